@@ -1,0 +1,1 @@
+"""The `lenet` command: each module parses, calls the library and prints."""

@@ -1,0 +1,1 @@
+"""The networks and the front end in PyTorch, and their way to ONNX."""

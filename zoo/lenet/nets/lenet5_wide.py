@@ -1,0 +1,63 @@
+"""Our own network: LeNet-5's seven layers with more maps, ReLU, max pooling and batch normalisation."""
+
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from lenet.nets.layers import Convolution, Layer
+
+
+class NormalisedConvolution(Layer):
+    """Export folds the normalisation into the kernels and a bias."""
+
+    def __init__(self, inputs: int, maps: int, size: int) -> None:
+        super().__init__()
+        self.convolution = nn.Conv2d(inputs, maps, size, bias=False)
+        self.normalisation = nn.BatchNorm2d(maps)
+
+    def forward(self, maps: Tensor) -> Tensor:
+        normalised: Tensor = self.normalisation(self.convolution(maps))
+        return normalised
+
+    def describe(self) -> str:
+        return "convolution {}x{}, batch norm".format(*self.convolution.kernel_size)
+
+    def links_per_position(self) -> int:
+        return self.convolution.weight.numel() + self.convolution.out_channels
+
+
+class MaxPooling(Layer):
+    def __init__(self, maps: int) -> None:
+        super().__init__()
+        self.maps = maps
+
+    def forward(self, maps: Tensor) -> Tensor:
+        return F.max_pool2d(maps, 2)
+
+    def describe(self) -> str:
+        return "max pooling 2x2"
+
+    def links_per_position(self) -> int:
+        return 4 * self.maps
+
+
+class LeNet5Wide(nn.Module):
+    """A wider LeNet-5 with modern units."""
+
+    def __init__(self, classes: int, c1: int, c3: int, c5: int, f6: int) -> None:
+        super().__init__()
+        self.C1 = Convolution(1, c1, size=5)
+        self.S2 = MaxPooling(c1)
+        self.C3 = NormalisedConvolution(c1, c3, size=5)
+        self.S4 = MaxPooling(c3)
+        self.C5 = NormalisedConvolution(c3, c5, size=5)
+        self.F6 = NormalisedConvolution(c5, f6, size=1)
+        self.OUTPUT = Convolution(f6, classes, size=1)
+
+    def forward(self, ink: Tensor) -> Tensor:
+        # ReLU commutes with max pooling, and has a quarter of the work after it.
+        x = F.relu(self.S2(self.C1(F.pad(ink, (2, 2, 2, 2)))))  # c1 x 14x14
+        x = F.relu(self.S4(self.C3(x)))  # c3 x 5x5
+        x = F.relu(self.C5(x))  # c5 x 1x1
+        x = F.relu(self.F6(x))  # f6 x 1x1
+        scores: Tensor = self.OUTPUT(x)
+        return scores.flatten(1)

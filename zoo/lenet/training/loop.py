@@ -1,0 +1,93 @@
+"""The training loop. An interrupted run resumes and ends with the weights of an uninterrupted one."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from lenet.errors import LenetError
+from lenet.files import atomic_writer
+from lenet.training.muon import Muon
+
+CHECKPOINT_SECONDS = 10
+WARM_UP = 0.02
+
+# Takes the indices of a batch and the share of training that is done.
+BatchLoss = Callable[[Tensor, float], Tensor]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch_size: int
+    learning_rate: float  # the peak; it then falls linearly to zero
+    weight_decay: float
+
+
+def _optimisers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
+    matrices = [weight for weight in network.parameters() if weight.ndim > 1]
+    vectors = [weight for weight in network.parameters() if weight.ndim == 1]
+    return [
+        Muon(matrices, schedule.learning_rate, schedule.weight_decay),
+        torch.optim.AdamW(vectors, schedule.learning_rate, weight_decay=0, fused=True),
+    ]
+
+
+def _save(checkpoint: Path, step: int, parts: list[nn.Module | torch.optim.Optimizer]) -> None:
+    with atomic_writer(checkpoint) as file:
+        torch.save({"step": step, "parts": [part.state_dict() for part in parts]}, file)
+
+
+def _restore(checkpoint: Path, parts: list[nn.Module | torch.optim.Optimizer]) -> int:
+    if not checkpoint.exists():
+        return 0
+    try:
+        saved = torch.load(checkpoint, weights_only=True)
+        for part, state in zip(parts, saved["parts"], strict=True):
+            part.load_state_dict(state)
+        return int(saved["step"])
+    except Exception as error:
+        raise LenetError(f"the checkpoint {checkpoint} is damaged; delete it to start again") from error
+
+
+def fit(
+    network: nn.Module, batch_loss: BatchLoss, examples: int, schedule: Schedule, seed: int, checkpoint: Path
+) -> None:
+    """Train `network` in place, from `checkpoint` if there is one."""
+    network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    optimisers = _optimisers(network, schedule)
+    parts: list[nn.Module | torch.optim.Optimizer] = [network, *optimisers]
+    steps_per_epoch = math.ceil(examples / schedule.batch_size)
+    steps = schedule.epochs * steps_per_epoch
+    first = _restore(checkpoint, parts)
+    saved_at, recent_loss = time.monotonic(), 0.0
+
+    with tqdm(total=steps, initial=first, desc=checkpoint.stem, unit="batch", mininterval=1) as progress:
+        for step in range(first, steps):
+            epoch, position = divmod(step, steps_per_epoch)
+            # All randomness follows from the seed and the step, so a checkpoint need not hold any.
+            if position == 0 or step == first:
+                shuffler = torch.Generator().manual_seed(seed * 1_000_003 + epoch)
+                batches = torch.randperm(examples, generator=shuffler).tensor_split(steps_per_epoch)
+            torch.default_generator.manual_seed(seed * 10_000_019 + step)
+
+            done = (step + 0.5) / steps
+            network.zero_grad()
+            loss = batch_loss(batches[position], done)
+            loss.backward()
+            for optimiser in optimisers:
+                optimiser.param_groups[0]["lr"] = schedule.learning_rate * min(done / WARM_UP, 1 - done)
+                optimiser.step()
+
+            recent_loss += (loss.item() - recent_loss) / min(step - first + 1, 200)
+            progress.set_postfix_str(f"epoch {epoch + 1}/{schedule.epochs}, loss {recent_loss:.4f}", False)
+            progress.update()
+            if time.monotonic() - saved_at > CHECKPOINT_SECONDS or step + 1 == steps:
+                _save(checkpoint, step + 1, parts)
+                saved_at = time.monotonic()
+    network.to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]

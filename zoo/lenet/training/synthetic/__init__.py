@@ -1,0 +1,1 @@
+"""Synthetic photos of characters, for the locator and the photo model."""
