@@ -32,3 +32,8 @@ def load_mnist(split: Literal["train", "test"]) -> tuple[NDArray[np.uint8], NDAr
         parse_idx(read_gzipped(f"mnist/{name}", UPSTREAM + name, md5)) for name, md5 in FILES[split].items()
     )
     return images.copy(), labels.astype(np.int64)
+
+
+def as_ink(images: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """The networks' input [N, 1, 28, 28], from 0 to 1."""
+    return np.divide(images[:, None], 255, dtype=np.float32)

@@ -1,0 +1,15 @@
+"""Who made each data set, for the cards."""
+
+from lenet.record import Credit
+
+MNIST = Credit(
+    "MNIST", "Yann LeCun, Corinna Cortes and Christopher Burges, from NIST's forms", "credit the makers"
+)
+EMNIST = Credit(
+    "EMNIST ByMerge, letters only, from a subset of its training set",
+    "Gregory Cohen, Saeed Afshar, Jonathan Tapson and André van Schaik, from NIST Special Database 19",
+    "cite their 2017 paper",
+)
+SWISS = Credit("Swiss handwritten numbers", "kensanata/numbers and its writers", "CC0")
+BHMSDS = Credit("bhmsds", "wblachowski/bhmsds", "MIT")
+FONTS = Credit("Font families from Debian", "their designers", "open licences, mostly OFL, GPL and Apache")

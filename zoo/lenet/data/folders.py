@@ -1,0 +1,39 @@
+"""Finds the images in a user's folder."""
+
+import os
+from collections.abc import Callable, Iterator
+
+from PIL import Image
+
+from lenet.inference.decoding import FORMATS
+
+IMAGE_SUFFIXES = (
+    ".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff",
+    ".pgm", ".pbm", ".ppm", ".pnm", ".avif", ".heic", ".heif",
+)  # fmt: skip
+
+
+def _is_image(path: str) -> bool:
+    """A file with an image's suffix always counts, so that a damaged one is reported and not passed over."""
+    if os.path.exists(path) and not os.path.isfile(path):  # Opening a pipe would wait for ever.
+        return False
+    if path.lower().endswith(IMAGE_SUFFIXES):
+        return True
+    try:
+        Image.open(path, formats=FORMATS).close()
+    except Image.DecompressionBombError:
+        return True
+    except Exception:
+        return False
+    return True
+
+
+def images_under(folder: str, on_error: Callable[[OSError], None]) -> Iterator[str]:
+    """In name order, files before subfolders. Hidden names and links to folders are left out."""
+    for parent, folders, files in os.walk(folder, onerror=on_error):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        files.sort()
+        # Joined as strings, because a Path would drop the "./" that the user typed.
+        yield from filter(
+            _is_image, (os.path.join(parent, name) for name in files if not name.startswith("."))
+        )

@@ -1,0 +1,106 @@
+"""The photo model's data: scenes and plain scans, as the front end frames them."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from lenet.data.scans import Scan
+from lenet.files import write_atomically
+from lenet.inference.decoding import decode
+from lenet.inference.runtime import FrontEndSession
+from lenet.training.synthetic import glyphs, scenes
+from lenet.training.synthetic.chance import Chance, Plane
+
+Labelled = tuple[NDArray[np.uint8], int]
+
+RUBBISH_CLASS = 10
+RUBBISH_SHARE, BLANK_SHARE, PRINT_SHARE = 0.2, 0.03, 0.17
+HELD_OUT_RUBBISH_SHARE = 0.1
+# Any smaller, and the digit would have too few pixels to deserve its label.
+SMALLEST_SHARE = 0.06
+SHARDS, SCENES_PER_SHARD = 100, 4000
+
+
+def _scene(
+    glyph: Plane, sources: glyphs.Sources, chance: Chance, printed: bool = False, blank: bool = False
+) -> NDArray[np.uint8]:
+    def other_glyph() -> Plane:
+        return glyphs.digit(sources, chance)[0]
+
+    return scenes.compose(
+        glyph, other_glyph, chance, SMALLEST_SHARE, blank, cell_weight=40 if printed else 8
+    ).grey
+
+
+def plain_scans(sources: glyphs.Sources) -> list[Scan]:
+    # The Swiss set is our only European handwriting, and bhmsds has very few writers.
+    return sources.mnist + sources.swiss * 2 + sources.bhmsds[::5]
+
+
+def training_images(sources: glyphs.Sources, shard: int, seed: int) -> Iterator[Labelled]:
+    chance = Chance(f"{seed}/shard/{shard}")
+    for scan in plain_scans(sources)[shard::SHARDS]:
+        yield scan.grey, scan.digit
+    for _ in range(SCENES_PER_SHARD):
+        if chance.happens(RUBBISH_SHARE):
+            glyph = glyphs.rubbish(sources, chance)
+            yield (
+                _scene(glyph, sources, chance, blank=chance.happens(BLANK_SHARE / RUBBISH_SHARE)),
+                RUBBISH_CLASS,
+            )
+        else:
+            printed = chance.happens(PRINT_SHARE)
+            glyph, digit = glyphs.digit(sources, chance, print_share=printed)
+            yield _scene(glyph, sources, chance, printed), digit
+
+
+def held_out_images() -> list[Labelled]:
+    """Each scan and each printed digit appears once, because the error bounds assume independent images."""
+    sources, chance = glyphs.load_sources(held_out=True), Chance("held out")
+    images: list[Labelled] = []
+    for scan in sources.swiss:
+        plain = chance.happens(0.5)
+        images.append(
+            (
+                scan.grey if plain else _scene(glyphs.handwritten(scan.grey, chance), sources, chance),
+                scan.digit,
+            )
+        )
+    for font in (font for family in sources.families for font in family):
+        for digit in range(10):
+            if (glyph := glyphs.printed(font, str(digit), chance)) is not None:
+                images.append((_scene(glyph, sources, chance, printed=True), digit))
+    for _ in range(round(len(images) * HELD_OUT_RUBBISH_SHARE)):
+        images.append((_scene(glyphs.rubbish(sources, chance), sources, chance), RUBBISH_CLASS))
+    return images
+
+
+def write_shard(path: Path, images: Iterator[Labelled], frontend: FrontEndSession) -> None:
+    inks, labels = [], []
+    for grey, label in images:
+        ink, blank = frontend(decode(grey))
+        if not blank:  # The network is never asked about those.
+            inks.append((ink * 255).round().astype(np.uint8))
+            labels.append(label)
+    content = io.BytesIO()
+    np.savez_compressed(content, ink=inks, labels=labels)
+    write_atomically(path, content.getvalue())
+
+
+def training_set(
+    frontend: FrontEndSession, seed: int, workspace: Path
+) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """Ink [N, 1, S, S] and labels. Finished shards stay in `workspace` for a resumed run."""
+    paths = [workspace / f"shard-{shard:03}.npz" for shard in range(SHARDS)]
+    if missing := [shard for shard, path in enumerate(paths) if not path.exists()]:
+        sources = glyphs.load_sources(held_out=False)
+        for shard in tqdm(missing, "making scenes", SHARDS, initial=SHARDS - len(missing), unit="shard"):
+            write_shard(paths[shard], training_images(sources, shard, seed), frontend)
+    shards = [dict(np.load(path)) for path in paths]
+    return np.concatenate([shard["ink"] for shard in shards]), np.concatenate(
+        [shard["labels"] for shard in shards]
+    )

@@ -1,0 +1,98 @@
+"""Turns a character's shape into ink: thinned and drawn again, slanted, sized and textured."""
+
+import math
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from lenet.training.synthetic.chance import Chance, Plane
+
+# Clockwise from north, a bit for each neighbour.
+_NEIGHBOUR_BITS = np.array([[128, 1, 2], [64, 0, 4], [32, 16, 8]], np.float32)
+
+
+def _survivors(*guards: int) -> NDArray[np.uint8]:
+    """Zhang and Suen's thinning rule, as a table from a pixel's neighbours to whether it stays."""
+    table = np.ones(256, np.uint8)
+    for code in range(256):
+        ring = [code >> bit & 1 for bit in range(8)]
+        runs = sum(ring[bit - 1] < ring[bit] for bit in range(8))
+        if 3 <= sum(ring) <= 6 and runs == 1 and all(code & guard != guard for guard in guards):
+            table[code] = 0
+    return table
+
+
+_THINNING_PASSES = (_survivors(1 | 4 | 16, 4 | 16 | 64), _survivors(1 | 4 | 64, 1 | 16 | 64))
+
+
+def blur(plane: Plane, sigma: float) -> Plane:
+    return np.asarray(cv2.GaussianBlur(plane, (0, 0), sigma))
+
+
+def resize(plane: Plane, scale: float) -> Plane:
+    size = [max(1, round(side * scale)) for side in plane.shape[::-1]]
+    resized = cv2.resize(plane, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    return np.asarray(resized.clip(0, 1))
+
+
+def pad(plane: Plane, margin: int) -> Plane:
+    return np.asarray(cv2.copyMakeBorder(plane, margin, margin, margin, margin, cv2.BORDER_CONSTANT))
+
+
+def ink_box(ink: Plane) -> tuple[int, int, int, int]:
+    """Left, top, width and height."""
+    left, top, width, height = cv2.boundingRect((ink > 0.2 * ink.max()).view(np.uint8))
+    return left, top, width, height
+
+
+def trim(ink: Plane) -> Plane:
+    left, top, width, height = ink_box(ink)
+    return ink[top : top + max(height, 1), left : left + max(width, 1)]
+
+
+def centre_lines(ink: Plane) -> Plane:
+    lines = (pad(ink, 1) > 0.45 * ink.max()).view(np.uint8)
+    for _ in range(8):
+        for survivors in _THINNING_PASSES:
+            lines = lines & cv2.LUT(cv2.filter2D(lines, -1, _NEIGHBOUR_BITS), survivors)
+    return lines.astype(np.float32) if lines.any() else ink
+
+
+def redraw(lines: Plane, chance: Chance) -> Plane:
+    """Follow centre lines with a pen, from a hairline to a marker."""
+    radius = max(lines.shape) * chance.log_uniform(0.006, 0.075)
+    paper = (pad(lines, int(radius) + 2) < 0.5).view(np.uint8)
+    distance = cv2.distanceTransform(paper, cv2.DIST_L2, 5)
+    if chance.happens(0.3):
+        distance = distance * np.exp(0.22 * chance.waves(distance.shape, 20))
+    return trim(np.asarray((max(radius, 0.5) + 0.5 - distance).clip(0, 1), np.float32))
+
+
+def reweigh(ink: Plane, chance: Chance) -> Plane:
+    """A bolder or lighter cut of the same shape."""
+    spread = blur(pad(ink, 5), chance.uniform(0.7, 2.0))
+    return trim(((spread / spread.max() - chance.uniform(0.12, 0.5)) * 5 + 0.5).clip(0, 1))
+
+
+def outline(ink: Plane) -> Plane:
+    solid = pad(ink, 3)
+    return trim(np.asarray(cv2.dilate(solid, np.ones((5, 5))) - solid))
+
+
+def slant(ink: Plane, chance: Chance, amount: float) -> Plane:
+    angle, shear = chance.gauss(0, 0.1 * amount), chance.gauss(-0.03, 0.12 * amount)
+    cos, sin = math.cos(angle), math.sin(angle)
+    linear = np.array([[cos, -sin], [sin, cos]]) @ [[math.exp(chance.gauss(0, 0.14)), shear], [0, 1]]
+    height, width = ink.shape
+    corners = linear @ np.array([[-1, width, -1, width], [-1, -1, height, height]])
+    size = (np.ptp(corners, axis=1) + 1).astype(int).tolist()
+    return trim(np.asarray(cv2.warpAffine(ink, np.column_stack([linear, -corners.min(1)]), size)))
+
+
+def texture(ink: Plane, chance: Chance) -> Plane:
+    """Uneven pressure, and the grain of a pencil."""
+    pressure = 1 + chance.uniform(0, 0.25) * chance.waves(ink.shape, max(ink.shape) / chance.uniform(2, 8))
+    if chance.happens(0.35):
+        pressure += chance.uniform(0.1, 0.3) * chance.noise(ink.shape)
+    return ink * pressure.clip(0.25, 1.2)
