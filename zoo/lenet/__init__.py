@@ -1,0 +1,55 @@
+"""LeNets as small ONNX files. `__all__` is the public API; everything else is internal."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from lenet.errors import DataError, ImageError, LenetError, MissingExtraError, ModelError, UsageError
+
+if TYPE_CHECKING:
+    from lenet.catalogue import ModelSummary, list_models, model_info
+    from lenet.export.exported import export_onnx
+    from lenet.inference.classifier import Classifier, classify
+    from lenet.inference.result import Result
+    from lenet.record import ModelRecord
+    from lenet.with_torch import load_torch, train
+
+__all__ = [
+    "Classifier",
+    "DataError",
+    "ImageError",
+    "LenetError",
+    "MissingExtraError",
+    "ModelError",
+    "ModelRecord",
+    "ModelSummary",
+    "Result",
+    "UsageError",
+    "classify",
+    "export_onnx",
+    "list_models",
+    "load_torch",
+    "model_info",
+    "train",
+]
+
+# Each name is imported on first use, so that a command pays only for the libraries that it needs.
+_HOMES = {
+    "catalogue": ("ModelSummary", "list_models", "model_info"),
+    "export.exported": ("export_onnx",),
+    "inference.classifier": ("Classifier", "classify"),
+    "inference.result": ("Result",),
+    "record": ("ModelRecord",),
+    "with_torch": ("load_torch", "train"),
+}
+
+if not TYPE_CHECKING:  # A type checker would otherwise accept any name.
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"lenet.{module}"), name)
+        raise AttributeError(f"module 'lenet' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from onnxscript import FLOAT
-from onnxscript import opset18 as op
+from onnxscript import FLOAT, opset18
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -67,6 +66,9 @@ def _rbf_backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
 
 
 rbf.register_autograd(_rbf_backward, setup_context=_rbf_remember)
+
+
+op: Any = opset18  # Its stubs cannot tell which type a Constant has.
 
 
 # The exporter reads these annotations to tell tensors from attributes.

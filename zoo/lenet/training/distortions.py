@@ -35,7 +35,9 @@ class Distortions:
         sources = (linear @ pixels + draw(self.shift_pixels, 2, 1)).view(count, 2, side, side)
 
         knots = torch.linspace(-side / 2, side / 2, 8)
-        smooth = F.normalize(torch.exp(-(((axis[:, None] - knots) / self.elastic_smoothness_pixels) ** 2) / 2))
+        smooth = F.normalize(
+            torch.exp(-(((axis[:, None] - knots) / self.elastic_smoothness_pixels) ** 2) / 2)
+        )
         field = smooth @ torch.randn(count, 2, len(knots), len(knots)) @ smooth.T
         sources += field * draw(self.elastic_pixels, 1, 1, 1)
 

@@ -3,18 +3,19 @@
 The settings were chosen on 15,000 images held out of the training set. The shipped run uses all 60,000.
 """
 
-from pathlib import Path
-
 import torch
 from torch import Tensor, nn
 
+from lenet.data import credits
 from lenet.data.mnist import load_mnist
 from lenet.nets.layers import Subsampling
+from lenet.record import Notes
 from lenet.training.distortions import Distortions
 from lenet.training.loop import Schedule, fit
 from lenet.training.losses import map_loss
+from lenet.training.mnist_assessment import MNIST_FRAMING, assess_on_mnist
+from lenet.training.recipe import DIGITS, ModelRecipe, Run
 
-SCHEDULE = Schedule(epochs=120, batch_size=128, learning_rate=0.005, weight_decay=0.04)
 DISTORTIONS = Distortions(
     rotation_degrees=12, shear=0.2, log_scale=0.13, shift_pixels=1.5, elastic_pixels=1.6, log_gamma=0.8
 )
@@ -23,7 +24,7 @@ PENALTY_SCALE = 20.0
 RUBBISH_PENALTY = 60.0
 
 
-def train(network: nn.Module, schedule: Schedule, seed: int, workspace: Path) -> None:
+def train(network: nn.Module, run: Run) -> None:
     images, digits = load_mnist("train")
     ink, labels = torch.from_numpy(images)[:, None] / 255, torch.from_numpy(digits)
     for layer in network.modules():
@@ -35,4 +36,36 @@ def train(network: nn.Module, schedule: Schedule, seed: int, workspace: Path) ->
         penalties = -network(DISTORTIONS(ink[batch], strength=1 - done**2 / 2))
         return map_loss(penalties / PENALTY_SCALE, labels[batch], RUBBISH_PENALTY / PENALTY_SCALE)
 
-    fit(network, batch_loss, len(ink), schedule, seed, workspace / "training.pt")
+    fit(network, batch_loss, len(ink), run.schedule, run.seed, run.workspace / "training.pt")
+
+
+RECIPE = ModelRecipe(
+    name="lenet5.mnist-tuned",
+    description="LeNet-5 as printed in 1998, trained on MNIST by a modern recipe.",
+    arguments={},
+    labels=DIGITS,
+    rubbish_class=False,
+    framing=MNIST_FRAMING,
+    dataset="mnist",
+    schedule=Schedule(epochs=120, batch_size=128, learning_rate=0.005, weight_decay=0.04),
+    train=train,
+    assess=assess_on_mnist,
+    notes=Notes(
+        use="It is for teaching, for testing compilers and runtimes, and for clean digits like MNIST's. For "
+        "photos, take the model named digits.",
+        fidelity=(
+            "From LeCun, Bottou, Bengio and Haffner (1998): every layer and count, the scaled tanh, the C3 "
+            "table, the pixel levels and the form of the MAP loss.",
+            "A reconstruction: the ten 7x12 RBF codes are our own drawings, because the paper shows its "
+            "codes only as a figure. The loss's rubbish constant is ours too.",
+            "Not as in the paper: the Muon optimiser, minibatches, elastic distortions, and penalties that "
+            "are scaled down inside the loss. So the paper's error is no figure to compare with.",
+        ),
+        failures=(
+            "It knows only MNIST's American handwriting. It often misreads European ones and sevens, and "
+            "print.",
+            "It reads letters, doodles and pairs of digits as digits, often with high confidence.",
+        ),
+        credits=(credits.MNIST,),
+    ),
+)

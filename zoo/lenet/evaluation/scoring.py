@@ -1,0 +1,63 @@
+"""A model's raw scores on labelled images, and the figures that follow from them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lenet.inference.decoding import ImageSource, decode
+from lenet.inference.rejection import ACCEPTED, Verdicts, judge
+from lenet.inference.runtime import Floats, FrontEndSession, NetworkSession
+from lenet.inference.streaming import map_batches
+from lenet.record import Calibration, Measurement
+
+
+@dataclass(frozen=True)
+class Scored:
+    data: str  # what the images are, in words
+    labels: int  # the number of real classes; a truth of this value means rubbish
+    truth: NDArray[np.int64]
+    scores: Floats
+    blank: NDArray[np.bool_]
+
+    def judge(self, temperature: float = 1, least_margin: float = 0) -> Verdicts:
+        return judge(self.scores, self.blank, self.labels, temperature, least_margin)
+
+    def error(self) -> Measurement:
+        """Top-1 over the characters, with no rejection."""
+        is_character = self.truth < self.labels
+        wrong = is_character & (self.judge().best != self.truth)
+        return Measurement(self.data, "error", int(wrong.sum()), int(is_character.sum()))
+
+    def reject_figures(self, calibration: Calibration) -> tuple[Measurement, Measurement]:
+        verdicts = self.judge(calibration.temperature, calibration.default_margin or 0)
+        accepted = verdicts.reject == ACCEPTED
+        wrong = accepted & (verdicts.best != self.truth)
+        return (
+            Measurement(self.data, "accepted", int(accepted.sum()), len(accepted)),
+            Measurement(self.data, "wrong among accepted", int(wrong.sum()), int(accepted.sum())),
+        )
+
+
+@dataclass(frozen=True)
+class Scorer:
+    frontend: FrontEndSession
+    network: NetworkSession
+    labels: int
+
+    def frame(self, images: Iterable[ImageSource]) -> tuple[Floats, NDArray[np.bool_]]:
+        framed = map_batches(lambda batch: [self.frontend(decode(image)) for image in batch], images)
+        ink, blank = zip(*framed, strict=True)
+        return np.stack(ink), np.array(blank)
+
+    def score_ink(self, data: str, ink: Floats, truth: NDArray[np.int64]) -> Scored:
+        """Straight into the network, with no front end."""
+        return Scored(data, self.labels, truth, self._scores(ink), np.zeros(len(ink), bool))
+
+    def score_images(self, data: str, images: Iterable[ImageSource], truth: NDArray[np.int64]) -> Scored:
+        ink, blank = self.frame(images)
+        return Scored(data, self.labels, truth, self._scores(ink), blank)
+
+    def _scores(self, ink: Floats) -> Floats:
+        return np.concatenate([self.network(ink[start : start + 256]) for start in range(0, len(ink), 256)])

@@ -1,0 +1,29 @@
+"""What `classify` says about one image."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Result:
+    """The fields are the keys of `lenet classify --json`."""
+
+    source: str | None  # the path as given; None for an image in memory
+    model: str
+    label: str | None = None  # None when rejected or unreadable
+    best: str | None = None  # the best real class, even when rejected
+    confidence: float | None = None
+    margin: float | None = None
+    scores: dict[str, float] | None = None
+    reject: str | None = None
+    error: str | None = None
+
+    def describe(self) -> str:
+        """The outcome in words for people, which may change between releases."""
+        if self.error:
+            return f"unreadable: {self.error}"
+        if self.label is not None:
+            # Rounded down, so that it never claims certainty.
+            return f"{self.label} (confidence {min(int((self.confidence or 0) * 1000), 999) / 10}%)"
+        return f"rejected: {self.reject}" + (
+            f" (best guess {self.best})" if self.reject == "ambiguous" else ""
+        )

@@ -1,0 +1,60 @@
+"""Runs a model's two graphs on onnxruntime."""
+
+import os
+
+# onnxruntime reads this once, as it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from lenet.errors import ModelError
+from lenet.model import Model
+
+Floats = NDArray[np.float32]
+
+
+def open_session(graph: bytes, quick_start: bool = False) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    if quick_start:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    # The graphs are too small to share out. Callers run a thread per core instead.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # A memory plan is kept for each input shape, so a folder of mixed sizes would grow without end.
+    options.enable_mem_pattern = False
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+class FrontEndSession:
+    def __init__(self, graph: bytes) -> None:
+        # Fully optimising its 400 nodes would take as long as classifying twenty images.
+        self._session = open_session(graph, quick_start=True)
+
+    def __call__(self, pixels: NDArray[np.uint8]) -> tuple[Floats, bool]:
+        """The ink [1, S, S] in RGBA pixels, and whether they are blank."""
+        ink, blank = self._session.run(["ink", "blank"], {"image": pixels})
+        return ink[0].copy(), bool(blank[0])
+
+
+class NetworkSession:
+    def __init__(self, graph: bytes) -> None:
+        self._session = open_session(graph)
+        self.classes: int = self._session.get_outputs()[0].shape[1]
+
+    def __call__(self, ink: Floats) -> Floats:
+        scores: Floats = self._session.run(["scores"], {"ink": ink})[0]
+        return scores
+
+
+def open_sessions(model: Model) -> tuple[FrontEndSession, NetworkSession]:
+    try:
+        frontend, network = FrontEndSession(model.frontend), NetworkSession(model.network)
+    except Exception as error:  # onnxruntime's errors share no other base.
+        raise ModelError(
+            f"the model {model.path} is damaged: onnxruntime cannot load it ({error})"
+        ) from error
+    if network.classes != len(model.record.classes):
+        raise ModelError(f"the model {model.path} is damaged: its labels do not fit its network")
+    return frontend, network

@@ -1,0 +1,26 @@
+"""The models that ship in the wheel, and their other names."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import lenet_weights
+
+WEIGHTS = Path(lenet_weights.__file__).parent
+DEFAULT_MODEL = "digits"
+# A bare architecture keeps its tag for good. Only `digits` may move.
+ALIASES = {
+    "digits": "lenet5-wide.photos",
+    "lenet5": "lenet5.mnist-tuned",
+    "lenet5-wide": "lenet5-wide.photos",
+}
+
+
+def shipped_models() -> dict[str, Path]:
+    return {config.parent.name: config.parent for config in sorted(WEIGHTS.glob("*/config.json"))}
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """Up to three names to suggest, the likest first."""
+    import difflib
+
+    return ", ".join(difflib.get_close_matches(name.lower(), list(known), cutoff=0))

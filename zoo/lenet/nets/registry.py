@@ -1,0 +1,46 @@
+"""The architectures by name, and their trained weights."""
+
+from collections.abc import Callable
+
+import safetensors.torch
+from torch import nn
+
+from lenet.errors import ModelError
+from lenet.model import TORCH_WEIGHTS, ModelName, locate, read_checked, read_record
+from lenet.names import WEIGHTS
+from lenet.nets.lenet5 import LeNet5
+from lenet.nets.lenet5_wide import LeNet5Wide
+from lenet.nets.locator import Locator
+
+ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {"lenet5": LeNet5, "lenet5-wide": LeNet5Wide}
+LOCATOR_WEIGHTS = "locator.safetensors"
+
+
+def weights_of(network: nn.Module) -> bytes:
+    return safetensors.torch.save(
+        {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
+    )
+
+
+def load_network(model: ModelName) -> nn.Module:
+    folder = locate(model)
+    if not folder.is_dir():
+        raise ModelError(f"{folder} holds no PyTorch weights; give a model's name or folder")
+    record = read_record(folder)
+    if record.architecture not in ARCHITECTURES:
+        raise ModelError(f"{folder} has the unknown architecture '{record.architecture}'; upgrade lenet-zoo")
+    weights = read_checked(folder, TORCH_WEIGHTS, record)
+    try:
+        network = ARCHITECTURES[record.architecture](**record.arguments)
+        network.load_state_dict(safetensors.torch.load(weights))
+    except (TypeError, RuntimeError, safetensors.SafetensorError) as error:
+        raise ModelError(
+            f"the model folder {folder} is damaged: its weights do not fit its architecture"
+        ) from error
+    return network.eval()
+
+
+def load_locator() -> Locator:
+    locator = Locator()
+    locator.load_state_dict(safetensors.torch.load_file(WEIGHTS / LOCATOR_WEIGHTS))
+    return locator.eval()

@@ -1,0 +1,62 @@
+"""From PyTorch to ONNX."""
+
+import copy
+import logging
+import warnings
+from typing import Any
+
+import onnx
+import onnxscript.optimizer
+import torch
+from torch import Tensor, nn
+
+from lenet.export.portable import strip_provenance, to_opset_13
+from lenet.nets.frontend import FrontEnd
+from lenet.nets.ops import ONNX_TRANSLATIONS
+
+
+def _export(module: nn.Module, example: Tensor, free_axes: dict[int, str], **options: Any) -> onnx.ModelProto:
+    # The exporter logs each torchvision operator that it skips, and warns of its own deprecations.
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            program = torch.onnx.export(
+                copy.deepcopy(module).eval(),
+                (example,),
+                dynamo=True,
+                dynamic_shapes=(free_axes,),
+                custom_translation_table=ONNX_TRANSLATIONS,
+                verbose=False,
+                **options,
+            )
+            assert program is not None
+            # Past the default size limits, so that C3's table becomes one plain kernel tensor.
+            graph = onnxscript.optimizer.optimize(
+                program.model_proto, input_size_limit=2**20, output_size_limit=2**20
+            )
+    finally:
+        logging.disable(logging.NOTSET)
+    return strip_provenance(graph)
+
+
+def network_to_onnx(network: nn.Module, size: int) -> onnx.ModelProto:
+    # Asked for less than 17, the exporter silently stays at 18.
+    example = torch.zeros(2, 1, size, size)
+    return to_opset_13(
+        _export(network, example, {0: "N"}, input_names=["ink"], output_names=["scores"], opset_version=17)
+    )
+
+
+def frontend_to_onnx(frontend: FrontEnd) -> onnx.ModelProto:
+    example = torch.zeros(70, 50, 4, dtype=torch.uint8)
+    graph = _export(
+        frontend,
+        example,
+        {0: "H", 1: "W"},
+        input_names=["image"],
+        output_names=["ink", "blank"],
+        opset_version=18,
+    )
+    graph.ir_version = 8  # The oldest that opset 18 allows.
+    onnx.checker.check_model(graph, full_check=True)
+    return graph
