@@ -1,0 +1,26 @@
+"""Messages, tables and exit statuses."""
+
+import sys
+from collections.abc import Sequence
+
+from lenet.text import for_terminal
+
+FAILURE, WRONG_USAGE, REJECTED = 1, 2, 3
+
+
+def complain(message: str) -> None:
+    # On a terminal, first wipe the progress bar's line.
+    wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
+    print(f"{wipe}lenet: {for_terminal(message)}", file=sys.stderr)
+
+
+def print_table(rows: Sequence[Sequence[str]], align: str) -> None:
+    """`align` has a "<" or a ">" for each column."""
+    cells = [[for_terminal(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print(
+            "  ".join(
+                f"{cell:{side}{width}}" for cell, side, width in zip(row, align, widths, strict=True)
+            ).rstrip()
+        )

@@ -1,0 +1,34 @@
+"""`lenet list`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+import lenet
+from lenet.names import ALIASES
+from lenet.text import percent
+from lenet_cli.console import print_table
+
+
+def run(
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each model.")] = False,
+) -> None:
+    """List the models that come with this package."""
+    models = lenet.list_models()
+    if as_json:
+        for model in models:
+            print(json.dumps(vars(model)))
+        return
+    rows = [
+        (
+            model.name,
+            f"{model.parameters:,}",
+            f"{model.connections:,}",
+            model.dataset,
+            "-" if model.test_error is None else percent(model.test_error),
+            ", ".join(alias for alias, name in ALIASES.items() if name == model.name),
+        )
+        for model in models
+    ]
+    print_table([("name", "parameters", "connections", "data", "test error", "also called"), *rows], "<>><><")
