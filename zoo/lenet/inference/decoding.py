@@ -26,6 +26,8 @@ _TOO_LARGE = f"the image is larger than the limit of {MAX_PIXELS // 10**6} megap
 
 def decode(source: ImageSource) -> NDArray[np.uint8]:
     """Upright RGBA [H, W, 4], at most LONGEST_SIDE on a side. Raises ImageError with the cause."""
+    if not isinstance(source, str | os.PathLike | bytes | Image.Image | np.ndarray):
+        raise TypeError(f"an image is a path, bytes, a Pillow image or an array, not {type(source).__name__}")
     try:
         if isinstance(source, np.ndarray):
             return _pixels(_from_array(source))
@@ -34,7 +36,7 @@ def decode(source: ImageSource) -> NDArray[np.uint8]:
             return _pixels(ImageOps.exif_transpose(source))
         with BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
             return _from_file(file)
-    except (ImageError, TypeError):
+    except ImageError:
         raise
     except Image.DecompressionBombError as error:
         raise ImageError(_TOO_LARGE) from error

@@ -11,7 +11,7 @@ from lenet.record import Framing
 # More blue than in luminance, so that yellow strokes keep a quarter of full contrast.
 GREY_WEIGHTS = (0.3, 0.45, 0.25)
 LEAST_CONTRAST = 1.5 / 255
-THINNEST_STROKE_PIXELS = 2.0
+THINNEST_STROKE_PIXELS = 2.2
 RIM_PIXELS = 2.4  # how much wider a 3x3 maximum makes a stroke, over all directions
 TINY = 1e-6
 
@@ -23,8 +23,9 @@ def flatten(image: Tensor) -> Tensor:
     shown, coverage = grey * alpha, _mean(alpha)
     tone = _mean(shown) / (coverage + TINY)
     varied = _mean(shown * grey) / (coverage + TINY) - tone * tone > 0.02**2
-    # A sheet with transparent margins is continued. Bare strokes get the opposite tone behind them.
-    is_sheet = (coverage > 0.9) | ((coverage > 0.5) & varied)
+    spanned = _mean(alpha.amax(1, keepdim=True)) * _mean(alpha.amax(2, keepdim=True))
+    # A sheet, which fills its bounding box, is continued. Bare strokes get the opposite tone behind them.
+    is_sheet = (coverage > 0.9) | ((coverage > 0.75 * spanned) & varied)
     return shown + (1 - alpha) * torch.where(is_sheet, tone, (tone < 0.5).float())
 
 
@@ -74,9 +75,9 @@ def _total(planes: Tensor) -> Tensor:
 
 def _thicken(ink: Tensor) -> Tensor:
     """A hairline shrinks to a faint trace, and no training set has such."""
-    rim = _grow(ink, 3) - ink
-    stroke_width = RIM_PIXELS * _total(ink) / (_total(rim) + TINY)
-    return ink + rim * ((THINNEST_STROKE_PIXELS - stroke_width) / RIM_PIXELS).clamp(0.0, 0.5)
+    stroke_width = RIM_PIXELS * _total(ink) / (_total(_grow(ink, 3) - ink) + TINY)
+    lack = (THINNEST_STROKE_PIXELS - stroke_width).clamp(0.0, 1.0)
+    return (ink + lack * F.avg_pool2d(ink, 3, 1, 1)).clamp(max=1.0)
 
 
 class FrontEnd(nn.Module):

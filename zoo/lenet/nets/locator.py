@@ -83,13 +83,13 @@ def cell_centres() -> Tensor:
 
 def elect(odds: Tensor, centres: Tensor, sizes: Tensor) -> Box:
     """The mean box of one picture's surest cells."""
-    shares = (4 * odds).softmax(2).transpose(1, 2)
+    shares = (2 * odds).softmax(2).transpose(1, 2)
     return Box((centres @ shares).reshape(2, 1, 1), (sizes @ shares).reshape(2, 1, 1))
 
 
 def tracer_window(box: Box, page: Box) -> Box:
     """A square around `box`, with room for the finder's error."""
-    side = (1.45 * box.size + page.size * (3 / FINDER_SIDE)).amax(0, keepdim=True)
+    side = (1.55 * box.size + page.size * (3 / FINDER_SIDE)).amax(0, keepdim=True)
     return Box(box.centre, side.expand(2, 1, 1))
 
 

@@ -17,7 +17,7 @@ from lenet.training.loop import Schedule, fit
 from lenet.training.synthetic import glyphs, pens, scenes
 from lenet.training.synthetic.chance import Chance, Plane
 
-SCENES, GLYPHS = 140_000, 30_000
+SCENES, GLYPHS = 140_000, 40_000
 BLANK_SHARE, RUBBISH_SHARE = 0.12, 0.2
 SMALLEST_SHARE = 0.015
 
@@ -51,8 +51,8 @@ def make_example(any_glyph: Callable[[], Plane], chance: Chance) -> Example:
         box = Box(
             page.size * _pair(chance.random(), chance.random()), page.size * chance.log_uniform(0.05, 0.9)
         )
-    slip = _pair(chance.gauss(), chance.gauss()) * (0.05 * box.size.max() + 0.4 * finder_pixel)
-    window = tracer_window(Box(box.centre + slip, box.size * math.exp(chance.gauss(0, 0.12))), page)
+    slip = _pair(chance.gauss(), chance.gauss()) * (0.07 * box.size.max() + 0.4 * finder_pixel)
+    window = tracer_window(Box(box.centre + slip, box.size * math.exp(chance.gauss(0, 0.15))), page)
     view, ink_view = crop(torch.cat([grey, ink]), window, TRACER_SIDE).chunk(2)
     shown = inside(grey, window, TRACER_SIDE)
     return Example(
@@ -115,7 +115,7 @@ def train(locator: Locator, schedule: Schedule, seed: int, workspace: Path) -> N
 
 
 class LocatorRecipe:
-    schedule = Schedule(epochs=5, batch_size=32, learning_rate=0.006, weight_decay=0.03)
+    schedule = Schedule(epochs=7, batch_size=32, learning_rate=0.006, weight_decay=0.03)
 
     def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
         locator = Locator()

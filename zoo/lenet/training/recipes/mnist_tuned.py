@@ -62,8 +62,7 @@ RECIPE = ModelRecipe(
             "are scaled down inside the loss. So the paper's error is no figure to compare with.",
         ),
         failures=(
-            "It knows only MNIST's American handwriting. It often misreads European ones and sevens, and "
-            "print.",
+            "It knows only MNIST's American handwriting. It may misread European ones and sevens, and print.",
             "It reads letters, doodles and pairs of digits as digits, often with high confidence.",
         ),
         credits=(credits.MNIST,),

@@ -75,6 +75,8 @@ def printed(path: Path, character: str, chance: Chance) -> Plane | None:
     ink: Plane = mask.astype(np.float32) / 255
     if chance.happens(0.35):
         ink = pens.reweigh(ink, chance)
+    elif chance.happens(0.15):
+        ink = pens.fatten(ink, chance)
     return pens.slant(pens.outline(ink) if chance.happens(0.02) else ink, chance, amount=0.6)
 
 
@@ -88,7 +90,9 @@ def handwritten(grey: NDArray[np.uint8], chance: Chance) -> Plane:
     areas = statistics[:, cv2.CC_STAT_AREA]
     ink = pens.trim(ink * (areas > 0.12 * areas[1:].max(initial=0))[blots])
     ink = pens.resize(pens.pad(ink, 1), strokes.SIDE / max(ink.shape))
-    if chance.happens(0.55):
+    if chance.happens(0.4):
+        ink = pens.reproportion(ink, chance)
+    if chance.happens(0.6):
         ink = pens.redraw(
             pens.centre_lines(np.sqrt(pens.blur(pens.pad(ink, 3), 1.0)) if len(grey) > 28 else ink), chance
         )
@@ -102,7 +106,7 @@ def digit(sources: Sources, chance: Chance, print_share: float = 0.2) -> tuple[P
     if chance.happens(print_share):
         ink = printed(chance.choice(chance.choice(sources.families)), str(value), chance)
         return digit(sources, chance, print_share) if ink is None else (ink, value)
-    if chance.happens(0.25):
+    if chance.happens(0.3):
         return pens.slant(pens.redraw(strokes.draw_digit(value, chance), chance), chance, amount=1), value
     sets = (sources.mnist, sources.swiss, sources.bhmsds)
     weights = [weight * bool(scans) for weight, scans in zip((10, 6, 1), sets, strict=True)]

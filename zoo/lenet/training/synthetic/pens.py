@@ -75,6 +75,22 @@ def reweigh(ink: Plane, chance: Chance) -> Plane:
     return trim(((spread / spread.max() - chance.uniform(0.12, 0.5)) * 5 + 0.5).clip(0, 1))
 
 
+def reproportion(ink: Plane, chance: Chance) -> Plane:
+    """Draw one end out and shrink the other, as in a 9 with a small loop and a long stem."""
+    axes = []
+    for side, spread in zip(ink.shape, (0.4, 0.25), strict=True):
+        even = np.linspace(0, 1, side, dtype=np.float32)
+        axes.append((side - 1) * even / (even + math.exp(chance.gauss(0, spread)) * (1 - even)))
+    across, down = np.meshgrid(axes[1], axes[0])
+    return np.asarray(cv2.remap(ink, across, down, cv2.INTER_LINEAR))
+
+
+def fatten(ink: Plane, chance: Chance) -> Plane:
+    """A poster face, whose stems grow far more than its hairlines."""
+    width = chance.randint(4, 14)
+    return trim(np.asarray(cv2.dilate(pad(ink, width), np.ones((chance.randint(1, 4), width)))))
+
+
 def outline(ink: Plane) -> Plane:
     solid = pad(ink, 3)
     return trim(np.asarray(cv2.dilate(solid, np.ones((5, 5))) - solid))

@@ -46,6 +46,8 @@ def _lay_out(glyph: Plane, size: float, share: float, chance: Chance, centred: b
     else:
         stretch = np.exp(chance.gauss(0, 0.06 if centred else chance.choice((0, 0.25, 0.5))))
         sides = (size / share * min(stretch, 1.3), size / share * min(1 / stretch, 3))
+        if not centred and chance.happens(0.04):  # A strip.
+            sides = (size / max(share, 0.5), size * chance.uniform(4, 14))
         shape = [
             max(min(round(side), LARGEST_SIDE), least + 1)
             for side, least in zip(sides, glyph.shape, strict=True)
@@ -61,8 +63,8 @@ def _lay_out(glyph: Plane, size: float, share: float, chance: Chance, centred: b
 
 
 def _any_layout(glyph: Plane, smallest_share: float, smallest_size: float, chance: Chance) -> _Layout:
-    ranges = ((1, 1), (0.5, 0.95), (0.2, 0.5), (smallest_share, 0.2))
-    share = chance.log_uniform(*chance.choices(ranges, (12, 45, 29, 14))[0])
+    ranges = ((1, 1), (0.55, 0.98), (0.2, 0.55), (smallest_share, 0.2))
+    share = chance.log_uniform(*chance.choices(ranges, (12, 47, 28, 13))[0])
     if share < 0.2:  # The very smallest are the rarest.
         share = max(share, chance.log_uniform(smallest_share, 0.2))
     size = min(chance.log_uniform(smallest_size, 110), share * (200 if share > 0.2 else 300))
@@ -133,9 +135,8 @@ def _photo(layout: _Layout, other_glyph: Callable[[], Plane], chance: Chance) ->
         marks = np.maximum(marks, pens.blur(back, 1 + size / 60) * chance.uniform(0.05, 0.22))
     brightness = 1 - contrast * marks.clip(0, 1)
     if chance.happens(0.55):
-        brightness *= 1 - min(contrast * chance.uniform(0.1, 1.15), 0.8) * clutter.rules(
-            shape, size, chance
-        ).clip(0, 1)
+        strength = chance.uniform(0.1, 0.65) if chance.happens(0.6) else chance.uniform(0.5, 1.15)
+        brightness *= 1 - min(contrast * strength, 0.8) * clutter.rules(shape, size, chance).clip(0, 1)
     if chance.happens(0.15):
         brightness += (chance.uniform(0.05, 1.2) - brightness) * clutter.beyond_edge(
             shape, layout.box, chance
@@ -195,7 +196,7 @@ def compose(
     cell_weight: float = 15,
 ) -> Scene:
     """A blank scene is laid out around the glyph, but does not show it."""
-    kind = chance.choices(("drawing", "photo", "cell"), (8 if blank else 27, 58, cell_weight))[0]
+    kind = chance.choices(("drawing", "photo", "cell"), (8, 58, 30) if blank else (27, 58, cell_weight))[0]
     if kind == "cell":
         layout = _lay_out(glyph, chance.log_uniform(14, 48), chance.uniform(0.4, 0.8), chance, centred=True)
     else:
