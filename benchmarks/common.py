@@ -1,0 +1,49 @@
+"""Where the benchmarks find their data and keep their results."""
+
+import json
+import os
+import platform
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lenet.data.sources import find
+from lenet.files import write_atomically
+from lenet.inference.streaming import usable_cores
+
+RESULTS = Path(__file__).with_name("results")
+LENET = Path(sys.executable).with_name("lenet")
+SAMPLE = Path(__file__).parent.parent / "examples" / "digit.png"
+
+
+def data_path(name: str) -> Path:
+    return find(name) or sys.exit(f"{name} is missing; put it under LENET_DATA (see docs/results.md)")
+
+
+def machine() -> str:
+    cpu = next(
+        line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name")
+    )
+    software = f"Python {platform.python_version()}, onnxruntime {version('onnxruntime')}"
+    return f"{cpu.partition(': ')[2]}, {usable_cores()} cores, {software}"
+
+
+def plain_environment() -> dict[str, str]:
+    """Without a developer's tuning variables, and with every process's telemetry off."""
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("OMP_", "MALLOC_", "PYTHON"))
+    }
+    return kept | {"ORT_DISABLE_TELEMETRY": "1"}
+
+
+def save(name: str, result: dict[str, Any]) -> None:
+    text = json.dumps(result, indent=1) + "\n"
+    write_atomically(RESULTS / f"{name}.json", text.encode())
+    print(text, end="")
+
+
+def load(name: str) -> Any:
+    return json.loads((RESULTS / f"{name}.json").read_text())

@@ -1,0 +1,85 @@
+"""Time, cores and memory for folders of 10,000 and 100,000 files, beside a loop that only decodes them.
+
+python benchmarks/many_files.py
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from common import LENET, machine, plain_environment, save
+from PIL import Image
+
+from lenet.data.mnist import load_mnist
+
+DECODE_ONLY = """
+import sys, onnxruntime, PIL.Image, pathlib
+for path in pathlib.Path(sys.argv[1]).rglob("*.png"):
+    print(PIL.Image.open(path).convert("RGBA").size)
+"""
+# A child's peak memory starts from its parent's, so a small parent does the measuring.
+MEASURE = """
+import os, subprocess, sys
+usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)[2]
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=sys.stderr)
+"""
+
+
+def fill(folder: Path) -> None:
+    """Ten subfolders of MNIST's test digits, in many sizes, so that nothing gains from one fixed shape."""
+    for part in range(10):
+        (folder / str(part)).mkdir()
+    for number, digit in enumerate(load_mnist("test")[0]):
+        first = folder / "0" / f"{number:05}.png"
+        Image.fromarray(255 - digit).resize((28 + number % 61, 28 + number % 67)).save(first)
+        for part in range(1, 10):
+            os.link(first, folder / str(part) / first.name)
+
+
+def measure(command: list[str], files: int) -> dict[str, float]:
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        done = subprocess.run(
+            [sys.executable, "-c", MEASURE, *command],
+            stdout=output,
+            stderr=subprocess.PIPE,
+            env=plain_environment(),
+        )
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        if (lines := sum(1 for _ in output)) != files:
+            sys.exit(f"{lines} results for {files} files: {done.stderr.decode()}")
+    cpu_seconds, peak_kibibytes = map(float, done.stderr.split())
+    return {
+        "files": files,
+        "seconds": round(seconds, 1),
+        "cores_busy": round(cpu_seconds / seconds, 2),
+        "peak_megabytes": round(peak_kibibytes * 1024 / 1e6, 1),
+    }
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        fill(folder)
+        runs = [
+            {
+                "command": "lenet classify --json",
+                **measure([str(LENET), "classify", "--json", str(path)], files),
+            }
+            for path, files in ((folder / "0", 10_000), (folder, 100_000))
+        ]
+        runs.append(
+            {
+                "command": "only decoding, with Pillow",
+                **measure([sys.executable, "-c", DECODE_ONLY, name], 100_000),
+            }
+        )
+    save("many_files", {"machine": machine(), "runs": runs})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+import lenet
+from lenet.names import shipped_models
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would skip, as CI does")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"skipping is not allowed: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def data_set():
+    """Gives the path of a data set under LENET_DATA, or skips the test."""
+
+    def find(name):
+        root = os.environ.get("LENET_DATA")
+        if not root or not Path(root, name).exists():
+            pytest.skip(f"needs {name} under LENET_DATA")
+        return Path(root, name)
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def digits():
+    return lenet.Classifier()
+
+
+@pytest.fixture(params=shipped_models())
+def model_name(request):
+    return request.param
+
+
+@pytest.fixture
+def model_copy(tmp_path):
+    return Path(shutil.copytree(shipped_models()["lenet5.mnist-tuned"], tmp_path / "my-model"))

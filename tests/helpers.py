@@ -1,0 +1,60 @@
+"""Pictures to test with, and a way to run the command."""
+
+import json
+import subprocess
+import sys
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+ROOT = Path(__file__).parent.parent
+SAMPLE, SAMPLE_LABEL = ROOT / "examples" / "digit.png", "7"
+LENET = Path(sys.executable).with_name("lenet")
+
+_SHEET = np.asarray(Image.open(ROOT / "tests" / "fixtures" / "mnist-digits.png"))
+MNIST_DIGITS = _SHEET.reshape(2, 28, 10, 28).transpose(0, 2, 1, 3).reshape(20, 28, 28)
+MNIST_LABELS = list("0123456789" * 2)
+
+
+def handwritten(digit, size=112):
+    """Black on white, mode L."""
+    return ImageOps.invert(Image.fromarray(MNIST_DIGITS[digit])).resize(
+        (size, size), Image.Resampling.BICUBIC
+    )
+
+
+def typed(text):
+    image = Image.new("L", (60 + 50 * len(text), 110), 255)
+    ImageDraw.Draw(image).text((image.width / 2, 55), text, 0, ImageFont.load_default(80), anchor="mm")
+    return image
+
+
+def blank():
+    return Image.new("L", (90, 120), 235)
+
+
+def encoded(image, image_format="PNG", **options):
+    content = BytesIO()
+    image.save(content, image_format, **options)
+    return content.getvalue()
+
+
+def saved(image, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encoded(image))
+    return path
+
+
+def run_lenet(*arguments, stdin=b"", **options):
+    done = subprocess.run(
+        [LENET, *map(str, arguments)], input=stdin, capture_output=True, timeout=600, **options
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def json_lines(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]

@@ -1,0 +1,33 @@
+import re
+from dataclasses import replace
+
+import pytest
+import report
+from helpers import ROOT
+from huggingface_hub import ModelCard
+
+import lenet
+from lenet.hub.card import render_card
+
+PAGES = [ROOT / "README.md", ROOT / "MODELCARD.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def test_tables_and_cards_follow_from_the_committed_results():
+    stale = [path for path, content in report.generated_files().items() if path.read_bytes() != content]
+    assert not stale, "run benchmarks/report.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_hub_client_reads_a_cards_metadata(model_name):
+    data = ModelCard(render_card(lenet.model_info(model_name))).data
+    assert (data.license, data.pipeline_tag) == ("mit", "image-classification")
+
+
+def test_labels_stay_text_in_a_card():
+    card = render_card(replace(lenet.model_info("lenet5"), labels=("<b>", "[a](b)|c")))
+    assert r"\<b\>, \[a\](b)\|c" in card

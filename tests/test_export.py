@@ -1,0 +1,97 @@
+"""`lenet export`, and exported files in the place of a model's name."""
+
+import json
+
+import onnx
+import pytest
+from helpers import SAMPLE, blank, handwritten, json_lines, run_lenet, saved, typed
+
+import lenet
+from lenet.inference.decoding import decode
+from lenet.inference.runtime import open_session
+from lenet.model import open_model
+
+CODES = {None: 0, "blank": 1, "not-a-character": 2, "ambiguous": 3}
+
+
+@pytest.fixture
+def images(tmp_path):
+    pictures = [blank(), typed("42"), typed("K"), *map(handwritten, range(10))]
+    return [SAMPLE, *(saved(picture, tmp_path / f"{number}.png") for number, picture in enumerate(pictures))]
+
+
+@pytest.mark.parametrize("rule", [[], ["--no-reject"], ["--margin", "1000"], ["--max-error", "2%"]], ids=str)
+def test_the_one_file_export_gives_the_commands_answers(model_name, images, rule, tmp_path):
+    path = tmp_path / "one.onnx"
+    assert run_lenet("export", model_name, "-o", path, "--image-input", *rule).returncode == 0
+    session, labels = open_session(path.read_bytes()), lenet.model_info(model_name).labels
+    assert [end.name for end in session.get_outputs()] == [
+        "scores",
+        "class_index",
+        "confidence",
+        "margin",
+        "reject",
+    ]
+    answers = json_lines(run_lenet("classify", *images, "-m", model_name, "--json", *rule))
+    for image, answer in zip(images, answers, strict=True):
+        scores, index, confidence, margin, reject = session.run(None, {"image": decode(image)})
+        assert reject.tolist() == [CODES[answer["reject"]]]
+        if image.name != "0.png":  # A blank page's scores follow from rounding noise.
+            assert labels[index.item()] == answer["best"]
+            assert scores[0].tolist() == pytest.approx(list(answer["scores"].values()), abs=0.05)
+            assert margin.tolist() == pytest.approx([answer["margin"]], abs=0.05)
+        assert confidence.tolist() == pytest.approx([answer["confidence"]], abs=2e-3)
+
+
+def test_the_test_images_reach_every_reject_code(images):
+    reasons = {
+        result.reject
+        for margin in (0, 1000)
+        for result in lenet.Classifier(margin=margin).classify_many(images)
+    }
+    assert reasons == set(CODES)
+
+
+@pytest.mark.parametrize("image_input", [False, True])
+def test_an_exported_file_works_as_a_model(model_name, images, image_input, tmp_path):
+    path = lenet.export_onnx(model_name, tmp_path / "model.onnx", image_input=image_input)
+    batch = images * 4
+    for original, copy in zip(
+        *(lenet.Classifier(model).classify_many(batch) for model in (model_name, path)), strict=True
+    ):
+        assert (copy.model, copy.label, copy.reject) == (original.model, original.label, original.reject)
+    assert lenet.model_info(path).layers == lenet.model_info(model_name).layers
+
+
+def test_a_one_file_export_keeps_its_rule_as_a_model(tmp_path):
+    path = lenet.export_onnx("digits", tmp_path / "one.onnx", image_input=True, margin=1000)
+    assert lenet.classify(SAMPLE, path).reject == "ambiguous"
+
+
+def test_the_plain_export_is_the_shipped_graph_and_stands_alone(model_name, tmp_path):
+    path = lenet.export_onnx(model_name, tmp_path / "new" / "plain.onnx")
+    assert path.read_bytes() == open_model(model_name).network
+    metadata = {entry.key: json.loads(entry.value) for entry in onnx.load(path).metadata_props}
+    assert metadata["labels"] == list("0123456789")
+    assert "0 for paper" in metadata["input"]
+    assert metadata["calibration"]["temperature"] == lenet.model_info(model_name).calibration.temperature
+
+
+def test_a_reject_rule_needs_image_input(tmp_path):
+    done = run_lenet("export", "digits", "-o", tmp_path / "plain.onnx", "--margin", "1")
+    assert done.returncode == 2
+    assert "image-input" in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_export_never_overwrites_its_own_model(model_copy):
+    with pytest.raises(lenet.UsageError, match="part of the model"):
+        lenet.export_onnx(model_copy, model_copy / "model.onnx", image_input=True)
+    assert lenet.classify(handwritten(2), model_copy).label == "2"
+
+
+def test_a_failed_write_leaves_nothing_behind(tmp_path):
+    (tmp_path / "folder").mkdir()
+    with pytest.raises(lenet.LenetError, match="cannot write"):
+        lenet.export_onnx("digits", tmp_path / "folder")
+    assert [path.name for path in tmp_path.iterdir()] == ["folder"]

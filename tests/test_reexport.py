@@ -1,0 +1,111 @@
+"""The weights, the shipped graphs and a fresh export all compute the same thing."""
+
+from functools import cache
+
+import numpy as np
+import onnx
+import pytest
+import torch
+from helpers import MNIST_DIGITS, MNIST_LABELS, SAMPLE, handwritten
+
+import lenet
+from lenet.inference.decoding import decode
+from lenet.inference.runtime import FrontEndSession, NetworkSession
+from lenet.model import open_model
+from lenet.names import shipped_models
+from lenet.nets.counts import layer_table
+from lenet.nets.frontend import FrontEnd
+from lenet.nets.registry import ARCHITECTURES, load_locator
+from lenet.nets.to_onnx import network_to_onnx
+from lenet.training.recipes import RECIPES
+
+TOLERANCE = 1e-4
+INPUTS = {
+    "digits": MNIST_DIGITS[:, None] / np.float32(255),
+    "random": np.random.default_rng(0).random((20, 1, 28, 28), np.float32),
+}
+
+
+@cache
+def fresh_export(name):
+    return network_to_onnx(lenet.load_torch(name), lenet.model_info(name).framing.size).SerializeToString()
+
+
+def assert_agree(network, graphs, ink):
+    with torch.no_grad():
+        expected = network(torch.from_numpy(ink)).numpy()
+    for graph in graphs:
+        scores = NetworkSession(graph)(ink)
+        assert scores.shape == expected.shape
+        assert np.abs(scores - expected).max() <= TOLERANCE * np.abs(expected).max(), "the scores differ"
+
+
+@pytest.mark.parametrize("batch", [1, 3, 20])
+@pytest.mark.parametrize("kind", INPUTS)
+def test_pytorch_the_shipped_graph_and_a_fresh_export_agree(model_name, kind, batch):
+    graphs = [open_model(model_name).network, fresh_export(model_name)]
+    assert_agree(lenet.load_torch(model_name), graphs, INPUTS[kind][:batch])
+
+
+def test_one_perturbed_weight_breaks_the_agreement(model_name):
+    network = lenet.load_torch(model_name)
+    with torch.no_grad():
+        network.C1.weight[0, 0, 2, 2] += 0.05
+    for graph in (open_model(model_name).network, fresh_export(model_name)):
+        with pytest.raises(AssertionError, match="the scores differ"):
+            assert_agree(network, [graph], INPUTS["digits"])
+
+
+def test_the_network_reads_real_digits(model_name):
+    model = open_model(model_name)
+    best = NetworkSession(model.network)(INPUTS["digits"]).argmax(1)
+    assert [model.record.classes[index] for index in best] == MNIST_LABELS
+
+
+def test_the_graph_keeps_the_onnx_contract(model_name):
+    for content in (open_model(model_name).network, fresh_export(model_name)):
+        graph = onnx.load_from_string(content)
+        onnx.checker.check_model(graph, full_check=True)
+        assert graph.ir_version == 7
+        assert [(opset.domain, opset.version) for opset in graph.opset_import] == [("", 13)]
+        assert not graph.functions
+        ends = (*graph.graph.input, *graph.graph.output)
+        assert [(end.name, end.type.tensor_type.shape.dim[0].dim_param) for end in ends] == [
+            ("ink", "N"),
+            ("scores", "N"),
+        ]
+        assert len(content) <= 1_000_000
+
+
+def test_no_graph_holds_a_source_path(model_name):
+    model = open_model(model_name)
+    for content in (model.network, model.frontend, fresh_export(model_name)):
+        assert b'.py"' not in content
+        assert b"pkg.torch" not in content
+
+
+def test_the_shipped_front_end_is_the_pytorch_one(model_name):
+    model = open_model(model_name)
+    frontend, session = FrontEnd(load_locator(), model.record.framing), FrontEndSession(model.frontend)
+    for image in (SAMPLE, handwritten(3), MNIST_DIGITS[8]):
+        pixels = decode(image)
+        with torch.no_grad():
+            expected, blank = frontend(torch.tensor(pixels))
+        assert session(pixels)[1] == blank.item()
+        np.testing.assert_allclose(session(pixels)[0], expected[0], atol=2e-3)
+
+
+def test_the_record_describes_its_network_and_its_recipe(model_name):
+    record, recipe = lenet.model_info(model_name), RECIPES[model_name]
+    assert record.layers == layer_table(lenet.load_torch(model_name), record.framing.size)
+    assert record.training.settings == vars(recipe.schedule)
+    assert (record.arguments, record.framing, record.notes) == (
+        recipe.arguments,
+        recipe.framing,
+        recipe.notes,
+    )
+
+
+def test_every_architecture_and_model_recipe_has_shipped_weights():
+    assert set(shipped_models()) == set(RECIPES) - {"locator"}
+    assert {model.architecture for model in lenet.list_models()} == set(ARCHITECTURES)

@@ -1,0 +1,130 @@
+import gzip
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+import torch
+from helpers import LENET, MNIST_DIGITS, MNIST_LABELS, handwritten, run_lenet
+from torch.nn import functional as F
+
+import lenet
+from lenet.data.fonts import find_fonts
+from lenet.data.mnist import load_mnist
+from lenet.nets.lenet5_wide import LeNet5Wide
+from lenet.training import loop
+from lenet.training.recipes import locator, mnist_tuned
+from lenet.training.synthetic import framed, glyphs
+
+INK = torch.from_numpy(MNIST_DIGITS[:, None] / np.float32(255))
+LABELS = torch.tensor(list(map(int, MNIST_LABELS)))
+
+
+def fit_small_network(checkpoint, stop_at=2):
+    torch.manual_seed(0)
+    network = LeNet5Wide(10, 4, 8, 16, 16)
+
+    def batch_loss(batch, done):
+        if done > stop_at:
+            raise KeyboardInterrupt
+        return F.cross_entropy(network(mnist_tuned.DISTORTIONS(INK[batch], 0.3)), LABELS[batch])
+
+    loop.fit(network, batch_loss, len(INK), loop.Schedule(20, 10, 0.03, 0.01), 5, checkpoint)
+    return network
+
+
+def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    whole = fit_small_network(tmp_path / "whole.pt")
+    with pytest.raises(KeyboardInterrupt):
+        fit_small_network(tmp_path / "resumed.pt", stop_at=0.42)
+    assert torch.load(tmp_path / "resumed.pt")["step"] == 17
+    torch.testing.assert_close(
+        fit_small_network(tmp_path / "resumed.pt").state_dict(), whole.state_dict(), rtol=0, atol=0
+    )
+    assert (whole(INK).argmax(1) == LABELS).float().mean() > 0.8
+
+
+def test_a_damaged_checkpoint_is_named(tmp_path):
+    (tmp_path / "training.pt").write_bytes(b"half a file")
+    with pytest.raises(lenet.LenetError, match="damaged; delete it"):
+        fit_small_network(tmp_path / "training.pt")
+
+
+def test_a_damaged_data_set_is_named(tmp_path, monkeypatch):
+    (tmp_path / "mnist").mkdir()
+    (tmp_path / "mnist" / "t10k-images-idx3-ubyte.gz").write_bytes(gzip.compress(b"other bytes"))
+    monkeypatch.setenv("LENET_DATA", str(tmp_path))
+    with pytest.raises(lenet.DataError, match="hash is wrong"):
+        load_mnist("test")
+
+
+def test_train_never_replaces_a_folder(model_copy):
+    with pytest.raises(lenet.UsageError, match="already exists"):
+        lenet.train("lenet5", model_copy)
+
+
+def test_an_unknown_recipe_gets_the_nearest_names():
+    with pytest.raises(lenet.UsageError, match="nearest names are locator"):
+        lenet.train("locater")
+
+
+def test_the_command_survives_ctrl_c_and_writes_a_working_model(data_set, tmp_path):
+    data_set("mnist")
+    arguments = ["train", "lenet5.mnist-tuned", "--epochs", "2", "-o", tmp_path / "model"]
+    with subprocess.Popen([LENET, *arguments], stderr=subprocess.PIPE) as process:
+        while process.poll() is None and not list(tmp_path.glob("model.partial/*/training.pt")):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in process.stderr.read()
+        assert process.wait() == 130
+    done = run_lenet(*arguments)
+    assert done.returncode == 0
+    assert " 0/938" not in done.stderr
+    assert "938/938" in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+    assert lenet.model_info(tmp_path / "model").test_error < 0.05
+    assert lenet.classify(handwritten(3), tmp_path / "model").best == "3"
+
+
+@pytest.fixture(scope="module")
+def sources(data_set):
+    for name in ("mnist", "emnist", "swiss-numbers.tar.gz", "bhmsds.tar.gz"):
+        data_set(name)
+    try:
+        find_fonts()
+    except lenet.DataError:
+        pytest.skip("needs the fonts that docs/training.md names")
+    return {held_out: glyphs.load_sources(held_out) for held_out in (False, True)}
+
+
+@pytest.fixture
+def loaded_once(sources, monkeypatch):
+    monkeypatch.setattr(glyphs, "load_sources", lambda held_out: sources[held_out])
+
+
+def test_whole_writers_and_font_families_are_held_out(sources):
+    writers = [{scan.writer for scan in side.swiss} for side in sources.values()]
+    files = [{file for family in side.families for file in family} for side in sources.values()]
+    assert writers[1] == set(glyphs.HELD_OUT_WRITERS)
+    assert len(sources[True].families) == len(glyphs.HELD_OUT_FONTS)
+    assert not writers[0] & writers[1]
+    assert not files[0] & files[1]
+
+
+def test_the_locator_recipe_follows_from_its_seed(loaded_once, tmp_path, monkeypatch):
+    monkeypatch.setattr(locator, "SCENES", 96)
+    folders = [
+        lenet.train("locator", tmp_path / str(run), epochs=1, seed=seed) for run, seed in enumerate((1, 1, 2))
+    ]
+    first, again, other = ((folder / "locator.safetensors").read_bytes() for folder in folders)
+    assert first == again != other
+
+
+def test_the_photo_recipe_learns_on_a_short_run(loaded_once, tmp_path, monkeypatch):
+    monkeypatch.setattr(framed, "SCENES_PER_SHARD", 30)
+    monkeypatch.setattr(framed, "plain_scans", lambda sources: sources.swiss[::4])
+    folder = lenet.train("digits", tmp_path / "model", epochs=3)
+    assert lenet.model_info(folder).test_error < 0.15
+    assert lenet.classify(handwritten(3), folder).best == "3"
