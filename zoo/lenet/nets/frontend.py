@@ -11,6 +11,8 @@ from lenet.record import Framing
 # More blue than in luminance, so that yellow strokes keep a quarter of full contrast.
 GREY_WEIGHTS = (0.3, 0.45, 0.25)
 LEAST_CONTRAST = 1.5 / 255
+# 88% of the training scenes show writing, which lends each network log-odds of 2. This takes both back.
+WRITTEN_LOG_ODDS = 4.0
 THINNEST_STROKE_PIXELS = 2.2
 RIM_PIXELS = 2.4  # how much wider a 3x3 maximum makes a stroke, over all directions
 TINY = 1e-6
@@ -95,7 +97,9 @@ class FrontEnd(nn.Module):
         view, shown = crop(grey, window, TRACER_SIDE)[None], inside(grey, window, TRACER_SIDE)[None]
         presence, ink_odds = self.locator.tracer(view, shown)
         ink, contrast = self._frame(grey, window, view, ink_odds.sigmoid() * shown, shown)
-        return ink, ((odds.logsumexp(2) + presence < 0) | (contrast < LEAST_CONTRAST)).reshape(1)
+        return ink, ((odds.logsumexp(2) + presence < WRITTEN_LOG_ODDS) | (contrast < LEAST_CONTRAST)).reshape(
+            1
+        )
 
     def _frame(
         self, grey: Tensor, window: Box, view: Tensor, mask: Tensor, shown: Tensor
