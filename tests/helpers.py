@@ -7,6 +7,7 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
+import pillow_heif
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 ROOT = Path(__file__).parent.parent
@@ -38,6 +39,12 @@ def blank():
 def encoded(image, image_format="PNG", **options):
     content = BytesIO()
     image.save(content, image_format, **options)
+    return content.getvalue()
+
+
+def heic(image, **options):
+    content = BytesIO()
+    pillow_heif.from_pillow(image.convert("RGB")).save(content, **options)
     return content.getvalue()
 
 

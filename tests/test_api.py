@@ -22,6 +22,8 @@ SOURCES = {
     "floats to 1": PIXELS / 255,
     "floats to 255": PIXELS.astype(np.float32),
     "floats around 0": PIXELS / 127.5 - 1,
+    "alpha to 1, colours to 255": np.dstack([PIXELS, np.ones(PIXELS.shape[:2])]),
+    "mask of 0 and 1": (np.asarray(handwritten(int(SAMPLE_LABEL))) < 128).astype(np.uint8),
     "int64": PIXELS.astype(np.int64),
     "bool": np.asarray(handwritten(int(SAMPLE_LABEL))) < 128,
 }
@@ -61,9 +63,22 @@ def test_classify_many_streams_in_order(digits):
     assert [result.best for result in results] == [*MNIST_LABELS, None] * 30
 
 
-def test_classify_many_refuses_a_single_path(digits):
+@pytest.mark.parametrize("kind", ["str", "Pillow", "RGB", "bool"])
+def test_classify_many_refuses_a_single_image(digits, kind):
     with pytest.raises(lenet.UsageError, match="list of images"):
-        digits.classify_many(str(SAMPLE))
+        digits.classify_many(SOURCES[kind])
+
+
+def test_classify_many_answers_for_all_that_came_before_a_failure(digits):
+    def failing():
+        yield from MNIST_DIGITS
+        raise ConnectionError
+
+    answers = []
+    with pytest.raises(ConnectionError):
+        for result in digits.classify_many(failing()):
+            answers.append(result.best)
+    assert answers == MNIST_LABELS
 
 
 def test_classify_raises_on_an_unreadable_image(tmp_path):

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 import pytest
-from helpers import SAMPLE, encoded, handwritten, json_lines, run_lenet, saved
+from helpers import SAMPLE, encoded, handwritten, heic, json_lines, run_lenet, saved
 
 import lenet
 
@@ -19,11 +19,17 @@ def png_header(width, height):
     return b"\x89PNG\r\n\x1a\n" + body
 
 
+def holed(content):
+    return content[:100] + b"\xff" * 200 + content[300:]
+
+
 BAD_FILES = {
     "empty.png": (b"", "empty"),
     "text.png": (b"not a picture", "not an image"),
     "cut.png": (encoded(handwritten(3))[:400], "truncated"),
     "cut.jpg": (encoded(handwritten(3), "JPEG")[:900], "truncated"),
+    "holed.tiff": (holed(encoded(handwritten(3), "TIFF", compression="tiff_lzw")), "damaged"),
+    "cut.heic": (heic(handwritten(3))[:-200], "truncated"),
     "large.png": (png_header(10_000, 10_000), "limit of 80 megapixels"),
     "vast.png": (png_header(100_000, 100_000), "limit of 80 megapixels"),
     "missing.png": (None, "no such file"),

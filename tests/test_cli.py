@@ -82,6 +82,14 @@ def test_only_limits_the_answer():
     assert item["label"] == max("1235", key=item["scores"].get)
 
 
+def test_only_widens_the_margin_by_removing_rivals():
+    usual, limited = (
+        json_lines(run_lenet("classify", SAMPLE, "--json", *flags))[0] for flags in ([], ["--only", "7"])
+    )
+    assert limited["label"] == "7"
+    assert limited["margin"] == pytest.approx(usual["scores"]["7"] - usual["scores"]["rubbish"], abs=1e-4)
+
+
 def test_file_names_stay_text(tmp_path):
     names = ["=SUM(1,2).png", "red\x1b[31m\n.png", os.fsdecode(b"latin-\xe9.png")]
     for name in names:
@@ -108,9 +116,9 @@ def test_show_draws_a_row_for_each_input(tmp_path):
     assert heights[1] == 2 * heights[0]
 
 
-def test_show_never_overwrites_an_input(tmp_path):
+def test_show_never_overwrites_a_users_image(tmp_path):
     path = saved(handwritten(3), tmp_path / "three.png")
-    assert run_lenet("classify", path, "--show", path).returncode == 2
+    assert run_lenet("classify", "--show", path, SAMPLE).returncode == 2
     assert path.read_bytes() == encoded(handwritten(3))
 
 

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import onnx
 import pytest
 from helpers import SAMPLE, blank, handwritten, json_lines, run_lenet, saved, typed
@@ -66,6 +67,23 @@ def test_an_exported_file_works_as_a_model(model_name, images, image_input, tmp_
 def test_a_one_file_export_keeps_its_rule_as_a_model(tmp_path):
     path = lenet.export_onnx("digits", tmp_path / "one.onnx", image_input=True, margin=1000)
     assert lenet.classify(SAMPLE, path).reject == "ambiguous"
+    again = lenet.export_onnx(path, tmp_path / "again.onnx", image_input=True, margin=np.float32(1))
+    assert lenet.classify(SAMPLE, again).reject is None
+
+
+def test_an_exported_file_with_ruined_weights_is_refused(tmp_path):
+    path = lenet.export_onnx("lenet5", tmp_path / "plain.onnx")
+    content = path.read_bytes()
+    path.write_bytes(content[:100_000] + b"\xff" * 4000 + content[104_000:])
+    with pytest.raises(lenet.ModelError, match="not numbers"):
+        lenet.Classifier(path)
+
+
+def test_export_writes_through_a_link(tmp_path):
+    (tmp_path / "link.onnx").symlink_to("real.onnx")
+    lenet.export_onnx("lenet5", tmp_path / "link.onnx")
+    assert (tmp_path / "link.onnx").is_symlink()
+    assert (tmp_path / "real.onnx").read_bytes() == open_model("lenet5").network
 
 
 def test_the_plain_export_is_the_shipped_graph_and_stands_alone(model_name, tmp_path):
@@ -84,9 +102,9 @@ def test_a_reject_rule_needs_image_input(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_export_never_overwrites_its_own_model(model_copy):
-    with pytest.raises(lenet.UsageError, match="part of the model"):
-        lenet.export_onnx(model_copy, model_copy / "model.onnx", image_input=True)
+def test_export_never_overwrites_a_model_folders_file(model_copy):
+    with pytest.raises(lenet.UsageError, match="part of a model"):
+        lenet.export_onnx("digits", model_copy / "model.onnx")
     assert lenet.classify(handwritten(2), model_copy).label == "2"
 
 

@@ -1,18 +1,9 @@
 """One digit gives one answer, however it was saved."""
 
-from io import BytesIO
-
 import numpy as np
-import pillow_heif
 import pytest
-from helpers import blank, encoded, handwritten, typed
+from helpers import blank, encoded, handwritten, heic, typed
 from PIL import Image, ImageDraw, ImageOps
-
-
-def heic(image, **options):
-    content = BytesIO()
-    pillow_heif.from_pillow(image.convert("RGB")).save(content, **options)
-    return content.getvalue()
 
 
 def on_transparency(image, colour):
@@ -23,9 +14,15 @@ def on_transparency(image, colour):
 
 def turned(image, orientation):
     """Stored on its side or mirrored, with the EXIF tag that sets it right."""
-    undo = {2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 5: "TRANSPOSE", 6: "ROTATE_90", 8: "ROTATE_270"}[
-        orientation
-    ]
+    undo = {
+        2: "FLIP_LEFT_RIGHT",
+        3: "ROTATE_180",
+        4: "FLIP_TOP_BOTTOM",
+        5: "TRANSPOSE",
+        6: "ROTATE_90",
+        7: "TRANSVERSE",
+        8: "ROTATE_270",
+    }[orientation]
     stored = image.transpose(Image.Transpose[undo])
     exif = Image.Exif()
     exif[0x0112] = orientation
@@ -64,11 +61,12 @@ FORMS = {
         for name in ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "PPM", "AVIF")
     },
     "HEIC": heic,
-    **{f"EXIF {tag}": lambda image, tag=tag: with_exif(image, tag, "JPEG") for tag in (2, 3, 5, 6, 8)},
+    **{f"EXIF {tag}": lambda image, tag=tag: with_exif(image, tag, "JPEG") for tag in range(2, 9)},
     **{
         f"EXIF in {name}": lambda image, name=name: with_exif(image, 6, name)
         for name in ("PNG", "WEBP", "TIFF", "AVIF", "HEIC")
     },
+    "unreadable EXIF": lambda image: encoded(image, exif=b"Exif\0\0nonsense"),
     "light on dark": lambda image: encoded(ImageOps.invert(image)),
     "1-bit": lambda image: encoded(image.convert("1", dither=Image.Dither.NONE)),
     "1-bit, dithered": lambda image: encoded(image.convert("1")),

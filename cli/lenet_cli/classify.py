@@ -15,7 +15,7 @@ import lenet
 from lenet.inference.result import Result
 from lenet.names import DEFAULT_MODEL
 from lenet.text import for_spreadsheet, for_terminal
-from lenet_cli.console import FAILURE, REJECTED, complain
+from lenet_cli.console import FAILURE, REJECTED, complain, mute_native_libraries
 from lenet_cli.options import MODEL_HELP, Margin, MaxError, NoReject, parse_rate
 
 STANDARD_INPUT = "-"
@@ -28,6 +28,8 @@ def _gather(inputs: list[str]) -> tuple[list[str], bool]:
 
     if inputs.count(STANDARD_INPUT) > 1:
         raise lenet.UsageError("standard input can be read only once")
+    if STANDARD_INPUT in inputs and sys.stdin is None:
+        raise lenet.UsageError("standard input is closed")
     paths: list[str] = []
     problems: list[str] = []
     for name in inputs:
@@ -98,6 +100,7 @@ def run(
     classifier = lenet.Classifier(
         model, max_error=parse_rate(max_error), margin=margin, reject=not no_reject, only=only
     )
+    mute_native_libraries()
     paths, failed = _gather(inputs)
     images = (sys.stdin.buffer.read() if path == STANDARD_INPUT else path for path in paths)
     results = classifier.show(images, show) if show and paths else classifier.classify_many(images)

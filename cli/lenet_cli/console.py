@@ -1,5 +1,6 @@
 """Messages, tables and exit statuses."""
 
+import os
 import sys
 from collections.abc import Sequence
 
@@ -12,6 +13,12 @@ def complain(message: str) -> None:
     # On a terminal, first wipe the progress bar's line.
     wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
     print(f"{wipe}lenet: {for_terminal(message)}", file=sys.stderr)
+
+
+def mute_native_libraries() -> None:
+    """libtiff reports damage itself, under a made-up file name. Python's messages still show."""
+    sys.stderr = open(os.dup(2), "w", buffering=1, errors="backslashreplace")  # noqa: SIM115
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def print_table(rows: Sequence[Sequence[str]], align: str) -> None:

@@ -1,5 +1,6 @@
 """The `lenet` command: its subcommands, and how each kind of failure ends."""
 
+import io
 import os
 import signal
 import sys
@@ -45,7 +46,8 @@ def main() -> None:
     if hasattr(signal, "SIGPIPE"):  # End as other tools do when `head` closes the pipe.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     warnings.filterwarnings("ignore", module="PIL")  # Odd EXIF and large sizes are dealt with.
-    sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         app(prog_name="lenet")
     except (LenetError, OSError) as error:

@@ -26,15 +26,18 @@ def temporary_beside(path: Path) -> Path:
 @contextmanager
 def atomic_writer(path: Path) -> Iterator[BinaryIO]:
     """Yield a file that replaces `path` only once it is whole."""
-    temporary = temporary_beside(path)
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise LenetError(f"cannot write {path}: it is a folder, a pipe or a device")
+    target = Path(os.path.realpath(path))  # Write through a link, and keep the link.
+    temporary = temporary_beside(target)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            temporary.replace(path)
+            temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:

@@ -54,6 +54,8 @@ def _read(folder: Path, name: str) -> bytes:
 
 
 def read_record(folder: Path) -> ModelRecord:
+    if not any(os.path.exists(folder / name) for name in (CONFIG, NETWORK)):
+        raise ModelError(f"{folder} is not a model folder: it has no {CONFIG}")
     try:
         return ModelRecord.from_fields(json.loads(_read(folder, CONFIG)), folder / CONFIG)
     except (ValueError, RecursionError, OverflowError) as error:

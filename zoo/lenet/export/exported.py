@@ -13,6 +13,7 @@ from lenet.export.metadata import read_stamp, stamp
 from lenet.export.portable import OPSET
 from lenet.files import write_atomically
 from lenet.inference.rejection import least_margin
+from lenet.inference.runtime import open_sessions
 from lenet.model import FOLDER_FILES, FRONTEND, Model, ModelName, open_model, read_checked, read_record
 from lenet.names import shipped_models
 from lenet.record import ModelRecord
@@ -31,8 +32,11 @@ def export_onnx(
     opened, output = open_model(model), Path(output)
     if not image_input and (max_error is not None or margin is not None or not reject):
         raise UsageError("only an image-input export holds a reject rule")
-    if output.resolve() in [(opened.path / name).resolve() for name in ("", *FOLDER_FILES)]:
-        raise UsageError(f"{output} is part of the model itself; write to another file")
+    target = Path(os.path.realpath(output))
+    in_a_folder = target.name in FOLDER_FILES and os.path.exists(target.parent / FRONTEND)
+    if in_a_folder or target == opened.path.resolve():
+        raise UsageError(f"{output} is part of a model; write to another file")
+    open_sessions(opened)  # Refuses a graph that would not run.
     graph, record = onnx.load_from_string(opened.network), opened.record
     if image_input:
         chosen = least_margin(record.calibration, max_error, margin, reject)

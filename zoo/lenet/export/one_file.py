@@ -89,7 +89,7 @@ def part(joined: onnx.ModelProto) -> tuple[onnx.ModelProto, onnx.ModelProto]:
     extractor = onnx.utils.Extractor(joined)
     frontend = extractor.extract_model(["image"], ["ink", "blank"])
     network = extractor.extract_model(["ink"], ["scores"])
-    del network.graph.value_info[:]
+    del frontend.graph.value_info[:], network.graph.value_info[:]
     for end in (*network.graph.input, *network.graph.output):
         end.type.tensor_type.shape.dim[0].dim_param = "N"
     return frontend, network

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from lenet.errors import ImageError, UsageError
 from lenet.inference.decoding import ImageSource, decode
@@ -135,7 +136,10 @@ def _source(image: ImageSource) -> str | None:
 
 
 def _several(images: Iterable[ImageSource]) -> Iterable[ImageSource]:
-    if isinstance(images, str | bytes | os.PathLike):
+    is_one_array = isinstance(images, np.ndarray) and (
+        images.ndim == 2 or (images.ndim == 3 and images.shape[2] <= 4)
+    )
+    if is_one_array or isinstance(images, str | bytes | os.PathLike | Image.Image):
         raise UsageError("give a list of images here, not a single one")
     return images
 

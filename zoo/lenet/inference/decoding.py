@@ -3,13 +3,12 @@
 import math
 import os
 from io import BytesIO
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import pi_heif
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from lenet.errors import ImageError
 
@@ -21,6 +20,15 @@ ImageSource = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "HEIF", "WEBP", "TIFF", "AVIF")
 MAX_PIXELS = 80_000_000
 LONGEST_SIDE = 2048
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 _TOO_LARGE = f"the image is larger than the limit of {MAX_PIXELS // 10**6} megapixels"
 
 
@@ -33,8 +41,8 @@ def decode(source: ImageSource) -> NDArray[np.uint8]:
             return _pixels(_from_array(source))
         if isinstance(source, Image.Image):
             _check_size(*source.size)
-            return _pixels(ImageOps.exif_transpose(source))
-        with BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
+            return _pixels(source)
+        with BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
             return _from_file(file)
     except ImageError:
         raise
@@ -60,7 +68,6 @@ def _from_file(file: BinaryIO) -> NDArray[np.uint8]:
     shrink = min(max(image.size) // (LONGEST_SIDE // 2 - 24), 4, *image.size)
     if shrink > 1 and image.format in ("JPEG", "MPO"):
         image.draft(None, (image.width // shrink, image.height // shrink))
-    ImageOps.exif_transpose(image, in_place=True)
     return _pixels(image)
 
 
@@ -79,7 +86,11 @@ def _from_array(array: NDArray[Any]) -> Image.Image:
             f"an array must hold numbers as [H, W] or [H, W, 1 to 4], not {array.dtype} {array.shape}"
         )
     _check_size(array.shape[1], array.shape[0])
-    return Image.fromarray(array if array.dtype == np.uint8 else _to_8_bits(array))
+    if array.dtype == np.uint8 and array.max() > 1:
+        return Image.fromarray(array)
+    if array.ndim == 3 and array.shape[2] in (2, 4):  # Alpha may end at 1 where the colours end at 255.
+        return Image.fromarray(np.dstack([_to_8_bits(array[..., :-1]), _to_8_bits(array[..., -1])]))
+    return Image.fromarray(_to_8_bits(array))
 
 
 def _to_8_bits(values: NDArray[Any]) -> NDArray[np.uint8]:
@@ -90,11 +101,21 @@ def _to_8_bits(values: NDArray[Any]) -> NDArray[np.uint8]:
     return np.asarray(scaled.round(out=scaled), np.uint8)
 
 
+def _upright_turn(image: Image.Image) -> Image.Transpose | None:
+    """Not Pillow's `exif_transpose`, which rewrites every tag and so fails on one mistyped tag."""
+    image.load()  # A TIFF turns itself as it loads.
+    try:
+        return _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # Broken EXIF does not spoil the pixels.
+        return None
+
+
 def _pixels(image: Image.Image) -> NDArray[np.uint8]:
+    turn = _upright_turn(image)
     if image.mode.startswith(("I", "F")):
         image = Image.fromarray(_to_8_bits(np.asarray(image)))
     if (factor := math.ceil(max(image.size) / LONGEST_SIDE)) > 1:
         if image.mode not in ("L", "RGB", "RGBA") or "transparency" in image.info:
             image = image.convert("RGBA")
         image = image.reduce(factor)
-    return np.asarray(image.convert("RGBA"))
+    return np.asarray((image if turn is None else image.transpose(turn)).convert("RGBA"))

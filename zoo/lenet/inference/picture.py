@@ -1,19 +1,21 @@
 """The picture of `--show`: for each input, the image, what the network saw and the scores."""
 
+import os
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps, PngImagePlugin
 
 from lenet.errors import UsageError
 from lenet.files import atomic_writer
-from lenet.inference.decoding import ImageSource
+from lenet.inference.decoding import FORMATS, ImageSource
 from lenet.inference.result import Result
 
 MAX_ROWS = 100
+SIGNATURE = "lenet-zoo"
 PANEL, GAP, TOP = 224, 20, 66
 WIDTH = 2 * PANEL + 330 + 4 * GAP
 TEXT, FAINT, ACCEPTED, REJECTED = "#1f2328", "#8c959f", "#1a7f37", "#cf222e"
@@ -23,9 +25,20 @@ def check_inputs(images: Iterable[ImageSource], output: Path) -> list[ImageSourc
     taken = list(islice(images, MAX_ROWS + 1))
     if not 1 <= len(taken) <= MAX_ROWS:
         raise UsageError(f"a picture shows from 1 to {MAX_ROWS} images")
-    if output.resolve() in [Path(image).resolve() for image in taken if isinstance(image, str | Path)]:
-        raise UsageError(f"the picture would overwrite the input {output}")
+    # In `--show *.png` the shell makes the user's first image the output.
+    if _holds_other_content(output):
+        raise UsageError(f"the picture would overwrite {output}; give it a new file name")
     return taken
+
+
+def _holds_other_content(path: Path) -> bool:
+    if not os.path.isfile(path):
+        return False
+    try:
+        with Image.open(path, formats=FORMATS) as image:
+            return bool(image.info.get("Software") != SIGNATURE)
+    except Exception:
+        return path.stat().st_size > 0 and path.suffix.lower() != ".png"
 
 
 def _write(row: Image.Image, left: float, top: float, text: str, size: int = 14, colour: str = TEXT) -> None:
@@ -78,5 +91,7 @@ def draw_row(
 
 
 def save(rows: list[Image.Image], output: Path) -> None:
+    signed = PngImagePlugin.PngInfo()
+    signed.add_text("Software", SIGNATURE)
     with atomic_writer(output) as file:
-        Image.fromarray(np.concatenate([np.asarray(row) for row in rows])).save(file, "PNG")
+        Image.fromarray(np.concatenate([np.asarray(row) for row in rows])).save(file, "PNG", pnginfo=signed)

@@ -1,6 +1,5 @@
 """Turns scores into an answer or a reason to give none."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -36,9 +35,9 @@ def least_margin(
     if not reject:
         return None
     if margin is not None:
-        if not 0 <= margin < math.inf:
+        if not 0 <= margin <= float(np.finfo(np.float32).max):
             raise UsageError(f"the margin must be a number from 0 up, not {margin}")
-        return margin
+        return float(margin)
     if max_error is None:
         return calibration.default_margin
     if not 0 <= max_error < 1:

@@ -41,7 +41,6 @@ class FrontEndSession:
 class NetworkSession:
     def __init__(self, graph: bytes) -> None:
         self._session = open_session(graph)
-        self.classes: int = self._session.get_outputs()[0].shape[1]
 
     def __call__(self, ink: Floats) -> Floats:
         scores: Floats = self._session.run(["scores"], {"ink": ink})[0]
@@ -49,12 +48,15 @@ class NetworkSession:
 
 
 def open_sessions(model: Model) -> tuple[FrontEndSession, NetworkSession]:
+    """Tries the network on two images, so that a damaged one fails here and not amid a user's batch."""
+    damaged, size = f"the model {model.path} is damaged", model.record.framing.size
     try:
         frontend, network = FrontEndSession(model.frontend), NetworkSession(model.network)
+        scores = network(np.ones((2, 1, size, size), np.float32))
     except Exception as error:  # onnxruntime's errors share no other base.
-        raise ModelError(
-            f"the model {model.path} is damaged: onnxruntime cannot load it ({error})"
-        ) from error
-    if network.classes != len(model.record.classes):
-        raise ModelError(f"the model {model.path} is damaged: its labels do not fit its network")
+        raise ModelError(f"{damaged}: onnxruntime cannot run it ({' '.join(str(error).split())})") from error
+    if scores.shape != (2, len(model.record.classes)):
+        raise ModelError(f"{damaged}: its labels do not fit its network")
+    if not np.isfinite(scores).all():
+        raise ModelError(f"{damaged}: its scores are not numbers")
     return frontend, network

@@ -17,7 +17,21 @@ def usable_cores() -> int:
 
 
 def map_batches(work: Callable[[list[Item]], list[Answer]], items: Iterable[Item]) -> Iterator[Answer]:
-    remaining = iter(items)
+    failure: Exception | None = None
+
+    def until_failure() -> Iterator[Item]:
+        nonlocal failure
+        try:
+            yield from items
+        except Exception as error:  # Raised after the answers for the items before it.
+            failure = error
+
+    yield from _map_batches(work, until_failure())
+    if failure:
+        raise failure
+
+
+def _map_batches(work: Callable[[list[Item]], list[Answer]], remaining: Iterator[Item]) -> Iterator[Answer]:
     # The first answer comes at once, and one image needs no threads.
     if first := list(islice(remaining, 1)):
         yield from work(first)
