@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def _extra_needed_for(purpose: str) -> Iterator[None]:
+def extra_needed_for(purpose: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
@@ -27,7 +27,7 @@ def _extra_needed_for(purpose: str) -> Iterator[None]:
 
 def load_torch(model: ModelName = DEFAULT_MODEL) -> "nn.Module":
     """The network in evaluation mode. It maps `ink` to `scores`, as model.onnx does."""
-    with _extra_needed_for("loading PyTorch weights"):
+    with extra_needed_for("loading PyTorch weights"):
         from lenet.nets.registry import load_network
     return load_network(model)
 
@@ -43,6 +43,6 @@ def train(
 
     The same call resumes an interrupted run.
     """
-    with _extra_needed_for("training"):
+    with extra_needed_for("training"):
         from lenet.training.run import run_recipe
     return run_recipe(recipe, None if output is None else Path(output), epochs, seed)

@@ -1,4 +1,4 @@
-"""The layers of the 1998 paper. Each knows how many links end at one position of its output."""
+"""The layers of the papers. Each gives weighted sums, and can count its links."""
 
 from collections.abc import Sequence
 
@@ -8,14 +8,26 @@ from torch.nn import functional as F
 
 from lenet.nets import ops
 
+AMPLITUDE, SLOPE = 1.7159, 2 / 3
+# What a link reads past the edge of a map: the background level of the 1989 networks.
+OUTSIDE_LEVEL = -1.0
+
+Padding = tuple[int, int]
+
 
 def squash(weighted_sum: Tensor) -> Tensor:
     """The scaled tanh, with f(1) = 1 and f(-1) = -1."""
-    return 1.7159 * torch.tanh(weighted_sum * (2 / 3))
+    return AMPLITUDE * torch.tanh(weighted_sum * SLOPE)
 
 
 def _paper_start(fan_in: int, *shape: int) -> Tensor:
     return torch.empty(shape).uniform_(-2.4 / fan_in, 2.4 / fan_in)
+
+
+def _place(values: Tensor, slots: Tensor) -> Tensor:
+    """values[slot - 1] for each slot, and zeros where it is 0. Export folds this into a constant."""
+    with_zero = torch.cat([torch.zeros_like(values[:1]), values])
+    return with_zero.index_select(0, slots.flatten()).unflatten(0, slots.shape)
 
 
 class Layer(nn.Module):
@@ -29,33 +41,91 @@ class Layer(nn.Module):
         raise NotImplementedError
 
 
-class Convolution(Layer):
-    def __init__(self, inputs: int, maps: int, size: int) -> None:
+class Windowed(Layer):
+    """Each unit reads a square window. `padding` is the rows and columns added before and after a map."""
+
+    bias: Tensor
+
+    def __init__(self, size: int, stride: int, padding: Padding) -> None:
         super().__init__()
-        self.weight = nn.Parameter(_paper_start(inputs * size * size, maps, inputs, size, size))
-        self.bias = nn.Parameter(_paper_start(inputs * size * size, maps))
+        self.size, self.stride, self.padding = size, stride, padding
+
+    def padded(self, maps: Tensor) -> Tensor:
+        return F.pad(maps, self.padding * 2, value=OUTSIDE_LEVEL) if any(self.padding) else maps
+
+    def taps(self, inputs: int, side: int) -> Tensor:
+        """[inputs * size * size, positions]: the unit that each link reads; outside, one past the last."""
+        units = torch.arange(inputs * side * side, dtype=torch.float64).view(1, inputs, side, side)
+        padded = F.pad(units, self.padding * 2, value=units.numel())
+        return F.unfold(padded, self.size, stride=self.stride)[0].long()
+
+    def _window(self) -> str:
+        return f"{self.size}x{self.size}" + (f", stride {self.stride}" if self.stride > 1 else "")
+
+
+class _SharedKernels(Windowed):
+    def dense_weight(self) -> Tensor:
+        raise NotImplementedError
 
     def forward(self, maps: Tensor) -> Tensor:
-        return F.conv2d(maps, self.weight, self.bias)
+        if self.bias.ndim == 1:
+            return F.conv2d(self.padded(maps), self.dense_weight(), self.bias, self.stride)
+        return F.conv2d(self.padded(maps), self.dense_weight(), None, self.stride) + self.bias
 
     def describe(self) -> str:
-        return "convolution {}x{}".format(*self.weight.shape[2:])
+        return f"convolution {self._window()}" + (", a bias per unit" if self.bias.ndim > 1 else "")
+
+
+class Convolution(_SharedKernels):
+    """With `unit_biases`, the side of its output, each unit has its own bias, as in 1989.
+
+    A window as large as the input makes a fully connected layer.
+    """
+
+    def __init__(
+        self,
+        inputs: int,
+        maps: int,
+        size: int,
+        *,
+        stride: int = 1,
+        padding: Padding = (0, 0),
+        unit_biases: int = 0,
+    ) -> None:
+        super().__init__(size, stride, padding)
+        fan_in, units = inputs * size * size, (unit_biases, unit_biases) if unit_biases else ()
+        self.weight = nn.Parameter(_paper_start(fan_in, maps, inputs, size, size))
+        self.bias = nn.Parameter(_paper_start(fan_in, maps, *units))
+
+    def dense_weight(self) -> Tensor:
+        return self.weight
 
     def links_per_position(self) -> int:
-        return self.weight.numel() + self.bias.numel()
+        return self.weight.numel() + len(self.bias)
 
 
-class TableConvolution(Layer):
+class TableConvolution(_SharedKernels):
     """A convolution whose map i reads only the input maps in table[i]. Absent kernels are not parameters."""
 
     slots: Tensor
 
-    def __init__(self, table: Sequence[Sequence[int]], size: int) -> None:
-        super().__init__()
-        fan_ins = [len(row) * size * size for row in table]
+    def __init__(
+        self,
+        table: Sequence[Sequence[int]],
+        size: int,
+        *,
+        stride: int = 1,
+        padding: Padding = (0, 0),
+        unit_biases: int = 0,
+    ) -> None:
+        super().__init__(size, stride, padding)
+        fan_ins, units = (
+            [len(row) * size * size for row in table],
+            (unit_biases, unit_biases) if unit_biases else (),
+        )
         kernels = [_paper_start(n, len(row), size, size) for n, row in zip(fan_ins, table, strict=True)]
         self.kernels = nn.Parameter(torch.cat(kernels))
-        self.bias = nn.Parameter(torch.cat([_paper_start(n, 1) for n in fan_ins]))
+        self.bias = nn.Parameter(torch.cat([_paper_start(n, 1, *units) for n in fan_ins]))
         pairs = [(output, source) for output, row in enumerate(table) for source in row]
         slots = torch.zeros(len(table), 1 + max(source for _, source in pairs), dtype=torch.long)
         for slot, pair in enumerate(pairs, start=1):
@@ -63,31 +133,61 @@ class TableConvolution(Layer):
         self.register_buffer("slots", slots, persistent=False)
 
     def dense_weight(self) -> Tensor:
-        with_zero_kernel = F.pad(self.kernels, (0, 0, 0, 0, 1, 0))
-        return with_zero_kernel.index_select(0, self.slots.flatten()).unflatten(0, self.slots.shape)
-
-    def forward(self, maps: Tensor) -> Tensor:
-        return F.conv2d(maps, self.dense_weight(), self.bias)
+        return _place(self.kernels, self.slots)
 
     def describe(self) -> str:
-        return "convolution {1}x{2}, table of {0} kernels".format(*self.kernels.shape)
+        return f"{super().describe()}, table of {len(self.kernels)} kernels"
 
     def links_per_position(self) -> int:
-        return self.kernels.numel() + self.bias.numel()
+        return self.kernels.numel() + len(self.bias)
+
+
+class LocallyConnected(Windowed):
+    """One map over `inputs` maps of the given side. No two units share a weight."""
+
+    slots: Tensor
+
+    def __init__(
+        self, inputs: int, side: int, size: int, *, stride: int = 1, padding: Padding = (0, 0)
+    ) -> None:
+        super().__init__(size, stride, padding)
+        taps = self.taps(inputs, side)
+        output_side = (side + sum(padding) - size) // stride + 1
+        self.weight = nn.Parameter(_paper_start(len(taps), *taps.shape))
+        self.bias = nn.Parameter(_paper_start(len(taps), 1, output_side, output_side))
+        # As one sparse matrix over the padded input, because ONNX has no such layer.
+        padded_side = side + sum(padding)
+        sources = Windowed(size, stride, (0, 0)).taps(inputs, padded_side)
+        slots = torch.zeros(inputs * padded_side**2, taps.shape[1], dtype=torch.long)
+        slots.scatter_(0, sources, 1 + torch.arange(taps.numel()).view(taps.shape))
+        self.register_buffer("slots", slots, persistent=False)
+
+    def forward(self, maps: Tensor) -> Tensor:
+        sums = self.padded(maps).flatten(1) @ _place(self.weight.flatten(), self.slots)
+        return sums.view(-1, *self.bias.shape) + self.bias
+
+    def describe(self) -> str:
+        return f"locally connected {self._window()}"
+
+    def links_per_position(self) -> int:
+        return len(self.weight) + 1
 
 
 class Subsampling(Layer):
-    """Sums each window, with one trainable coefficient and bias per map."""
+    """Sums each window, with one trainable coefficient and bias per map.
 
-    def __init__(self, maps: int, size: int = 2) -> None:
+    With `copies`, each input map feeds that many maps: first all the inputs' first copies, and so on.
+    """
+
+    def __init__(self, inputs: int, size: int = 2, *, copies: int = 1) -> None:
         super().__init__()
-        self.size = size
-        self.coefficient = nn.Parameter(_paper_start(size * size, maps))
-        self.bias = nn.Parameter(_paper_start(size * size, maps))
+        self.size, self.copies = size, copies
+        self.coefficient = nn.Parameter(_paper_start(size * size, inputs * copies))
+        self.bias = nn.Parameter(_paper_start(size * size, inputs * copies))
 
     def forward(self, maps: Tensor) -> Tensor:
-        subsampled: Tensor = ops.subsample(maps, self.coefficient, self.bias, self.size)
-        return subsampled
+        maps = torch.cat([maps] * self.copies, 1) if self.copies > 1 else maps
+        return ops.subsample(maps, self.coefficient, self.bias, self.size)
 
     def describe(self) -> str:
         return f"trainable subsampling {self.size}x{self.size}"
@@ -106,8 +206,7 @@ class EuclideanRBF(Layer):
         self.register_buffer("centres", codes.flatten(1))
 
     def forward(self, states: Tensor) -> Tensor:
-        penalties: Tensor = ops.rbf(states, self.centres)
-        return penalties
+        return ops.rbf(states.flatten(1), self.centres)
 
     def describe(self) -> str:
         return "Euclidean RBF, fixed codes"

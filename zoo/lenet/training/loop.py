@@ -10,8 +10,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from lenet.errors import LenetError
-from lenet.files import atomic_writer
+from lenet.training import checkpoints
 from lenet.training.muon import Muon
 
 CHECKPOINT_SECONDS = 10
@@ -38,33 +37,16 @@ def _optimisers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Opti
     ]
 
 
-def _save(checkpoint: Path, step: int, parts: list[nn.Module | torch.optim.Optimizer]) -> None:
-    with atomic_writer(checkpoint) as file:
-        torch.save({"step": step, "parts": [part.state_dict() for part in parts]}, file)
-
-
-def _restore(checkpoint: Path, parts: list[nn.Module | torch.optim.Optimizer]) -> int:
-    if not checkpoint.exists():
-        return 0
-    try:
-        saved = torch.load(checkpoint, weights_only=True)
-        for part, state in zip(parts, saved["parts"], strict=True):
-            part.load_state_dict(state)
-        return int(saved["step"])
-    except Exception as error:
-        raise LenetError(f"the checkpoint {checkpoint} is damaged; delete it to start again") from error
-
-
 def fit(
     network: nn.Module, batch_loss: BatchLoss, examples: int, schedule: Schedule, seed: int, checkpoint: Path
 ) -> None:
     """Train `network` in place, from `checkpoint` if there is one."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimisers = _optimisers(network, schedule)
-    parts: list[nn.Module | torch.optim.Optimizer] = [network, *optimisers]
+    parts: checkpoints.Parts = [network, *optimisers]
     steps_per_epoch = math.ceil(examples / schedule.batch_size)
     steps = schedule.epochs * steps_per_epoch
-    first = _restore(checkpoint, parts)
+    first = checkpoints.restore(checkpoint, parts)
     saved_at, recent_loss = time.monotonic(), 0.0
 
     with tqdm(total=steps, initial=first, desc=checkpoint.stem, unit="batch", mininterval=1) as progress:
@@ -88,6 +70,6 @@ def fit(
             progress.set_postfix_str(f"epoch {epoch + 1}/{schedule.epochs}, loss {recent_loss:.4f}", False)
             progress.update()
             if time.monotonic() - saved_at > CHECKPOINT_SECONDS or step + 1 == steps:
-                _save(checkpoint, step + 1, parts)
+                checkpoints.save(checkpoint, step + 1, parts)
                 saved_at = time.monotonic()
     network.to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]

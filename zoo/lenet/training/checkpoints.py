@@ -1,0 +1,30 @@
+"""Saves and restores a training run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import nn
+
+from lenet.errors import LenetError
+from lenet.files import atomic_writer
+
+Parts = Sequence[nn.Module | torch.optim.Optimizer]
+
+
+def save(checkpoint: Path, step: int, parts: Parts) -> None:
+    with atomic_writer(checkpoint) as file:
+        torch.save({"step": step, "parts": [part.state_dict() for part in parts]}, file)
+
+
+def restore(checkpoint: Path, parts: Parts) -> int:
+    """The step to go on from."""
+    if not checkpoint.exists():
+        return 0
+    try:
+        saved = torch.load(checkpoint, weights_only=True)
+        for part, state in zip(parts, saved["parts"], strict=True):
+            part.load_state_dict(state)
+        return int(saved["step"])
+    except Exception as error:
+        raise LenetError(f"the checkpoint {checkpoint} is damaged; delete it to start again") from error
