@@ -1,29 +1,36 @@
 """`lenet info`."""
 
 import lenet
+from lenet.record import Calibration, ModelRecord
 from lenet.text import for_terminal, percent
 from lenet_cli.console import print_table
 from lenet_cli.options import ModelArgument
 
 
+def _reject_facts(calibration: Calibration) -> list[tuple[str, str]]:
+    margin = calibration.default_margin
+    return [
+        ("calibrated on", f"{calibration.images:,} images: {calibration.data}"),
+        ("rejects", "nothing" if margin is None else f"margins below {margin}"),
+        ("tightest --max-error", percent(calibration.tightest_limit)),
+    ]
+
+
 def run(model: ModelArgument) -> None:
     """Check a model's files, and print its layers, results and reject rule."""
     record = lenet.model_info(model)
-    size, calibration = record.framing.size, record.calibration
     print(for_terminal(f"{record.name}: {record.description}"), end="\n\n")
     print_table(record.layer_table(), "<<>>>")
     print()
-    rejects = (
-        "nothing" if calibration.default_margin is None else f"margins below {calibration.default_margin}"
-    )
     facts = [
-        ("input", f"ink, 1x{size}x{size}, from 0 for paper to 1 for ink"),
+        ("input", f"ink, {'x'.join(map(str, record.input_shape))}, from 0 to 1"),
         ("classes", " ".join(record.classes)),
         ("recipe", f"{record.training.recipe}, seed {record.training.seed}"),
-        ("calibrated on", f"{calibration.images:,} images: {calibration.data}"),
-        ("rejects", rejects),
-        ("tightest --max-error", percent(calibration.tightest_limit)),
     ]
+    if isinstance(record, ModelRecord):
+        facts += _reject_facts(record.calibration)
+    elif not record.sha256:
+        facts.append(("weights", "none"))
     print_table(facts, "<<")
     if record.results:
         print()

@@ -25,10 +25,13 @@ def run(
             model.name,
             f"{model.parameters:,}",
             f"{model.connections:,}",
-            model.dataset,
-            "-" if model.test_error is None else percent(model.test_error),
+            model.dataset if model.path else f"{model.dataset} (no weights)",
+            *("-" if error is None else percent(error) for error in (model.test_error, model.paper_error)),
             ", ".join(alias for alias, name in ALIASES.items() if name == model.name),
         )
         for model in models
     ]
-    print_table([("name", "parameters", "connections", "data", "test error", "also called"), *rows], "<>><><")
+    print_table(
+        [("name", "parameters", "connections", "data", "test error", "paper's", "also called"), *rows],
+        "<>><>><",
+    )

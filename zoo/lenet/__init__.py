@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from lenet.errors import DataError, ImageError, LenetError, MissingExtraError, ModelError, UsageError
 
 if TYPE_CHECKING:
+    from lenet import nn
     from lenet.catalogue import ModelSummary, list_models, model_info
     from lenet.export.exported import export_onnx
     from lenet.inference.classifier import Classifier, classify
     from lenet.inference.result import Result
-    from lenet.record import ModelRecord
+    from lenet.record import ModelRecord, NetworkRecord
     from lenet.with_torch import load_torch, train
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "ModelError",
     "ModelRecord",
     "ModelSummary",
+    "NetworkRecord",
     "Result",
     "UsageError",
     "classify",
@@ -29,6 +31,7 @@ __all__ = [
     "list_models",
     "load_torch",
     "model_info",
+    "nn",
     "train",
 ]
 
@@ -38,13 +41,15 @@ _HOMES = {
     "export.exported": ("export_onnx",),
     "inference.classifier": ("Classifier", "classify"),
     "inference.result": ("Result",),
-    "record": ("ModelRecord",),
+    "record": ("ModelRecord", "NetworkRecord"),
     "with_torch": ("load_torch", "train"),
 }
 
 if not TYPE_CHECKING:  # A type checker would otherwise accept any name.
 
     def __getattr__(name: str) -> object:
+        if name == "nn":
+            return import_module("lenet.nn")
         for module, names in _HOMES.items():
             if name in names:
                 return getattr(import_module(f"lenet.{module}"), name)

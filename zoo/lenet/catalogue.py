@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from lenet.model import TORCH_WEIGHTS, ModelName, open_model, read_checked, read_record
-from lenet.names import DEFAULT_MODEL, shipped_models
-from lenet.record import ModelRecord
+from lenet.model import FOLDER_FILES, ModelName, locate, open_model, read_checked, read_record
+from lenet.names import DEFAULT_MODEL, shipped_networks
+from lenet.record import Record
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class ModelSummary:
 
 
 def list_models() -> list[ModelSummary]:
-    records = {folder: read_record(folder) for folder in shipped_models().values()}
+    records = {folder: read_record(folder) for folder in shipped_networks().values()}
     return [
         ModelSummary(
             record.name,
@@ -32,15 +32,19 @@ def list_models() -> list[ModelSummary]:
             record.dataset,
             record.test_error,
             record.paper_error,
-            str(folder),
+            str(folder) if record.sha256 else None,
         )
         for folder, record in records.items()
     ]
 
 
-def model_info(model: ModelName = DEFAULT_MODEL) -> ModelRecord:
+def model_info(model: ModelName = DEFAULT_MODEL) -> Record:
     """The model's record, once all its files have passed their checks."""
-    opened = open_model(model)
-    if opened.path.is_dir():
-        read_checked(opened.path, TORCH_WEIGHTS, opened.record)
-    return opened.record
+    path = locate(model)
+    if not path.is_dir():
+        return open_model(path).record
+    record = read_record(path)
+    for name in FOLDER_FILES:
+        if name in record.sha256:
+            read_checked(path, name, record)
+    return record

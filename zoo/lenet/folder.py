@@ -8,7 +8,7 @@ from lenet.errors import LenetError, UsageError
 from lenet.files import sha256, temporary_beside, write_atomically
 from lenet.hub.card import render_card
 from lenet.model import CARD, CONFIG
-from lenet.record import ModelRecord
+from lenet.record import Record
 
 
 def require_free(folder: Path) -> None:
@@ -16,11 +16,11 @@ def require_free(folder: Path) -> None:
         raise UsageError(f"{folder} already exists; remove it or choose another folder")
 
 
-def record_files(record: ModelRecord) -> dict[str, bytes]:
+def record_files(record: Record) -> dict[str, bytes]:
     return {CONFIG: record.to_json().encode(), CARD: render_card(record).encode()}
 
 
-def model_files(record: ModelRecord, binaries: dict[str, bytes]) -> dict[str, bytes]:
+def model_files(record: Record, binaries: dict[str, bytes]) -> dict[str, bytes]:
     hashes = {name: sha256(content) for name, content in binaries.items()}
     return binaries | record_files(replace(record, sha256=hashes))
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from lenet.errors import ModelError, UsageError
 from lenet.files import sha256
-from lenet.names import ALIASES, nearest, shipped_models
-from lenet.record import ModelRecord
+from lenet.names import ALIASES, nearest, shipped_networks
+from lenet.record import ModelRecord, Record, reading_characters, record_from
 
 CONFIG, CARD = "config.json", "README.md"
 NETWORK, FRONTEND, TORCH_WEIGHTS = "model.onnx", "frontend.onnx", "model.safetensors"
@@ -29,7 +29,7 @@ class Model:
 
 def locate(name: ModelName) -> Path:
     """A shipped name wins over a path, since a user's folder called `digits` most likely holds images."""
-    shipped = shipped_models()
+    shipped = shipped_networks()
     if isinstance(name, str) and (folder := shipped.get(ALIASES.get(name, name))):
         return folder
     text = os.fspath(name)
@@ -53,16 +53,18 @@ def _read(folder: Path, name: str) -> bytes:
         raise _damaged(folder, f"cannot read {name} ({error.strerror})") from error
 
 
-def read_record(folder: Path) -> ModelRecord:
+def read_record(folder: Path) -> Record:
     if not any(os.path.exists(folder / name) for name in (CONFIG, NETWORK)):
         raise ModelError(f"{folder} is not a model folder: it has no {CONFIG}")
     try:
-        return ModelRecord.from_fields(json.loads(_read(folder, CONFIG)), folder / CONFIG)
+        return record_from(json.loads(_read(folder, CONFIG)), folder / CONFIG)
     except (ValueError, RecursionError, OverflowError) as error:
         raise _damaged(folder, f"{CONFIG} is not valid ({error})") from error
 
 
-def read_checked(folder: Path, name: str, record: ModelRecord) -> bytes:
+def read_checked(folder: Path, name: str, record: Record) -> bytes:
+    if not record.sha256:
+        raise UsageError(f"{record.name} has no weights; `lenet train {record.training.recipe}` makes them")
     content = _read(folder, name)
     if content.startswith(b"version https://git-lfs"):
         raise _damaged(folder, f"{name} is a Git LFS pointer; run `git lfs pull` there")
@@ -77,5 +79,5 @@ def open_model(name: ModelName) -> Model:
         from lenet.export.exported import open_exported  # Imports onnx, which is slow.
 
         return open_exported(path)
-    record = read_record(path)
+    record = reading_characters(read_record(path))
     return Model(record, read_checked(path, NETWORK, record), read_checked(path, FRONTEND, record), path)

@@ -10,12 +10,22 @@ DEFAULT_MODEL = "digits"
 # A bare architecture keeps its tag for good. Only `digits` may move.
 ALIASES = {
     "digits": "lenet5-wide.photos",
+    **{f"net{number}": f"net{number}.usps320" for number in range(1, 6)},
+    "denker1988": "denker1988.usps",
+    "lenet1989": "lenet1989.usps",
+    "lenet1": "lenet1.usps",
+    "lenet4": "lenet4.mnist",
     "lenet5": "lenet5.mnist-tuned",
     "lenet5-wide": "lenet5-wide.photos",
 }
 
 
 def shipped_models() -> dict[str, Path]:
+    """Those that have weights."""
+    return {name: folder for name, folder in shipped_networks().items() if (folder / "model.onnx").exists()}
+
+
+def shipped_networks() -> dict[str, Path]:
     return {config.parent.name: config.parent for config in sorted(WEIGHTS.glob("*/config.json"))}
 
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from lenet.errors import ModelError
+from lenet.errors import ModelError, UsageError
 from lenet.schema import parse
 
 FORMAT_VERSION = 1
@@ -98,8 +98,8 @@ class Notes:
     credits: tuple[Credit, ...] = ()
 
 
-@dataclass(frozen=True)
-class ModelRecord:
+@dataclass(frozen=True, kw_only=True)
+class _Record:
     name: str
     description: str
     architecture: str
@@ -107,10 +107,8 @@ class ModelRecord:
     layers: tuple[LayerRow, ...]
     labels: tuple[str, ...]
     rubbish_class: bool
-    framing: Framing
     dataset: str
     training: Training
-    calibration: Calibration
     test_error: float | None = None
     paper_error: float | None = None
     results: tuple[Measurement, ...] = ()
@@ -143,12 +141,40 @@ class ModelRecord:
     def to_json(self) -> str:
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n"
 
-    @classmethod
-    def from_fields(cls, fields: object, origin: object) -> "ModelRecord":
-        """Raises ValueError where a field is missing or wrong."""
-        version = fields.get("format_version") if isinstance(fields, dict) else None
-        if type(version) is not int:
-            raise ModelError(f"{origin} is not a lenet model: it states no format_version")
-        if version > FORMAT_VERSION:
-            raise ModelError(f"{origin} has format version {version}; upgrade lenet-zoo to open it")
-        return parse(cls, fields)
+
+@dataclass(frozen=True, kw_only=True)
+class ModelRecord(_Record):
+    """A model that reads a character from an image."""
+
+    framing: Framing
+    calibration: Calibration
+
+    @property
+    def input_shape(self) -> tuple[int, ...]:
+        return 1, self.framing.size, self.framing.size
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkRecord(_Record):
+    """A network that reads no characters, and so has no front end and no reject rule."""
+
+    input_shape: tuple[int, ...]
+
+
+Record = ModelRecord | NetworkRecord
+
+
+def record_from(fields: object, origin: object) -> Record:
+    """Raises ValueError where a field is missing or wrong."""
+    if not isinstance(fields, dict) or type(version := fields.get("format_version")) is not int:
+        raise ModelError(f"{origin} is not a lenet model: it states no format_version")
+    if version > FORMAT_VERSION:
+        raise ModelError(f"{origin} has format version {version}; upgrade lenet-zoo to open it")
+    return parse(NetworkRecord, fields) if "input_shape" in fields else parse(ModelRecord, fields)
+
+
+def reading_characters(record: Record) -> ModelRecord:
+    if isinstance(record, NetworkRecord):
+        lacks = "has no weights, and " if record.test_error is None else ""
+        raise UsageError(f"{record.name} {lacks}does not read characters")
+    return record

@@ -13,3 +13,5 @@ EMNIST = Credit(
 SWISS = Credit("Swiss handwritten numbers", "kensanata/numbers and its writers", "CC0")
 BHMSDS = Credit("bhmsds", "wblachowski/bhmsds", "MIT")
 FONTS = Credit("Font families from Debian", "their designers", "open licences, mostly OFL, GPL and Apache")
+USPS = Credit("USPS zip-code digits", "the US Postal Service and AT&T Bell Laboratories", "no licence stated")
+NORB = Credit("Small NORB", "Fu Jie Huang and Yann LeCun", "research use only")

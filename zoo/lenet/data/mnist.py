@@ -34,6 +34,7 @@ def load_mnist(split: Literal["train", "test"]) -> tuple[NDArray[np.uint8], NDAr
     return images.copy(), labels.astype(np.int64)
 
 
-def as_ink(images: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """The networks' input [N, 1, 28, 28], from 0 to 1."""
-    return np.divide(images[:, None], 255, dtype=np.float32)
+def load_mnist_ink(split: Literal["train", "test"]) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """The networks' input [N, 1, 28, 28], from 0 to 1, and the digits."""
+    images, digits = load_mnist(split)
+    return np.divide(images[:, None], 255, dtype=np.float32), digits

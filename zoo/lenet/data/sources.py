@@ -11,6 +11,8 @@ from pathlib import Path
 from lenet.errors import DataError
 from lenet.files import cache_folder, write_atomically
 
+ADVICE = "delete or replace that file"
+
 
 def find(name: str) -> Path | None:
     roots = [Path(root)] if (root := os.environ.get("LENET_DATA")) else []
@@ -24,7 +26,7 @@ def download(name: str, url: str) -> bytes:
     except (OSError, HTTPException) as error:
         raise DataError(
             f"{name} is missing, and {url} could not be downloaded ({error}); "
-            "get it another way and set LENET_DATA to the folder above it"
+            "get it another way and put it at that path under the folder that LENET_DATA names"
         ) from error
 
 
@@ -36,13 +38,16 @@ def keep(name: str, content: bytes) -> Path:
 
 def gunzip(packed: bytes, origin: object, md5: str | None = None) -> bytes:
     """Unpack and check. The hash is of the unpacked bytes, because mirrors compress them anew."""
-    advice = "delete or replace that file"
     try:
         content = gzip.decompress(packed)
     except (OSError, EOFError, zlib.error) as error:
-        raise DataError(f"{origin} is damaged ({error}); {advice}") from error
-    if md5 and hashlib.md5(content, usedforsecurity=False).hexdigest() != md5:
-        raise DataError(f"{origin} is damaged (its hash is wrong); {advice}")
+        raise DataError(f"{origin} is damaged ({error}); {ADVICE}") from error
+    return check_hash(content, origin, md5) if md5 else content
+
+
+def check_hash(content: bytes, origin: object, md5: str) -> bytes:
+    if hashlib.md5(content, usedforsecurity=False).hexdigest() != md5:
+        raise DataError(f"{origin} is damaged (its hash is wrong); {ADVICE}")
     return content
 
 

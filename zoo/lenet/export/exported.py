@@ -14,9 +14,20 @@ from lenet.export.portable import OPSET
 from lenet.files import write_atomically
 from lenet.inference.rejection import least_margin
 from lenet.inference.runtime import open_sessions
-from lenet.model import FOLDER_FILES, FRONTEND, Model, ModelName, open_model, read_checked, read_record
+from lenet.model import (
+    FOLDER_FILES,
+    FRONTEND,
+    NETWORK,
+    TORCH_WEIGHTS,
+    Model,
+    ModelName,
+    locate,
+    open_model,
+    read_checked,
+    read_record,
+)
 from lenet.names import shipped_models
-from lenet.record import ModelRecord
+from lenet.record import ModelRecord, NetworkRecord, reading_characters
 
 
 def export_onnx(
@@ -29,13 +40,17 @@ def export_onnx(
     reject: bool = True,
 ) -> Path:
     """Write the network alone or, with `image_input`, joined to its front end and its reject rule."""
-    opened, output = open_model(model), Path(output)
+    source, output = locate(model), Path(output)
     if not image_input and (max_error is not None or margin is not None or not reject):
         raise UsageError("only an image-input export holds a reject rule")
     target = Path(os.path.realpath(output))
-    in_a_folder = target.name in FOLDER_FILES and os.path.exists(target.parent / FRONTEND)
-    if in_a_folder or target == opened.path.resolve():
+    in_a_folder = target.name in FOLDER_FILES and os.path.exists(target.parent / TORCH_WEIGHTS)
+    if in_a_folder or target == source.resolve():
         raise UsageError(f"{output} is part of a model; write to another file")
+    if source.is_dir() and not image_input and isinstance(bare := read_record(source), NetworkRecord):
+        write_atomically(output, read_checked(source, NETWORK, bare))
+        return output
+    opened = open_model(source)
     open_sessions(opened)  # Refuses a graph that would not run.
     graph, record = onnx.load_from_string(opened.network), opened.record
     if image_input:
@@ -52,7 +67,7 @@ def export_onnx(
 
 def _shipped_frontend(record: ModelRecord, path: Path) -> bytes:
     for folder in shipped_models().values():
-        if (shipped := read_record(folder)).framing == record.framing:
+        if (shipped := reading_characters(read_record(folder))).framing == record.framing:
             return read_checked(folder, FRONTEND, shipped)
     raise ModelError(f"no shipped front end frames images as {path} needs; give its model folder")
 
@@ -62,7 +77,7 @@ def open_exported(path: Path) -> Model:
     try:
         content = path.read_bytes()
         graph = onnx.load_from_string(content)
-        record = read_stamp(graph, path)
+        record = reading_characters(read_stamp(graph, path))
         if graph.graph.input[0].name == "ink":
             return Model(record, content, _shipped_frontend(record, path), path)
         frontend, network = one_file.part(graph)

@@ -5,28 +5,28 @@ from dataclasses import asdict
 
 import onnx
 
-from lenet.record import FORMAT_VERSION, ModelRecord
+from lenet.record import FORMAT_VERSION, ModelRecord, Record, record_from
 
 # Only a model folder holds these.
 FOLDER_ONLY = ("results", "notes", "activation_ranges", "sha256")
 INPUTS = {
-    "ink": "ink: float32 [N, 1, {size}, {size}], from 0 for paper to 1 for ink",
+    "ink": "ink: float32 [N, {shape}], from 0 for paper to 1 for ink",
     "image": "image: uint8 [H, W, 4], RGBA, upright",
 }
 
 
-def stamp(graph: onnx.ModelProto, record: ModelRecord) -> onnx.ModelProto:
+def stamp(graph: onnx.ModelProto, record: Record) -> onnx.ModelProto:
     fields = {key: value for key, value in asdict(record).items() if key not in FOLDER_ONLY}
     fields["format_version"] = FORMAT_VERSION
-    fields["input"] = INPUTS[graph.graph.input[0].name].format(size=record.framing.size)
-    onnx.helper.set_model_props(graph, {key: json.dumps(value) for key, value in fields.items()})
+    fields["input"] = INPUTS[graph.graph.input[0].name].format(shape=", ".join(map(str, record.input_shape)))
+    onnx.helper.set_model_props(graph, {key: json.dumps(value) for key, value in sorted(fields.items())})
     graph.doc_string = record.description
     return graph
 
 
-def read_stamp(graph: onnx.ModelProto, origin: object) -> ModelRecord:
+def read_stamp(graph: onnx.ModelProto, origin: object) -> Record:
     """Raises ValueError where the metadata is damaged."""
-    ours = {"format_version", *ModelRecord.__dataclass_fields__}
+    ours = {"format_version", "input_shape", *ModelRecord.__dataclass_fields__}
     properties = {entry.key: entry.value for entry in graph.metadata_props if entry.key in ours}
     fields = {key: json.loads(value) for key, value in properties.items() if "format_version" in properties}
-    return ModelRecord.from_fields(fields, origin)
+    return record_from(fields, origin)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
-from lenet.record import Calibration, ModelRecord
+from lenet.record import Calibration, ModelRecord, Record
 from lenet.text import for_markdown, percent
 
 QUOTED_LIMITS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05)
@@ -19,7 +19,7 @@ def _bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {for_markdown(line)}" for line in lines)
 
 
-def _front_matter(record: ModelRecord) -> str:
+def _front_matter(record: Record) -> str:
     fields = {
         "license": "mit",
         "library_name": "onnx",
@@ -37,31 +37,44 @@ def _limit_rows(calibration: Calibration) -> Iterator[Sequence[object]]:
             yield percent(limit), row.margin, percent(row.accepted / calibration.images), row.wrong
 
 
-def _rejection(record: ModelRecord) -> str:
+def _reading(record: ModelRecord) -> str:
     calibration = record.calibration
     rubbish = (
         "It is `not-a-character` when the rubbish class wins."
         if record.rubbish_class
         else "This model has no rubbish class, so it never says `not-a-character`."
     )
-    return f"""An image is `blank` when the front end finds no writing. {rubbish}
+    centre = "its centre of mass" if record.framing.centre == "mass" else "its bounding box"
+    return f"""## Reading images
+
+```sh
+lenet classify digit.png -m path/to/this/folder
+```
+
+`frontend.onnx` makes the network's input from any RGBA image, from 0 for paper to 1 for ink.
+The character's longer side spans about {record.framing.box:.0f} pixels, and it is centred on {centre}.
+
+An image is `blank` when the front end finds no writing. {rubbish}
 It is `ambiguous` when the two best scores are less than {calibration.default_margin} apart.
 The confidence is a softmax of the scores at temperature {calibration.temperature}.
 
 Both figures were fitted on {calibration.images:,} images: {for_markdown(calibration.data)}.
 `--max-error` picks a margin from the same images, and its promise covers only images like them.
 
-{table(("`--max-error`", "Margin", "Accepted", "Wrong"), _limit_rows(calibration))}"""
+{table(("`--max-error`", "Margin", "Accepted", "Wrong"), _limit_rows(calibration))}
+
+"""
 
 
-def render_card(record: ModelRecord) -> str:
-    size, training, notes = record.framing.size, record.training, record.notes
+def render_card(record: Record) -> str:
+    training, notes = record.training, record.notes
+    reading = _reading(record) if isinstance(record, ModelRecord) else ""
     results = (
         (each.data, each.metric, percent(each.fraction), f"{each.count:,} of {each.total:,}")
         for each in record.results
     )
+    paper = f"The paper's test error is {record.paper_error * 100:g}%.\n\n" if record.paper_error else ""
     layer_header, *layers = record.layer_table()
-    centre = "its centre of mass" if record.framing.centre == "mass" else "its bounding box"
     return f"""{_front_matter(record)}
 
 # {for_markdown(record.name)}
@@ -70,19 +83,11 @@ def render_card(record: ModelRecord) -> str:
 
 {for_markdown(notes.use)}
 
-```sh
-lenet classify digit.png -m path/to/this/folder
-```
-
 ## Measured results
 
 {table(("Images", "Measure", "Result", "Count"), results)}
 
-## Rejection
-
-{_rejection(record)}
-
-## Known failures
+{paper}{reading}## Known failures
 
 {_bullets(notes.failures)}
 
@@ -92,9 +97,7 @@ lenet classify digit.png -m path/to/this/folder
 
 {table(layer_header, layers)}
 
-`model.onnx` takes `ink`, float32 `[N, 1, {size}, {size}]`, from 0 for paper to 1 for ink.
-The character's longer side spans about {record.framing.box:.0f} pixels, and it is centred on {centre}.
-`frontend.onnx` makes that input from any RGBA image.
+`model.onnx` takes `ink`, float32 `[N, {", ".join(map(str, record.input_shape))}]`.
 The output is `scores`, higher for likelier, in this order:
 {for_markdown(", ".join(record.classes))}.
 

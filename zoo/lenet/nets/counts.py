@@ -10,7 +10,7 @@ from lenet.nets.layers import Layer
 from lenet.record import LayerRow
 
 
-def layer_table(network: nn.Module, size: int) -> tuple[LayerRow, ...]:
+def layer_table(network: nn.Module, input_shape: tuple[int, ...]) -> tuple[LayerRow, ...]:
     network = copy.deepcopy(network).eval()
     names = {layer: name for name, layer in network.named_modules() if isinstance(layer, Layer)}
     rows = []
@@ -24,5 +24,5 @@ def layer_table(network: nn.Module, size: int) -> tuple[LayerRow, ...]:
 
     for layer in names:
         layer.register_forward_hook(add_row)
-    network(torch.zeros(1, 1, size, size))
+    network(torch.zeros(1, *input_shape))
     return tuple(rows)

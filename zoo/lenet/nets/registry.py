@@ -8,11 +8,29 @@ from torch import nn
 from lenet.errors import ModelError
 from lenet.model import TORCH_WEIGHTS, ModelName, locate, read_checked, read_record
 from lenet.names import WEIGHTS
+from lenet.nets.denker1988 import Denker1988
+from lenet.nets.lenet1 import LeNet1
+from lenet.nets.lenet4 import LeNet4
 from lenet.nets.lenet5 import LeNet5
 from lenet.nets.lenet5_wide import LeNet5Wide
+from lenet.nets.lenet7 import LeNet7
 from lenet.nets.locator import Locator
+from lenet.nets.nets1989 import LeNet1989, Net1, Net2, Net3, Net4, Net5
 
-ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {"lenet5": LeNet5, "lenet5-wide": LeNet5Wide}
+ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {
+    "denker1988": Denker1988,
+    "net1": Net1,
+    "net2": Net2,
+    "net3": Net3,
+    "net4": Net4,
+    "net5": Net5,
+    "lenet1989": LeNet1989,
+    "lenet1": LeNet1,
+    "lenet4": LeNet4,
+    "lenet5": LeNet5,
+    "lenet7": LeNet7,
+    "lenet5-wide": LeNet5Wide,
+}
 LOCATOR_WEIGHTS = "locator.safetensors"
 
 

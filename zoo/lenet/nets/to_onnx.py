@@ -39,9 +39,9 @@ def _export(module: nn.Module, example: Tensor, free_axes: dict[int, str], **opt
     return strip_provenance(graph)
 
 
-def network_to_onnx(network: nn.Module, size: int) -> onnx.ModelProto:
+def network_to_onnx(network: nn.Module, input_shape: tuple[int, ...]) -> onnx.ModelProto:
     # Asked for less than 17, the exporter silently stays at 18.
-    example = torch.zeros(2, 1, size, size)
+    example = torch.zeros(2, *input_shape)
     return to_opset_13(
         _export(network, example, {0: "N"}, input_names=["ink"], output_names=["scores"], opset_version=17)
     )

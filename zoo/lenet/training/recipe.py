@@ -1,11 +1,10 @@
 """What a recipe is, and how the network that it trains becomes a model folder."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any, Protocol
-
-from torch import nn
+from typing import Any, Generic, Protocol, TypeVar
 
 from lenet.evaluation.scoring import Scorer
 from lenet.export.metadata import stamp
@@ -18,12 +17,15 @@ from lenet.nets.frontend import FrontEnd
 from lenet.nets.registry import ARCHITECTURES, load_locator, weights_of
 from lenet.nets.to_onnx import frontend_to_onnx, network_to_onnx
 from lenet.record import Calibration, Framing, Measurement, ModelRecord, Notes, Training
-from lenet.training.loop import Schedule
 
+DEFAULT_SEED = 1998
 DIGITS = tuple("0123456789")
 
+# A dataclass of settings, which has `epochs` among them.
+Schedule = TypeVar("Schedule")
 
-class Recipe(Protocol):
+
+class Recipe(Protocol[Schedule]):
     @property
     def schedule(self) -> Schedule: ...
 
@@ -32,7 +34,7 @@ class Recipe(Protocol):
 
 
 @dataclass(frozen=True)
-class Run:
+class Run(Generic[Schedule]):
     schedule: Schedule
     seed: int
     workspace: Path
@@ -47,8 +49,13 @@ class Assessment:
     typical_ink: Floats  # for the activation ranges; never from a test set
 
 
+@cache
+def _frontend(framing: Framing) -> bytes:
+    return frontend_to_onnx(FrontEnd(load_locator(), framing)).SerializeToString()
+
+
 @dataclass(frozen=True)
-class ModelRecipe:
+class ModelRecipe(Generic[Schedule]):
     name: str  # architecture.tag
     description: str
     arguments: dict[str, Any]
@@ -58,18 +65,19 @@ class ModelRecipe:
     dataset: str
     schedule: Schedule
     notes: Notes
-    train: Callable[[nn.Module, Run], None]
+    train: Callable[[Any, Run[Schedule]], None]  # takes the architecture's class
     assess: Callable[[Scorer], Assessment]
     paper_error: float | None = None
 
     def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
         architecture = self.name.partition(".")[0]
         network = ARCHITECTURES[architecture](**self.arguments)
-        frontend = frontend_to_onnx(FrontEnd(load_locator(), self.framing)).SerializeToString()
+        frontend = _frontend(self.framing)
         run = Run(schedule, seed, workspace, FrontEndSession(frontend))
         self.train(network, run)
 
-        graph = network_to_onnx(network, self.framing.size)
+        shape = (1, self.framing.size, self.framing.size)
+        graph = network_to_onnx(network, shape)
         assessment = self.assess(
             Scorer(run.frontend, NetworkSession(graph.SerializeToString()), len(self.labels))
         )
@@ -78,12 +86,12 @@ class ModelRecipe:
             description=self.description,
             architecture=architecture,
             arguments=self.arguments,
-            layers=layer_table(network, self.framing.size),
+            layers=layer_table(network, shape),
             labels=self.labels,
             rubbish_class=self.rubbish_class,
             framing=self.framing,
             dataset=self.dataset,
-            training=Training(self.name, seed, asdict(schedule)),
+            training=Training(self.name, seed, dict(vars(schedule))),
             calibration=assessment.calibration,
             test_error=assessment.test_error,
             paper_error=self.paper_error,

@@ -12,9 +12,8 @@ import torch
 from lenet.errors import LenetError, UsageError
 from lenet.folder import require_free, write_folder
 from lenet.names import ALIASES, nearest
+from lenet.training.recipe import DEFAULT_SEED
 from lenet.training.recipes import RECIPES
-
-DEFAULT_SEED = 1998
 
 
 @contextmanager

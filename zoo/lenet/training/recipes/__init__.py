@@ -1,10 +1,16 @@
 """Every recipe by name. A model's recipe has that model's name."""
 
-from lenet.training.recipe import Recipe
-from lenet.training.recipes import locator, mnist_tuned, photos
+from typing import Any
 
-RECIPES: dict[str, Recipe] = {
-    mnist_tuned.RECIPE.name: mnist_tuned.RECIPE,
-    photos.RECIPE.name: photos.RECIPE,
-    "locator": locator.LocatorRecipe(),
-}
+from lenet.training.recipe import ModelRecipe, Recipe
+from lenet.training.recipes import locator, mnist_papers, mnist_tuned, norb, photos, usps_papers
+
+MODEL_RECIPES: list[ModelRecipe[Any]] = [
+    *usps_papers.RECIPES,
+    *mnist_papers.RECIPES,
+    mnist_tuned.RECIPE,
+    photos.RECIPE,
+]
+RECIPES: dict[str, Recipe[Any]] = {recipe.name: recipe for recipe in MODEL_RECIPES}
+RECIPES["lenet7"] = norb.NorbRecipe()
+RECIPES["locator"] = locator.LocatorRecipe()

@@ -7,13 +7,12 @@ import torch
 from torch import Tensor, nn
 
 from lenet.data import credits
-from lenet.data.mnist import load_mnist
 from lenet.nets.layers import Subsampling
 from lenet.record import Notes
+from lenet.training.assessment import MNIST
 from lenet.training.distortions import Distortions
 from lenet.training.loop import Schedule, fit
 from lenet.training.losses import map_loss
-from lenet.training.mnist_assessment import MNIST_FRAMING, assess_on_mnist
 from lenet.training.recipe import DIGITS, ModelRecipe, Run
 
 DISTORTIONS = Distortions(
@@ -24,9 +23,8 @@ PENALTY_SCALE = 20.0
 RUBBISH_PENALTY = 60.0
 
 
-def train(network: nn.Module, run: Run) -> None:
-    images, digits = load_mnist("train")
-    ink, labels = torch.from_numpy(images)[:, None] / 255, torch.from_numpy(digits)
+def train(network: nn.Module, run: Run[Schedule]) -> None:
+    ink, labels = map(torch.from_numpy, MNIST.load("train"))
     for layer in network.modules():
         if isinstance(layer, Subsampling):  # Start as a plain average: a coefficient near 0 mutes its map.
             nn.init.constant_(layer.coefficient, 1 / layer.size**2)
@@ -45,11 +43,11 @@ RECIPE = ModelRecipe(
     arguments={},
     labels=DIGITS,
     rubbish_class=False,
-    framing=MNIST_FRAMING,
+    framing=MNIST.framing,
     dataset="mnist",
     schedule=Schedule(epochs=120, batch_size=128, learning_rate=0.005, weight_decay=0.04),
     train=train,
-    assess=assess_on_mnist,
+    assess=MNIST.assess,
     notes=Notes(
         use="It is for teaching, for testing compilers and runtimes, and for clean digits like MNIST's. For "
         "photos, take the model named digits.",

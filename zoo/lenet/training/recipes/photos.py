@@ -19,7 +19,7 @@ DISTORTIONS = Distortions(
 )
 
 
-def train(network: nn.Module, run: Run) -> None:
+def train(network: nn.Module, run: Run[Schedule]) -> None:
     ink, labels = map(torch.from_numpy, framed.training_set(run.frontend, run.seed, run.workspace))
 
     def batch_loss(batch: Tensor, done: float) -> Tensor:

@@ -1,0 +1,45 @@
+"""How a network that was trained on a data set's whole training split is calibrated and measured."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lenet.data.mnist import load_mnist_ink
+from lenet.data.usps import load_usps
+from lenet.evaluation.calibration import calibrate
+from lenet.evaluation.scoring import Scorer
+from lenet.inference.runtime import Floats
+from lenet.record import Framing
+from lenet.training.recipe import Assessment
+
+SPLIT_SEED = 0
+
+
+@dataclass(frozen=True)
+class DigitSet:
+    title: str
+    framing: Framing
+    load: Callable[[Literal["train", "test"]], tuple[Floats, NDArray[np.int64]]]
+
+    def assess(self, scorer: Scorer) -> Assessment:
+        ink, digits = self.load("test")
+        error = scorer.score_ink(f"{self.title} test set", ink, digits).error()
+        # Through the front end, because that is how `classify` will meet its images.
+        images = (ink[:, 0] * 255).round().astype(np.uint8)
+        halves = np.array_split(np.random.default_rng(SPLIT_SEED).permutation(len(ink)), 2)
+        first, other = (
+            scorer.score_images(
+                f"{which} half of {self.title}'s test set, through the front end", images[half], digits[half]
+            )
+            for which, half in zip(("a seeded", "the other"), halves, strict=True)
+        )
+        calibration = calibrate(first)
+        results = (error, other.error(), *other.reject_figures(calibration))
+        return Assessment(calibration, error.fraction, results, typical_ink=self.load("train")[0][:1000])
+
+
+MNIST = DigitSet("MNIST", Framing(size=28, box=20, centre="mass", surroundings=0), load_mnist_ink)
+USPS = DigitSet("USPS", Framing(size=16, box=16, centre="box", surroundings=0), load_usps)
