@@ -169,6 +169,11 @@ atexit.register(lambda: print(os.environ["ORT_DISABLE_TELEMETRY"], *sys.modules)
     assert not {"torch", "onnx", "huggingface_hub", "cv2", "rich", "tqdm"} & set(modules)
 
 
+def test_every_public_name_imports_without_the_extra():
+    prelude = "import sys; sys.modules['torch'] = None; from lenet import *"
+    assert run_main(prelude, "list").returncode == 0
+
+
 def test_train_without_the_extra_prints_the_install_command():
     done = run_main("import sys; sys.modules['torch'] = None", "train", "lenet5")
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)

@@ -11,6 +11,7 @@ import lenet
 from lenet.inference.decoding import decode
 from lenet.inference.runtime import open_session
 from lenet.model import open_model
+from lenet.names import shipped_models
 
 CODES = {None: 0, "blank": 1, "not-a-character": 2, "ambiguous": 3}
 
@@ -21,7 +22,14 @@ def images(tmp_path):
     return [SAMPLE, *(saved(picture, tmp_path / f"{number}.png") for number, picture in enumerate(pictures))]
 
 
-@pytest.mark.parametrize("rule", [[], ["--no-reject"], ["--margin", "1000"], ["--max-error", "2%"]], ids=str)
+RULES = (["--no-reject"], ["--margin", "1000"], ["--max-error", "2%"])
+CASES = [
+    *((name, []) for name in shipped_models()),
+    *((name, rule) for name in ("digits", "lenet5") for rule in RULES),
+]
+
+
+@pytest.mark.parametrize(("model_name", "rule"), CASES, ids=str)
 def test_the_one_file_export_gives_the_commands_answers(model_name, images, rule, tmp_path):
     path = tmp_path / "one.onnx"
     assert run_lenet("export", model_name, "-o", path, "--image-input", *rule).returncode == 0

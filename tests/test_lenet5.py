@@ -21,14 +21,14 @@ PRINTED = [
 
 
 def test_every_layer_has_the_papers_counts():
-    rows = layer_table(LeNet5(), 28)
+    rows = layer_table(LeNet5(), (1, 28, 28))
     assert [(row.name, row.shape, row.parameters, row.connections) for row in rows] == PRINTED
 
 
 def test_totals_are_the_papers():
     network = LeNet5()
     assert sum(weight.numel() for weight in network.parameters()) == 60_000
-    assert sum(row.connections for row in layer_table(network, 28)) == 340_908
+    assert sum(row.connections for row in layer_table(network, (1, 28, 28))) == 340_908
 
 
 def test_each_c3_map_reads_only_its_row_of_the_table():

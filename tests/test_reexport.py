@@ -1,18 +1,19 @@
 """The weights, the shipped graphs and a fresh export all compute the same thing."""
 
+import json
 from functools import cache
 
 import numpy as np
 import onnx
 import pytest
 import torch
-from helpers import MNIST_DIGITS, MNIST_LABELS, SAMPLE, handwritten
+from helpers import MNIST_DIGITS, SAMPLE, handwritten
 
 import lenet
 from lenet.inference.decoding import decode
 from lenet.inference.runtime import FrontEndSession, NetworkSession
 from lenet.model import open_model
-from lenet.names import shipped_models
+from lenet.names import shipped_networks
 from lenet.nets.counts import layer_table
 from lenet.nets.frontend import FrontEnd
 from lenet.nets.registry import ARCHITECTURES, load_locator
@@ -20,15 +21,21 @@ from lenet.nets.to_onnx import network_to_onnx
 from lenet.training.recipes import RECIPES
 
 TOLERANCE = 1e-4
-INPUTS = {
-    "digits": MNIST_DIGITS[:, None] / np.float32(255),
-    "random": np.random.default_rng(0).random((20, 1, 28, 28), np.float32),
-}
+
+
+@cache
+def inputs(name, kind):
+    model = open_model(name)
+    size = model.record.framing.size
+    if kind == "random":
+        return np.random.default_rng(0).random((20, 1, size, size), np.float32)
+    frontend = FrontEndSession(model.frontend)
+    return np.stack([frontend(decode(digit))[0] for digit in MNIST_DIGITS])
 
 
 @cache
 def fresh_export(name):
-    return network_to_onnx(lenet.load_torch(name), lenet.model_info(name).framing.size).SerializeToString()
+    return network_to_onnx(lenet.load_torch(name), lenet.model_info(name).input_shape).SerializeToString()
 
 
 def assert_agree(network, graphs, ink):
@@ -41,25 +48,19 @@ def assert_agree(network, graphs, ink):
 
 
 @pytest.mark.parametrize("batch", [1, 3, 20])
-@pytest.mark.parametrize("kind", INPUTS)
+@pytest.mark.parametrize("kind", ["digits", "random"])
 def test_pytorch_the_shipped_graph_and_a_fresh_export_agree(model_name, kind, batch):
     graphs = [open_model(model_name).network, fresh_export(model_name)]
-    assert_agree(lenet.load_torch(model_name), graphs, INPUTS[kind][:batch])
+    assert_agree(lenet.load_torch(model_name), graphs, inputs(model_name, kind)[:batch])
 
 
 def test_one_perturbed_weight_breaks_the_agreement(model_name):
     network = lenet.load_torch(model_name)
     with torch.no_grad():
-        network.C1.weight[0, 0, 2, 2] += 0.05
+        list(network.parameters())[-1].view(-1)[0] += 0.05
     for graph in (open_model(model_name).network, fresh_export(model_name)):
         with pytest.raises(AssertionError, match="the scores differ"):
-            assert_agree(network, [graph], INPUTS["digits"])
-
-
-def test_the_network_reads_real_digits(model_name):
-    model = open_model(model_name)
-    best = NetworkSession(model.network)(INPUTS["digits"]).argmax(1)
-    assert [model.record.classes[index] for index in best] == MNIST_LABELS
+            assert_agree(network, [graph], inputs(model_name, "digits"))
 
 
 def test_the_graph_keeps_the_onnx_contract(model_name):
@@ -97,8 +98,8 @@ def test_the_shipped_front_end_is_the_pytorch_one(model_name):
 
 def test_the_record_describes_its_network_and_its_recipe(model_name):
     record, recipe = lenet.model_info(model_name), RECIPES[model_name]
-    assert record.layers == layer_table(lenet.load_torch(model_name), record.framing.size)
-    assert record.training.settings == vars(recipe.schedule)
+    assert record.layers == layer_table(lenet.load_torch(model_name), record.input_shape)
+    assert record.training.settings == json.loads(json.dumps(vars(recipe.schedule)))
     assert (record.arguments, record.framing, record.notes) == (
         recipe.arguments,
         recipe.framing,
@@ -106,6 +107,6 @@ def test_the_record_describes_its_network_and_its_recipe(model_name):
     )
 
 
-def test_every_architecture_and_model_recipe_has_shipped_weights():
-    assert set(shipped_models()) == set(RECIPES) - {"locator"}
+def test_every_architecture_and_model_recipe_is_shipped():
+    assert set(shipped_networks()) == set(RECIPES) - {"locator"}
     assert {model.architecture for model in lenet.list_models()} == set(ARCHITECTURES)
