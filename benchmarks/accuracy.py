@@ -17,6 +17,8 @@ from lenet.data.folders import images_under
 from lenet.data.mnist import load_mnist
 from lenet.model import FRONTEND, NETWORK
 
+MODELS = ("lenet5-wide.photos", "lenet5.mnist-tuned")
+
 # Each figure is a count and the total that it is out of.
 Figures = dict[str, Any]
 
@@ -86,7 +88,11 @@ def main() -> None:
             "mnist_light_wrong": save_mnist(Path(folder), False),
             "mnist_dark_wrong": save_mnist(Path(folder), True),
         }
-        ours = {model.name: measure(model, real, others, mnist) for model in lenet.list_models()}
+        ours = {
+            model.name: measure(model, real, others, mnist)
+            for model in lenet.list_models()
+            if model.name in MODELS
+        }
     mnist8, ocr = Mnist8(), PPOCRv6()
     peers = {
         name: {"bytes": path.stat().st_size, **top_1(real, [read(image) for image in real])}

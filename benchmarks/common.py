@@ -14,6 +14,7 @@ from lenet.inference.streaming import usable_cores
 
 RESULTS = Path(__file__).with_name("results")
 LENET = Path(sys.executable).with_name("lenet")
+DOCS = Path(__file__).parent.parent / "docs"
 SAMPLE = Path(__file__).parent.parent / "examples" / "digit.png"
 
 
@@ -47,3 +48,20 @@ def save(name: str, result: dict[str, Any]) -> None:
 
 def load(name: str) -> Any:
     return json.loads((RESULTS / f"{name}.json").read_text())
+
+
+def plot(name: str, panels: dict[str, Any]) -> None:
+    """Each panel has its `amounts`, and the `errors` of each model at those."""
+    from matplotlib.figure import Figure
+
+    figure = Figure((max(3.0 * len(panels), 8), 3.2), layout="constrained")
+    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axes, (title, panel) in zip(row, panels.items(), strict=True):
+        for label, errors in panel["errors"].items():
+            axes.semilogy(panel["amounts"], [100 * error for error in errors], ".-", label=label)
+        axes.set_xlabel(title)
+        axes.yaxis.set_major_formatter("{x:g}%")
+        axes.grid(alpha=0.3, which="both")
+    row[0].set_ylabel("error")
+    figure.legend(*row[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, frameon=False)
+    figure.savefig(DOCS / f"{name}.png", dpi=90, metadata={"Software": None})

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from common import SAMPLE, load
+from report_family import family_tables
 
 import lenet
 from lenet.files import write_atomically
@@ -19,7 +20,7 @@ from lenet.record import Measurement
 from lenet.text import percent
 
 ROOT = Path(__file__).parent.parent
-PAGES = ("README.md", "MODELCARD.md", "docs/results.md")
+PAGES = ("README.md", "MODELCARD.md", "docs/results.md", "docs/family.md")
 REAL, OTHERS = "real-digits (a development set)", "non-digits (a development set)"
 MEASURES = {
     "real_right": (REAL, "top-1"),
@@ -141,7 +142,12 @@ def _zoo_tables() -> dict[str, str]:
 
 def generated_files() -> dict[Path, bytes]:
     accuracy = load("accuracy")
-    blocks = _accuracy_tables(accuracy) | _speed_tables(load("startup"), load("many_files")) | _zoo_tables()
+    blocks = (
+        _accuracy_tables(accuracy)
+        | _speed_tables(load("startup"), load("many_files"))
+        | _zoo_tables()
+        | family_tables()
+    )
     files = {}
     for page in PAGES:
         files[ROOT / page] = re.sub(
@@ -152,10 +158,13 @@ def generated_files() -> dict[Path, bytes]:
         ).encode()
     for name in shipped_models():
         record, figures = lenet.model_info(name), accuracy["models"].get(name, {})
-        if figures.get("sha256") != record.sha256:
+        if figures and figures["sha256"] != record.sha256:
             raise SystemExit(f"{name} has changed since it was measured; run benchmarks/accuracy.py")
         from_recipe = [each for each in record.results if (each.data, each.metric) not in MEASURES.values()]
-        results = (*from_recipe, *(Measurement(*words, *figures[key]) for key, words in MEASURES.items()))
+        results = (
+            *from_recipe,
+            *(Measurement(*words, *figures[key]) for key, words in MEASURES.items() if figures),
+        )
         for file, content in record_files(replace(record, results=results)).items():
             files[ROOT / "weights" / "lenet_weights" / name / file] = content
     return files

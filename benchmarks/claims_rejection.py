@@ -1,0 +1,34 @@
+"""The 1998 paper's figure 10: the share of MNIST's test digits to reject so that 0.5% of the rest are wrong.
+
+As in the paper, the threshold is found on the test set itself. No shipped threshold comes from here.
+
+python benchmarks/claims_rejection.py
+"""
+
+import numpy as np
+from common import save
+
+import lenet
+from lenet.data.mnist import load_mnist_ink
+from lenet.evaluation.scoring import Scorer
+from lenet.inference.runtime import open_sessions
+from lenet.model import open_model
+
+TARGET_ERROR = 0.005
+PAPER = {"lenet1.mnist": 0.037, "lenet4.mnist": 0.018}
+
+
+def rejected_share(name: str) -> float:
+    scored = Scorer(*open_sessions(open_model(name)), labels=10).score_ink("MNIST", *load_mnist_ink("test"))
+    verdicts = scored.judge()
+    wrong = (verdicts.best != scored.truth)[np.argsort(-verdicts.margin)]
+    kept = np.arange(1, len(wrong) + 1)
+    return round(1 - int(kept[wrong.cumsum() <= TARGET_ERROR * kept].max()) / len(wrong), 4)
+
+
+if __name__ == "__main__":
+    names = [model.name for model in lenet.list_models() if model.dataset == "mnist"]
+    save(
+        "claims_rejection",
+        {name: {"rejected": rejected_share(name), "paper": PAPER.get(name)} for name in names},
+    )

@@ -1,0 +1,58 @@
+"""The tables of docs/family.md, for report.py."""
+
+import math
+from collections.abc import Iterator
+
+from common import load
+
+import lenet
+from lenet.hub.card import table
+from lenet.names import shipped_models
+from lenet.text import percent
+
+
+def _published(fraction: float | None) -> str:
+    return "-" if fraction is None else f"{fraction * 100:g}%"
+
+
+def _model_rows() -> Iterator[tuple[str, ...]]:
+    for record in map(lenet.model_info, shipped_models()):
+        if record.dataset != "photos":
+            error = record.results[0]
+            deviation = math.sqrt(error.fraction * (1 - error.fraction) / error.total)
+            counts = f"{record.parameters:,}", f"{record.connections:,}"
+            yield (
+                record.name,
+                *counts,
+                _published(record.paper_error),
+                f"{percent(error.fraction)} ± {deviation * 100:.2f}",
+            )
+
+
+def family_tables() -> dict[str, str]:
+    small, speed = load("small_nets"), load("training_pass")
+    return {
+        "family": table(("Model", "Parameters", "Connections", "Paper's error", "Ours"), _model_rows()),
+        "small-nets": table(
+            ("Model", f"Mean error of {small['seeds']} seeds", "Standard deviation"),
+            (
+                (name, f"{each['mean']:.1%}", f"{each['deviation'] * 100:.1f}")
+                for name, each in small["errors"].items()
+            ),
+        ),
+        "rejection-needed": table(
+            ("Model", "Paper", "Ours"),
+            (
+                (name, _published(each["paper"]), percent(each["rejected"]))
+                for name, each in load("claims_rejection").items()
+            ),
+        ),
+        "training-pass": table(
+            ("One pass of LeNet-5 over MNIST, on one thread", "Time"),
+            (
+                ("our step, curvature included", f"{speed['seconds']:.0f} s"),
+                ("eager PyTorch, scaled up from 5,000 patterns", f"{speed['eager_seconds']:.0f} s"),
+            ),
+        )
+        + f"\n\nOn {speed['machine']}.",
+    }

@@ -1,0 +1,43 @@
+"""Net-1 to Net-5 over ten seeds, since 320 training images leave much to chance.
+
+python benchmarks/small_nets.py
+"""
+
+import statistics
+
+import torch
+from common import save
+
+from lenet.data.usps import load_usps
+from lenet.nets.paper_network import PaperNetwork
+from lenet.nets.registry import ARCHITECTURES
+from lenet.training.passes import fit_by_passes, in_fixed_order
+from lenet.training.recipes.usps_papers import SMALL_RECIPES, SMALL_SCHEDULE, first_32_of_each
+
+SEEDS = 10
+INK, LABELS = map(torch.from_numpy, load_usps("train"))
+TEST_INK, TEST_LABELS = map(torch.from_numpy, load_usps("test"))
+
+
+def error_of(architecture: str, seed: int) -> float:
+    torch.manual_seed(seed)
+    network, chosen = ARCHITECTURES[architecture](), first_32_of_each(LABELS)
+    assert isinstance(network, PaperNetwork)
+    patterns = in_fixed_order(INK[chosen], LABELS[chosen], seed)
+    fit_by_passes(network, lambda number: patterns, SMALL_SCHEDULE, seed, checkpoint=None)
+    return float((network(TEST_INK).argmax(1) != TEST_LABELS).float().mean())
+
+
+def main() -> None:
+    results = {}
+    for recipe in SMALL_RECIPES:
+        errors = [error_of(recipe.name.partition(".")[0], seed) for seed in range(SEEDS)]
+        results[recipe.name] = {
+            "mean": round(statistics.mean(errors), 4),
+            "deviation": round(statistics.stdev(errors), 4),
+        }
+    save("small_nets", {"seeds": SEEDS, "errors": results})
+
+
+if __name__ == "__main__":
+    main()
