@@ -15,7 +15,7 @@ from lenet.data.mnist import load_mnist_ink
 from lenet.inference.runtime import NetworkSession
 from lenet.model import open_model
 
-MODELS = ("lenet5.mnist", "lenet5.mnist-distorted", "lenet5.mnist-noisy", "lenet5.mnist-tuned")
+MODELS = ("lenet5.mnist", "lenet5.mnist-distorted", "lenet5.mnist-tuned")
 
 
 def warp(ink: Tensor, shift: float = 0, scale: float = 1, degrees: float = 0) -> Tensor:

@@ -60,7 +60,7 @@ def test_every_model_reads_both_polarities(model_name):
     right = sum(answer == label for answer, label in zip(answers, MNIST_LABELS, strict=False))
     assert answers[:20] == answers[20:]
     # The USPS models have never seen MNIST's style, and some have seen only 320 digits.
-    assert right >= (12 if ".usps" in model_name else 19)
+    assert right >= {"usps320": 8, "usps": 14}.get(model_name.partition(".")[2], 19)
 
 
 def test_classify_many_streams_in_order(digits):

@@ -49,7 +49,9 @@ def test_the_one_file_export_gives_the_commands_answers(model_name, images, rule
             assert labels[index.item()] == answer["best"]
             assert scores[0].tolist() == pytest.approx(list(answer["scores"].values()), abs=0.05)
             assert margin.tolist() == pytest.approx([answer["margin"]], abs=0.05)
-        assert confidence.tolist() == pytest.approx([answer["confidence"]], abs=2e-3)
+            assert confidence.tolist() == pytest.approx([answer["confidence"]], abs=2e-3)
+        elif reject.item() == CODES["blank"]:
+            assert (confidence.tolist(), margin.tolist()) == ([0], [0])
 
 
 def test_the_test_images_reach_every_reject_code(images):

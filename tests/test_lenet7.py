@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import struct
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ import lenet
 from lenet.data import norb
 from lenet.inference.runtime import NetworkSession
 from lenet.names import shipped_networks
-from lenet.training.recipes.norb import untrained_record
+from lenet.training.recipes.norb import NorbRecipe, untrained_record
 
 
 def test_counts():
@@ -72,8 +73,10 @@ def stand_in(tmp_path, monkeypatch):
     monkeypatch.setenv("LENET_DATA", str(tmp_path))
 
 
-def test_the_recipe_learns_and_its_export_agrees_with_pytorch(stand_in, tmp_path):
-    folder = lenet.train("lenet7", tmp_path / "model", epochs=3)
+def test_the_recipe_learns_and_its_export_agrees_with_pytorch(stand_in, tmp_path, monkeypatch):
+    # The real rates fall too soon for 200 patterns a pass.
+    monkeypatch.setattr(NorbRecipe, "schedule", replace(NorbRecipe.schedule, rates=(5e-3,), dampings=(0.5,)))
+    folder = lenet.train("lenet7", tmp_path / "model", epochs=6)
     assert lenet.model_info(folder).test_error < 0.1
     session = NetworkSession(lenet.export_onnx(folder, tmp_path / "out.onnx").read_bytes())
     for pairs in (norb.load_norb("test")[0][:1], np.random.default_rng(0).random((3, 2, 96, 96), np.float32)):

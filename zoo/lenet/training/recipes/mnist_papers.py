@@ -1,15 +1,11 @@
 """The networks of the 1998 paper on MNIST, trained as it describes."""
 
-from dataclasses import replace
-
 import torch
 from torch import Tensor
 
-from lenet.evaluation.scoring import Scorer
 from lenet.training.assessment import MNIST
 from lenet.training.distortions import Distortions
 from lenet.training.passes import Passes
-from lenet.training.recipe import Assessment
 from lenet.training.recipes.as_published import published_recipe
 
 # Section III.B, pass by pass.
@@ -22,7 +18,6 @@ AFFINE = Distortions(
     rotation_degrees=0, shear=0.25, log_scale=0.12, shift_pixels=1.5, elastic_pixels=0, log_gamma=0
 )
 COPIES = 10
-NOISE_SHARE = 0.1
 
 LENET5 = (
     "From LeCun, Bottou, Bengio and Haffner (1998): every layer and count, the pixel levels, the MAP loss, "
@@ -46,18 +41,6 @@ def distort(ink: Tensor, number: int) -> Tensor:
         distorted = torch.cat([AFFINE(part) for part in ink.split(5000)])
     distorted[copy::COPIES] = ink[copy::COPIES]
     return distorted
-
-
-def invert_pixels(ink: Tensor, generator: torch.Generator | None = None) -> Tensor:
-    return torch.where(torch.rand(ink.shape, generator=generator) < NOISE_SHARE, 1 - ink, ink)
-
-
-def assess_with_noise(scorer: Scorer) -> Assessment:
-    ink, digits = MNIST.load("test")
-    noisy = invert_pixels(torch.from_numpy(ink), torch.Generator().manual_seed(0)).numpy()
-    error = scorer.score_ink("MNIST test set with 10% of its pixels inverted", noisy, digits).error()
-    assessment = MNIST.assess(scorer)
-    return replace(assessment, results=(*assessment.results, error))
 
 
 RECIPES = (
@@ -108,19 +91,6 @@ RECIPES = (
         fidelity=(
             *LENET5,
             "The kinds of distortion and their number are the paper's. Their amounts are ours.",
-        ),
-    ),
-    published_recipe(
-        "lenet5.mnist-noisy",
-        "LeNet-5 trained as in the 1998 paper, with 10% of the pixels inverted.",
-        MNIST,
-        SCHEDULE,
-        paper_error=None,
-        alter=lambda ink, number: invert_pixels(ink),
-        assess=assess_with_noise,
-        fidelity=(
-            *LENET5,
-            "The paper shows such a network at work but gives no error. We draw new noise for each pass.",
         ),
     ),
 )
