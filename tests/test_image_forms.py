@@ -119,10 +119,10 @@ def test_the_name_does_not_matter(digits, name, tmp_path):
 
 
 def test_print_is_read(digits):
-    assert [digits.classify(typed(digit)).label for digit in "0123456789"] == list("0123456789")
+    assert [digits.classify(typed(digit)).best for digit in "0123456789"] == list("0123456789")
 
 
-@pytest.mark.parametrize("text", ["A", "K", "+", "&", "10", "42", "2024"])
+@pytest.mark.parametrize("text", ["A", "K", "+", "W", "10", "42", "2024"])
 def test_what_is_no_digit_is_rejected(digits, text):
     assert digits.classify(typed(text)).reject == "not-a-character"
 

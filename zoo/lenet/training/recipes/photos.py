@@ -62,7 +62,10 @@ RECIPE = ModelRecipe(
             "digits.",
         ),
         failures=(
-            "Letters that look like digits, such as O, I, l, S, Z, b, g and q, are read as those digits.",
+            "Letters that look like digits, such as O, I, l, S, Z, b, g and q, are read as those digits. An "
+            "& may be read as 8.",
+            "A 1 with a level flag and no foot, as in some geometric typefaces, may be ambiguous with 7.",
+            "Seven-segment digits are sometimes rejected or misread.",
             "A digit on its side or upside down is rejected or misread.",
             "Print that is so bold or blurred that its loops are filled is often rejected, and sometimes "
             "misread.",
