@@ -70,8 +70,13 @@ def test_a_folder_called_digits_is_not_taken_for_the_model(tmp_path):
     )
 
 
+def test_a_name_that_starts_with_a_dash(tmp_path):
+    saved(handwritten(6), tmp_path / "-six.png")
+    assert run_lenet("classify", "--", "-six.png", cwd=tmp_path).stdout.startswith("-six.png: 6")
+
+
 def test_standard_input():
-    items = json_lines(run_lenet("classify", SAMPLE, "-", "--json", stdin=encoded(handwritten(2))))
+    items = json_lines(run_lenet("classify", SAMPLE, "--json", "-", stdin=encoded(handwritten(2))))
     assert [(item["source"], item["label"]) for item in items] == [(str(SAMPLE), SAMPLE_LABEL), ("-", "2")]
 
 
@@ -166,7 +171,7 @@ atexit.register(lambda: print(os.environ["ORT_DISABLE_TELEMETRY"], *sys.modules)
     telemetry_off, *modules = run_main(report, "classify", SAMPLE).stdout.splitlines()[1].split()
     assert telemetry_off == "1"
     assert "onnxruntime" in modules
-    assert not {"torch", "onnx", "huggingface_hub", "cv2", "rich", "tqdm"} & set(modules)
+    assert not {"torch", "onnx", "huggingface_hub", "cv2", "pydantic", "tqdm"} & set(modules)
 
 
 def test_every_public_name_imports_without_the_extra():

@@ -4,19 +4,16 @@ import csv
 import json
 import os
 import sys
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import Path
-from typing import Annotated
-
-import typer
 
 import lenet
 from lenet.inference.result import Result
 from lenet.names import DEFAULT_MODEL
 from lenet.text import for_spreadsheet, for_terminal
 from lenet_cli.console import FAILURE, REJECTED, complain, mute_native_libraries
-from lenet_cli.options import MODEL_HELP, Margin, MaxError, NoReject, parse_rate
+from lenet_cli.options import MODEL_HELP, add_reject_rule, reject_rule
 
 STANDARD_INPUT = "-"
 CSV_COLUMNS = ("source", "model", "label", "best", "confidence", "margin", "reject", "error")
@@ -74,38 +71,32 @@ def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:
     return tqdm(results, total=total, unit="image", delay=0.5)
 
 
-def run(
-    inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
-    ],
-    model: Annotated[str, typer.Option("--model", "-m", metavar="MODEL", help=MODEL_HELP)] = DEFAULT_MODEL,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each image.")] = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
-    max_error: MaxError = None,
-    margin: Margin = None,
-    no_reject: NoReject = False,
-    only: Annotated[
-        str | None, typer.Option(metavar="LABELS", help="Choose among these only, such as 1-9 or 0,1.")
-    ] = None,
-    show: Annotated[
-        Path | None, typer.Option(metavar="PNG", help="Draw the input, what the network saw and the scores.")
-    ] = None,
-) -> None:
-    """Read the digit in each image, or say why not.
-
-    Exit status: 0 all accepted, 1 an input could not be read, 2 wrong usage, 3 something was rejected.
-    """
-    if as_json and as_csv:
-        raise lenet.UsageError("give only one of --json and --csv")
-    classifier = lenet.Classifier(
-        model, max_error=parse_rate(max_error), margin=margin, reject=not no_reject, only=only
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 all accepted, 1 unreadable input, 2 wrong usage, 3 a rejection."
+    parser.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="a file, a folder, or - for standard input"
     )
-    mute_native_libraries()
-    paths, failed = _gather(inputs)
-    images = (sys.stdin.buffer.read() if path == STANDARD_INPUT else path for path in paths)
-    results = classifier.show(images, show) if show and paths else classifier.classify_many(images)
+    parser.add_argument("-m", "--model", default=DEFAULT_MODEL, help=f"{MODEL_HELP}; by default %(default)s")
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each image")
+    parser.add_argument("--csv", action="store_true", help="print CSV")
+    add_reject_rule(parser)
+    parser.add_argument("--only", metavar="LABELS", help="choose among these only, such as 1-9 or 0,1")
+    parser.add_argument("--show", metavar="PNG", help="draw the input, what the network saw and the scores")
 
-    print_result = _start_csv() if as_csv else _print_json if as_json else _print_text
+
+def run(given: Namespace) -> int:
+    """Read the digit in each image, or say why not."""
+    if given.json and given.csv:
+        raise lenet.UsageError("give only one of --json and --csv")
+    classifier = lenet.Classifier(given.model, only=given.only, **reject_rule(given))
+    mute_native_libraries()
+    paths, failed = _gather(given.inputs)
+    images = (sys.stdin.buffer.read() if path == STANDARD_INPUT else path for path in paths)
+    results = (
+        classifier.show(images, given.show) if given.show and paths else classifier.classify_many(images)
+    )
+
+    print_result = _start_csv() if given.csv else _print_json if given.json else _print_text
     rejected = False
     for result in _with_progress(results, len(paths)):
         if result.source is None:
@@ -114,4 +105,4 @@ def run(
             complain(f"{result.source}: {result.error}")
         print_result(result)
         failed, rejected = failed or bool(result.error), rejected or bool(result.reject)
-    raise typer.Exit(FAILURE if failed else REJECTED if rejected else 0)
+    return FAILURE if failed else REJECTED if rejected else 0

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from lenet.text import for_terminal
 
-FAILURE, WRONG_USAGE, REJECTED = 1, 2, 3
+FAILURE, WRONG_USAGE, REJECTED, INTERRUPTED = 1, 2, 3, 130
 
 
 def complain(message: str) -> None:

@@ -1,35 +1,26 @@
 """`lenet export`."""
 
-from pathlib import Path
-from typing import Annotated
-
-import typer
+from argparse import ArgumentParser, Namespace
 
 import lenet
 from lenet.text import for_terminal
-from lenet_cli.options import Margin, MaxError, ModelArgument, NoReject, parse_rate
+from lenet_cli.options import MODEL_HELP, add_reject_rule, reject_rule
 
 
-def run(
-    model: ModelArgument,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The .onnx file to write.")],
-    image_input: Annotated[
-        bool,
-        typer.Option(
-            "--image-input", help="Include the front end and the reject rule, to take any RGBA image."
-        ),
-    ] = False,
-    max_error: MaxError = None,
-    margin: Margin = None,
-    no_reject: NoReject = False,
-) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the .onnx file to write")
+    parser.add_argument(
+        "--image-input",
+        action="store_true",
+        help="add the front end and the reject rule",
+    )
+    add_reject_rule(parser)
+
+
+def run(given: Namespace) -> None:
     """Write a model as one ONNX file."""
     written = lenet.export_onnx(
-        model,
-        output,
-        image_input=image_input,
-        max_error=parse_rate(max_error),
-        margin=margin,
-        reject=not no_reject,
+        given.model, given.output, image_input=given.image_input, **reject_rule(given)
     )
     print(for_terminal(str(written)))

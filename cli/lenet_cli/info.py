@@ -1,10 +1,12 @@
 """`lenet info`."""
 
+from argparse import ArgumentParser, Namespace
+
 import lenet
 from lenet.record import Calibration, ModelRecord
 from lenet.text import for_terminal, percent
 from lenet_cli.console import print_table
-from lenet_cli.options import ModelArgument
+from lenet_cli.options import MODEL_HELP
 
 
 def _reject_facts(calibration: Calibration) -> list[tuple[str, str]]:
@@ -16,9 +18,13 @@ def _reject_facts(calibration: Calibration) -> list[tuple[str, str]]:
     ]
 
 
-def run(model: ModelArgument) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+
+
+def run(given: Namespace) -> None:
     """Check a model's files, and print its layers, results and reject rule."""
-    record = lenet.model_info(model)
+    record = lenet.model_info(given.model)
     print(for_terminal(f"{record.name}: {record.description}"), end="\n\n")
     print_table(record.layer_table(), "<<>>>")
     print()

@@ -1,9 +1,7 @@
 """`lenet list`."""
 
 import json
-from typing import Annotated
-
-import typer
+from argparse import ArgumentParser, Namespace
 
 import lenet
 from lenet.names import ALIASES
@@ -11,12 +9,14 @@ from lenet.text import percent
 from lenet_cli.console import print_table
 
 
-def run(
-    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each model.")] = False,
-) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each model")
+
+
+def run(given: Namespace) -> None:
     """List the models that come with this package."""
     models = lenet.list_models()
-    if as_json:
+    if given.json:
         for model in models:
             print(json.dumps(vars(model)))
         return

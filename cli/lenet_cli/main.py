@@ -5,39 +5,42 @@ import os
 import signal
 import sys
 import warnings
-from typing import Annotated
-
-import typer
+from argparse import ArgumentParser
+from typing import NoReturn
 
 from lenet import LenetError, UsageError
 from lenet_cli import classify, export, info, listing, train
-from lenet_cli.console import FAILURE, WRONG_USAGE, complain
+from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, complain
 
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
-)
-app.command("classify")(classify.run)
-app.command("list")(listing.run)
-app.command("info")(info.run)
-app.command("train")(train.run)
-app.command("export")(export.run)
+COMMANDS = {"classify": classify, "list": listing, "info": info, "train": train, "export": export}
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
+# argparse and not Typer, which with its pydantic takes longer to import than all else that `classify` does.
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see {self.prog} --help")
+
+
+def _run(words: list[str]) -> int | None:
+    root = Parser("lenet", description="LeNets as small ONNX files. Start with: lenet classify digit.png")
+    root.add_argument("--version", action="store_true", help="print the version")
+    commands = root.add_subparsers(metavar="COMMAND")
+    for name, module in COMMANDS.items():
+        summary = module.run.__doc__
+        module.add_arguments(commands.add_parser(name, help=summary, description=summary, allow_abbrev=False))
+    if words and words[0] in COMMANDS:
+        parser = commands.choices[words[0]]
+        # Intermixed parsing lets flags stand between the inputs, but it mishandles "--".
+        given = (parser.parse_args if "--" in words else parser.parse_intermixed_args)(words[1:])
+        status: int | None = COMMANDS[words[0]].run(given)
+        return status
+    if root.parse_args(words).version:
         from importlib.metadata import version
 
         print(f"lenet-zoo {version('lenet-zoo')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """LeNets as small ONNX files. Start with: lenet classify digit.png"""
+        return None
+    root.print_help(sys.stderr)
+    return WRONG_USAGE
 
 
 def main() -> None:
@@ -49,7 +52,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        app(prog_name="lenet")
+        sys.exit(_run(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except (LenetError, OSError) as error:
         complain(str(error))
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILURE)

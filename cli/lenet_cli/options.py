@@ -1,27 +1,29 @@
 """Arguments that several commands share."""
 
-from typing import Annotated
-
-import typer
+from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from lenet import UsageError
 
-MODEL_HELP = "A model's name (see `lenet list`), its folder, or an exported .onnx file."
-
-ModelArgument = Annotated[str, typer.Argument(metavar="MODEL", help=MODEL_HELP)]
-MaxError = Annotated[
-    str | None,
-    typer.Option(
-        metavar="RATE", help="Reject enough that at most this share of answers is wrong, such as 1%."
-    ),
-]
-Margin = Annotated[
-    float | None, typer.Option(metavar="X", help="Reject when the two best scores are closer than X.")
-]
-NoReject = Annotated[bool, typer.Option("--no-reject", help="Answer for every image, even a blank one.")]
+MODEL_HELP = "a model's name (see `lenet list`), its folder, or an exported .onnx file"
 
 
-def parse_rate(text: str | None) -> float | None:
+def add_reject_rule(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--max-error", metavar="RATE", help="keep the error among answers this low, such as 1%%"
+    )
+    parser.add_argument(
+        "--margin", type=float, metavar="X", help="reject when the two best scores are closer than X"
+    )
+    parser.add_argument("--no-reject", action="store_true", help="answer for every image, even a blank one")
+
+
+def reject_rule(given: Namespace) -> dict[str, Any]:
+    """As the library's keyword arguments."""
+    return {"max_error": _parse_rate(given.max_error), "margin": given.margin, "reject": not given.no_reject}
+
+
+def _parse_rate(text: str | None) -> float | None:
     """From "0.5%" or "0.005"."""
     if text is None:
         return None

@@ -1,29 +1,19 @@
 """`lenet train`."""
 
-from pathlib import Path
-from typing import Annotated
-
-import typer
+from argparse import ArgumentParser, Namespace
 
 import lenet
 from lenet.text import for_terminal
 
 
-def run(
-    recipe: Annotated[
-        str, typer.Argument(metavar="RECIPE", help="A model's name (see `lenet list`), or locator.")
-    ],
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FOLDER", help="A new folder. The default is runs/RECIPE."),
-    ] = None,
-    epochs: Annotated[
-        int | None, typer.Option(help="Replace the recipe's number of epochs, as for a trial.")
-    ] = None,
-    seed: Annotated[int | None, typer.Option(help="Replace the recipe's seed.")] = None,
-) -> None:
-    """Train a model from scratch, and write its folder.
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "After an interruption, the same command resumes. It needs the extra `train`."
+    parser.add_argument("recipe", metavar="RECIPE", help="a model's name (see `lenet list`), or locator")
+    parser.add_argument("-o", "--output", metavar="FOLDER", help="a new folder; by default runs/RECIPE")
+    parser.add_argument("--epochs", type=int, help="replace the recipe's number of epochs, as for a trial")
+    parser.add_argument("--seed", type=int, help="replace the recipe's seed")
 
-    After an interruption, the same command resumes. Needs the extra `train`.
-    """
-    print(for_terminal(str(lenet.train(recipe, output, epochs=epochs, seed=seed))))
+
+def run(given: Namespace) -> None:
+    """Train a model from scratch, and write its folder."""
+    print(for_terminal(str(lenet.train(given.recipe, given.output, epochs=given.epochs, seed=given.seed))))
