@@ -10,7 +10,7 @@ import time
 
 from common import LENET, SAMPLE, machine, plain_environment, save
 
-ROUNDS = 60
+ROUNDS = 30
 COMMANDS = {
     "imports_seconds": [sys.executable, "-c", "import onnxruntime, numpy, PIL.Image"],
     "classify_seconds": [str(LENET), "classify", str(SAMPLE)],

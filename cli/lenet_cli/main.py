@@ -1,5 +1,6 @@
 """The `lenet` command: its subcommands, and how each kind of failure ends."""
 
+import gc
 import io
 import os
 import signal
@@ -44,6 +45,7 @@ def _run(words: list[str]) -> int | None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     # numpy's BLAS would start a thread per core, and no command multiplies matrices with it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if hasattr(signal, "SIGPIPE"):  # End as other tools do when `head` closes the pipe.
@@ -58,3 +60,5 @@ def main() -> None:
     except (LenetError, OSError) as error:
         complain(str(error))
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILURE)
+    finally:
+        gc.freeze()  # Spares the collections that Python runs as it exits.

@@ -7,12 +7,11 @@ import torch
 from torch import Tensor
 
 from lenet.data import credits
-from lenet.evaluation.scoring import Scorer
 from lenet.nets.paper_network import PaperNetwork
 from lenet.record import Notes
 from lenet.training.assessment import MNIST, DigitSet
 from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
-from lenet.training.recipe import DIGITS, Assessment, ModelRecipe, Run
+from lenet.training.recipe import DIGITS, ModelRecipe, Run
 
 # Takes the training ink and the number of the pass.
 Alteration = Callable[[Tensor, int], Tensor]
@@ -29,7 +28,6 @@ def published_recipe(
     arguments: dict[str, Any] | None = None,
     alter: Alteration = lambda ink, number: ink,
     choose: Callable[[Tensor], Tensor | slice] = lambda labels: slice(None),
-    assess: Callable[[Scorer], Assessment] | None = None,
 ) -> ModelRecipe[Passes]:
     """`choose` picks the training images from their labels, and `alter` changes them for each pass."""
 
@@ -51,7 +49,7 @@ def published_recipe(
         dataset=data.title.lower(),
         schedule=schedule,
         train=train,
-        assess=assess or data.assess,
+        assess=data.assess,
         paper_error=paper_error,
         notes=Notes(
             use="It is for teaching, for history and for testing compilers and runtimes. For photos, take "
