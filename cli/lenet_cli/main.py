@@ -46,7 +46,7 @@ def _run(words: list[str]) -> int | None:
 
 def main() -> None:
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
-    # numpy's BLAS would start a thread per core, and no command multiplies matrices with it.
+    # numpy's BLAS would start a thread per core, and our matrices are too small to gain from that.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if hasattr(signal, "SIGPIPE"):  # End as other tools do when `head` closes the pipe.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)

@@ -1,6 +1,7 @@
 """The models that ship in the wheel, and their other names."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import lenet_weights
@@ -20,6 +21,7 @@ ALIASES = {
 }
 
 
+@cache  # `lenet.classify` asks on every call.
 def shipped_models() -> dict[str, Path]:
     """Those that have weights."""
     return {name: folder for name, folder in shipped_networks().items() if (folder / "model.onnx").exists()}

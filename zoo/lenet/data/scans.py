@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lenet.data.sources import download, find, keep
+from lenet.data.sources import ADVICE, download, find, keep
 from lenet.errors import DataError
 
 SWISS_UPSTREAM = (
@@ -42,7 +42,7 @@ def _pictures(name: str, url: str) -> Iterator[tuple[PurePosixPath, NDArray[np.u
         for member_name in sorted(files):
             yield PurePosixPath(member_name), np.asarray(Image.open(BytesIO(files[member_name])).convert("L"))
     except (OSError, EOFError, tarfile.TarError) as error:
-        raise DataError(f"{path} is damaged; delete or replace that file") from error
+        raise DataError(f"{path} is damaged; {ADVICE}") from error
 
 
 def load_swiss_numbers() -> list[Scan]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from lenet.errors import ImageError, UsageError
-from lenet.inference.decoding import ImageSource, decode
+from lenet.inference.decoding import ImageSource, decode, has_image_shape
 from lenet.inference.rejection import BLANK, REASONS, allowed_classes, judge, least_margin
 from lenet.inference.result import Result
 from lenet.inference.runtime import Floats, open_sessions
@@ -136,9 +136,7 @@ def _source(image: ImageSource) -> str | None:
 
 
 def _several(images: Iterable[ImageSource]) -> Iterable[ImageSource]:
-    is_one_array = isinstance(images, np.ndarray) and (
-        images.ndim == 2 or (images.ndim == 3 and images.shape[2] <= 4)
-    )
+    is_one_array = isinstance(images, np.ndarray) and has_image_shape(images)
     if is_one_array or isinstance(images, str | bytes | os.PathLike | Image.Image):
         raise UsageError("give a list of images here, not a single one")
     return images

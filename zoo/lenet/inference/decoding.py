@@ -78,10 +78,14 @@ def _check_size(width: int, height: int) -> None:
         raise ImageError("the image has no pixels")
 
 
+def has_image_shape(array: NDArray[Any]) -> bool:
+    return array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)
+
+
 def _from_array(array: NDArray[Any]) -> Image.Image:
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
-    if not (array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)) or array.dtype.kind not in "buif":
+    if not has_image_shape(array) or array.dtype.kind not in "buif":
         raise ImageError(
             f"an array must hold numbers as [H, W] or [H, W, 1 to 4], not {array.dtype} {array.shape}"
         )

@@ -24,6 +24,11 @@ def _paper_start(fan_in: int, *shape: int) -> Tensor:
     return torch.empty(shape).uniform_(-2.4 / fan_in, 2.4 / fan_in)
 
 
+def _bias_shape(unit_biases: int) -> tuple[int, ...]:
+    """Of one map's biases."""
+    return (unit_biases, unit_biases) if unit_biases else ()
+
+
 def _place(values: Tensor, slots: Tensor) -> Tensor:
     """values[slot - 1] for each slot, and zeros where it is 0. Export folds this into a constant."""
     with_zero = torch.cat([torch.zeros_like(values[:1]), values])
@@ -93,9 +98,9 @@ class Convolution(_SharedKernels):
         unit_biases: int = 0,
     ) -> None:
         super().__init__(size, stride, padding)
-        fan_in, units = inputs * size * size, (unit_biases, unit_biases) if unit_biases else ()
+        fan_in = inputs * size * size
         self.weight = nn.Parameter(_paper_start(fan_in, maps, inputs, size, size))
-        self.bias = nn.Parameter(_paper_start(fan_in, maps, *units))
+        self.bias = nn.Parameter(_paper_start(fan_in, maps, *_bias_shape(unit_biases)))
 
     def dense_weight(self) -> Tensor:
         return self.weight
@@ -119,13 +124,10 @@ class TableConvolution(_SharedKernels):
         unit_biases: int = 0,
     ) -> None:
         super().__init__(size, stride, padding)
-        fan_ins, units = (
-            [len(row) * size * size for row in table],
-            (unit_biases, unit_biases) if unit_biases else (),
-        )
+        fan_ins = [len(row) * size * size for row in table]
         kernels = [_paper_start(n, len(row), size, size) for n, row in zip(fan_ins, table, strict=True)]
         self.kernels = nn.Parameter(torch.cat(kernels))
-        self.bias = nn.Parameter(torch.cat([_paper_start(n, 1, *units) for n in fan_ins]))
+        self.bias = nn.Parameter(torch.cat([_paper_start(n, 1, *_bias_shape(unit_biases)) for n in fan_ins]))
         pairs = [(output, source) for output, row in enumerate(table) for source in row]
         slots = torch.zeros(len(table), 1 + max(source for _, source in pairs), dtype=torch.long)
         for slot, pair in enumerate(pairs, start=1):

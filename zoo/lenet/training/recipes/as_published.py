@@ -33,7 +33,8 @@ def published_recipe(
 
     def train(network: PaperNetwork, run: Run[Passes]) -> None:
         ink, labels = map(torch.from_numpy, data.load("train"))
-        ink, labels = in_fixed_order(ink[choose(labels)], labels[choose(labels)], run.seed)
+        chosen = choose(labels)
+        ink, labels = in_fixed_order(ink[chosen], labels[chosen], run.seed)
         checkpoint = run.workspace / "training.pt"
         fit_by_passes(
             network, lambda number: (alter(ink, number), labels), run.schedule, run.seed, checkpoint

@@ -45,9 +45,9 @@ def load_sources(held_out: bool) -> Sources:
     (icons,) = families.pop("font-awesome")
     images, letters = load_emnist_letters()
     images = 255 - images[~np.isin(letters, list(DIGIT_LOOKALIKES))]
-    mnist = zip(*load_mnist("train"), strict=True)
+    mnist = () if held_out else zip(*load_mnist("train"), strict=True)
     return Sources(
-        mnist=[] if held_out else [Scan(255 - image, int(digit)) for image, digit in mnist],
+        mnist=[Scan(255 - image, int(digit)) for image, digit in mnist],
         swiss=[scan for scan in load_swiss_numbers() if (scan.writer in HELD_OUT_WRITERS) == held_out],
         bhmsds=[] if held_out else load_bhmsds(),
         letters=list(images[:HELD_OUT_LETTERS] if held_out else images[HELD_OUT_LETTERS:]),
