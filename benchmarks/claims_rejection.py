@@ -10,16 +10,19 @@ from common import save
 
 import lenet
 from lenet.data.mnist import load_mnist_ink
-from lenet.evaluation.scoring import Scorer
+from lenet.evaluation.scoring import Scored, Scorer
 from lenet.inference.runtime import open_sessions
 from lenet.model import open_model
 
 TARGET_ERROR = 0.005
-PAPER = {"lenet1.mnist": 0.037, "lenet4.mnist": 0.018}
+PAPER = {"lenet1.mnist": 0.037, "lenet4.mnist": 0.018, "lenet4-boosted.mnist": 0.005}
 
 
-def rejected_share(name: str) -> float:
-    scored = Scorer(*open_sessions(open_model(name)), labels=10).score_ink("MNIST", *load_mnist_ink("test"))
+def scored_by(name: str) -> Scored:
+    return Scorer(*open_sessions(open_model(name)), labels=10).score_ink("MNIST", *load_mnist_ink("test"))
+
+
+def rejected_share(scored: Scored) -> float:
     verdicts = scored.judge()
     wrong = (verdicts.best != scored.truth)[np.argsort(-verdicts.margin)]
     kept = np.arange(1, len(wrong) + 1)
@@ -30,5 +33,5 @@ if __name__ == "__main__":
     names = [model.name for model in lenet.list_models() if model.dataset == "mnist"]
     save(
         "claims_rejection",
-        {name: {"rejected": rejected_share(name), "paper": PAPER.get(name)} for name in names},
+        {name: {"rejected": rejected_share(scored_by(name)), "paper": PAPER.get(name)} for name in names},
     )

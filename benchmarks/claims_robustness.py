@@ -14,8 +14,9 @@ from torch.nn import functional as F
 from lenet.data.mnist import load_mnist_ink
 from lenet.inference.runtime import NetworkSession
 from lenet.model import open_model
+from lenet.training.recipes.mnist_papers import invert_pixels
 
-MODELS = ("lenet5.mnist", "lenet5.mnist-distorted", "lenet5.mnist-tuned")
+MODELS = ("lenet5.mnist", "lenet5.mnist-distorted", "lenet5.mnist-noisy", "lenet5.mnist-tuned")
 
 
 def warp(ink: Tensor, shift: float = 0, scale: float = 1, degrees: float = 0) -> Tensor:
@@ -27,8 +28,7 @@ def warp(ink: Tensor, shift: float = 0, scale: float = 1, degrees: float = 0) ->
 
 
 def invert(ink: Tensor, percent: float) -> Tensor:
-    chosen = torch.rand(ink.shape, generator=torch.Generator().manual_seed(0)) < percent / 100
-    return torch.where(chosen, 1 - ink, ink)
+    return invert_pixels(ink, percent / 100, torch.Generator().manual_seed(0))
 
 
 CHANGES: dict[str, tuple[Callable[[Tensor, float], Tensor], tuple[float, ...]]] = {

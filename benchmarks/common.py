@@ -50,7 +50,7 @@ def load(name: str) -> Any:
     return json.loads((RESULTS / f"{name}.json").read_text())
 
 
-def plot(name: str, panels: dict[str, Any]) -> None:
+def plot(name: str, panels: dict[str, Any], log_amounts: bool = False) -> None:
     """Each panel has its `amounts`, and the `errors` of each model at those."""
     from matplotlib.figure import Figure
 
@@ -61,7 +61,14 @@ def plot(name: str, panels: dict[str, Any]) -> None:
             axes.semilogy(panel["amounts"], [100 * error for error in errors], ".-", label=label)
         axes.set_xlabel(title)
         axes.yaxis.set_major_formatter("{x:g}%")
+        if log_amounts:
+            axes.set_xscale("log")
+            axes.set_xticks(panel["amounts"], [f"{amount:,}" for amount in panel["amounts"]])
+            axes.set_xticks([], minor=True)
+            axes.yaxis.set_minor_formatter("{x:g}%")
+            axes.legend(frameon=False)
         axes.grid(alpha=0.3, which="both")
     row[0].set_ylabel("error")
-    figure.legend(*row[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, frameon=False)
+    if not log_amounts:
+        figure.legend(*row[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, frameon=False)
     figure.savefig(DOCS / f"{name}.png", dpi=90, metadata={"Software": None})

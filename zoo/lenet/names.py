@@ -16,8 +16,11 @@ ALIASES = {
     "lenet1989": "lenet1989.usps",
     "lenet1": "lenet1.usps",
     "lenet4": "lenet4.mnist",
+    "lenet4-boosted": "lenet4-boosted.mnist",
     "lenet5": "lenet5.mnist-tuned",
+    "lenet5-modern": "lenet5-modern.mnist",
     "lenet5-wide": "lenet5-wide.photos",
+    "tree3": "tree3.mnist",
 }
 
 

@@ -28,3 +28,8 @@ def digit_codes() -> Tensor:
     return torch.tensor(
         [[[1.0 if cell == "#" else -1.0 for cell in row[digit]] for row in rows] for digit in range(10)]
     )
+
+
+def random_codes(count: int) -> Tensor:
+    """For labels that have no drawing. Any two differ in about half their cells."""
+    return 2.0 * torch.randint(2, (count, 12, 7), generator=torch.Generator().manual_seed(0)) - 1

@@ -96,9 +96,9 @@ class Features(nn.Module):
 
 
 class Denker1988(PaperNetwork):
-    def __init__(self) -> None:
+    def __init__(self, classes: int = 10) -> None:
         super().__init__(
             nn.Sequential(Deskew(), Thinning(), Features()),  # 18x5x3
             HIDDEN=Convolution(270, 40, size=1),
-            OUTPUT=Convolution(40, 10, size=1),
+            OUTPUT=Convolution(40, classes, size=1),
         )

@@ -198,6 +198,29 @@ class Subsampling(Layer):
         return (self.size * self.size + 1) * self.bias.numel()
 
 
+def start_as_averages(network: nn.Module) -> None:
+    """Sets every subsampling layer to a plain average. A random coefficient near 0 mutes its map."""
+    for layer in network.modules():
+        if isinstance(layer, Subsampling):
+            nn.init.constant_(layer.coefficient, 1 / layer.size**2)
+            nn.init.zeros_(layer.bias)
+
+
+class MaxPooling(Layer):
+    def __init__(self, maps: int) -> None:
+        super().__init__()
+        self.maps = maps
+
+    def forward(self, maps: Tensor) -> Tensor:
+        return F.max_pool2d(maps, 2)
+
+    def describe(self) -> str:
+        return "max pooling 2x2"
+
+    def links_per_position(self) -> int:
+        return 4 * self.maps
+
+
 class EuclideanRBF(Layer):
     """A penalty per class: the squared distance to that class's fixed code."""
 

@@ -12,13 +12,14 @@ DIGIT_SIDE = 16
 
 
 class Reduction(nn.Module):
-    """Shrinks an image to 16x16 by area."""
+    """Shrinks the middle `window` pixels of an image to 16x16 by area."""
 
     shares: Tensor
 
-    def __init__(self, side: int) -> None:
+    def __init__(self, side: int, window: int) -> None:
         super().__init__()
-        starts, step = torch.arange(DIGIT_SIDE)[:, None] * side / DIGIT_SIDE, side / DIGIT_SIDE
+        step = window / DIGIT_SIDE
+        starts = (side - window) / 2 + torch.arange(DIGIT_SIDE)[:, None] * step
         pixels = torch.arange(side)
         overlap = torch.minimum(starts + step, pixels + 1) - torch.maximum(starts, pixels)
         shares = overlap.clamp(min=0) / step
@@ -29,13 +30,15 @@ class Reduction(nn.Module):
 
 
 class LeNet1(PaperNetwork):
-    def __init__(self, side: int = DIGIT_SIDE) -> None:
+    def __init__(self, side: int = DIGIT_SIDE, window: int | None = None, classes: int = 10) -> None:
         retina = Retina(margin=6)
         super().__init__(
-            retina if side == DIGIT_SIDE else nn.Sequential(Reduction(side), retina),  # 1x28x28
+            retina
+            if side == DIGIT_SIDE
+            else nn.Sequential(Reduction(side, window or side), retina),  # 1x28x28
             H1=Convolution(1, 4, size=5),  # 4x24x24
             H2=Subsampling(4),  # 4x12x12
             H3=TableConvolution(H3_TABLE, size=5),  # 12x8x8
             H4=Subsampling(12),  # 12x4x4
-            OUTPUT=Convolution(12, 10, size=4),
+            OUTPUT=Convolution(12, classes, size=4),
         )

@@ -5,6 +5,8 @@ sizes or tables. With 5x5 kernels, 120 fully connected units alone would need 48
 totals, and let each of those units read four or five maps.
 """
 
+from torch import Tensor, nn
+
 from lenet.nets.layers import Convolution, Subsampling, TableConvolution
 from lenet.nets.lenet5 import mnist_retina
 from lenet.nets.paper_network import PaperNetwork
@@ -27,7 +29,7 @@ F5_TABLE = tuple(
 
 
 class LeNet4(PaperNetwork):
-    def __init__(self) -> None:
+    def __init__(self, classes: int = 10) -> None:
         super().__init__(
             mnist_retina(),  # 1x32x32
             C1=Convolution(1, 4, size=5),  # 4x28x28
@@ -35,5 +37,16 @@ class LeNet4(PaperNetwork):
             C3=TableConvolution(C3_TABLE, size=5),  # 16x10x10
             S4=Subsampling(16),  # 16x5x5
             F5=TableConvolution(F5_TABLE, size=5),  # 120
-            OUTPUT=Convolution(120, 10, size=1),
+            OUTPUT=Convolution(120, classes, size=1),
         )
+
+
+class BoostedLeNet4(nn.Module):
+    """Three LeNet-4s whose outputs are added, from section III.C.9."""
+
+    def __init__(self, classes: int = 10) -> None:
+        super().__init__()
+        self.first, self.second, self.third = (LeNet4(classes) for _ in range(3))
+
+    def forward(self, ink: Tensor) -> Tensor:
+        return self.first(ink) + self.second(ink) + self.third(ink)

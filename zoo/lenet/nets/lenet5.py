@@ -1,6 +1,6 @@
 """LeNet-5 as printed in LeCun, Bottou, Bengio and Haffner (1998), section II.B."""
 
-from lenet.nets.codes import digit_codes
+from lenet.nets.codes import digit_codes, random_codes
 from lenet.nets.layers import Convolution, EuclideanRBF, Subsampling, TableConvolution
 from lenet.nets.paper_network import PaperNetwork, Retina
 
@@ -21,7 +21,7 @@ def mnist_retina() -> Retina:
 class LeNet5(PaperNetwork):
     """LeNet-5 as printed in 1998."""
 
-    def __init__(self) -> None:
+    def __init__(self, classes: int = 10) -> None:
         super().__init__(
             mnist_retina(),  # 1x32x32
             C1=Convolution(1, 6, size=5),  # 6x28x28
@@ -30,5 +30,5 @@ class LeNet5(PaperNetwork):
             S4=Subsampling(16),  # 16x5x5
             C5=Convolution(16, 120, size=5),  # 120x1x1
             F6=Convolution(120, 84, size=1),  # 84x1x1
-            OUTPUT=EuclideanRBF(digit_codes()),  # 10
+            OUTPUT=EuclideanRBF(digit_codes() if classes == 10 else random_codes(classes)),  # 10
         )

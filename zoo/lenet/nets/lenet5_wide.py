@@ -3,7 +3,7 @@
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lenet.nets.layers import Convolution, Layer
+from lenet.nets.layers import Convolution, Layer, MaxPooling
 
 
 class NormalisedConvolution(Layer):
@@ -23,21 +23,6 @@ class NormalisedConvolution(Layer):
 
     def links_per_position(self) -> int:
         return self.convolution.weight.numel() + self.convolution.out_channels
-
-
-class MaxPooling(Layer):
-    def __init__(self, maps: int) -> None:
-        super().__init__()
-        self.maps = maps
-
-    def forward(self, maps: Tensor) -> Tensor:
-        return F.max_pool2d(maps, 2)
-
-    def describe(self) -> str:
-        return "max pooling 2x2"
-
-    def links_per_position(self) -> int:
-        return 4 * self.maps
 
 
 class LeNet5Wide(nn.Module):

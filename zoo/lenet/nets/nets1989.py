@@ -11,53 +11,53 @@ H2_TABLE = tuple(tuple(source for source in range(12) if source // 4 != output /
 
 
 class Net1(PaperNetwork):
-    def __init__(self) -> None:
-        super().__init__(Retina(), OUTPUT=Convolution(1, 10, size=16))
+    def __init__(self, classes: int = 10) -> None:
+        super().__init__(Retina(), OUTPUT=Convolution(1, classes, size=16))
 
 
 class Net2(PaperNetwork):
-    def __init__(self) -> None:
-        super().__init__(Retina(), H1=Convolution(1, 12, size=16), OUTPUT=Convolution(12, 10, size=1))
+    def __init__(self, classes: int = 10) -> None:
+        super().__init__(Retina(), H1=Convolution(1, 12, size=16), OUTPUT=Convolution(12, classes, size=1))
 
 
 class Net3(PaperNetwork):
-    def __init__(self) -> None:
+    def __init__(self, classes: int = 10) -> None:
         super().__init__(
             Retina(),  # 1x16x16
             H1=LocallyConnected(1, side=16, size=3, stride=2, padding=(1, 0)),  # 1x8x8
             H2=LocallyConnected(1, side=8, size=5, stride=2, padding=(2, 1)),  # 1x4x4
-            OUTPUT=Convolution(1, 10, size=4),
+            OUTPUT=Convolution(1, classes, size=4),
         )
 
 
 class Net4(PaperNetwork):
-    def __init__(self) -> None:
+    def __init__(self, classes: int = 10) -> None:
         super().__init__(
             Retina(),  # 1x16x16
             H1=Convolution(1, 2, size=3, stride=2, padding=(1, 0), unit_biases=8),  # 2x8x8
             H2=LocallyConnected(2, side=8, size=5, stride=2, padding=(2, 1)),  # 1x4x4
-            OUTPUT=Convolution(1, 10, size=4),
+            OUTPUT=Convolution(1, classes, size=4),
         )
 
 
 class Net5(PaperNetwork):
-    def __init__(self) -> None:
+    def __init__(self, classes: int = 10) -> None:
         super().__init__(
             Retina(),  # 1x16x16
             H1=Convolution(1, 2, size=3, stride=2, padding=(1, 0), unit_biases=8),  # 2x8x8
             H2=Convolution(2, 4, size=5, stride=2, padding=(2, 1), unit_biases=4),  # 4x4x4
-            OUTPUT=Convolution(4, 10, size=4),
+            OUTPUT=Convolution(4, classes, size=4),
         )
 
 
 class LeNet1989(PaperNetwork):
     """From "Backpropagation applied to handwritten zip code recognition"."""
 
-    def __init__(self) -> None:
+    def __init__(self, classes: int = 10) -> None:
         super().__init__(
             Retina(),  # 1x16x16
             H1=Convolution(1, 12, size=5, stride=2, padding=(2, 1), unit_biases=8),  # 12x8x8
             H2=TableConvolution(H2_TABLE, size=5, stride=2, padding=(2, 1), unit_biases=4),  # 12x4x4
             H3=Convolution(12, 30, size=4),  # 30
-            OUTPUT=Convolution(30, 10, size=1),
+            OUTPUT=Convolution(30, classes, size=1),
         )

@@ -10,12 +10,14 @@ from lenet.model import TORCH_WEIGHTS, ModelName, locate, read_checked, read_rec
 from lenet.names import WEIGHTS
 from lenet.nets.denker1988 import Denker1988
 from lenet.nets.lenet1 import LeNet1
-from lenet.nets.lenet4 import LeNet4
+from lenet.nets.lenet4 import BoostedLeNet4, LeNet4
 from lenet.nets.lenet5 import LeNet5
+from lenet.nets.lenet5_modern import LeNet5Modern
 from lenet.nets.lenet5_wide import LeNet5Wide
 from lenet.nets.lenet7 import LeNet7
 from lenet.nets.locator import Locator
 from lenet.nets.nets1989 import LeNet1989, Net1, Net2, Net3, Net4, Net5
+from lenet.nets.tree3 import Tree3
 
 ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {
     "denker1988": Denker1988,
@@ -27,9 +29,12 @@ ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {
     "lenet1989": LeNet1989,
     "lenet1": LeNet1,
     "lenet4": LeNet4,
+    "lenet4-boosted": BoostedLeNet4,
     "lenet5": LeNet5,
     "lenet7": LeNet7,
+    "lenet5-modern": LeNet5Modern,
     "lenet5-wide": LeNet5Wide,
+    "tree3": Tree3,
 }
 LOCATOR_WEIGHTS = "locator.safetensors"
 

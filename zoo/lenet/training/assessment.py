@@ -7,12 +7,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from lenet.data import credits
 from lenet.data.mnist import load_mnist_ink
 from lenet.data.usps import load_usps
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scorer
 from lenet.inference.runtime import Floats
-from lenet.record import Framing
+from lenet.record import Credit, Framing, Notes
 from lenet.training.recipe import Assessment
 
 SPLIT_SEED = 0
@@ -23,6 +24,19 @@ class DigitSet:
     title: str
     framing: Framing
     load: Callable[[Literal["train", "test"]], tuple[Floats, NDArray[np.int64]]]
+    credit: Credit
+
+    def notes(self, fidelity: tuple[str, ...]) -> Notes:
+        return Notes(
+            use="It is for teaching, for history and for testing compilers and runtimes. For photos, take "
+            "the model named digits.",
+            fidelity=fidelity,
+            failures=(
+                f"It knows only {self.title}'s handwriting, so it may misread European forms and print.",
+                "It reads letters, doodles and pairs of digits as digits, often with high confidence.",
+            ),
+            credits=(self.credit,),
+        )
 
     def assess(self, scorer: Scorer) -> Assessment:
         ink, digits = self.load("test")
@@ -41,5 +55,7 @@ class DigitSet:
         return Assessment(calibration, error.fraction, results, typical_ink=self.load("train")[0][:1000])
 
 
-MNIST = DigitSet("MNIST", Framing(size=28, box=20, centre="mass", surroundings=0), load_mnist_ink)
-USPS = DigitSet("USPS", Framing(size=16, box=16, centre="box", surroundings=0), load_usps)
+MNIST = DigitSet(
+    "MNIST", Framing(size=28, box=20, centre="mass", surroundings=0), load_mnist_ink, credits.MNIST
+)
+USPS = DigitSet("USPS", Framing(size=16, box=16, centre="box", surroundings=0), load_usps, credits.USPS)

@@ -3,12 +3,23 @@
 from typing import Any
 
 from lenet.training.recipe import ModelRecipe, Recipe
-from lenet.training.recipes import locator, mnist_papers, mnist_tuned, norb, photos, usps_papers
+from lenet.training.recipes import (
+    boosted,
+    locator,
+    mnist_modern,
+    mnist_papers,
+    mnist_tuned,
+    norb,
+    photos,
+    usps_papers,
+)
 
 MODEL_RECIPES: list[ModelRecipe[Any]] = [
     *usps_papers.RECIPES,
     *mnist_papers.RECIPES,
+    boosted.RECIPE,
     mnist_tuned.RECIPE,
+    *mnist_modern.RECIPES,
     photos.RECIPE,
 ]
 RECIPES: dict[str, Recipe[Any]] = {recipe.name: recipe for recipe in MODEL_RECIPES}

@@ -6,12 +6,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from lenet.data import credits
+from lenet.evaluation.scoring import Scorer
 from lenet.nets.paper_network import PaperNetwork
-from lenet.record import Notes
-from lenet.training.assessment import MNIST, DigitSet
+from lenet.training.assessment import DigitSet
 from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
-from lenet.training.recipe import DIGITS, ModelRecipe, Run
+from lenet.training.recipe import DIGITS, Assessment, ModelRecipe, Run
 
 # Takes the training ink and the number of the pass.
 Alteration = Callable[[Tensor, int], Tensor]
@@ -26,12 +25,15 @@ def published_recipe(
     fidelity: tuple[str, ...],
     *,
     arguments: dict[str, Any] | None = None,
+    start: Callable[[PaperNetwork], None] = lambda network: None,
     alter: Alteration = lambda ink, number: ink,
     choose: Callable[[Tensor], Tensor | slice] = lambda labels: slice(None),
+    assess: Callable[[Scorer], Assessment] | None = None,
 ) -> ModelRecipe[Passes]:
-    """`choose` picks the training images from their labels, and `alter` changes them for each pass."""
+    """`start` sets initial weights, `choose` picks images by their labels, and `alter` changes each pass."""
 
     def train(network: PaperNetwork, run: Run[Passes]) -> None:
+        start(network)
         ink, labels = map(torch.from_numpy, data.load("train"))
         chosen = choose(labels)
         ink, labels = in_fixed_order(ink[chosen], labels[chosen], run.seed)
@@ -50,16 +52,7 @@ def published_recipe(
         dataset=data.title.lower(),
         schedule=schedule,
         train=train,
-        assess=data.assess,
+        assess=assess or data.assess,
         paper_error=paper_error,
-        notes=Notes(
-            use="It is for teaching, for history and for testing compilers and runtimes. For photos, take "
-            "the model named digits.",
-            fidelity=fidelity,
-            failures=(
-                f"It knows only {data.title}'s handwriting, so it may misread European forms and print.",
-                "It reads letters, doodles and pairs of digits as digits, often with high confidence.",
-            ),
-            credits=(credits.MNIST if data is MNIST else credits.USPS,),
-        ),
+        notes=data.notes(fidelity),
     )

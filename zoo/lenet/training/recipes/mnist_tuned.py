@@ -6,9 +6,7 @@ The settings were chosen on 15,000 images held out of the training set. The ship
 import torch
 from torch import Tensor, nn
 
-from lenet.data import credits
-from lenet.nets.layers import Subsampling
-from lenet.record import Notes
+from lenet.nets.layers import start_as_averages
 from lenet.training.assessment import MNIST
 from lenet.training.distortions import Distortions
 from lenet.training.loop import Schedule, fit
@@ -25,10 +23,7 @@ RUBBISH_PENALTY = 60.0
 
 def train(network: nn.Module, run: Run[Schedule]) -> None:
     ink, labels = map(torch.from_numpy, MNIST.load("train"))
-    for layer in network.modules():
-        if isinstance(layer, Subsampling):  # Start as a plain average: a coefficient near 0 mutes its map.
-            nn.init.constant_(layer.coefficient, 1 / layer.size**2)
-            nn.init.zeros_(layer.bias)
+    start_as_averages(network)
 
     def batch_loss(batch: Tensor, done: float) -> Tensor:
         penalties = -network(DISTORTIONS(ink[batch], strength=1 - done**2 / 2))
@@ -48,10 +43,8 @@ RECIPE = ModelRecipe(
     schedule=Schedule(epochs=120, batch_size=128, learning_rate=0.005, weight_decay=0.04),
     train=train,
     assess=MNIST.assess,
-    notes=Notes(
-        use="It is for teaching, for testing compilers and runtimes, and for clean digits like MNIST's. For "
-        "photos, take the model named digits.",
-        fidelity=(
+    notes=MNIST.notes(
+        (
             "From LeCun, Bottou, Bengio and Haffner (1998): every layer and count, the scaled tanh, the C3 "
             "table, the pixel levels and the form of the MAP loss.",
             "A reconstruction: the ten 7x12 RBF codes are our own drawings, because the paper shows its "
@@ -59,10 +52,5 @@ RECIPE = ModelRecipe(
             "Not as in the paper: the Muon optimiser, minibatches, elastic distortions, and penalties that "
             "are scaled down inside the loss. So the paper's error is no figure to compare with.",
         ),
-        failures=(
-            "It knows only MNIST's American handwriting. It may misread European ones and sevens, and print.",
-            "It reads letters, doodles and pairs of digits as digits, often with high confidence.",
-        ),
-        credits=(credits.MNIST,),
     ),
 )

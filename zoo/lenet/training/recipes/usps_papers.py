@@ -76,7 +76,7 @@ RECIPES = (
         "lenet1989.usps",
         "The zip-code network of 1989.",
         USPS,
-        Passes(epochs=23, rates=(1e-3, 1e-3, 1e-3, 5e-4, 2e-4), dampings=(0.2,)),
+        Passes(epochs=23, rates=(2e-4, 2e-4, 2e-4, 1e-4, 4e-5), dampings=(0.2,) + (0.02,) * 22),
         paper_error=0.05,
         fidelity=(
             "From LeCun et al. (1989), by way of later accounts: every layer and count, a bias for each "
