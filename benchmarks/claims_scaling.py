@@ -26,7 +26,8 @@ SIZES = (3750, 7500, 15_000, 30_000)
 WIDTHS = (1, 2, 3, 6, 12, 24)
 SHORT_SCHEDULE = Schedule(epochs=4, batch_size=128, learning_rate=0.005, weight_decay=0.04)
 CHECKPOINTS = Path("runs", "scaling")
-INK, LABELS = in_fixed_order(*map(torch.from_numpy, load_mnist_ink("train")), DEFAULT_SEED)
+INK, LABELS = map(torch.from_numpy, load_mnist_ink("train"))
+INK, LABELS = in_fixed_order(INK, LABELS, DEFAULT_SEED)
 TEST_INK, TEST_LABELS = map(torch.from_numpy, load_mnist_ink("test"))
 
 

@@ -46,3 +46,19 @@ def model_name(request):
 @pytest.fixture
 def model_copy(tmp_path):
     return Path(shutil.copytree(shipped_models()["lenet5.mnist-tuned"], tmp_path / "my-model"))
+
+
+@pytest.fixture
+def page():
+    """A tab of Chromium. An error in it fails the test."""
+    chromium = shutil.which("chromium") or pytest.skip("needs chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        tab, errors = browser.new_page(has_touch=True, viewport={"width": 1100, "height": 900}), []
+        tab.on("pageerror", lambda error: errors.append(error.message))
+        tab.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        yield tab
+        browser.close()
+    assert errors == []

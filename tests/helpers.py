@@ -1,5 +1,6 @@
 """Pictures to test with, and a way to run the command."""
 
+import hashlib
 import json
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pillow_heif
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
@@ -65,3 +67,22 @@ def run_lenet(*arguments, stdin=b"", **options):
 
 def json_lines(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def with_network(folder, change):
+    """Edits a folder's model.onnx, and makes its hash fit, as someone else's folder might."""
+    graph = onnx.load(folder / "model.onnx")
+    change(graph)
+    (folder / "model.onnx").write_bytes(content := graph.SerializeToString())
+    config = json.loads((folder / "config.json").read_text())
+    config["sha256"]["model.onnx"] = hashlib.sha256(content).hexdigest()
+    (folder / "config.json").write_text(json.dumps(config))
+
+
+def labelled_folder(folder, labels="0123456789", sizes=(56, 84)):
+    """Two digits at each size for each label, which names digit 0, 1 and so on in turn."""
+    for digit, label in enumerate(labels):
+        for size in sizes:
+            for row in (0, 10):
+                saved(handwritten(digit + row, size), folder / label / f"{size}-{row}.png")
+    return folder

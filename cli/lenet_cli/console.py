@@ -1,5 +1,6 @@
 """Messages, tables and exit statuses."""
 
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,24 @@ def complain(message: str) -> None:
     # On a terminal, first wipe the progress bar's line.
     wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
     print(f"{wipe}lenet: {for_terminal(message)}", file=sys.stderr)
+
+
+class Messages(logging.Handler):
+    """Prints what the library logs. An error there, such as one unreadable image, fails the command."""
+
+    had_error = False
+
+    @classmethod
+    def install(cls) -> "Messages":
+        logger, handler = logging.getLogger("lenet"), cls()
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO)
+        logger.propagate = False
+        return handler
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.had_error |= record.levelno >= logging.ERROR
+        complain(record.getMessage())
 
 
 def mute_native_libraries() -> None:

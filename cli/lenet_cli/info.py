@@ -35,7 +35,7 @@ def run(given: Namespace) -> None:
     ]
     if isinstance(record, ModelRecord):
         facts += _reject_facts(record.calibration)
-    elif not record.sha256:
+    elif not record.has_weights:
         facts.append(("weights", "none"))
     print_table(facts, "<<")
     if record.results:

@@ -10,10 +10,20 @@ from argparse import ArgumentParser
 from typing import NoReturn
 
 from lenet import LenetError, UsageError
-from lenet_cli import classify, export, info, listing, train
-from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, complain
+from lenet_cli import calibrate, classify, evaluate, export, info, listing, publish, pull, train
+from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, Messages, complain
 
-COMMANDS = {"classify": classify, "list": listing, "info": info, "train": train, "export": export}
+COMMANDS = {
+    "classify": classify,
+    "list": listing,
+    "info": info,
+    "eval": evaluate,
+    "calibrate": calibrate,
+    "train": train,
+    "export": export,
+    "pull": pull,
+    "publish": publish,
+}
 
 
 # argparse and not Typer, which with its pydantic takes longer to import than all else that `classify` does.
@@ -33,8 +43,9 @@ def _run(words: list[str]) -> int | None:
         parser = commands.choices[words[0]]
         # Intermixed parsing lets flags stand between the inputs, but it mishandles "--".
         given = (parser.parse_args if "--" in words else parser.parse_intermixed_args)(words[1:])
+        messages = Messages.install()
         status: int | None = COMMANDS[words[0]].run(given)
-        return status
+        return FAILURE if messages.had_error else status
     if root.parse_args(words).version:
         from importlib.metadata import version
 
@@ -48,6 +59,9 @@ def main() -> None:
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     # numpy's BLAS would start a thread per core, and our matrices are too small to gain from that.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The Hub's client would log each retry and draw a bar for each small file.
+    os.environ.setdefault("HF_HUB_VERBOSITY", "critical")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     if hasattr(signal, "SIGPIPE"):  # End as other tools do when `head` closes the pipe.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     warnings.filterwarnings("ignore", module="PIL")  # Odd EXIF and large sizes are dealt with.

@@ -5,7 +5,8 @@ from typing import Any
 
 from lenet import UsageError
 
-MODEL_HELP = "a model's name (see `lenet list`), its folder, or an exported .onnx file"
+MODEL_HELP = "a model's name (see `lenet list`), its folder, an exported .onnx file or hf://owner/repo"
+DATA_HELP = "a folder with a subfolder per label, a table of paths and labels, mnist, usps or emnist-letters"
 
 
 def add_reject_rule(parser: ArgumentParser) -> None:

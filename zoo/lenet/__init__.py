@@ -3,20 +3,35 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lenet.errors import DataError, ImageError, LenetError, MissingExtraError, ModelError, UsageError
+from lenet.errors import (
+    DataError,
+    HubError,
+    ImageError,
+    LenetError,
+    MissingExtraError,
+    ModelError,
+    UsageError,
+)
 
 if TYPE_CHECKING:
     from lenet import nn
     from lenet.catalogue import ModelSummary, list_models, model_info
+    from lenet.evaluation.evaluating import evaluate
+    from lenet.evaluation.metrics import Evaluation
+    from lenet.evaluation.recalibration import Calibrated, calibrate
     from lenet.export.exported import export_onnx
+    from lenet.hub.sharing import Publication, publish, pull
     from lenet.inference.classifier import Classifier, classify
     from lenet.inference.result import Result
     from lenet.record import ModelRecord, NetworkRecord
     from lenet.with_torch import load_torch, train
 
 __all__ = [
+    "Calibrated",
     "Classifier",
     "DataError",
+    "Evaluation",
+    "HubError",
     "ImageError",
     "LenetError",
     "MissingExtraError",
@@ -24,20 +39,29 @@ __all__ = [
     "ModelRecord",
     "ModelSummary",
     "NetworkRecord",
+    "Publication",
     "Result",
     "UsageError",
+    "calibrate",
     "classify",
+    "evaluate",
     "export_onnx",
     "list_models",
     "load_torch",
     "model_info",
     "nn",
+    "publish",
+    "pull",
     "train",
 ]
 
 # Each name is imported on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
     "catalogue": ("ModelSummary", "list_models", "model_info"),
+    "evaluation.evaluating": ("evaluate",),
+    "evaluation.metrics": ("Evaluation",),
+    "evaluation.recalibration": ("Calibrated", "calibrate"),
+    "hub.sharing": ("Publication", "publish", "pull"),
     "export.exported": ("export_onnx",),
     "inference.classifier": ("Classifier", "classify"),
     "inference.result": ("Result",),

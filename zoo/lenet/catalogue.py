@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lenet.model import FOLDER_FILES, ModelName, locate, open_model, read_checked, read_record
+from lenet.model import BINARIES, ModelName, locate, open_model, read_checked, read_record
 from lenet.names import DEFAULT_MODEL, shipped_networks
 from lenet.record import Record
 
@@ -32,7 +32,7 @@ def list_models() -> list[ModelSummary]:
             record.dataset,
             record.test_error,
             record.paper_error,
-            str(folder) if record.sha256 else None,
+            str(folder) if record.has_weights else None,
         )
         for folder, record in records.items()
     ]
@@ -44,7 +44,7 @@ def model_info(model: ModelName = DEFAULT_MODEL) -> Record:
     if not path.is_dir():
         return open_model(path).record
     record = read_record(path)
-    for name in FOLDER_FILES:
+    for name in BINARIES:
         if name in record.sha256:
             read_checked(path, name, record)
     return record

@@ -21,5 +21,9 @@ class DataError(LenetError):
     """A data set is missing or damaged."""
 
 
+class HubError(LenetError):
+    """The Hub refused a request, or could not be reached."""
+
+
 class MissingExtraError(LenetError, ImportError):
     """The call needs the extra `train`."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,3 +48,35 @@ def atomic_writer(path: Path) -> Iterator[BinaryIO]:
 def write_atomically(path: Path, content: bytes) -> None:
     with atomic_writer(path) as file:
         file.write(content)
+
+
+def link_or_copy(source: str | Path, target: str | Path) -> None:
+    try:
+        os.link(source, target)
+    except OSError:  # Some file systems have no hard links.
+        shutil.copy2(source, target)
+
+
+def exchange(first: Path, second: Path) -> None:
+    """Swap two folders, in one step where the system can: Linux and macOS, on most local file systems."""
+    import ctypes
+
+    here, swap = -100, 2  # AT_FDCWD; RENAME_EXCHANGE and RENAME_SWAP
+    library, paths = ctypes.CDLL(None) if os.name == "posix" else None, (bytes(first), bytes(second))
+    if (
+        hasattr(library, "renameat2")
+        and library
+        and library.renameat2(here, paths[0], here, paths[1], swap) == 0
+    ):
+        return
+    if hasattr(library, "renamex_np") and library and library.renamex_np(*paths, swap) == 0:
+        return
+    # A kill between these steps leaves the old folder whole, under a name that the user will notice.
+    aside = second.with_name(f"{second.name}.{os.urandom(3).hex()}.old")
+    second.rename(aside)
+    try:
+        first.rename(second)
+    except BaseException:
+        aside.rename(second)
+        raise
+    aside.rename(first)

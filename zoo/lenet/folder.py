@@ -1,19 +1,54 @@
-"""Writes model folders."""
+"""Reads and writes whole model folders."""
 
+import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from lenet.errors import LenetError, UsageError
-from lenet.files import sha256, temporary_beside, write_atomically
+from lenet.errors import LenetError, ModelError, UsageError
+from lenet.files import exchange, link_or_copy, sha256, temporary_beside, write_atomically
 from lenet.hub.card import render_card
-from lenet.model import CARD, CONFIG
+from lenet.model import (
+    BINARIES,
+    CARD,
+    CONFIG,
+    FOLDER_FILES,
+    FRONTEND,
+    NETWORK,
+    open_model,
+    read_checked,
+    read_record,
+)
 from lenet.record import Record
 
 
+def _is_free(folder: Path) -> bool:
+    return not os.path.exists(folder) or (folder.is_dir() and next(folder.iterdir(), None) is None)
+
+
 def require_free(folder: Path) -> None:
-    if folder.exists() and not (folder.is_dir() and next(folder.iterdir(), None) is None):
+    if not _is_free(folder):
         raise UsageError(f"{folder} already exists; remove it or choose another folder")
+
+
+def require_replaceable(folder: Path) -> None:
+    if not _is_free(folder):
+        try:
+            read_record(folder)
+        except ModelError as error:
+            raise UsageError(
+                f"{folder} already exists and is no model that this release can open; choose another folder"
+            ) from error
+
+
+def read_binaries(path: Path) -> tuple[Record, dict[str, bytes]]:
+    """Of a folder, each checked against its hash; or of an exported file, which holds no PyTorch weights."""
+    if not path.is_dir():
+        model = open_model(path)
+        return model.record, {NETWORK: model.network, FRONTEND: model.frontend}
+    record = read_record(path)
+    names = [name for name in BINARIES if name in record.sha256 or name == NETWORK]
+    return record, {name: read_checked(path, name, record) for name in names}
 
 
 def record_files(record: Record) -> dict[str, bytes]:
@@ -25,15 +60,40 @@ def model_files(record: Record, binaries: dict[str, bytes]) -> dict[str, bytes]:
     return binaries | record_files(replace(record, sha256=hashes))
 
 
-def write_folder(folder: Path, files: dict[str, bytes]) -> None:
-    """The folder appears whole or not at all, and never replaces anything."""
-    require_free(folder)
-    temporary = temporary_beside(folder.resolve())
+def write_folder(folder: Path, files: dict[str, bytes], replace_model: bool = False) -> None:
+    """The folder changes whole or not at all. Whatever else the user keeps in a replaced model stays."""
+    (require_replaceable if replace_model else require_free)(folder)
+    target = folder.resolve()
+    staged = temporary_beside(target)
     try:
+        staged.mkdir(parents=True)
         for name, content in files.items():
-            write_atomically(temporary / name, content)
-        temporary.rename(folder.resolve())
-    except OSError as error:
-        raise LenetError(f"cannot write {folder}: {error.strerror}") from error
+            write_atomically(staged / name, content)
+        if target.exists():
+            _swap_in(staged, target, list(files))
+        else:
+            staged.rename(target)
+    except (OSError, LenetError) as error:
+        cause = error.__cause__ or error
+        raise LenetError(f"cannot write {folder}: {getattr(cause, 'strerror', None) or cause}") from error
     finally:
-        shutil.rmtree(temporary, ignore_errors=True)
+        shutil.rmtree(staged, ignore_errors=True)
+
+
+def _swap_in(staged: Path, target: Path, names: list[str]) -> None:
+    shutil.copytree(
+        target,
+        staged,
+        symlinks=True,
+        ignore=lambda folder, _: FOLDER_FILES if Path(folder) == target else (),
+        copy_function=link_or_copy,
+        dirs_exist_ok=True,
+    )
+    is_in_use = Path.cwd().is_relative_to(target)
+    exchange(staged, target)
+    if is_in_use:  # The user's shell stands in the old folder, so that one must become the new one.
+        for name in FOLDER_FILES:
+            (staged / name).unlink(missing_ok=True)
+        for name in names:
+            link_or_copy(target / name, staged / name)
+        exchange(staged, target)

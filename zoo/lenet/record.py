@@ -9,6 +9,8 @@ from lenet.schema import parse
 
 FORMAT_VERSION = 1
 RUBBISH = "rubbish"
+FINETUNE = "finetune"  # the recipe of a model that a user adapted
+MAX_LABELS, MAX_SIZE = 500, 1024
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,10 @@ class Framing:
     box: float  # the character's longer side within it
     centre: Literal["mass", "box"]
     surroundings: float  # how much remains of marks that the front end takes for rules or dust, from 0 to 1
+
+    def __post_init__(self) -> None:
+        if not 0 < self.size <= MAX_SIZE:
+            raise ValueError(f"the size must be from 1 to {MAX_SIZE}")
 
 
 @dataclass(frozen=True)
@@ -114,7 +120,20 @@ class _Record:
     results: tuple[Measurement, ...] = ()
     notes: Notes = Notes()
     activation_ranges: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    licence: str = "mit"  # the Hub's identifier
+    training_files: tuple[str, ...] = ()  # the SHA-256 of each of the user's images that it learned from
     sha256: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # A downloaded record must not make us build a huge network.
+        if not 0 < len(self.labels) <= MAX_LABELS or len(set(self.classes)) < max(len(self.classes), 2):
+            raise ValueError(f"it needs from 2 to {MAX_LABELS} classes, all different")
+        if any(type(value) is not int or not 0 < value <= MAX_SIZE for value in self.arguments.values()):
+            raise ValueError(f"each of the arguments must be a whole number from 1 to {MAX_SIZE}")
+
+    @property
+    def has_weights(self) -> bool:
+        return self.test_error is not None or bool(self.sha256)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -175,6 +194,6 @@ def record_from(fields: object, origin: object) -> Record:
 
 def reading_characters(record: Record) -> ModelRecord:
     if isinstance(record, NetworkRecord):
-        lacks = "has no weights, and " if record.test_error is None else ""
+        lacks = "" if record.has_weights else "has no weights, and "
         raise UsageError(f"{record.name} {lacks}does not read characters")
     return record

@@ -38,11 +38,13 @@ def train(
     *,
     epochs: int | None = None,
     seed: int | None = None,
+    base: ModelName | None = None,
+    data: str | os.PathLike[str] | None = None,
 ) -> Path:
     """Run a recipe and return the folder that it wrote, by default `runs/<recipe>`.
 
-    The same call resumes an interrupted run.
+    The recipe `finetune` adapts the model `base` to `data`. The same call resumes an interrupted run.
     """
     with extra_needed_for("training"):
         from lenet.training.run import run_recipe
-    return run_recipe(recipe, None if output is None else Path(output), epochs, seed)
+    return run_recipe(recipe, None if output is None else Path(output), epochs, seed, base, data)

@@ -15,3 +15,14 @@ BHMSDS = Credit("bhmsds", "wblachowski/bhmsds", "MIT")
 FONTS = Credit("Font families from Debian", "their designers", "open licences, mostly OFL, GPL and Apache")
 USPS = Credit("USPS zip-code digits", "the US Postal Service and AT&T Bell Laboratories", "no licence stated")
 NORB = Credit("Small NORB", "Fu Jie Huang and Yann LeCun", "research use only")
+
+# For a card's metadata. Only MNIST's is the name of a repository on the Hub.
+DATASET_IDS = {
+    MNIST.data: "ylecun/mnist",
+    EMNIST.data: "emnist",
+    SWISS.data: "swiss-numbers",
+    BHMSDS.data: "bhmsds",
+    USPS.data: "usps",
+    NORB.data: "small-norb",
+}
+TEST_SET_IDS = {"MNIST test set": DATASET_IDS[MNIST.data], "USPS test set": DATASET_IDS[USPS.data]}

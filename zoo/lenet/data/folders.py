@@ -13,7 +13,12 @@ IMAGE_SUFFIXES = (
 )  # fmt: skip
 
 
-def _is_image(path: str) -> bool:
+def is_hidden(name: str) -> bool:
+    """Also the folders that macOS's zip files and Synology's drives add."""
+    return name.startswith(".") or name in ("__MACOSX", "@eaDir")
+
+
+def is_image(path: str) -> bool:
     """A file with an image's suffix always counts, so that a damaged one is reported and not passed over."""
     if os.path.exists(path) and not os.path.isfile(path):  # Opening a pipe would wait for ever.
         return False
@@ -31,9 +36,7 @@ def _is_image(path: str) -> bool:
 def images_under(folder: str, on_error: Callable[[OSError], None]) -> Iterator[str]:
     """In name order, files before subfolders. Hidden names and links to folders are left out."""
     for parent, folders, files in os.walk(folder, onerror=on_error):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        folders[:] = sorted(name for name in folders if not is_hidden(name))
         files.sort()
         # Joined as strings, because a Path would drop the "./" that the user typed.
-        yield from filter(
-            _is_image, (os.path.join(parent, name) for name in files if not name.startswith("."))
-        )
+        yield from filter(is_image, (os.path.join(parent, name) for name in files if not is_hidden(name)))

@@ -1,1 +1,1 @@
-"""Error bounds and calibration."""
+"""Metrics, calibration and reports."""

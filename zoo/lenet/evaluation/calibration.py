@@ -4,42 +4,44 @@ import math
 
 import numpy as np
 
-from lenet.evaluation.bounds import upper_bound
+from lenet.errors import DataError
+from lenet.evaluation.guarantee import Answers, error_reject_table
 from lenet.evaluation.scoring import Scored
 from lenet.inference.rejection import ACCEPTED
-from lenet.record import Calibration, Threshold
+from lenet.record import Calibration
 
 # Chow's rule for the default: answer when the best class is nine times as likely as the next,
 # which is right if one wrong answer costs as much as ten rejections.
 DEFAULT_ODDS = 9
-# The shares of answers that the table's rows keep, from the strictest on.
-COVERAGES = (*np.arange(0.75, 0.945, 0.01), *np.linspace(0.95, 1, 21))
 
 
 def fit_temperature(scored: Scored) -> float:
     """The temperature under which the true labels are likeliest."""
-    scores, truth = scored.scores[~scored.blank], scored.truth[~scored.blank]
+    usable = ~scored.blank & (scored.truth < scored.scores.shape[1])
+    if not usable.any():
+        raise DataError("cannot calibrate: every image is blank or rubbish")
+    scores, truth = scored.scores[usable], scored.truth[usable]
     behind = scores.astype(np.float64) - scores.max(1, keepdims=True)
-    of_truth = behind[np.arange(len(truth)), truth]
-    candidates = np.geomspace(0.05, 200, 400)
-    losses = [np.mean(np.log(np.exp(behind / each).sum(1)) - of_truth / each) for each in candidates]
-    return round(float(candidates[np.argmin(losses)]), 3)
+    # Platt's correction, one imagined error, keeps a small and flawless set from making every answer certain.
+    runner_up = np.sort(behind, 1)[:, -2].mean()
+    of_truth = (behind[np.arange(len(truth)), truth].sum() + runner_up) / (len(truth) + 1)
+
+    # The loss is least where the score that the softmax expects equals that of the truth.
+    low, high = 0.01, 1000.0
+    for _ in range(30):
+        middle = math.sqrt(low * high)
+        odds = np.exp(behind / middle)
+        expected = np.mean((odds * behind).sum(1) / odds.sum(1))
+        low, high = (middle, high) if expected > of_truth else (low, middle)
+    return round(high, 3)
 
 
-def error_reject_table(scored: Scored) -> tuple[Threshold, ...]:
+def answers_of(scored: Scored) -> Answers:
     verdicts = scored.judge()
     answered = verdicts.reject == ACCEPTED
-    margins, wrong = verdicts.margin[answered], (verdicts.best != scored.truth)[answered]
-    rows: dict[float, Threshold] = {}
-    bound = 0.0
-    for coverage in COVERAGES:
-        margin = round(float(np.quantile(margins, 1 - coverage)), 3) if coverage < 1 else 0.0
-        kept = margins >= margin
-        accepted, errors = int(kept.sum()), int(wrong[kept].sum())
-        # A row never claims less than a stricter one, so a lucky row among many cannot be picked.
-        bound = max(bound, math.ceil(upper_bound(errors, accepted) * 10_000) / 10_000)
-        rows[margin] = Threshold(margin, accepted, errors, bound)
-    return tuple(rows.values())
+    if not answered.any():
+        raise DataError("cannot calibrate: the model rejects every image as blank or not a character")
+    return Answers(verdicts.margin[answered], (verdicts.best != scored.truth)[answered])
 
 
 def calibrate(scored: Scored) -> Calibration:
@@ -49,5 +51,5 @@ def calibrate(scored: Scored) -> Calibration:
         images=len(scored.truth),
         temperature=temperature,
         default_margin=round(temperature * math.log(DEFAULT_ODDS), 3),
-        table=error_reject_table(scored),
+        table=error_reject_table(answers_of(scored)),
     )

@@ -21,7 +21,7 @@ class Scored:
     scores: Floats
     blank: NDArray[np.bool_]
 
-    def judge(self, temperature: float = 1, least_margin: float = 0) -> Verdicts:
+    def judge(self, temperature: float = 1, least_margin: float | None = 0) -> Verdicts:
         return judge(self.scores, self.blank, self.labels, temperature, least_margin)
 
     def error(self) -> Measurement:

@@ -24,7 +24,9 @@ from lenet.model import (
     locate,
     open_model,
     read_checked,
+    read_limited,
     read_record,
+    require_self_contained,
 )
 from lenet.names import shipped_models
 from lenet.record import ModelRecord, NetworkRecord, reading_characters
@@ -75,7 +77,8 @@ def _shipped_frontend(record: ModelRecord, path: Path) -> bytes:
 def open_exported(path: Path) -> Model:
     """A plain network has no front end of its own, and borrows the shipped one of the same framing."""
     try:
-        content = path.read_bytes()
+        content = read_limited(path)
+        require_self_contained(content, path)
         graph = onnx.load_from_string(content)
         record = reading_characters(read_stamp(graph, path))
         if graph.graph.input[0].name == "ink":

@@ -8,7 +8,7 @@ import onnx
 from lenet.record import FORMAT_VERSION, ModelRecord, Record, record_from
 
 # Only a model folder holds these.
-FOLDER_ONLY = ("results", "notes", "activation_ranges", "sha256")
+FOLDER_ONLY = ("results", "notes", "activation_ranges", "training_files", "sha256")
 INPUTS = {
     "ink": "ink: float32 [N, {shape}], from 0 for paper to 1 for ink",
     "image": "image: uint8 [H, W, 4], RGBA, upright",

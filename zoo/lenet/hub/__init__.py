@@ -1,1 +1,1 @@
-"""Model cards."""
+"""Model cards, and the Hugging Face Hub."""

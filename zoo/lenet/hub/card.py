@@ -1,13 +1,16 @@
 """A model's README.md, generated from its record, with the Hub's metadata on top."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
+from lenet.data.credits import DATASET_IDS, TEST_SET_IDS
 from lenet.record import Calibration, ModelRecord, Record
-from lenet.text import for_markdown, percent
+from lenet.text import for_markdown, for_terminal, percent
 
-QUOTED_LIMITS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05)
+TASK = "image-classification"
+QUOTED_LIMITS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -19,22 +22,54 @@ def _bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {for_markdown(line)}" for line in lines)
 
 
-def _front_matter(record: Record) -> str:
-    fields = {
-        "license": "mit",
-        "library_name": "onnx",
-        "pipeline_tag": "image-classification",
-        "tags": ["lenet", "lenet-zoo", record.architecture],
+def _slug(text: str) -> str:
+    return re.sub("[^a-z0-9]+", "-", text.lower()).strip("-") or "custom"
+
+
+def _model_index(record: Record) -> dict[str, object]:
+    results: dict[str, list[dict[str, object]]] = {}
+    for each in record.results:
+        kind, value = (
+            ("accuracy", 1 - each.fraction) if each.metric == "error" else (each.metric, each.fraction)
+        )
+        if each.total:
+            results.setdefault(each.data, []).append(
+                {"type": _slug(kind), "name": kind, "value": round(value, 5)}
+            )
+    return {
+        "name": for_terminal(record.name),
+        "results": [
+            {
+                "task": {"type": TASK},
+                "dataset": {"type": TEST_SET_IDS.get(data, _slug(data)), "name": for_terminal(data)},
+                "metrics": metrics,
+            }
+            for data, metrics in results.items()
+        ],
     }
-    # JSON values are YAML values too.
-    return "\n".join(["---", *(f"{key}: {json.dumps(value)}" for key, value in fields.items()), "---"])
 
 
-def _limit_rows(calibration: Calibration) -> Iterator[Sequence[object]]:
+def _front_matter(record: Record) -> str:
+    datasets = [DATASET_IDS[credit.data] for credit in record.notes.credits if credit.data in DATASET_IDS]
+    fields: dict[str, object] = {
+        "license": for_terminal(record.licence),
+        "library_name": "onnx",
+        "pipeline_tag": TASK,
+        "tags": ["lenet", "lenet-zoo", _slug(record.architecture)],
+        "datasets": list(dict.fromkeys(datasets)),
+    }
+    if any(each.total for each in record.results):
+        fields["model-index"] = [_model_index(record)]
+    # JSON values are YAML values too. A viewer that ignores the front matter must find no markup in it.
+    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())
+    return "\n".join(["---", *lines, "---"]).replace("<", "\\u003c")
+
+
+def limit_rows(calibration: Calibration) -> Iterator[tuple[str, ...]]:
     tightest, loosest = calibration.tightest_limit, calibration.table[-1].error_bound
     for limit in sorted({tightest, loosest, *(limit for limit in QUOTED_LIMITS if limit < loosest)}):
         if row := calibration.threshold_for(limit):
-            yield percent(limit), row.margin, percent(row.accepted / calibration.images), row.wrong
+            yield percent(limit), str(row.margin), percent(row.accepted / calibration.images), str(row.wrong)
 
 
 def _reading(record: ModelRecord) -> str:
@@ -61,7 +96,7 @@ The confidence is a softmax of the scores at temperature {calibration.temperatur
 Both figures were fitted on {calibration.images:,} images: {for_markdown(calibration.data)}.
 `--max-error` picks a margin from the same images, and its promise covers only images like them.
 
-{table(("`--max-error`", "Margin", "Accepted", "Wrong"), _limit_rows(calibration))}
+{table(("`--max-error`", "Margin", "Accepted", "Wrong"), limit_rows(calibration))}
 
 """
 
@@ -108,6 +143,6 @@ The recipe is {for_markdown(training.recipe)}, with seed {training.seed} and the
 
 {table(("Data", "Made by", "Terms"), map(astuple, notes.credits))}
 
-The code and these weights are under the MIT licence.
+These weights are under the {for_markdown(record.licence.upper())} licence.
 The data keeps its own terms, and none of it is included.
 """

@@ -24,6 +24,7 @@ def open_session(graph: bytes, quick_start: bool = False) -> onnxruntime.Inferen
     # A memory plan is kept for each input shape, so a folder of mixed sizes would grow without end.
     options.enable_mem_pattern = False
     options.log_severity_level = 4
+    options.add_session_config_entry("session.load_model_format", "ONNX")  # The only format that we check.
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
@@ -48,13 +49,16 @@ class NetworkSession:
 
 
 def open_sessions(model: Model) -> tuple[FrontEndSession, NetworkSession]:
-    """Tries the network on two images, so that a damaged one fails here and not amid a user's batch."""
+    """Tries both graphs, so that a damaged one fails here and not amid a user's batch."""
     damaged, size = f"the model {model.path} is damaged", model.record.framing.size
     try:
         frontend, network = FrontEndSession(model.frontend), NetworkSession(model.network)
+        ink, _ = frontend(np.zeros((8, 8, 4), np.uint8))
         scores = network(np.ones((2, 1, size, size), np.float32))
     except Exception as error:  # onnxruntime's errors share no other base.
         raise ModelError(f"{damaged}: onnxruntime cannot run it ({' '.join(str(error).split())})") from error
+    if ink.shape != (1, size, size):
+        raise ModelError(f"{damaged}: its front end does not fit its network")
     if scores.shape != (2, len(model.record.classes)):
         raise ModelError(f"{damaged}: its labels do not fit its network")
     if not np.isfinite(scores).all():

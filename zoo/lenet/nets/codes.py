@@ -30,6 +30,6 @@ def digit_codes() -> Tensor:
     )
 
 
-def random_codes(count: int) -> Tensor:
+def random_codes(count: int, seed: int = 0) -> Tensor:
     """For labels that have no drawing. Any two differ in about half their cells."""
-    return 2.0 * torch.randint(2, (count, 12, 7), generator=torch.Generator().manual_seed(0)) - 1
+    return 2.0 * torch.randint(2, (count, 12, 7), generator=torch.Generator().manual_seed(seed)) - 1

@@ -52,7 +52,7 @@ class DigitSet:
         )
         calibration = calibrate(first)
         results = (error, other.error(), *other.reject_figures(calibration))
-        return Assessment(calibration, error.fraction, results, typical_ink=self.load("train")[0][:1000])
+        return Assessment(calibration, results, typical_ink=self.load("train")[0][:1000])
 
 
 MNIST = DigitSet(

@@ -1,10 +1,13 @@
 """What a recipe is, and how the network that it trains becomes a model folder."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
+
+import onnx
+from torch import nn
 
 from lenet.evaluation.scoring import Scorer
 from lenet.export.metadata import stamp
@@ -16,7 +19,7 @@ from lenet.nets.counts import layer_table
 from lenet.nets.frontend import FrontEnd
 from lenet.nets.registry import ARCHITECTURES, load_locator, weights_of
 from lenet.nets.to_onnx import frontend_to_onnx, network_to_onnx
-from lenet.record import Calibration, Framing, Measurement, ModelRecord, Notes, Training
+from lenet.record import Calibration, Framing, Measurement, ModelRecord, Notes, Record, Training
 
 DEFAULT_SEED = 1998
 DIGITS = tuple("0123456789")
@@ -44,9 +47,17 @@ class Run(Generic[Schedule]):
 @dataclass(frozen=True)
 class Assessment:
     calibration: Calibration
-    test_error: float
-    results: tuple[Measurement, ...]
+    results: tuple[Measurement, ...]  # the test error first
     typical_ink: Floats  # for the activation ranges; never from a test set
+
+
+def package(
+    record: Record, network: nn.Module, graph: onnx.ModelProto, typical_ink: Floats, others: dict[str, bytes]
+) -> dict[str, bytes]:
+    """The files of a model folder."""
+    record = replace(record, activation_ranges=activation_ranges(graph, typical_ink))
+    stamped = stamp(graph, record).SerializeToString()
+    return model_files(record, {NETWORK: stamped, **others, TORCH_WEIGHTS: weights_of(network)})
 
 
 @cache
@@ -93,11 +104,9 @@ class ModelRecipe(Generic[Schedule]):
             dataset=self.dataset,
             training=Training(self.name, seed, dict(vars(schedule))),
             calibration=assessment.calibration,
-            test_error=assessment.test_error,
+            test_error=assessment.results[0].fraction,
             paper_error=self.paper_error,
             results=assessment.results,
             notes=self.notes,
-            activation_ranges=activation_ranges(graph, assessment.typical_ink),
         )
-        stamped = stamp(graph, record).SerializeToString()
-        return model_files(record, {NETWORK: stamped, FRONTEND: frontend, TORCH_WEIGHTS: weights_of(network)})
+        return package(record, network, graph, assessment.typical_ink, {FRONTEND: frontend})

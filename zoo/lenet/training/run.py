@@ -5,14 +5,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import cv2
 import torch
 
+from lenet.data.labelled import DataName
 from lenet.errors import LenetError, UsageError
-from lenet.folder import require_free, write_folder
-from lenet.names import ALIASES, nearest
-from lenet.training.recipe import DEFAULT_SEED
+from lenet.folder import require_free, require_replaceable, write_folder
+from lenet.model import ModelName
+from lenet.names import ALIASES, DEFAULT_MODEL, nearest
+from lenet.record import FINETUNE
+from lenet.training.finetuning import FineTuning
+from lenet.training.recipe import DEFAULT_SEED, Recipe
 from lenet.training.recipes import RECIPES
 
 
@@ -33,30 +38,58 @@ def _seeded_on_one_thread(seed: int) -> Iterator[None]:
         cv2.setNumThreads(threads[1])
 
 
-def run_recipe(name: str, output: Path | None, epochs: int | None, seed: int | None) -> Path:
-    name = ALIASES.get(name, name)
-    if name not in RECIPES:
-        raise UsageError(f"unknown recipe '{name}'; the nearest names are {nearest(name, RECIPES)}")
-    recipe, output = RECIPES[name], output or Path("runs", name)
-    schedule = recipe.schedule if epochs is None else replace(recipe.schedule, epochs=epochs)
-    seed = DEFAULT_SEED if seed is None else seed
-    if schedule.epochs < 1 or not 0 <= seed < 2**32:
-        raise UsageError("the epochs must be 1 or more, and the seed a whole number from 0 to 4294967295")
-
+@contextmanager
+def _workspace(output: Path, settings: str) -> Iterator[Path]:
+    """Named by the settings, so that a run never resumes from another's checkpoint."""
+    workspace = Path(f"{output.resolve()}.partial", settings)
     try:
-        require_free(output)
-        # Named by the settings, so that a run never resumes from another's checkpoint.
-        workspace = Path(f"{output.resolve()}.partial", f"{name}-seed-{seed}-epochs-{schedule.epochs}")
         workspace.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise LenetError(f"cannot write {output}: {error.strerror}") from error
     try:
-        with _seeded_on_one_thread(seed):
-            write_folder(output, recipe.make(schedule, seed, workspace))
+        yield workspace
         shutil.rmtree(workspace)
     finally:
         with suppress(OSError):  # Each goes only if it is empty.
             workspace.rmdir()
         with suppress(OSError):
             workspace.parent.rmdir()
+
+
+def run_recipe(
+    name: str,
+    output: Path | None,
+    epochs: int | None,
+    seed: int | None,
+    base: ModelName | None = None,
+    data: DataName | None = None,
+) -> Path:
+    name, seed = ALIASES.get(name, name), DEFAULT_SEED if seed is None else seed
+    is_finetuning, output = name == FINETUNE, output or Path("runs", name)
+    if not is_finetuning and name not in RECIPES:
+        raise UsageError(
+            f"unknown recipe '{name}'; the nearest names are {nearest(name, [*RECIPES, FINETUNE])}"
+        )
+    if not is_finetuning and (base is not None or data is not None):
+        raise UsageError(
+            f"{name} has its own data and starts afresh; to adapt a model, use the recipe {FINETUNE}"
+        )
+    if is_finetuning and data is None:
+        raise UsageError("fine-tuning needs labelled images, as with --data FOLDER")
+    if (epochs is not None and epochs < 1) or not 0 <= seed < 2**32:
+        raise UsageError("the epochs must be 1 or more, and the seed a whole number from 0 to 4294967295")
+    (require_replaceable if is_finetuning else require_free)(output)
+
+    recipe: Recipe[Any]
+    if data is None:
+        recipe = RECIPES[name]
+    else:
+        recipe = finetuning = FineTuning(DEFAULT_MODEL if base is None else base, data, seed)
+        name = f"{name}-{finetuning.fingerprint}"
+    schedule = recipe.schedule if epochs is None else replace(recipe.schedule, epochs=epochs)
+    with (
+        _workspace(output, f"{name}-seed-{seed}-epochs-{schedule.epochs}") as workspace,
+        _seeded_on_one_thread(seed),
+    ):
+        write_folder(output, recipe.make(schedule, seed, workspace), replace_model=is_finetuning)
     return output

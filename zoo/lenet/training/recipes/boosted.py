@@ -18,7 +18,8 @@ Filter = Callable[[boosting.Stream], tuple[Tensor, Tensor]]
 
 
 def train(network: BoostedLeNet4, run: Run[Passes]) -> None:
-    ink, labels = in_fixed_order(*map(torch.from_numpy, MNIST.load("train")), run.seed)
+    ink, labels = map(torch.from_numpy, MNIST.load("train"))
+    ink, labels = in_fixed_order(ink, labels, run.seed)
 
     def fit_filtered(member: PaperNetwork, place: int, choose: Filter) -> None:
         @cache  # Filtering takes minutes, so it runs only if a pass is left to do.

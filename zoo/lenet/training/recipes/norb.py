@@ -8,18 +8,13 @@ import torch
 
 from lenet.data import credits
 from lenet.data.norb import CLASSES, load_norb
-from lenet.export.metadata import stamp
-from lenet.export.ranges import activation_ranges
-from lenet.folder import model_files
 from lenet.inference.runtime import NetworkSession
-from lenet.model import NETWORK, TORCH_WEIGHTS
 from lenet.nets.counts import layer_table
 from lenet.nets.lenet7 import LeNet7
-from lenet.nets.registry import weights_of
 from lenet.nets.to_onnx import network_to_onnx
 from lenet.record import Measurement, NetworkRecord, Notes, Training
 from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
-from lenet.training.recipe import DEFAULT_SEED
+from lenet.training.recipe import DEFAULT_SEED, package
 from lenet.training.recipes import mnist_papers
 
 INPUT_SHAPE = (2, 96, 96)
@@ -68,12 +63,5 @@ class NorbRecipe:
         session = NetworkSession(graph.SerializeToString())
         best = np.array([session(pair[None]).argmax() for pair in test_pairs])
         error = Measurement("small NORB test set", "error", int((best != test_classes).sum()), len(best))
-        record = replace(
-            untrained_record(schedule, seed),
-            test_error=error.fraction,
-            results=(error,),
-            activation_ranges=activation_ranges(graph, pairs[:500]),
-        )
-        return model_files(
-            record, {NETWORK: stamp(graph, record).SerializeToString(), TORCH_WEIGHTS: weights_of(network)}
-        )
+        record = replace(untrained_record(schedule, seed), test_error=error.fraction, results=(error,))
+        return package(record, network, graph, pairs[:500], {})

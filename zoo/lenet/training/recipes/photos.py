@@ -37,7 +37,7 @@ def assess(scorer: Scorer) -> Assessment:
         "held-out writers, fonts and rubbish, mostly in synthetic scenes", images, np.array(labels)
     )
     error = held_out.error()
-    return Assessment(calibrate(held_out), error.fraction, (error,), typical_ink=scorer.frame(images[::4])[0])
+    return Assessment(calibrate(held_out), (error,), typical_ink=scorer.frame(images[::4])[0])
 
 
 RECIPE = ModelRecipe(

@@ -1,0 +1,154 @@
+"""What DATA names: a public data set, a folder with a subfolder per label, or a table of paths and labels."""
+
+import logging
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lenet.data import credits
+from lenet.data.emnist import load_emnist_letters
+from lenet.data.folders import images_under, is_hidden, is_image
+from lenet.data.mnist import load_mnist_ink
+from lenet.data.tables import read_table
+from lenet.data.usps import load_usps
+from lenet.errors import DataError, UsageError
+from lenet.record import RUBBISH, Credit
+
+DataName = str | os.PathLike[str]
+Split = Literal["train", "test"]
+log = logging.getLogger("lenet")
+
+
+class Example(NamedTuple):
+    source: str  # the file's path, or the image's place in a public set
+    label: str
+    pixels: NDArray[np.uint8] | None = None  # only of a public set
+    line: int | None = None  # only of a table
+
+
+@dataclass(frozen=True)
+class Labelled:
+    title: str  # goes into cards, so it holds no path
+    examples: list[Example]
+    credit: Credit | None = None
+    ink: NDArray[np.float32] | None = None  # a public set's own framing
+
+
+def _letters(split: Split) -> tuple[NDArray[np.float32], NDArray[np.str_]]:
+    images, letters = load_emnist_letters(split)
+    return np.divide(images[:, None], 255, dtype=np.float32), letters
+
+
+PUBLIC_SETS: dict[
+    str, tuple[str, Credit, Callable[[Split], tuple[NDArray[np.float32], NDArray[np.generic]]]]
+] = {
+    "mnist": ("MNIST", credits.MNIST, load_mnist_ink),
+    "usps": ("USPS", credits.USPS, load_usps),
+    "emnist-letters": ("EMNIST ByMerge letters", credits.EMNIST, _letters),
+}
+
+
+def public_set(name: str, split: Split) -> Labelled:
+    title, credit, load = PUBLIC_SETS[name]
+    ink, labels = load(split)
+    images = (ink[:, 0] * 255).round().astype(np.uint8)
+    examples = [
+        Example(f"{name} {split} {number}", str(label), image)
+        for number, (image, label) in enumerate(zip(images, labels, strict=True))
+    ]
+    return Labelled(f"{title} {'test' if split == 'test' else 'training'} set", examples, credit, ink)
+
+
+def _tidy(label: str, known: Collection[str]) -> str:
+    """Undoes what spreadsheets and file systems do to a label: 7.0, 07, decomposed accents."""
+    label = unicodedata.normalize("NFC", label.strip())
+    if label in known:
+        return label
+    if whole := re.fullmatch(r"([0-9]+)[.,]0+", label):
+        label = whole[1]
+    if re.fullmatch("0[0-9]+", label) and (bare := label.lstrip("0") or "0") in known:
+        return bare
+    return RUBBISH if label.lower() == RUBBISH else label
+
+
+def _refuse(error: OSError) -> NoReturn:
+    raise DataError(f"cannot read {error.filename}: {error.strerror}") from error
+
+
+def _entries(folder: str) -> tuple[list[str], list[str]]:
+    """The names of a folder's subfolders, and the paths of its other files."""
+    _, folders, files = next(os.walk(folder, onerror=_refuse))
+    return (
+        sorted(name for name in folders if not is_hidden(name)),
+        [os.path.join(folder, name) for name in files if not is_hidden(name)],
+    )
+
+
+def _from_folder(folder: str, known: Collection[str], depth: int = 0) -> Iterator[Example]:
+    """A subfolder is a label, unless it only groups others, as `train/7` or `anna/7` does."""
+    names, files = _entries(folder)
+    if names and (loose := sum(map(is_image, files))):
+        log.warning(f"left out {loose:,} images that lie in {folder} and not in a label's subfolder")
+    for name in names:
+        path, label = os.path.join(folder, name), _tidy(name, known)
+        inner_names, inner_files = _entries(path)
+        inner_labels = [inner for inner in inner_names if _tidy(inner, known) in known]
+        if label in known and inner_labels:
+            raise DataError(
+                f"{os.path.join(path, inner_labels[0])}: both '{name}' and '{inner_labels[0]}' could be the "
+                "label; rename the folder that is not one"
+            )
+        if label in known or (not inner_labels and any(map(is_image, inner_files))):
+            yield from (Example(image, label) for image in images_under(path, _refuse))
+        elif depth < 3:  # Links to folders are followed, and may form a loop.
+            yield from _from_folder(path, known, depth + 1)
+
+
+def _from_table(table: Path, known: Collection[str]) -> list[Example]:
+    examples: dict[str, Example] = {}
+    for path, label, line in read_table(table):
+        example = Example(path, _tidy(label, known), line=line)
+        if (earlier := examples.setdefault(os.path.normpath(path), example)).label != example.label:
+            raise DataError(
+                f"{table}, line {line}: this file is labelled '{example.label}' here "
+                f"and '{earlier.label}' on line {earlier.line}"
+            )
+    return list(examples.values())
+
+
+def open_data(data: DataName, split: Split, known: Collection[str]) -> Labelled:
+    """`split` applies to a public set. The `known` labels help to tell a label's folder from any other."""
+    name, known = os.fspath(data), {*known, RUBBISH}
+    is_folder = os.path.isdir(name)
+    # A user's own folder called `mnist` wins, but not one that merely holds the downloaded files.
+    if name in PUBLIC_SETS and not (is_folder and _entries(name)[0]):
+        return public_set(name, split)
+    if not os.path.exists(name):
+        raise UsageError(
+            f"there is no folder or table at {name}, and the data sets are {', '.join(PUBLIC_SETS)}"
+        )
+    if not is_folder and is_image(name):
+        raise UsageError(f"{name} is one image; give a folder with a subfolder per label, or a table")
+    examples = list(_from_folder(name, known)) if is_folder else _from_table(Path(name), known)
+    if not examples:
+        tables = sorted(path for path in _entries(name)[1] if path.lower().endswith((".csv", ".tsv")))
+        hint = f"to use its table, give {tables[0]}" if tables else "it needs a subfolder for each label"
+        raise DataError(f"{name} holds no labelled images; {hint}")
+    return Labelled(f"the images of {Path(name).resolve().name}", examples)
+
+
+def require_labels(data: Labelled, labels: Collection[str], model: str) -> None:
+    for example in data.examples:
+        if example.label not in labels and example.label != RUBBISH:
+            where = f"line {example.line} of the table" if example.line else example.source
+            raise DataError(
+                f"{where}: '{example.label}' is not a label of {model}; call it {RUBBISH} if it should be "
+                "rejected, or teach it with `lenet train finetune`"
+            )

@@ -1,0 +1,144 @@
+"""Reads a table of image paths and labels, as people and spreadsheets save it."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from lenet.data.folders import IMAGE_SUFFIXES
+from lenet.errors import DataError
+
+MAX_BYTES = 64_000_000
+DELIMITERS = ",;\t"
+SAMPLED_ROWS = 100
+# Headers that name the label column, the surest first. They matter only in a table of more than two columns.
+LABEL_HEADERS = (
+    {"label", "labels"},
+    {"class", "digit", "character", "char", "target", "truth", "category", "text", "value", "y"},
+)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+class Entry(NamedTuple):
+    path: str
+    label: str
+    line: int
+
+
+def _text(table: Path) -> str:
+    try:
+        with table.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise DataError(f"{table} is larger than the limit of {MAX_BYTES // 10**6} MB for a label table")
+        return content.decode("utf-8-sig")
+    except OSError as error:
+        raise DataError(f"cannot read {table}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise DataError(f"{table}, line {line}: this is not UTF-8 text; save it as CSV UTF-8") from error
+
+
+def _rows(text: str, delimiter: str, table: Path) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            # `classify --csv` guards a formula's first sign with an apostrophe, as spreadsheets do.
+            cells = [re.sub(r"^'(?=[-=+@])", "", cell.strip()) for cell in cells]
+            if any(cells):
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise DataError(f"{table}, line {line}: {error}; is a quotation mark left open?") from error
+
+
+def _resolve(cell: str, table: Path) -> str:
+    as_written = os.path.join(table.parent, cell)
+    if "\\" not in cell or os.path.exists(as_written):
+        return as_written
+    return os.path.join(table.parent, cell.replace("\\", "/"))
+
+
+def _likeness(cell: str, table: Path) -> int:
+    """How surely a cell names an image: 2 if the file is there, and 1 if it only has an image's suffix."""
+    return 2 if os.path.isfile(_resolve(cell, table)) else cell.lower().endswith(IMAGE_SUFFIXES)
+
+
+def _layout(text: str, table: Path) -> tuple[str, int]:
+    """The delimiter and the column under which the first rows hold the most image paths."""
+    found = {}
+    for delimiter in DELIMITERS:
+        sample = "".join(text.lstrip().splitlines(keepends=True)[:SAMPLED_ROWS])
+        rows = [row for row in _rows(sample, delimiter, table) if len(row.cells) > 1]
+        for column in range(min(max((len(row.cells) for row in rows), default=0), SAMPLED_ROWS)):
+            found[delimiter, column] = sum(_likeness(row.cell(column), table) for row in rows)
+    best = max(found, key=found.__getitem__, default=None)
+    if best is None or not found[best]:
+        raise DataError(
+            f"{table} lists no images: each row needs a file's path and a label, "
+            "parted by a comma, a semicolon or a tab"
+        )
+    return best
+
+
+def _label_column(header: Row | None, rows: list[Row], path_column: int, table: Path) -> int:
+    names = [cell.lower() for cell in header.cells] if header else []
+    for known in LABEL_HEADERS:
+        named = [column for column, name in enumerate(names) if name in known and column != path_column]
+        if len(named) == 1:
+            return named[0]
+    filled: dict[int, int] = {}  # The first line on which each other column has a value.
+    for row in rows:
+        for column, cell in enumerate(row.cells):
+            if cell and column != path_column:
+                filled.setdefault(column, row.line)
+    if names[:1] == [""] and len(filled) > 1:  # The row numbers that pandas and R write.
+        filled.pop(0, None)
+    if not filled:
+        raise DataError(f"{table}, line {rows[0].line}: the table has paths but no labels")
+    if len(filled) > 1:
+        raise DataError(
+            f"{table}, line {sorted(filled.values())[1]}: columns "
+            f"{' and '.join(str(column + 1) for column in sorted(filled)[:2])} could each be the label; "
+            "give the table a header that names one column `label`"
+        )
+    return next(iter(filled))
+
+
+def read_table(table: Path) -> list[Entry]:
+    text = _text(table)
+    delimiter, path_column = _layout(text, table)
+    rows = list(_rows(text, delimiter, table))
+    first = next(at for at, row in enumerate(rows) if _likeness(row.cell(path_column), table))
+    above, rows = [row for row in rows[:first] if sum(map(bool, row.cells)) > 1], rows[first:]
+    header = above[-1] if above else None
+    label_column = _label_column(header, rows, path_column, table)
+    labels = {row.cell(label_column) for row in rows}
+    for row in above:
+        if row.cell(label_column) in labels - {""} and row.cells not in (each.cells for each in rows):
+            raise DataError(
+                f"{table}, line {row.line}: '{row.cell(path_column)}' has a label but is no image file"
+            )
+
+    entries = []
+    for row in rows:
+        path, label = row.cell(path_column), row.cell(label_column)
+        if header and row.cells == header.cells:  # Two tables, joined.
+            continue
+        if not path or not label:
+            raise DataError(f"{table}, line {row.line}: the {'label' if path else 'path'} is empty")
+        if "\n" in path + label:
+            raise DataError(f"{table}, line {row.line}: a quotation mark is left open")
+        entries.append(Entry(_resolve(path, table), label, row.line))
+    return entries

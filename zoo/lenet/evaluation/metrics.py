@@ -1,0 +1,109 @@
+"""The figures of `lenet eval`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lenet.evaluation.bounds import interval
+from lenet.evaluation.scoring import Scored
+from lenet.inference.rejection import ACCEPTED, REASONS
+from lenet.record import RUBBISH, ModelRecord
+
+COVERAGES = (1, 0.99, 0.98, 0.95, 0.9, 0.8, 0.7, 0.5)
+
+
+@dataclass(frozen=True)
+class ClassResult:
+    label: str
+    images: int
+    wrong: int  # with no rejection; for rubbish, those that were accepted
+    error: float
+    accepted: int
+    wrong_accepted: int
+
+
+@dataclass(frozen=True)
+class TradeOff:
+    margin: float
+    accepted: int
+    wrong_accepted: int
+    coverage: float  # of all images
+    error: float  # among the accepted
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The fields are the keys of `lenet eval --json`."""
+
+    model: str
+    data: str
+    images: int
+    characters: int  # the images that are not labelled rubbish
+    wrong: int  # characters whose best label is wrong, with no rejection
+    error: float | None
+    error_interval: tuple[float, float]  # exact, 95%
+    margin: float | None  # of the reject rule that the next three follow
+    accepted: int
+    wrong_accepted: int
+    rejected: dict[str, int]
+    per_class: list[ClassResult]
+    labels: list[str]
+    confusion: list[list[int]]  # [true label][best label]
+    trade_off: list[TradeOff]
+    left_out: dict[str, int]
+
+
+def trade_off(scored: Scored, coverages: tuple[float, ...]) -> list[TradeOff]:
+    """At the margins that keep these shares of what is neither blank nor rubbish."""
+    verdicts = scored.judge()
+    answered = verdicts.reject == ACCEPTED
+    if not answered.any():
+        return []
+    margins, wrong = verdicts.margin[answered], (verdicts.best != scored.truth)[answered]
+    cuts = np.floor(np.quantile(margins, 1 - np.array(coverages)) * 1000) / 1000 * (np.array(coverages) < 1)
+    rows = []
+    for margin in dict.fromkeys(round(cut, 3) for cut in cuts.tolist()):
+        accepted, errors = int((margins >= margin).sum()), int(wrong[margins >= margin].sum())
+        rows.append(TradeOff(margin, accepted, errors, accepted / len(answered), errors / max(accepted, 1)))
+    return rows
+
+
+def summarise(
+    scored: Scored, record: ModelRecord, margin: float | None, left_out: dict[str, int]
+) -> Evaluation:
+    labels, truth = len(record.labels), scored.truth
+    verdicts = scored.judge(record.calibration.temperature, margin)
+    accepted, mistaken = verdicts.reject == ACCEPTED, verdicts.best != truth
+    wrong = mistaken & ((truth < labels) | accepted)
+    counts = [
+        np.bincount(truth[which], minlength=labels + 1).tolist()
+        for which in (slice(None), wrong, accepted, accepted & mistaken)
+    ]
+    confusion = np.bincount(truth * labels + verdicts.best, minlength=(labels + 1) * labels).reshape(
+        -1, labels
+    )
+    error = scored.error()
+    return Evaluation(
+        model=record.name,
+        data=scored.data,
+        images=len(truth),
+        characters=error.total,
+        wrong=error.count,
+        error=error.fraction if error.total else None,
+        error_interval=interval(error.count, error.total),
+        margin=margin,
+        accepted=int(accepted.sum()),
+        wrong_accepted=int((accepted & mistaken).sum()),
+        rejected={why: int((verdicts.reject == code).sum()) for code, why in enumerate(REASONS) if why},
+        per_class=[
+            ClassResult(label, images, errors, errors / images, kept, kept_errors)
+            for label, images, errors, kept, kept_errors in zip(
+                (*record.labels, RUBBISH), *counts, strict=True
+            )
+            if images
+        ],
+        labels=list(record.labels),
+        confusion=confusion[:labels].tolist(),
+        trade_off=trade_off(scored, COVERAGES),
+        left_out=left_out,
+    )

@@ -1,0 +1,169 @@
+"""`lenet train finetune`: from a model and a user's labelled images to a complete model folder."""
+
+import logging
+import math
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from lenet.data.labelled import DataName, Labelled, open_data
+from lenet.errors import DataError
+from lenet.evaluation.calibration import calibrate
+from lenet.evaluation.reading import Framed, Reader, truth_of
+from lenet.evaluation.scoring import Scored, Scorer
+from lenet.files import sha256
+from lenet.inference.runtime import Floats, NetworkSession, open_sessions
+from lenet.model import FRONTEND, Model, ModelName, open_model
+from lenet.nets.counts import layer_table
+from lenet.nets.registry import load_network
+from lenet.nets.relabelling import relabel
+from lenet.nets.to_onnx import network_to_onnx
+from lenet.record import FINETUNE, MAX_LABELS, RUBBISH, Credit, ModelRecord, Notes, Training
+from lenet.training import adapting
+from lenet.training.loop import Schedule
+from lenet.training.recipe import package
+
+HELD_OUT_SHARE = 0.2
+FEWEST_PER_LABEL = 3
+log = logging.getLogger("lenet")
+
+
+def _labels(data: Labelled, base: ModelRecord) -> tuple[tuple[str, ...], bool]:
+    """The new model's labels, and whether it has a rubbish class."""
+    found = {example.label for example in data.examples}
+    labels = found - {RUBBISH}
+    if labels <= set(base.labels):
+        return base.labels, base.rubbish_class or RUBBISH in found
+    if len(found) < 2 or len(labels) > MAX_LABELS:
+        raise DataError(f"a model needs from 2 to {MAX_LABELS} labels, and {data.title} have {len(labels)}")
+    return tuple(sorted(labels)), RUBBISH in found
+
+
+def _split(
+    framed: list[Framed], base: ModelRecord, new_labels: set[str], seed: int
+) -> tuple[list[Framed], list[Framed]]:
+    """A fifth of each label is held out, whatever the files' names and order."""
+    by_label = defaultdict(list)
+    for each in sorted(framed, key=lambda each: sha256(f"{seed}{each.sha256}".encode())):
+        by_label[each.example.label].append(each)
+    for label in sorted(new_labels):
+        if (count := len(by_label[label])) < FEWEST_PER_LABEL:
+            raise DataError(
+                f"the new label '{label}' has {count} usable images, and needs {FEWEST_PER_LABEL} or more"
+            )
+    seen, training, held_out = set(base.training_files), [], []
+    for _, images in sorted(by_label.items()):
+        unseen = [each for each in images if each.sha256 not in seen]
+        count = round(HELD_OUT_SHARE * len(unseen))
+        held_out += unseen[:count]
+        training += unseen[count:] + [each for each in images if each.sha256 in seen]
+    if not any(each.example.label != RUBBISH for each in held_out):
+        raise DataError(
+            f"fine-tuning needs {FEWEST_PER_LABEL} or more new images of a label, to hold one out"
+        )
+    return training, held_out
+
+
+def _ink(framed: list[Framed]) -> Floats:
+    return np.stack([each.ink for each in framed])
+
+
+def _notes(base: ModelRecord, data: Labelled, images: int, same_labels: bool) -> Notes:
+    outputs = () if same_labels else ("Each new label has a new output unit, or a random RBF code.",)
+    return Notes(
+        use="It is for images like those that it was fine-tuned on.",
+        fidelity=(
+            f"The network of {base.name}, with every layer trained further on {images:,} images.",
+            *outputs,
+        ),
+        failures=(
+            f"It may read other kinds of image worse than {base.name} does.",
+            "If the held-out images share writers with the training images, new writers will fare worse.",
+        ),
+        credits=tuple(
+            dict.fromkeys(
+                [*base.notes.credits, data.credit or Credit(data.title, "this model's maker", "not stated")]
+            )
+        ),
+    )
+
+
+class FineTuning:
+    """A recipe. Making one reads the images, so that bad data is refused before any training."""
+
+    def __init__(self, base: ModelName, data: DataName, seed: int) -> None:
+        self.base: Model = open_model(base)
+        record = self.base.record
+        self.network = load_network(self.base.path)
+        self.data = open_data(data, "train", record.labels)
+        self.labels, self.rubbish_class = _labels(self.data, record)
+        self.scorer = Scorer(*open_sessions(self.base), len(self.labels))
+        framed = list(Reader(self.scorer.frontend, drop_repeats=True).frame(self.data))
+        written = [each for each in framed if not each.blank]
+        if len(written) < len(framed):
+            first = next(each.example.source for each in framed if each.blank)
+            log.warning(f"left out {len(framed) - len(written):,} images that look blank, such as {first}")
+        self.training, self.held_out = _split(written, record, {*self.labels} - {*record.labels}, seed)
+
+        self.classes = (*self.labels, RUBBISH) if self.rubbish_class else self.labels
+        schedule = adapting.SAME_LABELS if self.classes == record.classes else adapting.NEW_LABELS
+        fewer = math.sqrt(min(adapting.EPOCH_IMAGES / len(self.training), 1))
+        self.schedule = replace(schedule, epochs=math.ceil(schedule.epochs * fewer))
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs with the base model and the data, so that a run never resumes from another's checkpoint."""
+        images = [(each.sha256, each.example.label) for each in self.training]
+        return sha256(ascii((self.base.record.sha256, images)).encode())[:12]
+
+    def _score(self, network: NetworkSession, title: str) -> Scored:
+        truth = truth_of([each.example for each in self.held_out], self.labels)
+        return replace(self.scorer, network=network).score_ink(title, _ink(self.held_out), truth)
+
+    def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
+        base, ink = self.base.record, _ink(self.training)
+        same_classes = self.classes == base.classes
+        network, arguments = relabel(self.network, base, self.classes)
+        truth = torch.from_numpy(truth_of([each.example for each in self.training], self.labels))
+        adapting.adapt(
+            network,
+            torch.from_numpy(ink),
+            truth,
+            base.calibration.temperature,
+            same_classes,
+            schedule,
+            seed,
+            workspace / "training.pt",
+        )
+
+        graph = network_to_onnx(network, base.input_shape)
+        title = f"a held-out fifth of {self.data.title}"
+        scored = self._score(NetworkSession(graph.SerializeToString()), title)
+        results = [scored.error()]
+        if self.labels == base.labels:
+            results.append(
+                replace(self._score(self.scorer.network, title).error(), metric="error before fine-tuning")
+            )
+        for each in results:
+            log.info(f"{each.metric}: {each.count:,} of {each.total:,} held-out images")
+        record = replace(
+            base,
+            name=f"{base.architecture}.finetuned",
+            description=f"{base.name}, fine-tuned on {self.data.title}.",
+            arguments=arguments,
+            layers=layer_table(network, base.input_shape),
+            labels=self.labels,
+            rubbish_class=self.rubbish_class,
+            dataset="custom",
+            training=Training(FINETUNE, seed, {"from": base.name, "images": len(ink), **vars(schedule)}),
+            calibration=calibrate(scored),
+            test_error=results[0].fraction,
+            paper_error=None,
+            results=tuple(results),
+            notes=_notes(base, self.data, len(ink), self.labels == base.labels),
+            training_files=tuple(sorted({*base.training_files, *(each.sha256 for each in self.training)})),
+        )
+        return package(record, network, graph, ink[:: 1 + len(ink) // 1000], {FRONTEND: self.base.frontend})
