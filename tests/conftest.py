@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import lenet
+from lenet.data import sources
+from lenet.demo.web_runtime import ARCHIVE
 from lenet.names import shipped_models
 
 
@@ -62,3 +64,9 @@ def page():
         yield tab
         browser.close()
     assert errors == []
+
+
+@pytest.fixture(scope="session")
+def web_runtime():
+    if not sources.find(ARCHIVE):
+        pytest.skip("needs onnxruntime-web, which `lenet demo` downloads")

@@ -97,7 +97,7 @@ def test_a_private_model_never_goes_to_a_public_repository(hub, run):
         ("", {}, "needs a token"),
         ("hf_expired", {}, "(401)"),
         (f"{TOKEN}\x7fé", {}, "cannot publish"),
-        (TOKEN, {"POST /api/repos": 403}, "(403)"),
+        (TOKEN, {"POST": 403}, "(403)"),
         (TOKEN, {"POST .*/preupload": 404}, "(404)"),
         (TOKEN, {"POST .*/commit": 400}, "refused ***"),
         (TOKEN, {"POST .*/commit": 429}, "(429)"),

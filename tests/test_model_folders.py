@@ -38,12 +38,12 @@ def test_the_first_releases_folder_opens_whole(tmp_path):
     config = json.loads((FIRST_RELEASE / "config.json").read_text())
     rewritten = json.loads((lenet.pull(FIRST_RELEASE, tmp_path / "copy") / "config.json").read_text())
     assert {key: rewritten[key] for key in config} == config
-    assert lenet.classify(handwritten(0), FIRST_RELEASE).label == "0"
+    assert lenet.classify(handwritten(1), FIRST_RELEASE).label == "1"
     ink = np.random.default_rng(0).random((3, 1, 16, 16), np.float32)
     scores = lenet.load_torch(FIRST_RELEASE)(torch.from_numpy(ink)).detach()
     np.testing.assert_allclose(scores, NetworkSession(open_model(FIRST_RELEASE).network)(ink), atol=1e-4)
     exported = lenet.export_onnx(FIRST_RELEASE, tmp_path / "one.onnx", image_input=True)
-    assert lenet.classify(handwritten(0), exported).label == "0"
+    assert lenet.classify(handwritten(1), exported).label == "1"
 
 
 @pytest.mark.parametrize("from_inside", [False, True])

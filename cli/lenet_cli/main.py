@@ -10,7 +10,7 @@ from argparse import ArgumentParser
 from typing import NoReturn
 
 from lenet import LenetError, UsageError
-from lenet_cli import calibrate, classify, evaluate, export, info, listing, publish, pull, train
+from lenet_cli import calibrate, classify, demo, evaluate, export, info, listing, publish, pull, train
 from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, Messages, complain
 
 COMMANDS = {
@@ -23,6 +23,7 @@ COMMANDS = {
     "export": export,
     "pull": pull,
     "publish": publish,
+    "demo": demo,
 }
 
 

@@ -113,7 +113,7 @@ def read_checked(folder: Path, name: str, record: Record) -> bytes:
 def open_model(name: ModelName) -> Model:
     path = locate(name)
     if not path.is_dir():
-        from lenet.export.exported import open_exported  # Imports onnx, which is slow.
+        from lenet.export.opening import open_exported  # Imports onnx, which is slow.
 
         return open_exported(path)
     record = reading_characters(read_record(path))

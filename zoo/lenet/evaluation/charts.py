@@ -30,9 +30,8 @@ class Axes:
 
     def dot(self, x: float, y: float, title: str, kind: str = "dot") -> None:
         left, top = self.at(x, y)
-        self.marks.append(
-            f'<circle class="{kind}" cx="{left}" cy="{top}" r="4"><title>{title}</title></circle>'
-        )
+        circle = f'<circle class="{kind}" cx="{left}" cy="{top}" r="4">'
+        self.marks.append(f"{circle}<title>{title}</title></circle>")
 
     def svg(self, title: str) -> str:
         grid = []
@@ -45,7 +44,8 @@ class Axes:
                 f'<text x="{LEFT - 6}" y="{top + 4}" text-anchor="end">{y * 100:.3g}%</text>'
             )
         return (
-            f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">{"".join(grid + self.marks)}'
+            f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">'
+            f"{''.join(grid + self.marks)}"
             f'<text x="{(LEFT + RIGHT) / 2}" y="{HEIGHT - 8}" text-anchor="middle">{self.names[0]}</text>'
             f'<text transform="translate(13 {(TOP + BOTTOM) / 2}) rotate(-90)" text-anchor="middle">'
             f"{self.names[1]}</text></svg>"

@@ -1,16 +1,18 @@
-"""Writes a model as one ONNX file, and opens such a file as a model."""
+"""Writes a model as one ONNX file."""
 
 import os
 from dataclasses import replace
 from pathlib import Path
 
 import onnx
-from google.protobuf.message import DecodeError
 
 from lenet.errors import ModelError, UsageError
 from lenet.export import one_file
-from lenet.export.metadata import read_stamp, stamp
+from lenet.export.functions import with_functions
+from lenet.export.graphs import set_shape
+from lenet.export.metadata import stamp
 from lenet.export.portable import OPSET
+from lenet.export.quantising import quantise
 from lenet.files import write_atomically
 from lenet.inference.rejection import least_margin
 from lenet.inference.runtime import open_sessions
@@ -19,17 +21,61 @@ from lenet.model import (
     FRONTEND,
     NETWORK,
     TORCH_WEIGHTS,
-    Model,
     ModelName,
     locate,
     open_model,
     read_checked,
-    read_limited,
     read_record,
-    require_self_contained,
 )
-from lenet.names import shipped_models
-from lenet.record import ModelRecord, NetworkRecord, reading_characters
+from lenet.record import NetworkRecord, Record
+
+MAX_BATCH, MAX_SIDE = 65_536, 8192
+
+
+def _check_options(
+    image_input: bool,
+    has_rule: bool,
+    int8: bool,
+    functions: bool,
+    batch: int | None,
+    size: tuple[int, int] | None,
+) -> None:
+    refusals = {
+        "only an image-input export holds a reject rule": has_rule and not image_input,
+        "--size needs --image-input, as the network alone has its data set's size": size and not image_input,
+        "--image-input takes one image a call, so it cannot have a larger --batch": image_input
+        and batch not in (None, 1),
+        "--int8 cannot go with --functions: a runtime finds no integer layer inside a function": int8
+        and functions,
+        f"the batch must be from 1 to {MAX_BATCH:,}": batch is not None and not 1 <= batch <= MAX_BATCH,
+        f"the height and the width must be from 1 to {MAX_SIDE:,}": size
+        and not 1 <= min(size) <= max(size) <= MAX_SIDE,
+    }
+    for reason, applies in refusals.items():
+        if applies:
+            raise UsageError(reason)
+
+
+def _check_output(source: Path, output: Path) -> None:
+    target = Path(os.path.realpath(output))
+    in_a_folder = target.name in FOLDER_FILES and any(
+        os.path.exists(target.parent / name) for name in (TORCH_WEIGHTS, FRONTEND)
+    )
+    if in_a_folder or target == source.resolve():
+        raise UsageError(f"{output} is part of a model; write to another file")
+
+
+def _quantised(network: onnx.ModelProto, record: Record, source: Path) -> onnx.ModelProto:
+    if not record.activation_ranges:
+        raise UsageError(
+            f"--int8 needs the activation ranges that {source} lacks; give the model's own folder"
+        )
+    try:
+        return quantise(network, record.activation_ranges)
+    except (KeyError, TypeError, ValueError) as error:
+        raise ModelError(
+            f"the model {source} is damaged: its activation ranges do not fit its network"
+        ) from error
 
 
 def export_onnx(
@@ -40,54 +86,43 @@ def export_onnx(
     max_error: float | None = None,
     margin: float | None = None,
     reject: bool = True,
+    int8: bool = False,
+    functions: bool = False,
+    batch: int | None = None,
+    size: tuple[int, int] | None = None,
 ) -> Path:
-    """Write the network alone or, with `image_input`, joined to its front end and its reject rule."""
+    """Write the network alone or, with `image_input`, joined to its front end and its reject rule.
+
+    `batch`, and `size` as (height, width), fix the input's shape.
+    """
+    has_rule = max_error is not None or margin is not None or not reject
+    _check_options(image_input, has_rule, int8, functions, batch, size)
     source, output = locate(model), Path(output)
-    if not image_input and (max_error is not None or margin is not None or not reject):
-        raise UsageError("only an image-input export holds a reject rule")
-    target = Path(os.path.realpath(output))
-    in_a_folder = target.name in FOLDER_FILES and os.path.exists(target.parent / TORCH_WEIGHTS)
-    if in_a_folder or target == source.resolve():
-        raise UsageError(f"{output} is part of a model; write to another file")
-    if source.is_dir() and not image_input and isinstance(bare := read_record(source), NetworkRecord):
-        write_atomically(output, read_checked(source, NETWORK, bare))
-        return output
-    opened = open_model(source)
-    open_sessions(opened)  # Refuses a graph that would not run.
-    graph, record = onnx.load_from_string(opened.network), opened.record
+    _check_output(source, output)
+    record: Record
+    if source.is_dir() and not image_input and isinstance(record := read_record(source), NetworkRecord):
+        graph = onnx.load_from_string(read_checked(source, NETWORK, record))
+    else:
+        opened = open_model(source)
+        open_sessions(opened)  # Refuses a graph that would not run.
+        graph, record = onnx.load_from_string(opened.network), opened.record
+    if graph.functions:
+        raise UsageError(f"{source} was exported with --functions; export from its model folder")
+    if not image_input and graph.opset_import[0].version != OPSET:
+        raise UsageError(f"{source} is an image-input file; export the plain network from its model folder")
+
+    if int8:
+        graph = _quantised(graph, record, source)
     if image_input:
-        chosen = least_margin(record.calibration, max_error, margin, reject)
-        record = replace(record, calibration=replace(record.calibration, default_margin=chosen))
+        calibration = opened.record.calibration
+        chosen = least_margin(calibration, max_error, margin, reject)
+        record = replace(opened.record, calibration=replace(calibration, default_margin=chosen))
         graph = one_file.join(onnx.load_from_string(opened.frontend), graph, record)
-    elif graph.opset_import[0].version != OPSET:
-        raise UsageError(
-            f"{opened.path} is an image-input file; export the plain network from its model folder"
-        )
+        set_shape(graph.graph.input[0], *size or ())
+    elif batch:
+        for end in (*graph.graph.input, *graph.graph.output):
+            set_shape(end, batch)
+    if functions:
+        graph = with_functions(graph, record)
     write_atomically(output, stamp(graph, record).SerializeToString())
     return output
-
-
-def _shipped_frontend(record: ModelRecord, path: Path) -> bytes:
-    for folder in shipped_models().values():
-        if (shipped := reading_characters(read_record(folder))).framing == record.framing:
-            return read_checked(folder, FRONTEND, shipped)
-    raise ModelError(f"no shipped front end frames images as {path} needs; give its model folder")
-
-
-def open_exported(path: Path) -> Model:
-    """A plain network has no front end of its own, and borrows the shipped one of the same framing."""
-    try:
-        content = read_limited(path)
-        require_self_contained(content, path)
-        graph = onnx.load_from_string(content)
-        record = reading_characters(read_stamp(graph, path))
-        if graph.graph.input[0].name == "ink":
-            return Model(record, content, _shipped_frontend(record, path), path)
-        frontend, network = one_file.part(graph)
-    except OSError as error:
-        raise ModelError(f"cannot read {path}: {error.strerror}") from error
-    except DecodeError as error:
-        raise ModelError(f"{path} is not an ONNX file, or it is damaged") from error
-    except (ValueError, LookupError) as error:
-        raise ModelError(f"the model file {path} is damaged: {error}") from error
-    return Model(record, network.SerializeToString(), frontend.SerializeToString(), path)

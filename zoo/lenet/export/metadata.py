@@ -19,7 +19,9 @@ def stamp(graph: onnx.ModelProto, record: Record) -> onnx.ModelProto:
     fields = {key: value for key, value in asdict(record).items() if key not in FOLDER_ONLY}
     fields["format_version"] = FORMAT_VERSION
     fields["input"] = INPUTS[graph.graph.input[0].name].format(shape=", ".join(map(str, record.input_shape)))
-    onnx.helper.set_model_props(graph, {key: json.dumps(value) for key, value in sorted(fields.items())})
+    onnx.helper.set_model_props(
+        graph, {key: json.dumps(value, separators=(",", ":")) for key, value in sorted(fields.items())}
+    )
     graph.doc_string = record.description
     return graph
 

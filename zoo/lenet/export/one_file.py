@@ -6,6 +6,7 @@ import onnx.parser
 import onnx.utils
 import onnx.version_converter
 
+from lenet.export.graphs import set_shape
 from lenet.inference.rejection import ACCEPTED, AMBIGUOUS, BLANK, NOT_A_CHARACTER
 from lenet.record import ModelRecord
 
@@ -91,5 +92,6 @@ def part(joined: onnx.ModelProto) -> tuple[onnx.ModelProto, onnx.ModelProto]:
     network = extractor.extract_model(["ink"], ["scores"])
     del frontend.graph.value_info[:], network.graph.value_info[:]
     for end in (*network.graph.input, *network.graph.output):
-        end.type.tensor_type.shape.dim[0].dim_param = "N"
+        set_shape(end, "N")
+    set_shape(frontend.graph.input[0], "H", "W")  # It may have been exported with --size.
     return frontend, network

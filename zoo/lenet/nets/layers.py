@@ -164,8 +164,11 @@ class LocallyConnected(Windowed):
         slots.scatter_(0, sources, 1 + torch.arange(taps.numel()).view(taps.shape))
         self.register_buffer("slots", slots, persistent=False)
 
+    def matrix(self) -> Tensor:
+        return _place(self.weight.flatten(), self.slots)
+
     def forward(self, maps: Tensor) -> Tensor:
-        sums = self.padded(maps).flatten(1) @ _place(self.weight.flatten(), self.slots)
+        sums = self.padded(maps).flatten(1) @ self.matrix()
         return sums.view(-1, *self.bias.shape) + self.bias
 
     def describe(self) -> str:

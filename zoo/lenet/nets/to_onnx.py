@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from lenet.export.portable import strip_provenance, to_opset_13
+from lenet.nets.folding import folded
 from lenet.nets.frontend import FrontEnd
 from lenet.nets.ops import ONNX_TRANSLATIONS
 
@@ -39,9 +40,10 @@ def _export(module: nn.Module, example: Tensor, free_axes: dict[int, str], **opt
     return strip_provenance(graph)
 
 
-def network_to_onnx(network: nn.Module, input_shape: tuple[int, ...]) -> onnx.ModelProto:
-    # Asked for less than 17, the exporter silently stays at 18.
+def network_to_onnx(network: nn.Module, input_shape: tuple[int, ...], fold: bool = True) -> onnx.ModelProto:
     example = torch.zeros(2, *input_shape)
+    network = folded(network, example) if fold else network
+    # Asked for less than 17, the exporter silently stays at 18.
     return to_opset_13(
         _export(network, example, {0: "N"}, input_names=["ink"], output_names=["scores"], opset_version=17)
     )

@@ -1,0 +1,57 @@
+"""Writes examples/reference: inputs, and PyTorch's scores on them, for anyone to replay in another language.
+
+python benchmarks/references.py
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from common import SAMPLE
+from PIL import Image
+
+import lenet
+from lenet.files import write_atomically
+from lenet.names import shipped_models
+from lenet.nets.frontend import FrontEnd
+from lenet.nets.registry import load_locator
+from lenet.record import reading_characters
+
+FOLDER = SAMPLE.with_name("reference")
+MNIST_SHEET = Path(__file__).parent.parent / "tests" / "fixtures" / "mnist-digits.png"
+
+
+def _rounded(values: Any) -> Any:
+    return np.asarray(values, np.float64).round(6).tolist()
+
+
+@torch.no_grad()
+def main() -> None:
+    sheet = Image.open(MNIST_SHEET)
+    digits = [sheet.crop((28 * digit, 0, 28 * digit + 28, 28)) for digit in (2, 5, 9)]
+    small = [digit.crop((4, 4, 24, 24)).resize((16, 16)) for digit in digits]
+    inks = {
+        len(ink[0, 0]): ink.round(3) for ink in (np.array(each)[:, None] / 255 for each in (digits, small))
+    }
+    image = np.asarray(Image.open(SAMPLE).convert("RGBA").resize((40, 48), Image.Resampling.LANCZOS))
+
+    scores = {}
+    for name in shipped_models():
+        framing, network = reading_characters(lenet.model_info(name)).framing, lenet.load_torch(name)
+        framed, _ = FrontEnd(load_locator(), framing)(torch.tensor(image))
+        scores[name] = {
+            f"ink-{framing.size}.json": _rounded(network(torch.tensor(inks[framing.size]).float())),
+            "image.json": _rounded(network(framed)),
+        }
+    files = {f"ink-{size}": ink.tolist() for size, ink in inks.items()} | {
+        "image": image.tolist(),
+        "scores": scores,
+    }
+    for name, content in files.items():
+        write_atomically(FOLDER / f"{name}.json", json.dumps(content, separators=(",", ":")).encode() + b"\n")
+
+
+if __name__ == "__main__":
+    main()

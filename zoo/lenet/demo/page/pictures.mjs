@@ -1,0 +1,49 @@
+// Draws tensors. Higher values are darker.
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function picture(values, width, zoom, low, high) {
+  const height = Math.ceil(values.length / width);
+  const image = new ImageData(width, height);
+  values.forEach((value, at) => {
+    const grey = 255 * (1 - (value - low) / (high - low || 1));
+    image.data.set([grey, grey, grey, 255], 4 * at);
+  });
+  const canvas = element("canvas", { width, height });
+  canvas.getContext("2d").putImageData(image, 0, 0);
+  canvas.style.width = `${width * zoom}px`;
+  return canvas;
+}
+
+export function figure(caption, values, width, low, high) {
+  const canvas = picture(values, width, 132 / (values.length / width), low, high);
+  return element("figure", {}, canvas, element("figcaption", {}, caption));
+}
+
+export function layerRow({ name, kind, shape }, values) {
+  const [maps, , width] = shape;
+  const area = values.length / maps;
+  const range = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  const map = (_, at) => picture(values.subarray(at * area, (at + 1) * area), width, Math.round(48 / width), ...range);
+  const pictures = area === 1 ? [picture(values, Math.min(maps, 128), 8, ...range)] : Array.from({ length: maps }, map);
+  return [
+    element("h2", {}, element("b", {}, name), ` ${kind}, ${area === 1 ? `${maps} units` : shape.join("x")}`),
+    element("div", { className: "row" }, ...pictures),
+  ];
+}
+
+export function scoreBars(classes, scores) {
+  const shown = [...scores.keys()].sort((a, b) => scores[b] - scores[a]).slice(0, 11);
+  const [best, least] = [scores[shown[0]], scores[shown.at(-1)]];
+  return shown
+    .sort((a, b) => a - b)
+    .flatMap((at) => [
+      element("span", {}, classes[at]),
+      element("progress", { value: (scores[at] - least) / (best - least || 1) }),
+      element("span", { className: "note" }, scores[at].toFixed(1)),
+    ]);
+}

@@ -1,0 +1,34 @@
+"""onnxruntime-web, pinned. It is too large for the wheel, so the first demo downloads it."""
+
+import base64
+import hashlib
+import io
+import logging
+import tarfile
+
+from lenet.data import sources
+from lenet.errors import DataError
+
+VERSION = "1.31.1"
+ARCHIVE = f"onnxruntime-web-{VERSION}.tgz"
+UPSTREAM = f"https://registry.npmjs.org/onnxruntime-web/-/{ARCHIVE}"
+SHA512 = "5GeH+bWQ+HxM10z7erGlsWqryrwMbSvm/1tkIsKTT48g0fI19VXVVC435t4t7VsPdSQeS7NmuZPXrQ73k82URw=="
+FILES = ("ort.wasm.min.mjs", "ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm")
+
+
+def runtime_files() -> dict[str, bytes]:
+    if not (path := sources.find(ARCHIVE)):
+        logging.getLogger("lenet").info(f"downloading {ARCHIVE}, once")
+    packed = path.read_bytes() if path else sources.download(ARCHIVE, UPSTREAM)
+    if hashlib.sha512(packed).digest() != base64.b64decode(SHA512):
+        raise DataError(f"{path or UPSTREAM} is damaged (its hash is wrong); {sources.ADVICE}")
+    if not path:
+        sources.keep(ARCHIVE, packed)
+    files = {}
+    with tarfile.open(fileobj=io.BytesIO(packed), mode="r|gz") as archive:
+        for member in archive:
+            if (name := member.name.removeprefix("package/dist/")) in FILES and (
+                file := archive.extractfile(member)
+            ):
+                files[name] = file.read()
+    return files

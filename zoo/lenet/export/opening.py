@@ -1,0 +1,49 @@
+"""Opens an exported file as a model."""
+
+from pathlib import Path
+
+import onnx
+from google.protobuf.message import DecodeError
+
+from lenet.errors import ModelError
+from lenet.export import one_file
+from lenet.export.graphs import set_shape
+from lenet.export.metadata import read_stamp
+from lenet.model import (
+    FRONTEND,
+    Model,
+    read_checked,
+    read_limited,
+    read_record,
+    require_self_contained,
+)
+from lenet.names import shipped_models
+from lenet.record import ModelRecord, reading_characters
+
+
+def _shipped_frontend(record: ModelRecord, path: Path) -> bytes:
+    for folder in shipped_models().values():
+        if (shipped := reading_characters(read_record(folder))).framing == record.framing:
+            return read_checked(folder, FRONTEND, shipped)
+    raise ModelError(f"no shipped front end frames images as {path} needs; give its model folder")
+
+
+def open_exported(path: Path) -> Model:
+    """A plain network has no front end of its own, and borrows the shipped one of the same framing."""
+    try:
+        content = read_limited(path)
+        require_self_contained(content, path)
+        graph = onnx.load_from_string(content)
+        record = reading_characters(read_stamp(graph, path))
+        if graph.graph.input[0].name == "ink":
+            for end in (*graph.graph.input, *graph.graph.output):
+                set_shape(end, "N")  # It may have been exported with --batch.
+            return Model(record, graph.SerializeToString(), _shipped_frontend(record, path), path)
+        frontend, network = one_file.part(graph)
+    except OSError as error:
+        raise ModelError(f"cannot read {path}: {error.strerror}") from error
+    except DecodeError as error:
+        raise ModelError(f"{path} is not an ONNX file, or it is damaged") from error
+    except (ValueError, LookupError) as error:
+        raise ModelError(f"the model file {path} is damaged: {error}") from error
+    return Model(record, network.SerializeToString(), frontend.SerializeToString(), path)
