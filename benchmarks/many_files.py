@@ -29,17 +29,17 @@ print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=sys.stderr)
 
 
 def fill(folder: Path) -> None:
-    """Ten subfolders of MNIST's test digits, in many sizes, so that nothing gains from one fixed shape."""
-    for part in range(10):
-        (folder / str(part)).mkdir()
-    for number, digit in enumerate(load_mnist("test")[0]):
-        first = folder / "0" / f"{number:05}.png"
-        Image.fromarray(255 - digit).resize((28 + number % 61, 28 + number % 67)).save(first)
-        for part in range(1, 10):
-            os.link(first, folder / str(part) / first.name)
+    """Ten copies of MNIST's test digits, in many sizes, so that nothing gains from one fixed shape."""
+    for number, (image, digit) in enumerate(zip(*load_mnist("test"), strict=True)):
+        first, *copies = (folder / f"copy-{part}" / str(digit) / f"{number:05}.png" for part in range(10))
+        for path in (first, *copies):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(255 - image).resize((28 + number % 61, 28 + number % 67)).save(first)
+        for path in copies:
+            os.link(first, path)
 
 
-def measure(command: list[str], files: int) -> dict[str, float]:
+def measure(command: list[str], files: int, lines: int | None = None) -> dict[str, float]:
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         done = subprocess.run(
@@ -50,8 +50,8 @@ def measure(command: list[str], files: int) -> dict[str, float]:
         )
         seconds = time.perf_counter() - start
         output.seek(0)
-        if (lines := sum(1 for _ in output)) != files:
-            sys.exit(f"{lines} results for {files} files: {done.stderr.decode()}")
+        if (printed := sum(1 for _ in output)) != (lines or files):
+            sys.exit(f"{printed} results for {files} files: {done.stderr.decode()}")
     cpu_seconds, peak_kibibytes = map(float, done.stderr.split())
     return {
         "files": files,
@@ -70,8 +70,10 @@ def main() -> None:
                 "command": "lenet classify --json",
                 **measure([str(LENET), "classify", "--json", str(path)], files),
             }
-            for path, files in ((folder / "0", 10_000), (folder, 100_000))
+            for path, files in ((folder / "copy-0", 10_000), (folder, 100_000))
         ]
+        evaluate = [str(LENET), "eval", "digits", "--data", name, "--json", "--report", f"{name}/.report"]
+        runs.append({"command": "lenet eval --report", **measure(evaluate, 100_000, lines=1)})
         runs.append(
             {
                 "command": "only decoding, with Pillow",

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from common import SAMPLE, load
+from report_custom import custom_tables
+from report_deployment import deployment_tables
 from report_family import family_tables
 
 import lenet
@@ -20,7 +22,7 @@ from lenet.record import Measurement
 from lenet.text import percent
 
 ROOT = Path(__file__).parent.parent
-PAGES = ("README.md", "MODELCARD.md", "docs/results.md", "docs/family.md")
+PAGES = (ROOT / "README.md", ROOT / "MODELCARD.md", *sorted(ROOT.glob("docs/*.md")))
 REAL, OTHERS = "real-digits (a development set)", "non-digits (a development set)"
 MEASURES = {
     "real_right": (REAL, "top-1"),
@@ -147,13 +149,15 @@ def generated_files() -> dict[Path, bytes]:
         | _speed_tables(load("startup"), load("many_files"))
         | _zoo_tables()
         | family_tables()
+        | custom_tables()
+        | deployment_tables()
     )
     files = {}
     for page in PAGES:
-        files[ROOT / page] = re.sub(
+        files[page] = re.sub(
             r"(<!-- generated: (\S+) -->\n).*?(<!-- end -->)",
             lambda match: f"{match[1]}{blocks[match[2]]}\n{match[3]}",
-            (ROOT / page).read_text(encoding="utf-8"),
+            page.read_text(encoding="utf-8"),
             flags=re.DOTALL,
         ).encode()
     for name in shipped_models():

@@ -29,6 +29,23 @@ def _model_rows() -> Iterator[tuple[str, ...]]:
             )
 
 
+def _comparison_rows() -> Iterator[tuple[str, ...]]:
+    classics = [
+        (name, each["paper"], each["error"], each["variables"], each["variables"])
+        for name, each in load("claims_comparison").items()
+    ]
+    records = [
+        each
+        for each in map(lenet.model_info, shipped_models())
+        if each.dataset == "mnist" and each.paper_error
+    ]
+    networks = [
+        (each.name, each.paper_error, each.test_error, each.connections, each.parameters) for each in records
+    ]
+    for name, paper, error, multiply_adds, variables in classics + networks:
+        yield name, _published(paper), percent(error), f"{multiply_adds:,}", f"{variables:,}"
+
+
 def family_tables() -> dict[str, str]:
     small, speed = load("small_nets"), load("training_pass")
     return {
@@ -45,6 +62,23 @@ def family_tables() -> dict[str, str]:
             (
                 (name, _published(each["paper"]), percent(each["rejected"]))
                 for name, each in load("claims_rejection").items()
+            ),
+        ),
+        "comparison": table(
+            ("Classifier", "Paper's error", "Ours", "Multiply-adds", "Stored variables"), _comparison_rows()
+        ),
+        "last-layer": table(
+            ("LeNet-4's last layer", "Error", "Rejected for 0.5%", "In the paper"),
+            (
+                (name, percent(each["error"]), percent(each["rejected"]), _published(each["paper"]))
+                for name, each in load("claims_last_layer").items()
+            ),
+        ),
+        "boosting": table(
+            ("Digits sent on", "Mean cost, in nets", "Error"),
+            (
+                (_published(row["share"]), f"{row['nets']:.2f}", percent(row["error"]))
+                for row in load("claims_boosting")["rows"]
             ),
         ),
         "training-pass": table(

@@ -63,7 +63,9 @@ def test_mouse_touch_and_switching_models(page, address):
 
     screen = page.context.new_cdp_session(page)
     for at, point in enumerate(on_pad(page, TWO)):
-        screen.send("Input.dispatchTouchEvent", {"type": "touchMove" if at else "touchStart", "touchPoints": [point]})
+        screen.send(
+            "Input.dispatchTouchEvent", {"type": "touchMove" if at else "touchStart", "touchPoints": [point]}
+        )
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(answer).to_have_text("2")
 

@@ -15,7 +15,10 @@ from lenet.inference.runtime import NetworkSession
 from lenet.model import open_model
 
 # Between them, every kind of layer.
-FILES = [(name, "model.onnx") for name in ("lenet5.mnist-tuned", "lenet5-wide.photos", "net4.usps320", "tree3.mnist")]
+FILES = [
+    (name, "model.onnx")
+    for name in ("lenet5.mnist-tuned", "lenet5-wide.photos", "net4.usps320", "tree3.mnist")
+]
 FURTHER_FILES = [("lenet5.mnist-tuned", "--int8"), ("lenet5-wide.photos", "--image-input")]
 
 
@@ -31,22 +34,33 @@ def example(path, *arguments):
 
 
 def test_the_references_are_those_of_the_shipped_weights(model_name):
-    name, expected = next(iter(json.loads((runtimes.REFERENCES / "scores.json").read_text())[model_name].items()))
+    name, expected = next(
+        iter(json.loads((runtimes.REFERENCES / "scores.json").read_text())[model_name].items())
+    )
     ink = np.array(json.loads((runtimes.REFERENCES / name).read_text()), np.float32)
     scores = NetworkSession(open_model(model_name).network)(ink)
-    np.testing.assert_allclose(scores, expected, atol=1e-4 * np.ptp(expected), err_msg="run benchmarks/references.py")
+    np.testing.assert_allclose(
+        scores, expected, atol=1e-4 * np.ptp(expected), err_msg="run benchmarks/references.py"
+    )
 
 
 @pytest.mark.parametrize("runtime", runtimes.RUNTIMES)
 def test_a_runtime_gives_pytorchs_scores(runtime, tmp_path, request):
-    needs(*{"web": ["node"], "OpenVINO": ["openvino"], "tract": ["tract"], "ncnn": ["ncnn", "pnnx"]}.get(runtime, []))
+    needs(
+        *{"web": ["node"], "OpenVINO": ["openvino"], "tract": ["tract"], "ncnn": ["ncnn", "pnnx"]}.get(
+            runtime, []
+        )
+    )
     if runtime == "web":
         request.getfixturevalue("web_runtime")
         runtimes.prepare_web(tmp_path)
     if runtime.endswith("1.15") and not runtimes.OLD_ONNXRUNTIME.exists():
         pytest.skip("needs onnxruntime 1.15; see docs/development.md")
     for name, form in FILES + FURTHER_FILES * (runtime not in ("OpenCV", "ncnn")):
-        assert runtimes.outcome(runtime, name, form, runtimes.export(name, form, tmp_path)) == "ok", (name, form)
+        assert runtimes.outcome(runtime, name, form, runtimes.export(name, form, tmp_path)) == "ok", (
+            name,
+            form,
+        )
 
 
 def test_the_comparison_notices_another_models_scores(tmp_path):

@@ -3,13 +3,10 @@ from dataclasses import replace
 
 import pytest
 import report
-from helpers import ROOT
 from huggingface_hub import ModelCard
 
 import lenet
 from lenet.hub.card import render_card
-
-PAGES = [ROOT / "README.md", ROOT / "MODELCARD.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_tables_and_cards_follow_from_the_committed_results():
@@ -17,7 +14,7 @@ def test_tables_and_cards_follow_from_the_committed_results():
     assert not stale, "run benchmarks/report.py"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", report.PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []

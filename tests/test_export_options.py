@@ -25,14 +25,19 @@ def test_int8_keeps_every_models_answers(model_name, tmp_path):
 
 def test_int8_lenet5_is_small_and_as_accurate(data_set, tmp_path):
     data_set("mnist")
-    file, (ink, digits) = lenet.export_onnx("lenet5", tmp_path / "small.onnx", int8=True), load_mnist_ink("test")
+    file, (ink, digits) = (
+        lenet.export_onnx("lenet5", tmp_path / "small.onnx", int8=True),
+        load_mnist_ink("test"),
+    )
     assert file.stat().st_size <= 80_000
     wrong = (NetworkSession(file.read_bytes())(ink).argmax(1) != digits).sum()
     assert wrong - round(lenet.model_info("lenet5").test_error * len(ink)) <= 5
 
 
 def test_int8_takes_a_first_releases_folder(tmp_path):
-    file = lenet.export_onnx(ROOT / "tests/fixtures/format-1", tmp_path / "small.onnx", int8=True, image_input=True)
+    file = lenet.export_onnx(
+        ROOT / "tests/fixtures/format-1", tmp_path / "small.onnx", int8=True, image_input=True
+    )
     assert lenet.classify(handwritten(1), file).label == "1"
 
 

@@ -13,8 +13,8 @@ from lenet.training.loop import Schedule, fit
 DISTORTIONS = Distortions(
     rotation_degrees=10, shear=0.2, log_scale=0.12, shift_pixels=1.2, elastic_pixels=1.2, log_gamma=0.6
 )
-SAME_LABELS = Schedule(epochs=30, batch_size=32, learning_rate=0.001, weight_decay=0)
-NEW_LABELS = Schedule(epochs=70, batch_size=32, learning_rate=0.004, weight_decay=0.02)
+SAME_LABELS = Schedule(epochs=20, batch_size=32, learning_rate=0.0005, weight_decay=0)
+NEW_LABELS = Schedule(epochs=60, batch_size=32, learning_rate=0.0015, weight_decay=0.02)
 # A smaller set is repeated to fill an epoch, and a larger one gets fewer epochs.
 EPOCH_IMAGES = 400
 LABEL_SMOOTHING = 0.02
