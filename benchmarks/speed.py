@@ -65,7 +65,7 @@ def networks(folder: Path) -> dict[str, Any]:
         torch.rand(MATRIX_SIDE, MATRIX_SIDE),
     )
     plain = network_to_onnx(eager, ink.shape[1:], fold=False).SerializeToString()
-    batched = {
+    batched: dict[str, Job] = {
         "ours": on_onnxruntime(exported("lenet5"), ink),
         "ours, int8": on_onnxruntime(exported("lenet5", int8=True), ink),
         "torch.onnx.export, not folded": on_onnxruntime(plain, ink),

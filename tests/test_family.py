@@ -13,7 +13,8 @@ from lenet.nets.denker1988 import Deskew, Thinning
 from lenet.nets.denker_templates import feature_templates
 from lenet.nets.lenet1 import Reduction
 from lenet.nets.registry import ARCHITECTURES
-from lenet.training import assessment
+from lenet.nets.tree3 import TreeSampling
+from lenet.training import assessment, boosting
 from lenet.training.passes import Passes, fit_by_passes
 from lenet.training.recipes import mnist_papers
 
@@ -47,6 +48,35 @@ def test_lenet4_is_within_a_percent_of_its_published_totals():
     assert counts("lenet4", 28)[1] == pytest.approx((17_000, 260_000), rel=0.01)
 
 
+def test_the_modern_lenet5_has_the_tutorials_count():
+    assert counts("lenet5-modern", 28)[1][0] == 61_706
+
+
+def test_the_boosted_net_is_three_lenet4s():
+    assert counts("lenet4-boosted", 28)[1] == tuple(3 * total for total in counts("lenet4", 28)[1])
+
+
+def test_boosting_filters_patterns_by_what_the_earlier_nets_say():
+    def always_zero(ink):
+        return torch.eye(10)[[0] * len(ink)]
+
+    def knows_one(ink):
+        return torch.eye(10)[(ink == 1).long()]
+
+    torch.manual_seed(0)
+    digits = torch.arange(500) % 10
+    stream = boosting.distorted_stream(digits.float(), digits, lambda ink: ink)
+    ink, labels = boosting.half_wrong(stream, always_zero, 200)
+    assert (len(labels), int((labels == 0).sum()), ink.tolist()) == (200, 100, labels.tolist())
+    assert boosting.disputed(stream, always_zero, knows_one, 60)[1].tolist() == [1] * 60
+
+
+def test_a_tree_unit_reads_only_its_band_of_rows():
+    maps = torch.rand(1, 3, 12, 12, requires_grad=True)
+    (gradient,) = torch.autograd.grad(TreeSampling(3, branches=2)(maps).flatten()[2], maps)
+    assert gradient.abs().sum((0, 1, 3)).nonzero().flatten().tolist() == [4, 5, 6, 7]
+
+
 def test_a_locally_connected_unit_reads_only_its_window():
     layer = lenet.nn.LocallyConnected(1, side=8, size=5, stride=2, padding=(2, 1))
     maps = torch.rand(1, 1, 8, 8, requires_grad=True)
@@ -74,9 +104,9 @@ def test_thinning_leaves_a_ring_thin_and_closed():
     assert cv2.connectedComponents((1 - thin).byte().numpy(), connectivity=4)[0] == 3  # ink, inside, outside
 
 
-def test_reduction_keeps_the_amount_of_ink():
+def test_reduction_keeps_the_amount_of_ink_in_its_window():
     ink = torch.rand(2, 1, 28, 28)
-    torch.testing.assert_close(Reduction(28)(ink).mean((2, 3)), ink.mean((2, 3)))
+    torch.testing.assert_close(Reduction(28, window=20)(ink).mean((2, 3)), ink[..., 4:24, 4:24].mean((2, 3)))
 
 
 def test_the_distorted_set_is_fixed_and_holds_each_original_once():

@@ -8,7 +8,7 @@ from lenet.errors import ModelError, UsageError
 from lenet.schema import parse
 
 FORMAT_VERSION = 1
-RUBBISH = "rubbish"
+RUBBISH, GAP = "rubbish", "gap"
 FINETUNE = "finetune"  # the recipe of a model that a user adapted
 MAX_LABELS, MAX_SIZE = 500, 1024
 
@@ -25,6 +25,19 @@ class Framing:
     def __post_init__(self) -> None:
         if not 0 < self.size <= MAX_SIZE:
             raise ValueError(f"the size must be from 1 to {MAX_SIZE}")
+
+
+@dataclass(frozen=True)
+class StripGeometry:
+    """How a line of writing is presented to a reader's network, as a strip 32 pixels high."""
+
+    digit_height: float  # in pixels
+    stretch: float  # how much wider the writing is drawn
+    upright: bool  # whether its slant is removed
+
+    def __post_init__(self) -> None:
+        if not (8 <= self.digit_height <= 32 and 0.25 <= self.stretch <= 4):
+            raise ValueError("the digit height must be from 8 to 32, and the stretch from 0.25 to 4")
 
 
 @dataclass(frozen=True)

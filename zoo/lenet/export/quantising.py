@@ -56,7 +56,9 @@ class _Rewriter:
         self, values: np.typing.NDArray[np.float32], steps: np.typing.NDArray[np.float32], kind: type
     ) -> str:
         """With a step for each output map."""
-        whole = (values / steps.reshape(-1, *[1] * (values.ndim - 1))).round().astype(kind)
+        whole: np.typing.NDArray[np.integer] = (
+            (values / steps.reshape(-1, *[1] * (values.ndim - 1))).round().astype(kind)
+        )
         parts = [self.index.add(self.name(), each) for each in (whole, steps, np.zeros(len(steps), kind))]
         self.nodes.append(make_node("DequantizeLinear", parts, [name := self.name()], axis=0))
         return name

@@ -36,7 +36,7 @@ ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {
     "lenet5-wide": LeNet5Wide,
     "tree3": Tree3,
 }
-LOCATOR_WEIGHTS = "locator.safetensors"
+LOCATOR_WEIGHTS, LINE_FINDER_WEIGHTS = "locator.safetensors", "line-finder.safetensors"
 
 
 def weights_of(network: nn.Module) -> bytes:
