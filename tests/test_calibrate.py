@@ -76,3 +76,10 @@ def test_blank_images_calibrate_nothing(tmp_path):
     saved(blank(), tmp_path / "scans" / "3" / "a.png")
     with pytest.raises(lenet.DataError, match="cannot calibrate"):
         lenet.calibrate("digits", tmp_path / "scans", tmp_path / "mine")
+
+
+def test_calibrating_on_the_test_set_keeps_the_cards_own_figure(data_set, tmp_path):
+    data_set("usps")
+    results = lenet.model_info(lenet.calibrate("lenet1.usps", "usps", tmp_path / "mine").path).results
+    assert results[0] == lenet.model_info("lenet1.usps").results[0]
+    assert results[-1].data == "USPS test set, through the front end"

@@ -95,3 +95,16 @@ def test_what_cannot_work_is_refused_with_the_reason(options, reason, tmp_path):
 def test_an_exported_file_has_no_ranges_to_quantise_by(tmp_path):
     with pytest.raises(lenet.UsageError, match="activation ranges"):
         lenet.export_onnx(lenet.export_onnx("net5", tmp_path / "a.onnx"), tmp_path / "b.onnx", int8=True)
+
+
+def test_an_int8_file_is_refused_for_functions(tmp_path):
+    small = lenet.export_onnx("lenet5", tmp_path / "small.onnx", int8=True)
+    with pytest.raises(lenet.UsageError, match="needs a float network"):
+        lenet.export_onnx(small, tmp_path / "named.onnx", functions=True)
+
+
+def test_an_export_never_replaces_a_scan(tmp_path):
+    (scan := tmp_path / "7.png").write_bytes(b"a scan")
+    with pytest.raises(lenet.UsageError, match="an image or a table"):
+        lenet.export_onnx("lenet5", scan)
+    assert scan.read_bytes() == b"a scan"

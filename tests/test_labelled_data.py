@@ -25,6 +25,7 @@ TABLES = {
 AMBIGUOUS = {
     "scans/a.png,7,3\n": "line 1: columns 2 and 3 could each be the label",
     "path,label\nscans/a.png,7\n\nscans/d.png,\n": "line 4: the label is empty",
+    "file,x,y,answer\nscans/a.png,0,4,7\n": "line 2: columns 2 and 3 could each be the label",
     "scans/a.png,7\n,3\n": "line 2: the path is empty",
     "path,label\nscans/a.png,7\nscans/a.png,1\n": "line 3: this file is labelled '1' here and '7' on line 2",
     "scans/d,7\nscans/a.png,7\n": "line 1: 'scans/d' has a label but is no image file",
@@ -76,6 +77,18 @@ def test_a_label_folder_within_another_is_ambiguous(tmp_path):
     touch(tmp_path, "1/7/a.png")
     with pytest.raises(lenet.DataError, match="both '1' and '7' could be the label"):
         examples_of(tmp_path)
+
+
+def test_a_stray_image_does_not_make_its_group_a_new_label(tmp_path):
+    touch(tmp_path, "train/A/a.png", "train/cover.png")
+    with pytest.raises(lenet.DataError, match="both 'train' and 'A' could be the label"):
+        examples_of(tmp_path)
+
+
+def test_a_folder_that_lies_too_deep_is_named(tmp_path, caplog):
+    touch(tmp_path, "a/b/c/7/a.png", "a/b/c/d/1/b.png")
+    assert examples_of(tmp_path) == [("a.png", "7")]
+    assert f"left out {tmp_path / 'a/b/c/d'}" in caplog.text
 
 
 def test_a_flat_folder_points_to_its_table(tmp_path):

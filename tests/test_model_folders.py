@@ -133,3 +133,25 @@ def test_a_record_that_we_cannot_follow_is_refused(model_copy, fields, cause):
     config.write_text(json.dumps(json.loads(config.read_text()) | fields))
     with pytest.raises(lenet.ModelError, match=cause):
         lenet.load_torch(model_copy)
+
+
+def test_an_exported_file_never_replaces_trained_weights(model_copy, tmp_path):
+    before = lenet.model_info(model_copy)
+    with pytest.raises(lenet.UsageError, match="no PyTorch weights"):
+        lenet.pull(lenet.export_onnx(model_copy, tmp_path / "small.onnx", int8=True), model_copy)
+    assert lenet.model_info(model_copy) == before
+
+
+def test_only_an_edited_card_is_kept_when_its_model_is_replaced(tmp_path):
+    folder = lenet.pull("net1", tmp_path / "mine")
+    lenet.pull("net2", folder)
+    (folder / "README.md").write_text("my notes")
+    lenet.pull("net3", folder)
+    assert [path.read_text() for path in folder.glob("README.*.md")] == ["my notes"]
+    assert "net3" in (folder / "README.md").read_text(encoding="utf-8")
+
+
+def test_a_folder_that_a_shipped_name_hides_is_pointed_out(tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    lenet.model_info(str(lenet.pull("net1")))
+    assert "write ./net1.usps320" in caplog.text

@@ -1,5 +1,6 @@
 """Reads and writes whole model folders."""
 
+import logging
 import os
 import shutil
 from dataclasses import replace
@@ -15,8 +16,10 @@ from lenet.model import (
     FOLDER_FILES,
     FRONTEND,
     NETWORK,
+    TORCH_WEIGHTS,
     open_model,
     read_checked,
+    read_limited,
     read_record,
 )
 from lenet.record import Record
@@ -60,12 +63,31 @@ def model_files(record: Record, binaries: dict[str, bytes]) -> dict[str, bytes]:
     return binaries | record_files(replace(record, sha256=hashes))
 
 
+def _edited_card(folder: Path) -> dict[str, bytes]:
+    """Under a name of its own, since the new card takes its place."""
+    if not os.path.isfile(folder / CARD):
+        return {}
+    card = read_limited(folder / CARD)
+    name = f"README.{sha256(card)[:8]}.md"
+    if card == render_card(read_record(folder)).encode() or os.path.lexists(folder / name):
+        return {}
+    logging.getLogger("lenet").warning(
+        f"{folder / CARD} differs from its generated text, and is kept as {name}"
+    )
+    return {name: card}
+
+
 def write_folder(folder: Path, files: dict[str, bytes], replace_model: bool = False) -> None:
     """The folder changes whole or not at all. Whatever else the user keeps in a replaced model stays."""
     (require_replaceable if replace_model else require_free)(folder)
+    if os.path.exists(folder / TORCH_WEIGHTS) and TORCH_WEIGHTS not in files:
+        raise UsageError(
+            f"an exported file has no PyTorch weights to replace those in {folder}; choose a new folder"
+        )
     target = folder.resolve()
     staged = temporary_beside(target)
     try:
+        files = files | _edited_card(folder)
         staged.mkdir(parents=True)
         for name, content in files.items():
             write_atomically(staged / name, content)

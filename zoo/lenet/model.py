@@ -4,6 +4,7 @@ import json
 import logging
 import os
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from lenet.errors import ModelError, UsageError
@@ -31,10 +32,17 @@ class Model:
     path: Path  # its folder or exported file
 
 
+@cache  # A command may look a name up several times.
+def _warn_of_namesake(name: str) -> None:
+    logging.getLogger("lenet").warning(f"'{name}' is the shipped model; for the folder here, write ./{name}")
+
+
 def locate(name: ModelName) -> Path:
     """A shipped name wins over a path, since a user's folder called `digits` most likely holds images."""
     shipped = shipped_networks()
     if isinstance(name, str) and (folder := shipped.get(ALIASES.get(name, name))):
+        if os.path.isfile(Path(name, CONFIG)) and Path(name).resolve() != folder.resolve():
+            _warn_of_namesake(name)
         return folder
     text = os.fspath(name)
     if text.startswith(HUB_PREFIX):

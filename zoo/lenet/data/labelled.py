@@ -23,6 +23,7 @@ from lenet.record import RUBBISH, Credit
 
 DataName = str | os.PathLike[str]
 Split = Literal["train", "test"]
+MAX_GROUPS = 3  # Links to folders are followed, and may form a loop.
 log = logging.getLogger("lenet")
 
 
@@ -100,15 +101,27 @@ def _from_folder(folder: str, known: Collection[str], depth: int = 0) -> Iterato
         path, label = os.path.join(folder, name), _tidy(name, known)
         inner_names, inner_files = _entries(path)
         inner_labels = [inner for inner in inner_names if _tidy(inner, known) in known]
-        if label in known and inner_labels:
+        has_images = any(map(is_image, inner_files))
+        rivals = inner_labels
+        if label not in known:  # A new label with further images below it, or a group with a stray image?
+            rivals = [
+                inner
+                for inner in inner_names
+                if has_images and not inner_labels and any(images_under(os.path.join(path, inner), _refuse))
+            ]
+        if rivals:
             raise DataError(
-                f"{os.path.join(path, inner_labels[0])}: both '{name}' and '{inner_labels[0]}' could be the "
-                "label; rename the folder that is not one"
+                f"{os.path.join(path, rivals[0])}: both '{name}' and '{rivals[0]}' could be the label; "
+                "keep each image in the folder of its label alone"
             )
-        if label in known or (not inner_labels and any(map(is_image, inner_files))):
+        if label in known or (has_images and not inner_labels):
             yield from (Example(image, label) for image in images_under(path, _refuse))
-        elif depth < 3:  # Links to folders are followed, and may form a loop.
+        elif depth < MAX_GROUPS:
             yield from _from_folder(path, known, depth + 1)
+        elif inner_names:
+            log.warning(
+                f"left out {path}, which lies below more than {MAX_GROUPS} folders that are no labels"
+            )
 
 
 def _from_table(table: Path, known: Collection[str]) -> list[Example]:

@@ -17,7 +17,7 @@ SAMPLED_ROWS = 100
 # Headers that name the label column, the surest first. They matter only in a table of more than two columns.
 LABEL_HEADERS = (
     {"label", "labels"},
-    {"class", "digit", "character", "char", "target", "truth", "category", "text", "value", "y"},
+    {"class", "digit", "character", "char", "target", "truth", "category", "text", "value"},
 )
 
 

@@ -36,7 +36,10 @@ def calibrate(model: ModelName, data: DataName, output: str | os.PathLike[str]) 
     record, binaries = opened.record, read_binaries(opened.path)[1]
     scorer = Scorer(*open_sessions(opened), len(record.labels))
     reader = Reader(scorer.frontend, record.training_files, drop_repeats=True)
-    scored, _ = score(open_data(data, "test", record.labels), reader, scorer, record)
+    labelled = open_data(data, "test", record.labels)
+    if labelled.credit:  # A card's figure for a public set leaves the front end out, and must stay.
+        labelled = replace(labelled, title=f"{labelled.title}, through the front end")
+    scored, _ = score(labelled, reader, scorer, record)
     fitted = calibration.calibrate(scored)
 
     # What the old threshold accepted says nothing of the new one.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import onnx
 
+from lenet.data.folders import IMAGE_SUFFIXES
 from lenet.errors import ModelError, UsageError
 from lenet.export import one_file
 from lenet.export.functions import with_functions
@@ -63,6 +64,8 @@ def _check_output(source: Path, output: Path) -> None:
     )
     if in_a_folder or target == source.resolve():
         raise UsageError(f"{output} is part of a model; write to another file")
+    if os.path.exists(target) and target.name.lower().endswith((*IMAGE_SUFFIXES, ".csv", ".tsv")):
+        raise UsageError(f"{output} is an image or a table; write to another file")
 
 
 def _quantised(network: onnx.ModelProto, record: Record, source: Path) -> onnx.ModelProto:

@@ -77,6 +77,8 @@ def with_functions(model: onnx.ModelProto, record: Record) -> onnx.ModelProto:
     """`model` is a network, alone or joined to its front end."""
     index = Index(model.graph)
     nodes, rbf = list(model.graph.node), index.rbf_nodes()
+    if any(node.op_type == "DequantizeLinear" for node in nodes):
+        raise UsageError(f"--functions needs a float network, and this {record.name} is int8")
     weighted = [node for node in nodes if node.op_type in ("Conv", "Gemm") and node not in rbf[1:]]
     weighted = weighted[-len(record.layers) :]
     if not any(map(_is_subsampling, weighted)):

@@ -100,6 +100,8 @@ class FineTuning:
         self.network = load_network(self.base.path)
         self.data = open_data(data, "train", record.labels)
         self.labels, self.rubbish_class = _labels(self.data, record)
+        if self.labels != record.labels:
+            log.info(f"the new model's labels: {', '.join(self.labels)}")
         self.scorer = Scorer(*open_sessions(self.base), len(self.labels))
         framed = list(Reader(self.scorer.frontend, drop_repeats=True).frame(self.data))
         written = [each for each in framed if not each.blank]
