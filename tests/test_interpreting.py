@@ -13,7 +13,7 @@ from lenet.reading.segmentation import cuts_of, segments_of
 from lenet.reading.sweep import sweep
 from lenet.record import GAP, RUBBISH
 from lenet.training.strings.rows import GAP_CLASS
-from lenet.training.strings.sweeping import string_loss
+from lenet.training.strings.sweeping import discriminative_loss
 from lenet.training.strings.texts import LABELS
 
 CLASSES = (*LABELS, GAP, RUBBISH)
@@ -61,7 +61,7 @@ def test_the_training_loss_is_the_graphs_discriminative_forward_loss():
     scores[[1, 2, 3, GAP_CLASS]] = np.random.default_rng(0).normal(size=(4, 7))
     graph = lattice_of(scores).interpretations(CLASSES)
     assert forward(graph) == pytest.approx(0, abs=1e-9)
-    ours = string_loss(torch.from_numpy(scores)[None], torch.tensor([[1, 1, 3, GAP_CLASS]]))
+    ours = discriminative_loss(torch.from_numpy(scores)[None], torch.tensor([[1, 1, 3, GAP_CLASS]]))
     assert float(ours) == pytest.approx(
         discriminative_forward_loss(graph, [CLASSES[1]] * 2 + [CLASSES[3]])[0]
     )

@@ -32,5 +32,6 @@ scores = []
 for ink in values:
     with network.create_extractor() as extractor:
         extractor.input("in0", ncnn.Mat(ink).clone())
-        scores.append(np.array(extractor.extract("out0")[1]).tolist())
+        # ncnn has no batch axis, but pnnx leaves one where a network begins by flattening its input.
+        scores.append(np.array(extractor.extract("out0")[1]).squeeze().tolist())
 print(json.dumps(scores))

@@ -41,6 +41,22 @@ class Interpretation:
     misfit: str | None  # why the likeliest reading is no answer
     glyphs: list[Glyph]
 
+    @property
+    def margin(self) -> float:
+        return max(self.log_odds, 0.0)
+
+    def confidence(self, temperature: float) -> float:
+        return (1 + math.tanh(self.log_odds / temperature / 2)) / 2
+
+    def reject(self, least_margin: float | None) -> str | None:
+        """Even with no `least_margin`, a line that no reading fits has no answer."""
+        if least_margin is None:
+            return None if self.answer else self.misfit
+        return self.misfit or ("ambiguous" if self.margin < least_margin else None)
+
+
+NOTHING = Interpretation(None, -math.inf, "blank", [])
+
 
 def _glyphs(path: list[Arc], lattice: Lattice, classes: tuple[str, ...]) -> list[Glyph]:
     # Of each class, given that there is a character at all.

@@ -134,7 +134,7 @@ def _inked(paths: list[Points], shape: tuple[int, ...], radius: float, chance: C
 
 
 def write_by_hand(text: str, shapes: Shapes, chance: Chance) -> Writing:
-    hand, radius = _Hand.of_anyone(chance), chance.log_uniform(0.02, 0.085)
+    hand, radius = _Hand.of_anyone(chance), chance.log_uniform(0.014, 0.08)
     characters, right, size, level = [], 0.0, 1.0, 0.0
     for place, character in enumerate(text):
         if character == " ":

@@ -78,3 +78,15 @@ def draw_field(canvas: Plane, writing: Writing, left: int, top: int, chance: Cha
         kind != "rule" or chance.happens(0.8)
     )
     np.maximum(canvas, drawn * (dashes * np.float32(chance.uniform(0.3, 1.1) / 255)), out=canvas)
+
+
+def close_up_rule(shape: Shape, size: float, chance: Chance) -> Plane:
+    """Across the middle, and so near that its dots, dashes or ragged edges are as large as writing."""
+    down, across = clutter.axes(shape)
+    down = down - shape[0] / 2 + chance.gauss(0, 0.03) * (across - shape[1] / 2)
+    dash = size * chance.choices((0, chance.uniform(0, 2), 1000), (6, 2, 2))[0]
+    period = dash + size * chance.uniform(1.3, 3)
+    along = (abs((across + chance.uniform(0, period)) % period - period / 2) - dash / 2).clip(0)
+    distance = np.hypot(along * chance.uniform(0.8, 1.3), down) / (size / 2)
+    distance *= 1 + chance.uniform(0, 0.3) * chance.waves(shape, size * chance.uniform(0.2, 0.6)).clip(-2, 2)
+    return ((1 - distance) * chance.log_uniform(1.2, 6) + 0.5).clip(0, 1).astype(np.float32)

@@ -18,7 +18,7 @@ from lenet.training.synthetic.chance import Chance, Plane
 from lenet.training.synthetic.scenes import paste, saved
 from lenet.training.synthetic.strokes import Points
 
-PRINT_SHARE, MNIST_SHARE = 0.13, 0.25
+PRINT_SHARE, MNIST_SHARE = 0.14, 0.5
 LARGEST_SIDE = 1000
 _AS_DIGITS = str.maketrans("oOlIzZsSgqb", "00112255996")
 
@@ -132,6 +132,12 @@ def compose(writings: list[Writing], margins: tuple[float, ...], chance: Chance,
         ends = (0, -1), (0, 1)
         lines.append(Written(writing.text, Line(xs[ends], ys[ends], line_height, is_light), xs))
     return Page(grey, [] if blank else lines)
+
+
+def ruled_close_up(size: float, chance: Chance) -> Page:
+    shape = (round(size * chance.uniform(2, 5)), round(size * chance.uniform(4, 10)))
+    rule = forms.close_up_rule(shape, size, chance)
+    return Page(_photographed(rule, np.zeros_like(rule), size * chance.uniform(1, 5), chance), [])
 
 
 def any_writing(height: float, shapes: Shapes, chance: Chance) -> Writing:

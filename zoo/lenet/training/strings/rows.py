@@ -6,23 +6,27 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from PIL import Image
+from torch import Tensor
+from torch.nn import functional as F
 from tqdm import tqdm
 
 from lenet.files import write_atomically
 from lenet.reading.strips import HEIGHT, Line, Plane, cut_strip
-from lenet.record import StripGeometry
+from lenet.record import GAP, RUBBISH, StripGeometry
 from lenet.training.strings import pages
 from lenet.training.strings.shapes import Shapes
 from lenet.training.strings.texts import LABELS
 from lenet.training.synthetic.chance import Chance
 from lenet.training.synthetic.strokes import Points
 
+CLASSES = (*LABELS, GAP, RUBBISH)
 GAP_CLASS, RUBBISH_CLASS = len(LABELS), len(LABELS) + 1
 WIDTH, MOST_CHARACTERS = 448, 48
 LINES_PER_SHARD = 4000
-BLANK_SHARE, CROWDED_SHARE = 0.02, 0.08
+BLANK_SHARE, CLOSE_UP_SHARE, CROWDED_SHARE = 0.02, 0.005, 0.08
 OVERLAP = 8  # Neighbouring strips share some of their padding.
 
 
@@ -50,6 +54,8 @@ def composed_strip(
     room = 0.25 if chance.happens(0.55) else 0.6
     margins = tuple(chance.uniform(-0.07, most) for most in (2.5 * room, room, 2.5 * room, room))
     page = pages.compose(writings, margins, chance, blank=chance.happens(BLANK_SHARE))
+    if chance.happens(CLOSE_UP_SHARE):
+        page = pages.ruled_close_up(height * chance.uniform(0.5, 1), chance)
     size = np.array(page.grey.shape, float)
     if not page.lines:
         line = Line(np.array([0, size[1]]), size[[0, 0]] / 2, height, chance.happens(0.2))
@@ -99,3 +105,21 @@ def training_rows(lines: int, geometry: StripGeometry, seed: int, workspace: Pat
             write_shard(path, shapes, geometry, seed)
     shards = [np.load(path) for path in paths]
     return Rows(*(np.concatenate([shard[name] for shard in shards]) for name in ("ink", "classes", "spans")))
+
+
+def wobbled(rows: Rows, batch: Tensor, done: float, strength: float = 1) -> Tensor:
+    """Ink [N, 1, HEIGHT, WIDTH]. Each row's slant, height and level drift along it, and its strokes bend."""
+    every = torch.from_numpy(rows.ink)[batch, None] / 255
+    ink = every[len(every) // 4 :]  # Warping blurs, so some rows stay as sharp as they were cut.
+
+    def drift(spread: float, *knots: int) -> Tensor:
+        coarse = torch.randn(len(ink), 1, *knots) * (spread * strength * (1 - done**2 / 2))
+        return F.interpolate(coarse, (HEIGHT if knots[0] > 1 else 1, WIDTH), mode="bilinear")[:, 0]
+
+    down, across = torch.arange(HEIGHT)[:, None] - (HEIGHT - 1) / 2, torch.arange(WIDTH) - (WIDTH - 1) / 2
+    xs = across + down * drift(0.13, 1, 8) + drift(1.3, 4, 40)
+    ys = down * (1 + drift(0.07, 1, 12)) + drift(1.0, 1, 12) + drift(1.0, 4, 40)
+    warped = F.grid_sample(ink, torch.stack([xs * (2 / WIDTH), ys * (2 / HEIGHT)], 3), align_corners=False)
+    gamma = drift(0.45, 1, 4).exp()[:, None]
+    ink.copy_(warped / (warped + gamma * (1 - warped)))
+    return every

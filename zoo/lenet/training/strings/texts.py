@@ -51,6 +51,8 @@ def _code(chance: Chance) -> str:
 
 
 def _word(chance: Chance) -> str:
+    if chance.happens(0.1):  # In print, even these differ from digits.
+        return "".join(chance.sample(chance.choice(("BDGSSZOIL", "bgszSloi")), chance.randint(3, 4)))
     word = "".join(chance.choices(_LETTERS, k=chance.randint(2, 7)))
     word = chance.choice((word, word, word.capitalize(), word.capitalize(), word.upper()))
     return word if 3 * sum(letter in _UNLIKE_DIGITS for letter in word) >= len(word) else _word(chance)
