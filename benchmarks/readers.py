@@ -4,6 +4,7 @@ python benchmarks/readers.py
 """
 
 import logging
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -47,8 +48,9 @@ def _ours(name: str, sets: dict[str, Truths]) -> dict[str, Any]:
 
 def _peer(sets: dict[str, Truths]) -> dict[str, Any]:
     """On the photos it also has its own detector."""
-    recogniser, whole = PPOCRv6(), RapidOCR()
-    readers = {
+    recogniser = PPOCRv6()
+    whole: Any = RapidOCR()
+    readers: dict[str, Callable[[Any], str]] = {
         "cheques": lambda path: recogniser.number(Image.open(path)),
         "photos": lambda path: only_digits("".join(whole(path, use_cls=False).txts or ())),
         "mnist": lambda grey: recogniser.number(Image.fromarray(grey)),

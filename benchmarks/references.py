@@ -45,7 +45,7 @@ def main() -> None:
             f"ink-{framing.size}.json": _rounded(network(torch.tensor(inks[framing.size]).float())),
             "image.json": _rounded(network(framed)),
         }
-    inks[32] = np.pad(np.hstack(digits[:2]) / 255, 2)[None, None].round(3)  # a strip, for a sweep
+    inks[32] = np.pad(np.hstack([np.asarray(digit) for digit in digits[:2]]) / 255, 2)[None, None].round(3)  # a strip, for a sweep
     for name in shipped_of(ReaderRecord):
         height = lenet.model_info(name).input_shape[1]
         scores[name] = {

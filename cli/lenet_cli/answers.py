@@ -45,7 +45,7 @@ def print_items(
         table.writerow(COLUMNS + more_columns)
     for item in _with_progress(items, images):
         if item.source is None:
-            item = replace(item, source=STANDARD_INPUT)  # type: ignore[type-var]
+            item = replace(item, source=STANDARD_INPUT)
         if item.error:
             complain(f"{item.source}: {item.error}")
         if given.csv:

@@ -27,7 +27,7 @@ FIRST_MODELS = (ALIASES["digits"], ALIASES["lenet5"])
 TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
 
 
-def _model_files(model: Model, number: int) -> Site:
+def _model_files(model: Model[ModelRecord], number: int) -> Site:
     made = cache(partial(probed, model))
     return {
         f"model-{number}.onnx": lambda: made()[0],

@@ -64,7 +64,7 @@ def _of_characters(model: Model[ModelRecord], data: DataName, loader: Loader) ->
             examples,
             record.labels,
             dict(loader.left_out),
-            lambda image: decode(image)[..., 0] / np.float32(255),
+            lambda image: np.divide(decode(image)[..., 0], 255, dtype=np.float32),
         )
     if labelled.credit and loader.drop_repeats:  # That figure must stay on the card beside this one.
         labelled = replace(labelled, title=f"{labelled.title}, through the front end")

@@ -107,7 +107,8 @@ def _held_out() -> Iterator[framed.Labelled]:
 
 def assess(scorer: Scorer) -> Assessment:
     test_images, truths = load_emnist_letters("test")
-    on_test = scorer.score_ink("", test_images[:, None] / np.float32(255), np.zeros(len(truths), np.int64))
+    test_ink = np.divide(test_images[:, None], 255, dtype=np.float32)
+    on_test = scorer.score_ink("", test_ink, np.zeros(len(truths), np.int64))
     images, labels = zip(*_held_out(), strict=True)
     scored = scorer.score_images(
         "held-out letters, digits, fonts and rubbish, in all classes", images, np.array(labels)

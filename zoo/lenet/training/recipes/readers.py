@@ -64,7 +64,7 @@ class ReaderRecipe:
         return (1, HEIGHT, WINDOW) if self.method == "sweep" else (1, SIDE, SIDE)
 
     def _typical_ink(self, rows: Rows) -> Plane:
-        strips = rows.ink[:: len(rows.ink) // 100 + 1] / np.float32(255)
+        strips = np.divide(rows.ink[:: len(rows.ink) // 100 + 1], 255, dtype=np.float32)
         if self.method == "sweep":
             return strips[:, None]
         return np.concatenate([frames_of(ink, segments_of(ink)[1][::8]) for ink in strips])
