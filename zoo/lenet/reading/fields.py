@@ -16,9 +16,11 @@ from lenet.reading.strips import Line, Numbers, Plane
 CELL, USUAL_HEIGHT, RIM = 4, 16, 8
 SMALLEST_SIDE = 9
 MAX_LINES = 100
+WEIGHT, ODDS = 4, 5  # rows of the votes
+DOUBTFUL = 3.5  # as log-odds
 # The rest is in line heights.
 WIDEST_GAP = 3.0
-LEAST_WEIGHT = 0.08  # of the cells that vote for a line, as an area
+LEAST_WEIGHT, CHARACTER_WEIGHT = 0.08, 1.0  # of the cells that vote for a line, as an area
 SMOOTHING = 3.0
 STEEPEST = 0.3
 
@@ -118,6 +120,8 @@ def _line_through(votes: Numbers) -> Line:
 
 def _in_reading_order(lines: list[Line]) -> list[Line]:
     """From the top, and from the left among those that stand side by side on the tilted page."""
+    if len(lines) == 1:
+        return lines
     tilt = sum(line.ys[-1] - line.ys[0] for line in lines) / sum(line.xs[-1] - line.xs[0] for line in lines)
     levels = [float(line.ys.mean() - tilt * line.xs.mean()) for line in lines]
     places, row = {}, -np.inf
@@ -127,24 +131,52 @@ def _in_reading_order(lines: list[Line]) -> list[Line]:
     return [lines[index] for index in sorted(places, key=places.__getitem__)]
 
 
+def _under(line: Line, votes: Numbers) -> NDArray[np.bool_]:
+    xs, ys = votes[:2]
+    beside = (xs > line.xs[0] - line.height) & (xs < line.xs[-1] + line.height)
+    return np.asarray(beside & (abs(ys - np.interp(xs, line.xs, line.ys)) < 0.7 * line.height))
+
+
+def _is_a_block(line: Line, own: Numbers, covered: Numbers) -> bool:
+    """From afar, a block of small lines passes for one large character."""
+    _, _, heights, _, weights, odds = covered
+    surer = (heights < line.height / 1.6) & (odds > own[ODDS].max() + 2)
+    return bool(own[WEIGHT].sum() < CHARACTER_WEIGHT < weights[surer].sum())
+
+
+def _without_specks(found: list[tuple[Line, float]]) -> list[Line]:
+    """Beside sure writing, what is doubtful and far smaller is the grain of the paper or a dotted rule."""
+    surest, its_odds = max(found, key=lambda each: each[1])
+    return [
+        line for line, odds in found if odds >= min(DOUBTFUL, its_odds - 1) or line.height > surest.height / 2
+    ]
+
+
 def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
     """Raises TooManyLines."""
     votes = _votes(page, finder)
-    xs, ys, heights, _, weights, odds = votes
-    is_free = np.ones(len(xs), bool)
-    lines: list[Line] = []
+    _, _, heights, _, weights, odds = votes
+    is_free = np.ones(len(odds), bool)
+    found: list[tuple[Line, float]] = []
+    faint: list[Numbers] = []
     tries = 0
     # The surest first, and the larger among equals, since a piece of a large digit can pass for a small one.
     sureness = np.minimum(odds, 4) + np.log2(heights)
     while is_free.any():
-        if len(lines) > MAX_LINES or (tries := tries + 1) > 10 * MAX_LINES:
+        if len(found) > MAX_LINES or (tries := tries + 1) > 10 * MAX_LINES:
             raise TooManyLines
         seed = int((sureness * is_free).argmax())
         taken = _follow(votes, is_free, seed)
-        is_free[taken] = is_free[seed] = False
+        taken[seed] = True
+        is_free[taken] = False
         if weights[taken].sum() < LEAST_WEIGHT:
+            faint.append(votes[:, taken])
             continue
-        lines.append(line := _line_through(votes[:, taken]))
-        beside = (xs > line.xs[0] - line.height) & (xs < line.xs[-1] + line.height)
-        is_free &= ~(beside & (abs(ys - np.interp(xs, line.xs, line.ys)) < 0.7 * line.height))
-    return _in_reading_order(lines) if len(lines) > 1 else lines
+        line = _line_through(own := votes[:, taken])
+        covered = _under(line, votes)
+        if not _is_a_block(line, own, votes[:, covered]):
+            found.append((line, own[ODDS].max()))
+            is_free &= ~covered
+    if not found:  # A lone 1 is hard to tell from a rule, so the recogniser gets the last word.
+        return [_line_through(own) for own in faint[:1]]
+    return _in_reading_order(_without_specks(found))
