@@ -23,6 +23,7 @@ WIDEST_GAP = 3.0
 LEAST_WEIGHT, CHARACTER_WEIGHT = 0.08, 1.0  # of the cells that vote for a line, as an area
 SMOOTHING = 3.0
 STEEPEST = 0.3
+SEEN_SLOPE = 0.8  # The finder levels a line a little, and a short one more.
 
 Finder = Callable[[Plane], Plane]
 
@@ -122,7 +123,8 @@ def _in_reading_order(lines: list[Line]) -> list[Line]:
     """From the top, and from the left among those that stand side by side on the tilted page."""
     if len(lines) == 1:
         return lines
-    tilt = sum(line.ys[-1] - line.ys[0] for line in lines) / sum(line.xs[-1] - line.xs[0] for line in lines)
+    runs, rises = np.array([(line.xs[-1] - line.xs[0], line.ys[-1] - line.ys[0]) for line in lines]).T
+    tilt = (runs**2 @ rises) / (runs**2 @ runs) / SEEN_SLOPE
     levels = [float(line.ys.mean() - tilt * line.xs.mean()) for line in lines]
     places, row = {}, -np.inf
     for index in np.argsort(levels).tolist():

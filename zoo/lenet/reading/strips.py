@@ -44,19 +44,35 @@ class Strip:
         return xs, np.interp(xs, self.line.xs, self.line.ys) + below / self.down
 
 
-def _running(extreme: np.ufunc, values: Plane) -> Plane:
-    """Over 17 columns, which is more than a stroke or a blot covers."""
-    values = np.concatenate([values[:1].repeat(8), values, values[-1:].repeat(8)])
-    for shift in (1, 2, 4, 8, 1):
+def _running(extreme: np.ufunc, values: Plane, reach: int) -> Plane:
+    """Along the first axis, which loses `reach` places at each end. `reach` is a power of two."""
+    for shift in (*(1 << power for power in range(reach.bit_length())), 1):
         values = extreme(values[:-shift], values[shift:])
     return values
 
 
-def _ink(brightness: Plane, inside: NDArray[np.bool_]) -> Plane:
-    # The paper under a column is a light one among its pixels. A closing keeps the edges of shadows.
+def _paper_by_column(brightness: Plane, inside: NDArray[np.bool_]) -> Plane:
+    """A light one among each column's pixels, closed over 17 columns: more than a stroke or a blot covers."""
     ranked = np.sort(brightness * inside, axis=0)
-    lighter = ranked[HEIGHT - 1 - inside.sum(0) * 3 // 10, np.arange(ranked.shape[1])]
-    paper = _running(np.minimum, _running(np.maximum, lighter))
+    paper = ranked[HEIGHT - 1 - inside.sum(0) * 3 // 10, np.arange(ranked.shape[1])]
+    for extreme in (np.maximum, np.minimum):
+        paper = _running(extreme, np.concatenate([paper[:1].repeat(8), paper, paper[-1:].repeat(8)]), 8)
+    return paper
+
+
+def _shade(brightness: Plane, inside: NDArray[np.bool_]) -> Plane:
+    """Dark only where a 9x9 square is dark. By columns alone, a shadow's slanting edge would leave a 1."""
+    shade = np.full((HEIGHT + 16, inside.shape[1] + 16), 255, np.float32)
+    np.copyto(shade[8:-8, 8:-8], brightness, where=inside)
+    for extreme in (np.maximum, np.minimum):
+        shade = _running(extreme, _running(extreme, shade, 4).T, 4).T
+    return shade
+
+
+def _ink(brightness: Plane, inside: NDArray[np.bool_], keep_shade: bool) -> Plane:
+    paper = _paper_by_column(brightness, inside)
+    if not keep_shade:
+        paper = np.minimum(paper, _shade(brightness, inside))
     ink = (paper - brightness) / (paper + 8) * inside
     rank = ink.size - 1 - min(ink.size // 80, 60 + ink.size // 400)
     return np.asarray(ink / max(float(np.partition(ink.ravel(), rank)[rank]), LEAST_CONTRAST)).clip(0, 1)
@@ -77,12 +93,12 @@ def _slant_of(ink: Plane) -> float:
     return float(SLANTS[np.argmax([np.square(np.bincount(each)).sum() for each in sheared])])
 
 
-def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, reach: float = REACH) -> Strip:
+def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, keep_shade: bool = False) -> Strip:
     """`page` is grey. A tilted or bent line is levelled by moving each column up or down."""
     scale = geometry.digit_height / line.height
     room = (HEIGHT / 2 + 1) / scale
-    left, top = max(line.xs[0] - reach * line.height, 0), max(line.ys.min() - room, 0)
-    right, bottom = min(line.xs[-1] + reach * line.height, page.width), min(line.ys.max() + room, page.height)
+    left, top = max(line.xs[0] - REACH * line.height, 0), max(line.ys.min() - room, 0)
+    right, bottom = min(line.xs[-1] + REACH * line.height, page.width), min(line.ys.max() + room, page.height)
     width, height = (
         max(round((right - left) * scale * geometry.stretch), 8),
         max(round((bottom - top) * scale), 2),
@@ -101,7 +117,7 @@ def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, reach: flo
 
     ink = np.zeros((HEIGHT, width + 2 * PADDING), np.float32)
     ink[:, PADDING:-PADDING] = _ink(
-        255 - brightness if line.is_light else brightness, abs(rows - within) < 0.6
+        255 - brightness if line.is_light else brightness, abs(rows - within) < 0.6, keep_shade
     )
     slant = _slant_of(ink) if geometry.upright else 0
     return Strip(_sheared(ink, slant) if slant else ink, line, left - PADDING / across, across, down, slant)

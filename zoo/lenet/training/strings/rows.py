@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -57,13 +58,15 @@ def composed_strip(
     if chance.happens(CLOSE_UP_SHARE):
         page = pages.ruled_close_up(height * chance.uniform(0.5, 1), chance)
     size = np.array(page.grey.shape, float)
+    # What the edge of a shadow leaves is clutter to learn from.
+    cut = partial(cut_strip, Image.fromarray(page.grey), geometry=geometry, keep_shade=True)
     if not page.lines:
         line = Line(np.array([0, size[1]]), size[[0, 0]] / 2, height, chance.happens(0.2))
-        return cut_strip(Image.fromarray(page.grey), line, geometry).ink, [], np.zeros((0, 2))
+        return cut(line).ink, [], np.zeros((0, 2))
     written = page.lines[count // 2]
     if written.line.xs[-1] > pages.LARGEST_SIDE - height:
         return composed_strip(shapes, geometry, chance)
-    strip = cut_strip(Image.fromarray(page.grey), _roughly(written.line, chance), geometry)
+    strip = cut(_roughly(written.line, chance))
     classes = [LABELS.index(each) if each in LABELS else RUBBISH_CLASS for each in written.text]
     return strip.ink, classes, (written.spans - strip.left) * strip.across
 
