@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import lenet
-from lenet.catalogue import shipped_of
 from lenet.data import sources
 from lenet.demo.web_runtime import ARCHIVE
 from lenet.names import shipped_models
@@ -41,18 +40,8 @@ def digits():
     return lenet.Classifier()
 
 
-@pytest.fixture(params=shipped_of(lenet.ModelRecord))
-def model_name(request):
-    return request.param
-
-
-@pytest.fixture(params=shipped_of(lenet.ReaderRecord))
-def reader_name(request):
-    return request.param
-
-
 @pytest.fixture(params=shipped_models())
-def any_name(request):
+def model_name(request):
     return request.param
 
 

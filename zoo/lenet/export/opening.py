@@ -1,6 +1,5 @@
 """Opens an exported file as a model."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import onnx
@@ -13,31 +12,29 @@ from lenet.export.metadata import read_stamp
 from lenet.model import (
     FRONTEND,
     Model,
-    R,
     read_checked,
     read_limited,
     read_record,
     require_self_contained,
 )
 from lenet.names import shipped_models
-from lenet.record import ModelRecord, ReaderRecord, Record
+from lenet.record import ModelRecord, reading_characters
 
 
-def _shipped_frontend(record: ModelRecord | ReaderRecord, path: Path) -> bytes:
+def _shipped_frontend(record: ModelRecord, path: Path) -> bytes:
     for folder in shipped_models().values():
-        # All readers share the line finder, and none has a framing.
-        if getattr(shipped := read_record(folder), "framing", None) == getattr(record, "framing", None):
+        if (shipped := reading_characters(read_record(folder))).framing == record.framing:
             return read_checked(folder, FRONTEND, shipped)
     raise ModelError(f"no shipped front end frames images as {path} needs; give its model folder")
 
 
-def open_exported(path: Path, of_its_kind: Callable[[Record], R]) -> Model[R]:
+def open_exported(path: Path) -> Model:
     """A plain network has no front end of its own, and borrows the shipped one of the same framing."""
     try:
         content = read_limited(path)
         require_self_contained(content, path)
         graph = onnx.load_from_string(content)
-        record = of_its_kind(read_stamp(graph, path))
+        record = reading_characters(read_stamp(graph, path))
         if graph.graph.input[0].name == "ink":
             for end in (*graph.graph.input, *graph.graph.output):
                 set_shape(end, "N")  # It may have been exported with --batch.

@@ -1,7 +1,5 @@
 """Our own network: LeNet-5's seven layers with more maps, ReLU, max pooling and batch normalisation."""
 
-from typing import Any
-
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -11,9 +9,9 @@ from lenet.nets.layers import Convolution, Layer, MaxPooling
 class NormalisedConvolution(Layer):
     """Export folds the normalisation into the kernels and a bias."""
 
-    def __init__(self, inputs: int, maps: int, size: int | tuple[int, int], **geometry: Any) -> None:
+    def __init__(self, inputs: int, maps: int, size: int) -> None:
         super().__init__()
-        self.convolution = nn.Conv2d(inputs, maps, size, bias=False, **geometry)
+        self.convolution = nn.Conv2d(inputs, maps, size, bias=False)
         self.normalisation = nn.BatchNorm2d(maps)
 
     def forward(self, maps: Tensor) -> Tensor:
@@ -21,8 +19,7 @@ class NormalisedConvolution(Layer):
         return normalised
 
     def describe(self) -> str:
-        (height, width), stride = self.convolution.kernel_size, self.convolution.stride[0]
-        return f"convolution {height}x{width}{f', stride {stride}' if stride > 1 else ''}, batch norm"
+        return "convolution {}x{}, batch norm".format(*self.convolution.kernel_size)
 
     def links_per_position(self) -> int:
         return self.convolution.weight.numel() + self.convolution.out_channels

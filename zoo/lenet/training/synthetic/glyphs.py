@@ -25,7 +25,6 @@ HELD_OUT_LETTERS = 2000
 # Handwritten, these letters cannot be told from digits. EMNIST merges the cases of most.
 DIGIT_LOOKALIKES = "OILZSJgqb"
 PRINTED_RUBBISH = "ACEFHKMNPRTUVWXYacdefhkmnprtuvwxy+=<>#%&@?*$£€αβγλμπφψωΣΩΔ"
-RUBBISH_SHARES = {"letter": 22, "print": 10, "icon": 4, "doodle": 38, "row": 23, "fragment": 3}
 ICON_RANGE = (0xF000, 0xF2E0)
 
 
@@ -58,13 +57,13 @@ def load_sources(held_out: bool) -> Sources:
 
 
 @cache
-def font_at(path: Path) -> ImageFont.FreeTypeFont:
+def _font(path: Path) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, 76, layout_engine=ImageFont.Layout.BASIC)
 
 
 @cache
 def _type_set(path: Path, character: str) -> NDArray[np.uint8]:
-    mask = font_at(path).getmask(character)
+    mask = _font(path).getmask(character)
     return np.frombuffer(bytes(mask), np.uint8).reshape(mask.size[::-1])
 
 
@@ -81,7 +80,7 @@ def printed(path: Path, character: str, chance: Chance) -> Plane | None:
     return pens.slant(pens.outline(ink) if chance.happens(0.02) else ink, chance, amount=0.6)
 
 
-def scanned_ink(grey: NDArray[np.uint8]) -> Plane:
+def handwritten(grey: NDArray[np.uint8], chance: Chance) -> Plane:
     ink = (float(grey.max()) - grey.astype(np.float32)) / max(float(np.ptp(grey)), 1)
     ink = ((ink - 0.1) / 0.75).clip(0, 1)
     # A scan's dust would otherwise count as part of its digit.
@@ -90,19 +89,13 @@ def scanned_ink(grey: NDArray[np.uint8]) -> Plane:
     )
     areas = statistics[:, cv2.CC_STAT_AREA]
     ink = pens.trim(ink * (areas > 0.12 * areas[1:].max(initial=0))[blots])
-    return pens.resize(pens.pad(ink, 1), strokes.SIDE / max(ink.shape))
-
-
-def scanned_lines(ink: Plane, grey: NDArray[np.uint8]) -> Plane:
-    return pens.centre_lines(np.sqrt(pens.blur(pens.pad(ink, 3), 1.0)) if len(grey) > 28 else ink)
-
-
-def handwritten(grey: NDArray[np.uint8], chance: Chance) -> Plane:
-    ink = scanned_ink(grey)
+    ink = pens.resize(pens.pad(ink, 1), strokes.SIDE / max(ink.shape))
     if chance.happens(0.4):
         ink = pens.reproportion(ink, chance)
     if chance.happens(0.6):
-        ink = pens.redraw(scanned_lines(ink, grey), chance)
+        ink = pens.redraw(
+            pens.centre_lines(np.sqrt(pens.blur(pens.pad(ink, 3), 1.0)) if len(grey) > 28 else ink), chance
+        )
     elif chance.happens(0.5):
         ink = pens.reweigh(ink, chance)
     return pens.slant(ink, chance, amount=0.8)
@@ -143,8 +136,8 @@ def _fragment(sources: Sources, chance: Chance) -> Plane:
     return pens.trim(ink[-rows:] if value != 4 else ink[:rows])
 
 
-def rubbish(sources: Sources, chance: Chance, kinds: tuple[str, ...] = tuple(RUBBISH_SHARES)) -> Plane:
-    kind = chance.choices(kinds, [RUBBISH_SHARES[kind] for kind in kinds])[0]
+def rubbish(sources: Sources, chance: Chance) -> Plane:
+    kind = chance.choices(("letter", "print", "icon", "doodle", "row", "fragment"), (22, 10, 4, 38, 23, 3))[0]
     if kind == "letter":
         return handwritten(chance.choice(sources.letters), chance)
     if kind == "doodle":
@@ -158,4 +151,4 @@ def rubbish(sources: Sources, chance: Chance, kinds: tuple[str, ...] = tuple(RUB
         ink = printed(sources.icons, chr(chance.randrange(*ICON_RANGE)), chance)
     else:
         ink = printed(chance.choice(chance.choice(sources.families)), chance.choice(PRINTED_RUBBISH), chance)
-    return rubbish(sources, chance, kinds) if ink is None else ink
+    return rubbish(sources, chance) if ink is None else ink
