@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import signal
 import subprocess
 import sys
 from io import BytesIO
@@ -19,6 +20,11 @@ LENET = Path(sys.executable).with_name("lenet")
 _SHEET = np.asarray(Image.open(ROOT / "tests" / "fixtures" / "mnist-digits.png"))
 MNIST_DIGITS = _SHEET.reshape(2, 28, 10, 28).transpose(0, 2, 1, 3).reshape(20, 28, 28)
 MNIST_LABELS = list("0123456789" * 2)
+
+
+def heed_ctrl_c():
+    """For `preexec_fn`. A shell's background job ignores SIGINT, and its children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def handwritten(digit, size=112):

@@ -139,7 +139,7 @@ def test_a_file_that_is_not_our_model_is_refused(model_copy):
         ("--max-error 0.001%", "the tightest that it supports is"),
         ("--only 9-1", "no label or range"),
         ("--only x", "no label or range"),
-        ("-m hf://someone/something", "cannot download"),
+        ("-m hf://someone", "owner/"),
     ],
 )
 def test_wrong_usage_exits_with_2(flags, message):

@@ -6,7 +6,18 @@ import subprocess
 import sys
 
 import pytest
-from helpers import LENET, SAMPLE, SAMPLE_LABEL, blank, encoded, handwritten, json_lines, run_lenet, saved
+from helpers import (
+    LENET,
+    SAMPLE,
+    SAMPLE_LABEL,
+    blank,
+    encoded,
+    handwritten,
+    heed_ctrl_c,
+    json_lines,
+    run_lenet,
+    saved,
+)
 from PIL import Image
 
 import lenet
@@ -131,7 +142,7 @@ def test_show_never_overwrites_a_users_image(tmp_path):
 def test_a_long_run_ends_quietly(ending):
     command = [LENET, "classify", "--json", *[SAMPLE.name] * 20_000]
     with subprocess.Popen(
-        command, cwd=SAMPLE.parent, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        command, cwd=SAMPLE.parent, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c
     ) as process:
         assert process.stdout.readline()
         if ending == "Ctrl-C":

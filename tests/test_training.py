@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 import torch
-from helpers import LENET, MNIST_DIGITS, MNIST_LABELS, handwritten, run_lenet
+from helpers import LENET, MNIST_DIGITS, MNIST_LABELS, handwritten, heed_ctrl_c, run_lenet
 from torch.nn import functional as F
 
 import lenet
@@ -73,7 +73,7 @@ def test_an_unknown_recipe_gets_the_nearest_names():
 def test_the_command_survives_ctrl_c_and_writes_a_working_model(data_set, tmp_path):
     data_set("mnist")
     arguments = ["train", "lenet5.mnist-tuned", "--epochs", "2", "-o", tmp_path / "model"]
-    with subprocess.Popen([LENET, *arguments], stderr=subprocess.PIPE) as process:
+    with subprocess.Popen([LENET, *arguments], stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
         while process.poll() is None and not list(tmp_path.glob("model.partial/*/training.pt")):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
