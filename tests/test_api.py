@@ -55,7 +55,7 @@ def test_aliases(alias, name):
 
 
 def test_every_model_reads_both_polarities(model_name):
-    results = lenet.Classifier(model_name).classify_many([*MNIST_DIGITS, *(255 - MNIST_DIGITS)])
+    results = lenet.Classifier(model_name, only="0-9").classify_many([*MNIST_DIGITS, *(255 - MNIST_DIGITS)])
     answers = [result.best for result in results]
     right = sum(answer == label for answer, label in zip(answers, MNIST_LABELS, strict=False))
     assert answers[:20] == answers[20:]

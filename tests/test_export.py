@@ -12,6 +12,7 @@ from lenet.inference.decoding import decode
 from lenet.inference.runtime import open_session
 from lenet.model import open_model
 from lenet.names import shipped_models
+from lenet.nets.codes import PRINTABLE
 
 CODES = {None: 0, "blank": 1, "not-a-character": 2, "ambiguous": 3}
 
@@ -100,7 +101,7 @@ def test_the_plain_export_is_the_shipped_graph_and_stands_alone(model_name, tmp_
     path = lenet.export_onnx(model_name, tmp_path / "new" / "plain.onnx")
     assert path.read_bytes() == open_model(model_name).network
     metadata = {entry.key: json.loads(entry.value) for entry in onnx.load(path).metadata_props}
-    assert metadata["labels"] == list("0123456789")
+    assert metadata["labels"] == list(PRINTABLE if model_name == "lenet5.ascii" else "0123456789")
     assert "0 for paper" in metadata["input"]
     assert metadata["calibration"]["temperature"] == lenet.model_info(model_name).calibration.temperature
 

@@ -58,7 +58,8 @@ def test_every_model_takes_new_labels_and_keeps_the_old_ones_scores(model_name):
     network, _ = relabel(trained, record, ("7", "x", "3"))
     ink = torch.rand(2, *record.input_shape)
     assert network.eval()(ink).shape == (2, 3)
-    torch.testing.assert_close(network(ink)[:, [0, 2]], trained(ink)[:, [7, 3]], atol=1e-4, rtol=1e-4)
+    kept = [record.labels.index(label) for label in "73"]
+    torch.testing.assert_close(network(ink)[:, [0, 2]], trained(ink)[:, kept], atol=1e-4, rtol=1e-4)
 
 
 @pytest.mark.parametrize(

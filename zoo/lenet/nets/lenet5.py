@@ -1,6 +1,6 @@
 """LeNet-5 as printed in LeCun, Bottou, Bengio and Haffner (1998), section II.B."""
 
-from lenet.nets.codes import digit_codes, random_codes
+from lenet.nets.codes import codes_for
 from lenet.nets.layers import Convolution, EuclideanRBF, Subsampling, TableConvolution
 from lenet.nets.paper_network import PaperNetwork, Retina
 
@@ -30,5 +30,5 @@ class LeNet5(PaperNetwork):
             S4=Subsampling(16),  # 16x5x5
             C5=Convolution(16, 120, size=5),  # 120x1x1
             F6=Convolution(120, 84, size=1),  # 84x1x1
-            OUTPUT=EuclideanRBF(digit_codes() if classes == 10 else random_codes(classes)),  # 10
+            OUTPUT=EuclideanRBF(codes_for(classes)),  # 10
         )

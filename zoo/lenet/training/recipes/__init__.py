@@ -11,6 +11,7 @@ from lenet.training.recipes import (
     mnist_tuned,
     norb,
     photos,
+    printable,
     usps_papers,
 )
 
@@ -21,6 +22,7 @@ MODEL_RECIPES: list[ModelRecipe[Any]] = [
     mnist_tuned.RECIPE,
     *mnist_modern.RECIPES,
     photos.RECIPE,
+    printable.RECIPE,
 ]
 RECIPES: dict[str, Recipe[Any]] = {recipe.name: recipe for recipe in MODEL_RECIPES}
 RECIPES["lenet7"] = norb.NorbRecipe()

@@ -25,7 +25,7 @@ SMALLEST_SHARE = 0.06
 SHARDS, SCENES_PER_SHARD = 100, 4000
 
 
-def _scene(
+def scene(
     glyph: Plane, sources: glyphs.Sources, chance: Chance, printed: bool = False, blank: bool = False
 ) -> NDArray[np.uint8]:
     def other_glyph() -> Plane:
@@ -49,13 +49,13 @@ def training_images(sources: glyphs.Sources, shard: int, seed: int) -> Iterator[
         if chance.happens(RUBBISH_SHARE):
             glyph = glyphs.rubbish(sources, chance)
             yield (
-                _scene(glyph, sources, chance, blank=chance.happens(BLANK_SHARE / RUBBISH_SHARE)),
+                scene(glyph, sources, chance, blank=chance.happens(BLANK_SHARE / RUBBISH_SHARE)),
                 RUBBISH_CLASS,
             )
         else:
             printed = chance.happens(PRINT_SHARE)
             glyph, digit = glyphs.digit(sources, chance, print_share=printed)
-            yield _scene(glyph, sources, chance, printed), digit
+            yield scene(glyph, sources, chance, printed), digit
 
 
 def held_out_images() -> list[Labelled]:
@@ -66,16 +66,16 @@ def held_out_images() -> list[Labelled]:
         plain = chance.happens(0.5)
         images.append(
             (
-                scan.grey if plain else _scene(glyphs.handwritten(scan.grey, chance), sources, chance),
+                scan.grey if plain else scene(glyphs.handwritten(scan.grey, chance), sources, chance),
                 scan.digit,
             )
         )
     for font in (font for family in sources.families for font in family):
         for digit in range(10):
             if (glyph := glyphs.printed(font, str(digit), chance)) is not None:
-                images.append((_scene(glyph, sources, chance, printed=True), digit))
+                images.append((scene(glyph, sources, chance, printed=True), digit))
     for _ in range(round(len(images) * HELD_OUT_RUBBISH_SHARE)):
-        images.append((_scene(glyphs.rubbish(sources, chance), sources, chance), RUBBISH_CLASS))
+        images.append((scene(glyphs.rubbish(sources, chance), sources, chance), RUBBISH_CLASS))
     return images
 
 

@@ -25,6 +25,7 @@ HELD_OUT_LETTERS = 2000
 # Handwritten, these letters cannot be told from digits. EMNIST merges the cases of most.
 DIGIT_LOOKALIKES = "OILZSJgqb"
 PRINTED_RUBBISH = "ACEFHKMNPRTUVWXYacdefhkmnprtuvwxy+=<>#%&@?*$£€αβγλμπφψωΣΩΔ"
+RUBBISH_SHARES = {"letter": 22, "print": 10, "icon": 4, "doodle": 38, "row": 23, "fragment": 3}
 ICON_RANGE = (0xF000, 0xF2E0)
 
 
@@ -136,8 +137,8 @@ def _fragment(sources: Sources, chance: Chance) -> Plane:
     return pens.trim(ink[-rows:] if value != 4 else ink[:rows])
 
 
-def rubbish(sources: Sources, chance: Chance) -> Plane:
-    kind = chance.choices(("letter", "print", "icon", "doodle", "row", "fragment"), (22, 10, 4, 38, 23, 3))[0]
+def rubbish(sources: Sources, chance: Chance, kinds: tuple[str, ...] = tuple(RUBBISH_SHARES)) -> Plane:
+    kind = chance.choices(kinds, [RUBBISH_SHARES[kind] for kind in kinds])[0]
     if kind == "letter":
         return handwritten(chance.choice(sources.letters), chance)
     if kind == "doodle":
@@ -151,4 +152,4 @@ def rubbish(sources: Sources, chance: Chance) -> Plane:
         ink = printed(sources.icons, chr(chance.randrange(*ICON_RANGE)), chance)
     else:
         ink = printed(chance.choice(chance.choice(sources.families)), chance.choice(PRINTED_RUBBISH), chance)
-    return rubbish(sources, chance) if ink is None else ink
+    return rubbish(sources, chance, kinds) if ink is None else ink
