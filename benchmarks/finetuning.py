@@ -22,6 +22,7 @@ TRAINING_IMAGES, TEST_IMAGES = 500, 2007
 CASES = (
     ("digits", "usps", string.digits),
     ("lenet5", "usps", string.digits),
+    ("lenet5.mnist", "usps", string.digits),
     ("digits", "emnist-letters", string.ascii_uppercase),
 )
 
