@@ -52,7 +52,7 @@ def measure(command: list[str], files: int, lines: int | None = None) -> dict[st
         output.seek(0)
         if (printed := sum(1 for _ in output)) != (lines or files):
             sys.exit(f"{printed} results for {files} files: {done.stderr.decode()}")
-    cpu_seconds, peak_kibibytes = map(float, done.stderr.split())
+    cpu_seconds, peak_kibibytes = map(float, done.stderr.splitlines()[-1].split())
     return {
         "files": files,
         "seconds": round(seconds, 1),
