@@ -17,7 +17,7 @@ from lenet.model import open_model
 # Between them, every kind of layer.
 FILES = [
     (name, "model.onnx")
-    for name in ("lenet5.mnist-tuned", "lenet5-wide.photos", "net3.usps320", "tree3.mnist")
+    for name in ("lenet5.mnist-tuned", "lenet5-wide.photos", "net3.usps320", "net4.usps320", "tree3.mnist")
 ]
 FURTHER_FILES = [("lenet5.mnist-tuned", "--int8"), ("lenet5-wide.photos", "--image-input")]
 
