@@ -30,4 +30,6 @@ def random_codes(count: int, seed: int = 0) -> Tensor:
 
 
 def codes_for(classes: int) -> Tensor:
-    return {10: digit_codes, len(PRINTABLE) + 1: ascii_codes}.get(classes, lambda: random_codes(classes))()
+    if classes == 10:
+        return digit_codes()
+    return ascii_codes() if classes == len(PRINTABLE) + 1 else random_codes(classes)

@@ -1,7 +1,7 @@
-"""How a network that was trained on a data set's whole training split is calibrated and measured."""
+"""How a trained network is calibrated and measured."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -12,8 +12,9 @@ from lenet.data.mnist import load_mnist_ink
 from lenet.data.usps import load_usps
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scorer
+from lenet.inference.decoding import ImageSource
 from lenet.inference.runtime import Floats
-from lenet.record import Credit, Framing, Notes
+from lenet.record import Credit, Framing, Measurement, Notes
 from lenet.training.recipe import Assessment
 
 SPLIT_SEED = 0
@@ -59,3 +60,13 @@ MNIST = DigitSet(
     "MNIST", Framing(size=28, box=20, centre="mass", surroundings=0), load_mnist_ink, credits.MNIST
 )
 USPS = DigitSet("USPS", Framing(size=16, box=16, centre="box", surroundings=0), load_usps, credits.USPS)
+
+
+def assess_on_held_out(
+    scorer: Scorer, data: str, held_out: Iterable[tuple[ImageSource, int]], *first_results: Measurement
+) -> Assessment:
+    """For a model that is calibrated on images of our own making."""
+    images, labels = zip(*held_out, strict=True)
+    ink, blank = scorer.frame(images)
+    scored = replace(scorer.score_ink(data, ink, np.array(labels)), blank=blank)
+    return Assessment(calibrate(scored), (*first_results, scored.error()), typical_ink=ink[::4])

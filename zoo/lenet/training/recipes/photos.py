@@ -1,14 +1,13 @@
 """`lenet5-wide.photos`: a wider LeNet-5 with a rubbish class, trained through the front end."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lenet.data import credits
-from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scorer
 from lenet.record import Framing, Notes
+from lenet.training.assessment import assess_on_held_out
 from lenet.training.distortions import Distortions
 from lenet.training.loop import Schedule, fit
 from lenet.training.recipe import DIGITS, Assessment, ModelRecipe, Run
@@ -32,12 +31,8 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
 
 
 def assess(scorer: Scorer) -> Assessment:
-    images, labels = zip(*framed.held_out_images(), strict=True)
-    held_out = scorer.score_images(
-        "held-out writers, fonts and rubbish, mostly in synthetic scenes", images, np.array(labels)
-    )
-    error = held_out.error()
-    return Assessment(calibrate(held_out), (error,), typical_ink=scorer.frame(images[::4])[0])
+    data = "held-out writers, fonts and rubbish, mostly in synthetic scenes"
+    return assess_on_held_out(scorer, data, framed.held_out_images())
 
 
 RECIPE = ModelRecipe(

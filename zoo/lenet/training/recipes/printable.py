@@ -11,12 +11,12 @@ from tqdm import tqdm
 from lenet.data import credits
 from lenet.data.emnist import CLASSES as EMNIST_CLASSES
 from lenet.data.emnist import load_emnist_letters
-from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scorer
 from lenet.inference.runtime import Floats
 from lenet.nets.codes import PRINTABLE
 from lenet.nets.layers import start_as_averages
 from lenet.record import Framing, Measurement, Notes
+from lenet.training.assessment import assess_on_held_out
 from lenet.training.distortions import Distortions
 from lenet.training.loop import Schedule, fit
 from lenet.training.losses import map_loss
@@ -109,12 +109,8 @@ def assess(scorer: Scorer) -> Assessment:
     test_images, truths = load_emnist_letters("test")
     test_ink = np.divide(test_images[:, None], 255, dtype=np.float32)
     on_test = scorer.score_ink("", test_ink, np.zeros(len(truths), np.int64))
-    images, labels = zip(*_held_out(), strict=True)
-    scored = scorer.score_images(
-        "held-out letters, digits, fonts and rubbish, in all classes", images, np.array(labels)
-    )
-    results = letters_error(on_test.scores, truths), scored.error()
-    return Assessment(calibrate(scored), results, typical_ink=scorer.frame(images[::4])[0])
+    data = "held-out letters, digits, fonts and rubbish, in all classes"
+    return assess_on_held_out(scorer, data, _held_out(), letters_error(on_test.scores, truths))
 
 
 RECIPE = ModelRecipe(
