@@ -1,6 +1,8 @@
 """The models that we compare with, each given the usual help: a threshold by Otsu's method and a crop."""
 
+import re
 from importlib.metadata import distribution
+from itertools import groupby
 from pathlib import Path
 
 import cv2
@@ -62,12 +64,13 @@ class Mnist8:
 
 
 class PPOCRv6:
-    """The recogniser in the rapidocr wheel, limited to one digit."""
+    """The recogniser in the rapidocr wheel."""
 
     def __init__(self) -> None:
         self.path = Path(str(distribution("rapidocr").locate_file("rapidocr/models/PP-OCRv6_rec_small.onnx")))
         self._session = open_session(self.path.read_bytes())
         alphabet = self._session.get_modelmeta().custom_metadata_map["character"].splitlines()
+        self._said = ["", *alphabet, " "]
         self._digit_columns = [
             1 + alphabet.index(digit) for digit in "0123456789"
         ]  # Column 0 is CTC's blank.
@@ -85,3 +88,14 @@ class PPOCRv6:
         padded = ImageOps.expand(grey, margin, int(np.median(np.asarray(grey))))
         digit = ImageOps.invert(padded.crop((left, top, right + 2 * margin, bottom + 2 * margin)))
         return str(self._chances(ImageOps.autocontrast(digit))[:, self._digit_columns].max(0).argmax())
+
+    def number(self, image: Image.Image) -> str:
+        """The digits that it reads in a cropped line, at that line's own width."""
+        width = max(round(48 * image.width / image.height), 16)
+        pixels = np.asarray(image.convert("RGB").resize((width, 48), Image.Resampling.BILINEAR), np.float32)
+        columns = self._session.run(None, {"x": pixels.transpose(2, 0, 1)[None] / 127.5 - 1})[0][0].argmax(1)
+        return only_digits("".join(self._said[column] for column, _ in groupby(columns)))
+
+
+def only_digits(text: str) -> str:
+    return re.sub("[^0-9]", "", text)

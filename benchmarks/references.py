@@ -13,11 +13,11 @@ from common import SAMPLE
 from PIL import Image
 
 import lenet
+from lenet.catalogue import shipped_of
 from lenet.files import write_atomically
-from lenet.names import shipped_models
 from lenet.nets.frontend import FrontEnd
 from lenet.nets.registry import load_locator
-from lenet.record import reading_characters
+from lenet.record import ModelRecord, ReaderRecord, reading_characters
 
 FOLDER = SAMPLE.with_name("reference")
 MNIST_SHEET = Path(__file__).parent.parent / "tests" / "fixtures" / "mnist-digits.png"
@@ -38,12 +38,19 @@ def main() -> None:
     image = np.asarray(Image.open(SAMPLE).convert("RGBA").resize((40, 48), Image.Resampling.LANCZOS))
 
     scores = {}
-    for name in shipped_models():
+    for name in shipped_of(ModelRecord):
         framing, network = reading_characters(lenet.model_info(name)).framing, lenet.load_torch(name)
         framed, _ = FrontEnd(load_locator(), framing)(torch.tensor(image))
         scores[name] = {
             f"ink-{framing.size}.json": _rounded(network(torch.tensor(inks[framing.size]).float())),
             "image.json": _rounded(network(framed)),
+        }
+    two_digits = np.hstack([np.asarray(digit) for digit in digits[:2]]) / 255
+    inks[32] = np.pad(two_digits, 2)[None, None].round(3)  # a strip, for a sweep
+    for name in shipped_of(ReaderRecord):
+        height = lenet.model_info(name).input_shape[1]
+        scores[name] = {
+            f"ink-{height}.json": _rounded(lenet.load_torch(name)(torch.tensor(inks[height]).float()))
         }
     files = {f"ink-{size}": ink.tolist() for size, ink in inks.items()} | {
         "image": image.tolist(),

@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from common import SAMPLE, load
+from common import AMOUNTS, SAMPLE, load
 from report_custom import custom_tables
 from report_deployment import deployment_tables
 from report_family import family_tables
+from report_reading import measured_on_real_strings, reading_tables
 
 import lenet
 from lenet.files import write_atomically
@@ -151,6 +152,7 @@ def generated_files() -> dict[Path, bytes]:
         | family_tables()
         | custom_tables()
         | deployment_tables()
+        | reading_tables()
     )
     files = {}
     for page in PAGES:
@@ -164,9 +166,12 @@ def generated_files() -> dict[Path, bytes]:
         record, figures = lenet.model_info(name), accuracy["models"].get(name, {})
         if figures and figures["sha256"] != record.sha256:
             raise SystemExit(f"{name} has changed since it was measured; run benchmarks/accuracy.py")
-        from_recipe = [each for each in record.results if (each.data, each.metric) not in MEASURES.values()]
+        on_strings = measured_on_real_strings(record)
+        ours = {*MEASURES.values(), *((each.data, each.metric) for each in on_strings)}
+        from_recipe = [each for each in record.results if (each.data, each.metric) not in ours]
         results = (
             *from_recipe,
+            *on_strings,
             *(Measurement(*words, *figures[key]) for key, words in MEASURES.items() if figures),
         )
         for file, content in record_files(replace(record, results=results)).items():
@@ -178,3 +183,4 @@ if __name__ == "__main__":
     for path, content in generated_files().items():
         write_atomically(path, content)
     lenet.Classifier().show([SAMPLE], ROOT / "docs" / "classify.png")
+    lenet.Reader(grammar="amount").show([AMOUNTS], ROOT / "docs" / "read.png")

@@ -14,7 +14,8 @@ def _runtime_rows(models: dict[str, Any]) -> Iterator[tuple[str, ...]]:
     for form in next(iter(models.values())):
         alike: dict[tuple[str, ...], list[str]] = {}
         for name, forms in models.items():
-            alike.setdefault(tuple(forms[form].values()), []).append(name)
+            if form in forms:
+                alike.setdefault(tuple(forms[form].values()), []).append(name)
         for place, (outcomes, names) in enumerate(sorted(alike.items(), key=lambda group: len(group[1])), 1):
             rest = f"all {len(names)}" if len(alike) == 1 else f"the other {len(names)}"
             yield form, rest if place == len(alike) else ", ".join(names), *outcomes

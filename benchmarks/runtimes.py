@@ -46,6 +46,12 @@ def prepare_web(folder: Path) -> None:
         (folder / name).write_bytes(content)
 
 
+def forms_of(name: str) -> list[str]:
+    """A reader has no image-input file."""
+    is_reader = isinstance(lenet.model_info(name), lenet.ReaderRecord)
+    return [form for form, (options, _) in FORMS.items() if not (is_reader and "image_input" in options)]
+
+
 def export(name: str, form: str, folder: Path) -> Path:
     return lenet.export_onnx(name, folder / f"{name}-{list(FORMS).index(form)}.onnx", **FORMS[form][0])
 
@@ -78,7 +84,9 @@ def main() -> None:
     with TemporaryDirectory() as folder, ThreadPoolExecutor(usable_cores()) as pool:
         prepare_web(Path(folder))
         files = {
-            (name, form): export(name, form, Path(folder)) for name in shipped_models() for form in FORMS
+            (name, form): export(name, form, Path(folder))
+            for name in shipped_models()
+            for form in forms_of(name)
         }
         jobs = {
             (name, form): {runtime: pool.submit(outcome, runtime, name, form, file) for runtime in RUNTIMES}
@@ -86,7 +94,8 @@ def main() -> None:
         }
         models = {
             name: {
-                form: {runtime: job.result() for runtime, job in jobs[name, form].items()} for form in FORMS
+                form: {runtime: job.result() for runtime, job in jobs[name, form].items()}
+                for form in forms_of(name)
             }
             for name in shipped_models()
         }

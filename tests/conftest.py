@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import lenet
+from lenet.catalogue import shipped_of
 from lenet.data import sources
 from lenet.demo.web_runtime import ARCHIVE
 from lenet.names import shipped_models
@@ -40,8 +41,18 @@ def digits():
     return lenet.Classifier()
 
 
-@pytest.fixture(params=shipped_models())
+@pytest.fixture(params=shipped_of(lenet.ModelRecord))
 def model_name(request):
+    return request.param
+
+
+@pytest.fixture(params=shipped_of(lenet.ReaderRecord))
+def reader_name(request):
+    return request.param
+
+
+@pytest.fixture(params=shipped_models())
+def any_name(request):
     return request.param
 
 

@@ -40,6 +40,15 @@ def typed(text):
     return image
 
 
+def handwritten_number(digits, size=56):
+    """MNIST's digits side by side."""
+    step = size * 3 // 4
+    line = Image.new("L", (step * len(digits) + size // 2, size), 255)
+    for place, digit in enumerate(digits):
+        line.paste(0, (size // 8 + step * place, 0), ImageOps.invert(handwritten(int(digit), size)))
+    return line
+
+
 def blank():
     return Image.new("L", (90, 120), 235)
 

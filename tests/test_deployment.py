@@ -12,12 +12,19 @@ import runtimes
 from helpers import ROOT, json_lines, labelled_folder, run_lenet
 
 from lenet.inference.runtime import NetworkSession
-from lenet.model import open_model
+from lenet.names import shipped_models
 
 # Between them, every kind of layer.
 FILES = [
     (name, "model.onnx")
-    for name in ("lenet5.mnist-tuned", "lenet5-wide.photos", "net3.usps320", "net4.usps320", "tree3.mnist")
+    for name in (
+        "lenet5.mnist-tuned",
+        "lenet5-wide.photos",
+        "net3.usps320",
+        "net4.usps320",
+        "tree3.mnist",
+        "lenet5-sdnn.strings",
+    )
 ]
 FURTHER_FILES = [("lenet5.mnist-tuned", "--int8"), ("lenet5-wide.photos", "--image-input")]
 
@@ -33,12 +40,12 @@ def example(path, *arguments):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, timeout=400).stdout
 
 
-def test_the_references_are_those_of_the_shipped_weights(model_name):
+def test_the_references_are_those_of_the_shipped_weights(any_name):
     name, expected = next(
-        iter(json.loads((runtimes.REFERENCES / "scores.json").read_text())[model_name].items())
+        iter(json.loads((runtimes.REFERENCES / "scores.json").read_text())[any_name].items())
     )
     ink = np.array(json.loads((runtimes.REFERENCES / name).read_text()), np.float32)
-    scores = NetworkSession(open_model(model_name).network)(ink)
+    scores = NetworkSession((shipped_models()[any_name] / "model.onnx").read_bytes())(ink)
     np.testing.assert_allclose(
         scores, expected, atol=1e-4 * np.ptp(expected), err_msg="run benchmarks/references.py"
     )

@@ -20,9 +20,10 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_hub_client_reads_a_cards_metadata(model_name):
-    data = ModelCard(render_card(lenet.model_info(model_name))).data
-    assert (data.license, data.pipeline_tag) == ("mit", "image-classification")
+def test_the_hub_client_reads_a_cards_metadata(any_name):
+    data = ModelCard(render_card(lenet.model_info(any_name))).data
+    task = "image-to-text" if any_name.endswith(".strings") else "image-classification"
+    assert (data.license, data.pipeline_tag) == ("mit", task)
 
 
 def test_labels_stay_text_in_a_card():

@@ -8,10 +8,10 @@ import pytest
 from helpers import SAMPLE, blank, handwritten, json_lines, run_lenet, saved, typed
 
 import lenet
+from lenet.catalogue import shipped_of
 from lenet.inference.decoding import decode
 from lenet.inference.runtime import open_session
 from lenet.model import open_model
-from lenet.names import shipped_models
 from lenet.nets.codes import PRINTABLE
 
 CODES = {None: 0, "blank": 1, "not-a-character": 2, "ambiguous": 3}
@@ -25,7 +25,7 @@ def images(tmp_path):
 
 RULES = (["--no-reject"], ["--margin", "1000"], ["--max-error", "2%"])
 CASES = [
-    *((name, []) for name in shipped_models()),
+    *((name, []) for name in shipped_of(lenet.ModelRecord)),
     *((name, rule) for name in ("digits", "lenet5") for rule in RULES),
 ]
 

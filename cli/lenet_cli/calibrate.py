@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 import lenet
 from lenet.text import for_terminal, percent
 from lenet_cli.console import mute_native_libraries, print_table
-from lenet_cli.options import DATA_HELP, MODEL_HELP
+from lenet_cli.options import DATA_HELP, MODEL_HELP, add_grammar, grammar
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", required=True, metavar="FOLDER", help="a new folder, or a model to replace"
     )
+    add_grammar(parser)
 
 
 def run(given: Namespace) -> None:
@@ -24,7 +25,7 @@ def run(given: Namespace) -> None:
     from lenet.hub.card import limit_rows
 
     mute_native_libraries()
-    done = lenet.calibrate(given.model, given.data, given.output)
+    done = lenet.calibrate(given.model, given.data, given.output, **grammar(given))
     print(
         for_terminal(f"Calibrated on {done.calibration.images:,} images, and wrote {done.path}"), end="\n\n"
     )

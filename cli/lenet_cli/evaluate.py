@@ -8,7 +8,7 @@ from pathlib import Path
 import lenet
 from lenet.text import for_terminal
 from lenet_cli.console import complain, mute_native_libraries, print_table
-from lenet_cli.options import DATA_HELP, MODEL_HELP, add_reject_rule, reject_rule
+from lenet_cli.options import DATA_HELP, MODEL_HELP, add_grammar, add_reject_rule, grammar, reject_rule
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,6 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--report", metavar="FOLDER", help="write FOLDER/index.html, with plots and the worst errors"
     )
     add_reject_rule(parser)
+    add_grammar(parser)
 
 
 def run(given: Namespace) -> None:
@@ -26,7 +27,9 @@ def run(given: Namespace) -> None:
     from lenet.evaluation import report, wording
 
     mute_native_libraries()
-    result = lenet.evaluate(given.model, given.data, report=given.report, **reject_rule(given))
+    result = lenet.evaluate(
+        given.model, given.data, report=given.report, **reject_rule(given), **grammar(given)
+    )
     if given.json:
         print(json.dumps(asdict(result)))
     else:

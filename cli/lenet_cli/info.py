@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import lenet
-from lenet.record import Calibration, ModelRecord
+from lenet.record import Calibration, NetworkRecord, input_axes
 from lenet.text import for_terminal, percent
 from lenet_cli.console import print_table
 from lenet_cli.options import MODEL_HELP
@@ -29,11 +29,11 @@ def run(given: Namespace) -> None:
     print_table(record.layer_table(), "<<>>>")
     print()
     facts = [
-        ("input", f"ink, {'x'.join(map(str, record.input_shape))}, from 0 to 1"),
+        ("input", f"ink, {input_axes(record).replace(', ', 'x')}, from 0 to 1"),
         ("classes", " ".join(record.classes)),
         ("recipe", f"{record.training.recipe}, seed {record.training.seed}"),
     ]
-    if isinstance(record, ModelRecord):
+    if not isinstance(record, NetworkRecord):
         facts += _reject_facts(record.calibration)
     elif not record.has_weights:
         facts.append(("weights", "none"))

@@ -10,11 +10,12 @@ from argparse import ArgumentParser
 from typing import NoReturn
 
 from lenet import LenetError, UsageError
-from lenet_cli import calibrate, classify, demo, evaluate, export, info, listing, publish, pull, train
+from lenet_cli import calibrate, classify, demo, evaluate, export, info, listing, publish, pull, read, train
 from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, Messages, complain
 
 COMMANDS = {
     "classify": classify,
+    "read": read,
     "list": listing,
     "info": info,
     "eval": evaluate,

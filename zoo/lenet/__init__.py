@@ -23,11 +23,14 @@ if TYPE_CHECKING:
     from lenet.hub.sharing import Publication, publish, pull
     from lenet.inference.classifier import Classifier, classify
     from lenet.inference.result import Result
-    from lenet.record import ModelRecord, NetworkRecord
+    from lenet.reading.reader import Reader, read
+    from lenet.reading.result import Character, Reading
+    from lenet.record import ModelRecord, NetworkRecord, ReaderRecord
     from lenet.with_torch import load_torch, train
 
 __all__ = [
     "Calibrated",
+    "Character",
     "Classifier",
     "DataError",
     "Evaluation",
@@ -40,6 +43,9 @@ __all__ = [
     "ModelSummary",
     "NetworkRecord",
     "Publication",
+    "Reader",
+    "ReaderRecord",
+    "Reading",
     "Result",
     "UsageError",
     "calibrate",
@@ -52,6 +58,7 @@ __all__ = [
     "nn",
     "publish",
     "pull",
+    "read",
     "train",
 ]
 
@@ -65,7 +72,9 @@ _HOMES = {
     "export.exported": ("export_onnx",),
     "inference.classifier": ("Classifier", "classify"),
     "inference.result": ("Result",),
-    "record": ("ModelRecord", "NetworkRecord"),
+    "reading.reader": ("Reader", "read"),
+    "reading.result": ("Character", "Reading"),
+    "record": ("ModelRecord", "NetworkRecord", "ReaderRecord"),
     "with_torch": ("load_torch", "train"),
 }
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from lenet.model import BINARIES, ModelName, locate, open_model, read_checked, read_record
+from lenet.model import BINARIES, ModelName, locate, open_as, read_checked, read_record
 from lenet.names import DEFAULT_MODEL, shipped_networks
-from lenet.record import Record
+from lenet.record import Record, reading_images
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,15 @@ def list_models() -> list[ModelSummary]:
     ]
 
 
+def shipped_of(kind: type[Record]) -> list[str]:
+    return [name for name, folder in shipped_networks().items() if isinstance(read_record(folder), kind)]
+
+
 def model_info(model: ModelName = DEFAULT_MODEL) -> Record:
     """The model's record, once all its files have passed their checks."""
     path = locate(model)
     if not path.is_dir():
-        return open_model(path).record
+        return open_as(path, reading_images).record
     record = read_record(path)
     for name in BINARIES:
         if name in record.sha256:

@@ -17,12 +17,12 @@ from lenet.model import (
     FRONTEND,
     NETWORK,
     TORCH_WEIGHTS,
-    open_model,
+    open_as,
     read_checked,
     read_limited,
     read_record,
 )
-from lenet.record import Record
+from lenet.record import Record, reading_images
 
 
 def _is_free(folder: Path) -> bool:
@@ -47,7 +47,7 @@ def require_replaceable(folder: Path) -> None:
 def read_binaries(path: Path) -> tuple[Record, dict[str, bytes]]:
     """Of a folder, each checked against its hash; or of an exported file, which holds no PyTorch weights."""
     if not path.is_dir():
-        model = open_model(path)
+        model = open_as(path, reading_images)
         return model.record, {NETWORK: model.network, FRONTEND: model.frontend}
     record = read_record(path)
     names = [name for name in BINARIES if name in record.sha256 or name == NETWORK]

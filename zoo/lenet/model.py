@@ -3,14 +3,24 @@
 import json
 import logging
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from lenet.errors import ModelError, UsageError
 from lenet.files import sha256
 from lenet.names import ALIASES, nearest, shipped_networks
-from lenet.record import FINETUNE, ModelRecord, Record, reading_characters, record_from
+from lenet.record import (
+    FINETUNE,
+    ModelRecord,
+    ReaderRecord,
+    Record,
+    reading_characters,
+    reading_lines,
+    record_from,
+)
 
 CONFIG, CARD = "config.json", "README.md"
 NETWORK, FRONTEND, TORCH_WEIGHTS = "model.onnx", "frontend.onnx", "model.safetensors"
@@ -20,13 +30,14 @@ MAX_FILE_BYTES = 50_000_000
 HUB_PREFIX = "hf://"
 
 ModelName = str | os.PathLike[str]
+R = TypeVar("R", bound=ModelRecord | ReaderRecord, covariant=True)
 
 
 @dataclass(frozen=True)
-class Model:
+class Model(Generic[R]):
     """All that inference needs, in memory."""
 
-    record: ModelRecord
+    record: R
     network: bytes
     frontend: bytes
     path: Path  # its folder or exported file
@@ -118,17 +129,25 @@ def read_checked(folder: Path, name: str, record: Record) -> bytes:
     return content
 
 
-def open_model(name: ModelName) -> Model:
+def open_as(name: ModelName, of_its_kind: Callable[[Record], R]) -> Model[R]:
     path = locate(name)
     if not path.is_dir():
         from lenet.export.opening import open_exported  # Imports onnx, which is slow.
 
-        return open_exported(path)
-    record = reading_characters(read_record(path))
+        return open_exported(path, of_its_kind)
+    record = of_its_kind(read_record(path))
     return Model(record, read_checked(path, NETWORK, record), read_checked(path, FRONTEND, record), path)
 
 
-def warn_if_training_files_unknown(model: Model) -> None:
+def open_model(name: ModelName) -> Model[ModelRecord]:
+    return open_as(name, reading_characters)
+
+
+def open_reader(name: ModelName) -> Model[ReaderRecord]:
+    return open_as(name, reading_lines)
+
+
+def warn_if_training_files_unknown(model: Model[ModelRecord]) -> None:
     if model.record.training.recipe == FINETUNE and not model.record.training_files:
         logging.getLogger("lenet").warning(
             f"{model.path} does not record the images that it was trained on, so none can be left out"

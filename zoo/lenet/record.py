@@ -8,9 +8,11 @@ from lenet.errors import ModelError, UsageError
 from lenet.schema import parse
 
 FORMAT_VERSION = 1
-RUBBISH = "rubbish"
+RUBBISH, GAP = "rubbish", "gap"
 FINETUNE = "finetune"  # the recipe of a model that a user adapted
 MAX_LABELS, MAX_SIZE = 500, 1024
+
+Method = Literal["sweep", "segment"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,19 @@ class Framing:
     def __post_init__(self) -> None:
         if not 0 < self.size <= MAX_SIZE:
             raise ValueError(f"the size must be from 1 to {MAX_SIZE}")
+
+
+@dataclass(frozen=True)
+class StripGeometry:
+    """How a line of writing is presented to a reader's network, as a strip 32 pixels high."""
+
+    digit_height: float  # in pixels
+    stretch: float  # how much wider the writing is drawn
+    upright: bool  # whether its slant is removed
+
+    def __post_init__(self) -> None:
+        if not (8 <= self.digit_height <= 32 and 0.25 <= self.stretch <= 4):
+            raise ValueError("the digit height must be from 8 to 32, and the stretch from 0.25 to 4")
 
 
 @dataclass(frozen=True)
@@ -180,7 +195,29 @@ class NetworkRecord(_Record):
     input_shape: tuple[int, ...]
 
 
-Record = ModelRecord | NetworkRecord
+@dataclass(frozen=True, kw_only=True)
+class ReaderRecord(_Record):
+    """A model that reads lines of characters."""
+
+    input_shape: tuple[int, ...]  # a sweep takes any width from this one up
+    method: Method
+    strip: StripGeometry
+    calibration: Calibration
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return *self.labels, GAP, RUBBISH
+
+
+Record = ModelRecord | ReaderRecord | NetworkRecord
+
+
+def input_axes(record: Record) -> str:
+    """Those of `ink` after the batch, in words."""
+    *sides, width = map(str, record.input_shape)
+    return ", ".join(
+        [*sides, "W" if isinstance(record, ReaderRecord) and record.method == "sweep" else width]
+    )
 
 
 def record_from(fields: object, origin: object) -> Record:
@@ -189,11 +226,27 @@ def record_from(fields: object, origin: object) -> Record:
         raise ModelError(f"{origin} is not a lenet model: it states no format_version")
     if version > FORMAT_VERSION:
         raise ModelError(f"{origin} has format version {version}; upgrade lenet-zoo to open it")
+    if "strip" in fields:
+        return parse(ReaderRecord, fields)
     return parse(NetworkRecord, fields) if "input_shape" in fields else parse(ModelRecord, fields)
 
 
-def reading_characters(record: Record) -> ModelRecord:
+def reading_images(record: Record) -> ModelRecord | ReaderRecord:
     if isinstance(record, NetworkRecord):
         lacks = "" if record.has_weights else "has no weights, and "
         raise UsageError(f"{record.name} {lacks}does not read characters")
+    return record
+
+
+def reading_characters(record: Record) -> ModelRecord:
+    if isinstance(record := reading_images(record), ReaderRecord):
+        raise UsageError(f"{record.name} reads whole numbers, with `lenet read`, and not single characters")
+    return record
+
+
+def reading_lines(record: Record) -> ReaderRecord:
+    if isinstance(record := reading_images(record), ModelRecord):
+        raise UsageError(
+            f"{record.name} reads one character, with `lenet classify`; for whole numbers take `numbers`"
+        )
     return record

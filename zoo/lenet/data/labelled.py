@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, NoReturn
@@ -32,6 +32,10 @@ class Example(NamedTuple):
     label: str
     pixels: NDArray[np.uint8] | None = None  # only of a public set
     line: int | None = None  # only of a table
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line} of the table" if self.line else self.source
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ def public_set(name: str, split: Split) -> Labelled:
     return Labelled(f"{title} {'test' if split == 'test' else 'training'} set", examples, credit, ink)
 
 
-def _tidy(label: str, known: Collection[str]) -> str:
+def _tidy(label: str, known: Container[str]) -> str:
     """Undoes what spreadsheets and file systems do to a label: 7.0, 07, decomposed accents."""
     label = unicodedata.normalize("NFC", label.strip())
     if label in known:
@@ -92,7 +96,7 @@ def _entries(folder: str) -> tuple[list[str], list[str]]:
     )
 
 
-def _from_folder(folder: str, known: Collection[str], depth: int = 0) -> Iterator[Example]:
+def _from_folder(folder: str, known: Container[str], depth: int = 0) -> Iterator[Example]:
     """A subfolder is a label, unless it only groups others, as `train/7` or `anna/7` does."""
     names, files = _entries(folder)
     if names and (loose := sum(map(is_image, files))):
@@ -124,7 +128,7 @@ def _from_folder(folder: str, known: Collection[str], depth: int = 0) -> Iterato
             )
 
 
-def _from_table(table: Path, known: Collection[str]) -> list[Example]:
+def _from_table(table: Path, known: Container[str]) -> list[Example]:
     examples: dict[str, Example] = {}
     for path, label, line in read_table(table):
         example = Example(path, _tidy(label, known), line=line)
@@ -138,7 +142,21 @@ def _from_table(table: Path, known: Collection[str]) -> list[Example]:
 
 def open_data(data: DataName, split: Split, known: Collection[str]) -> Labelled:
     """`split` applies to a public set. The `known` labels help to tell a label's folder from any other."""
-    name, known = os.fspath(data), {*known, RUBBISH}
+    return _open(os.fspath(data), split, {*known, RUBBISH})
+
+
+class _AnyNumber:
+    def __contains__(self, label: object) -> bool:
+        text = str(label)
+        return text == RUBBISH or (any(map(str.isdigit, text)) and not any(map(str.isalpha, text)))
+
+
+def open_numbers(data: DataName) -> Labelled:
+    """For a reader, whose labels stay as they are written: 007 is not 7."""
+    return _open(os.fspath(data), "test", _AnyNumber())
+
+
+def _open(name: str, split: Split, known: Container[str]) -> Labelled:
     is_folder = os.path.isdir(name)
     # A user's own folder called `mnist` wins, but not one that merely holds the downloaded files.
     if name in PUBLIC_SETS and not (is_folder and _entries(name)[0]):
@@ -160,8 +178,7 @@ def open_data(data: DataName, split: Split, known: Collection[str]) -> Labelled:
 def require_labels(data: Labelled, labels: Collection[str], model: str) -> None:
     for example in data.examples:
         if example.label not in labels and example.label != RUBBISH:
-            where = f"line {example.line} of the table" if example.line else example.source
             raise DataError(
-                f"{where}: '{example.label}' is not a label of {model}; call it {RUBBISH} if it should be "
-                "rejected, or teach it with `lenet train finetune`"
+                f"{example.place}: '{example.label}' is not a label of {model}; call it {RUBBISH} if it "
+                "should be rejected, or teach it with `lenet train finetune`"
             )

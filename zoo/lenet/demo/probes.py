@@ -12,7 +12,7 @@ from lenet.export import one_file
 from lenet.export.functions import with_functions
 from lenet.export.graphs import Index
 from lenet.model import Model
-from lenet.record import LayerRow
+from lenet.record import LayerRow, ModelRecord
 
 LAYER_STARTS = ("Conv", "Gemm", "MatMul", "MaxPool", "AveragePool", "Concat")
 LAYER_MIDDLES = ("Add", "Mul", "Reshape", "QuantizeLinear", "DequantizeLinear")
@@ -46,7 +46,7 @@ def _states(graph: onnx.ModelProto, layers: tuple[LayerRow, ...]) -> list[tuple[
     return found
 
 
-def probed(model: Model) -> tuple[bytes, dict[str, Any]]:
+def probed(model: Model[ModelRecord]) -> tuple[bytes, dict[str, Any]]:
     """The file, and what the page must know of it."""
     record = model.record
     network = onnx.inliner.inline_local_functions(onnx.load_from_string(model.network))

@@ -10,13 +10,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from lenet.catalogue import shipped_of
 from lenet.demo.probes import probed
 from lenet.demo.web_runtime import runtime_files
 from lenet.errors import LenetError, UsageError
 from lenet.folder import require_free, write_folder
 from lenet.inference.runtime import open_sessions
 from lenet.model import Model, ModelName, open_model
-from lenet.names import ALIASES, shipped_models
+from lenet.names import ALIASES
+from lenet.record import ModelRecord
 
 # Each file is made only when it is asked for, so that the server starts at once.
 Site = dict[str, Callable[[], bytes]]
@@ -25,7 +27,7 @@ FIRST_MODELS = (ALIASES["digits"], ALIASES["lenet5"])
 TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
 
 
-def _model_files(model: Model, number: int) -> Site:
+def _model_files(model: Model[ModelRecord], number: int) -> Site:
     made = cache(partial(probed, model))
     return {
         f"model-{number}.onnx": lambda: made()[0],
@@ -35,7 +37,7 @@ def _model_files(model: Model, number: int) -> Site:
 
 def site_of(names: Sequence[ModelName] = ()) -> Site:
     """With these models, or else with all that are shipped."""
-    models = [open_model(name) for name in names or dict.fromkeys([*FIRST_MODELS, *shipped_models()])]
+    models = [open_model(name) for name in names or dict.fromkeys([*FIRST_MODELS, *shipped_of(ModelRecord)])]
     site: Site = {path.name: path.read_bytes for path in Path(__file__).with_name("page").iterdir()}
     for number, model in enumerate(models):
         if names:

@@ -1,18 +1,22 @@
 """Fits the confidence temperature and the error-reject table, on images that the weights never saw."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from lenet.errors import DataError
 from lenet.evaluation.guarantee import Answers, error_reject_table
-from lenet.evaluation.scoring import Scored
+from lenet.evaluation.lines import ScoredLines
+from lenet.evaluation.scoring import Judged, Scored
 from lenet.inference.rejection import ACCEPTED
 from lenet.record import Calibration
 
 # Chow's rule for the default: answer when the best class is nine times as likely as the next,
 # which is right if one wrong answer costs as much as ten rejections.
 DEFAULT_ODDS = 9
+# A wrong amount costs more, so a reader also keeps to the 1998 system's error where its table allows.
+READERS_ERROR = 0.01
 
 
 def fit_temperature(scored: Scored) -> float:
@@ -36,7 +40,7 @@ def fit_temperature(scored: Scored) -> float:
     return round(high, 3)
 
 
-def answers_of(scored: Scored) -> Answers:
+def answers_of(scored: Judged) -> Answers:
     verdicts = scored.judge()
     answered = verdicts.reject == ACCEPTED
     if not answered.any():
@@ -44,12 +48,20 @@ def answers_of(scored: Scored) -> Answers:
     return Answers(verdicts.margin[answered], (verdicts.best != scored.truth)[answered])
 
 
-def calibrate(scored: Scored) -> Calibration:
-    temperature = fit_temperature(scored)
-    return Calibration(
-        data=scored.data,
-        images=len(scored.truth),
-        temperature=temperature,
-        default_margin=round(temperature * math.log(DEFAULT_ODDS), 3),
-        table=error_reject_table(answers_of(scored)),
+def _right_or_wrong(answers: Answers) -> Scored:
+    """A reader's margin is the log-odds of its answer, which makes that a choice between two classes."""
+    scores = np.column_stack([answers.margins, np.zeros_like(answers.margins)])
+    return Scored("", 2, answers.wrong.astype(np.int64), scores, np.zeros(len(scores), bool))
+
+
+def calibrate(scored: Scored | ScoredLines) -> Calibration:
+    temperature = fit_temperature(
+        scored if isinstance(scored, Scored) else _right_or_wrong(answers_of(scored))
     )
+    margin = round(temperature * math.log(DEFAULT_ODDS), 3)
+    fitted = Calibration(
+        scored.data, len(scored.truth), temperature, margin, error_reject_table(answers_of(scored))
+    )
+    if isinstance(scored, ScoredLines) and (row := fitted.threshold_for(READERS_ERROR)):
+        return replace(fitted, default_margin=max(margin, row.margin))
+    return fitted

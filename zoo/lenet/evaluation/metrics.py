@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lenet.evaluation.bounds import interval
-from lenet.evaluation.scoring import Scored
-from lenet.inference.rejection import ACCEPTED, REASONS
-from lenet.record import RUBBISH, ModelRecord
+from lenet.evaluation.lines import ScoredLines
+from lenet.evaluation.scoring import Judged
+from lenet.evaluation.trials import Trial
+from lenet.inference.rejection import ACCEPTED
+from lenet.record import RUBBISH, ModelRecord, ReaderRecord
 
 COVERAGES = (1, 0.99, 0.98, 0.95, 0.9, 0.8, 0.7, 0.5)
 
@@ -53,7 +56,7 @@ class Evaluation:
     left_out: dict[str, int]
 
 
-def trade_off(scored: Scored, coverages: tuple[float, ...]) -> list[TradeOff]:
+def trade_off(scored: Judged, coverages: tuple[float, ...]) -> list[TradeOff]:
     """At the margins that keep these shares of what is neither blank nor rubbish."""
     verdicts = scored.judge()
     answered = verdicts.reject == ACCEPTED
@@ -68,20 +71,37 @@ def trade_off(scored: Scored, coverages: tuple[float, ...]) -> list[TradeOff]:
     return rows
 
 
-def summarise(
-    scored: Scored, record: ModelRecord, margin: float | None, left_out: dict[str, int]
-) -> Evaluation:
-    labels, truth = len(record.labels), scored.truth
+def _groups(scored: Judged, labels: tuple[str, ...]) -> tuple[NDArray[np.int64], list[str]]:
+    """Each image's row in the per-class results, and the rows' names. Strings are grouped by length."""
+    if not isinstance(scored, ScoredLines):
+        return scored.truth, [*labels, RUBBISH]
+    lengths = [len(string) for string in scored.strings]
+    names = [f"length {length}" for length in range(max(lengths, default=0) + 1)]
+    return np.array([*lengths, len(names)])[scored.truth], [*names, RUBBISH]
+
+
+def _confusion(scored: Judged, best: NDArray[np.intp], labels: tuple[str, ...]) -> list[list[int]]:
+    """Of strings, it counts the characters of those answers that have the right length."""
+    pairs = np.column_stack([scored.truth, best])[(scored.truth < scored.labels) & (best >= 0)]
+    if isinstance(scored, ScoredLines):
+        spelled = [[labels.index(character) for character in string] for string in scored.strings]
+        aligned = [(spelled[a], spelled[b]) for a, b in pairs.tolist() if len(spelled[a]) == len(spelled[b])]
+        pairs = np.array([pair for both in aligned for pair in zip(*both, strict=True)], int).reshape(-1, 2)
+    counts = np.zeros((len(labels), len(labels)), int)
+    np.add.at(counts, tuple(pairs.T), 1)
+    return list(counts.tolist())
+
+
+def summarise(trial: Trial, record: ModelRecord | ReaderRecord, margin: float | None) -> Evaluation:
+    scored, truth = trial.scored, trial.scored.truth
     verdicts = scored.judge(record.calibration.temperature, margin)
     accepted, mistaken = verdicts.reject == ACCEPTED, verdicts.best != truth
-    wrong = mistaken & ((truth < labels) | accepted)
+    wrong = mistaken & ((truth < scored.labels) | accepted)
+    groups, names = _groups(scored, record.labels)
     counts = [
-        np.bincount(truth[which], minlength=labels + 1).tolist()
+        np.bincount(groups[which], minlength=len(names)).tolist()
         for which in (slice(None), wrong, accepted, accepted & mistaken)
     ]
-    confusion = np.bincount(truth * labels + verdicts.best, minlength=(labels + 1) * labels).reshape(
-        -1, labels
-    )
     error = scored.error()
     return Evaluation(
         model=record.name,
@@ -94,16 +114,16 @@ def summarise(
         margin=margin,
         accepted=int(accepted.sum()),
         wrong_accepted=int((accepted & mistaken).sum()),
-        rejected={why: int((verdicts.reject == code).sum()) for code, why in enumerate(REASONS) if why},
+        rejected={
+            why: int((verdicts.reject == code).sum()) for code, why in enumerate(scored.reasons) if why
+        },
         per_class=[
             ClassResult(label, images, errors, errors / images, kept, kept_errors)
-            for label, images, errors, kept, kept_errors in zip(
-                (*record.labels, RUBBISH), *counts, strict=True
-            )
+            for label, images, errors, kept, kept_errors in zip(names, *counts, strict=True)
             if images
         ],
         labels=list(record.labels),
-        confusion=confusion[:labels].tolist(),
+        confusion=_confusion(scored, verdicts.best, record.labels),
         trade_off=trade_off(scored, COVERAGES),
-        left_out=left_out,
+        left_out=trial.left_out,
     )

@@ -7,15 +7,13 @@ from pathlib import Path
 
 import onnx
 
-from lenet.data.labelled import DataName, open_data
+from lenet.data.labelled import DataName
 from lenet.evaluation import calibration, guarantee
-from lenet.evaluation.reading import Reader, score
-from lenet.evaluation.scoring import Scorer
+from lenet.evaluation.trials import GrammarOptions, run_trial
 from lenet.export.metadata import stamp
 from lenet.folder import model_files, read_binaries, require_replaceable, write_folder
-from lenet.inference.runtime import open_sessions
-from lenet.model import NETWORK, ModelName, open_model, warn_if_training_files_unknown
-from lenet.record import Calibration
+from lenet.model import NETWORK, ModelName, open_as
+from lenet.record import Calibration, reading_images
 
 
 @dataclass(frozen=True)
@@ -28,18 +26,24 @@ class Calibrated:
     left_out: dict[str, int]
 
 
-def calibrate(model: ModelName, data: DataName, output: str | os.PathLike[str]) -> Calibrated:
-    """Write `model` to the folder `output`, which may be its own, calibrated on `data`."""
-    opened, output = open_model(model), Path(output)
+def calibrate(
+    model: ModelName,
+    data: DataName,
+    output: str | os.PathLike[str],
+    *,
+    grammar: str | None = None,
+    pattern: str | None = None,
+    ignore_marks: bool = False,
+) -> Calibrated:
+    """Write `model` to the folder `output`, which may be its own, calibrated on `data`.
+
+    The last three arguments are for a reader, as in `Reader`.
+    """
+    opened, output = open_as(model, reading_images), Path(output)
     require_replaceable(output)
-    warn_if_training_files_unknown(opened)
     record, binaries = opened.record, read_binaries(opened.path)[1]
-    scorer = Scorer(*open_sessions(opened), len(record.labels))
-    reader = Reader(scorer.frontend, record.training_files, drop_repeats=True)
-    labelled = open_data(data, "test", record.labels)
-    if labelled.credit:  # A card's figure for a public set leaves the front end out, and must stay.
-        labelled = replace(labelled, title=f"{labelled.title}, through the front end")
-    scored, _ = score(labelled, reader, scorer, record)
+    trial = run_trial(opened, data, GrammarOptions(grammar, pattern, ignore_marks), to_calibrate=True)
+    scored = trial.scored
     fitted = calibration.calibrate(scored)
 
     # What the old threshold accepted says nothing of the new one.
@@ -52,4 +56,4 @@ def calibrate(model: ModelName, data: DataName, output: str | os.PathLike[str]) 
     tighter = next((limit for limit in guarantee.ROUND_LIMITS if limit < fitted.tightest_limit), None)
     needed = guarantee.answers_needed(answers, tighter) if tighter else None
     more = needed and math.ceil(needed * fitted.images / len(answers.margins)) - fitted.images
-    return Calibrated(output, fitted, fitted.tightest_limit, tighter, more, dict(reader.left_out))
+    return Calibrated(output, fitted, fitted.tightest_limit, tighter, more, trial.left_out)

@@ -14,14 +14,13 @@ from PIL import Image
 from lenet.data.labelled import Example
 from lenet.errors import ImageError, UsageError
 from lenet.evaluation import charts, wording
+from lenet.evaluation.lines import ScoredLines
+from lenet.evaluation.loading import image_of
 from lenet.evaluation.metrics import Evaluation, trade_off
-from lenet.evaluation.reading import image_of
-from lenet.evaluation.scoring import Scored
+from lenet.evaluation.trials import Trial
 from lenet.files import write_atomically
 from lenet.inference.decoding import decode
-from lenet.inference.rejection import ACCEPTED, REASONS, Verdicts
-from lenet.inference.runtime import FrontEndSession
-from lenet.record import ModelRecord
+from lenet.inference.rejection import ACCEPTED, BLANK, Verdicts
 from lenet.text import for_html
 
 PAGE = "index.html"
@@ -69,33 +68,28 @@ def _confusion(evaluation: Evaluation) -> str:
 
 def _picture(pixels: NDArray[np.uint8], name: str) -> str:
     image, content = Image.fromarray(pixels), BytesIO()
-    image.thumbnail((128, 128))
+    image.thumbnail((256, 128))
     image.save(content, "PNG")
     return f'<img alt="{name}" src="data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}">'
 
 
-def _pictures(example: Example, frontend: FrontEndSession | None) -> str:
+def _pictures(example: Example, trial: Trial) -> str:
     try:
-        pixels = decode(image_of(example))
+        pixels, ink = decode(image_of(example)), trial.seen_in(image_of(example))
     except ImageError:  # It has changed since it was scored.
         return ""
-    seen = (frontend(pixels)[0][0] * 255).round().astype(np.uint8) if frontend else pixels
-    return _picture(pixels, "the input") + _picture(seen, "what the network saw")
+    seen = "" if ink is None else _picture((ink * 255).round().astype(np.uint8), "what the network saw")
+    return _picture(pixels, "the input") + seen
 
 
-def _worst_errors(
-    verdicts: Verdicts,
-    scored: Scored,
-    examples: list[Example],
-    labels: list[str],
-    frontend: FrontEndSession | None,
-) -> str:
+def _worst_errors(verdicts: Verdicts, trial: Trial) -> str:
+    scored, examples = trial.scored, trial.examples
     accepted = verdicts.reject == ACCEPTED
     errors = ((verdicts.best != scored.truth) & ((scored.truth < scored.labels) | accepted)).nonzero()[0]
     figures = [
-        f"<figure>{_pictures(examples[at], frontend)}<figcaption>"
-        f"<b>{for_html(examples[at].label)}</b> read as <b>{for_html(labels[verdicts.best[at]])}</b>, "
-        f"{verdicts.confidence[at]:.1%}, {REASONS[verdicts.reject[at]] or 'accepted'}"
+        f"<figure>{_pictures(examples[at], trial)}<figcaption>"
+        f"<b>{for_html(examples[at].label)}</b> read as <b>{for_html(trial.answers[verdicts.best[at]])}</b>, "
+        f"{verdicts.confidence[at]:.1%}, {scored.reasons[verdicts.reject[at]] or 'accepted'}"
         f"<br><small>{for_html(examples[at].source)}</small></figcaption></figure>"
         for at in errors[np.lexsort((-verdicts.confidence[errors], ~accepted[errors]))][:WORST]
     ]
@@ -104,20 +98,15 @@ def _worst_errors(
         "network saw. A confident error is often a wrong label."
     )
     note = note if figures else "There are none."
-    return f'<p class="note">{note}</p><div class="errors">{"".join(figures)}</div>'
+    kind = "errors lines" if isinstance(scored, ScoredLines) else "errors"
+    return f'<p class="note">{note}</p><div class="{kind}">{"".join(figures)}</div>'
 
 
-def write(
-    folder: Path,
-    evaluation: Evaluation,
-    scored: Scored,
-    examples: list[Example],
-    record: ModelRecord,
-    frontend: FrontEndSession | None,
-) -> None:
-    """`frontend` is None where the images went straight into the network."""
-    verdicts = scored.judge(record.calibration.temperature, evaluation.margin)
-    written = ~scored.blank
+def write(folder: Path, evaluation: Evaluation, trial: Trial, temperature: float) -> None:
+    scored = trial.scored
+    verdicts = scored.judge(temperature, evaluation.margin)
+    written = scored.judge().reject != BLANK
+    counted = " It counts the characters of answers of the right length." * isinstance(scored, ScoredLines)
     curve = charts.error_reject_curve(
         trade_off(scored, tuple(np.linspace(1, 0.6, 161))),
         (
@@ -146,10 +135,10 @@ def write(
 {reliability}{_table(wording.class_table(evaluation))}</section>
 </div>
 <h2>Confusion matrix</h2>
-<p class="note">A row is the true label, and a column the best guess, with no rejection.</p>
+<p class="note">A row is the true label, and a column the best guess, with no rejection.{counted}</p>
 {_confusion(evaluation)}
 <h2>Worst errors</h2>
-{_worst_errors(verdicts, scored, examples, evaluation.labels, frontend)}
+{_worst_errors(verdicts, trial)}
 </html>
 """
     write_atomically(folder / PAGE, page.encode())

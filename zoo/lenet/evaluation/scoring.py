@@ -1,31 +1,33 @@
 """A model's raw scores on labelled images, and the figures that follow from them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lenet.inference.decoding import ImageSource, decode
-from lenet.inference.rejection import ACCEPTED, Verdicts, judge
+from lenet.inference.rejection import ACCEPTED, REASONS, Verdicts, judge
 from lenet.inference.runtime import Floats, FrontEndSession, NetworkSession
 from lenet.inference.streaming import map_batches
 from lenet.record import Calibration, Measurement
 
 
 @dataclass(frozen=True)
-class Scored:
+class Judged(ABC):
     data: str  # what the images are, in words
     labels: int  # the number of real classes; a truth of this value means rubbish
     truth: NDArray[np.int64]
-    scores: Floats
-    blank: NDArray[np.bool_]
 
-    def judge(self, temperature: float = 1, least_margin: float | None = 0) -> Verdicts:
-        return judge(self.scores, self.blank, self.labels, temperature, least_margin)
+    reasons: ClassVar[tuple[str | None, ...]] = REASONS
+
+    @abstractmethod
+    def judge(self, temperature: float = 1, least_margin: float | None = 0) -> Verdicts: ...
 
     def error(self) -> Measurement:
-        """Top-1 over the characters, with no rejection."""
+        """Top-1 over all but the rubbish, with no rejection."""
         is_character = self.truth < self.labels
         wrong = is_character & (self.judge().best != self.truth)
         return Measurement(self.data, "error", int(wrong.sum()), int(is_character.sum()))
@@ -38,6 +40,15 @@ class Scored:
             Measurement(self.data, "accepted", int(accepted.sum()), len(accepted)),
             Measurement(self.data, "wrong among accepted", int(wrong.sum()), int(accepted.sum())),
         )
+
+
+@dataclass(frozen=True)
+class Scored(Judged):
+    scores: Floats
+    blank: NDArray[np.bool_]
+
+    def judge(self, temperature: float = 1, least_margin: float | None = 0) -> Verdicts:
+        return judge(self.scores, self.blank, self.labels, temperature, least_margin)
 
 
 @dataclass(frozen=True)

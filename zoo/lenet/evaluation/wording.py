@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from lenet.evaluation.loading import LEFT_OUT
 from lenet.evaluation.metrics import Evaluation
-from lenet.evaluation.reading import LEFT_OUT
 from lenet.text import percent
 
 

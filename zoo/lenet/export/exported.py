@@ -24,11 +24,12 @@ from lenet.model import (
     TORCH_WEIGHTS,
     ModelName,
     locate,
+    open_as,
     open_model,
     read_checked,
     read_record,
 )
-from lenet.record import NetworkRecord, Record
+from lenet.record import NetworkRecord, ReaderRecord, Record, reading_images
 
 MAX_BATCH, MAX_SIDE = 65_536, 8192
 
@@ -105,6 +106,10 @@ def export_onnx(
     record: Record
     if source.is_dir() and not image_input and isinstance(record := read_record(source), NetworkRecord):
         graph = onnx.load_from_string(read_checked(source, NETWORK, record))
+    elif not image_input and isinstance(
+        record := (reader := open_as(source, reading_images)).record, ReaderRecord
+    ):
+        graph = onnx.load_from_string(reader.network)
     else:
         opened = open_model(source)
         open_sessions(opened)  # Refuses a graph that would not run.

@@ -1,5 +1,6 @@
 """Opens an exported file as a model."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import onnx
@@ -12,29 +13,31 @@ from lenet.export.metadata import read_stamp
 from lenet.model import (
     FRONTEND,
     Model,
+    R,
     read_checked,
     read_limited,
     read_record,
     require_self_contained,
 )
 from lenet.names import shipped_models
-from lenet.record import ModelRecord, reading_characters
+from lenet.record import ModelRecord, ReaderRecord, Record
 
 
-def _shipped_frontend(record: ModelRecord, path: Path) -> bytes:
+def _shipped_frontend(record: ModelRecord | ReaderRecord, path: Path) -> bytes:
     for folder in shipped_models().values():
-        if (shipped := reading_characters(read_record(folder))).framing == record.framing:
+        # All readers share the line finder, and none has a framing.
+        if getattr(shipped := read_record(folder), "framing", None) == getattr(record, "framing", None):
             return read_checked(folder, FRONTEND, shipped)
     raise ModelError(f"no shipped front end frames images as {path} needs; give its model folder")
 
 
-def open_exported(path: Path) -> Model:
+def open_exported(path: Path, of_its_kind: Callable[[Record], R]) -> Model[R]:
     """A plain network has no front end of its own, and borrows the shipped one of the same framing."""
     try:
         content = read_limited(path)
         require_self_contained(content, path)
         graph = onnx.load_from_string(content)
-        record = reading_characters(read_stamp(graph, path))
+        record = of_its_kind(read_stamp(graph, path))
         if graph.graph.input[0].name == "ink":
             for end in (*graph.graph.input, *graph.graph.output):
                 set_shape(end, "N")  # It may have been exported with --batch.

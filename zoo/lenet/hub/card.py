@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
 from lenet.data.credits import DATASET_IDS, TEST_SET_IDS
-from lenet.record import Calibration, ModelRecord, Record
+from lenet.record import Calibration, ModelRecord, ReaderRecord, Record, input_axes
 from lenet.text import for_markdown, for_terminal, percent
 
-TASK = "image-classification"
 QUOTED_LIMITS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1)
 
 
@@ -26,6 +25,10 @@ def _slug(text: str) -> str:
     return re.sub("[^a-z0-9]+", "-", text.lower()).strip("-") or "custom"
 
 
+def _task(record: Record) -> str:
+    return "image-to-text" if isinstance(record, ReaderRecord) else "image-classification"
+
+
 def _model_index(record: Record) -> dict[str, object]:
     results: dict[str, list[dict[str, object]]] = {}
     for each in record.results:
@@ -40,7 +43,7 @@ def _model_index(record: Record) -> dict[str, object]:
         "name": for_terminal(record.name),
         "results": [
             {
-                "task": {"type": TASK},
+                "task": {"type": _task(record)},
                 "dataset": {"type": TEST_SET_IDS.get(data, _slug(data)), "name": for_terminal(data)},
                 "metrics": metrics,
             }
@@ -54,7 +57,7 @@ def _front_matter(record: Record) -> str:
     fields: dict[str, object] = {
         "license": for_terminal(record.licence),
         "library_name": "onnx",
-        "pipeline_tag": TASK,
+        "pipeline_tag": _task(record),
         "tags": ["lenet", "lenet-zoo", _slug(record.architecture)],
         "datasets": list(dict.fromkeys(datasets)),
     }
@@ -93,7 +96,30 @@ An image is `blank` when the front end finds no writing. {rubbish}
 It is `ambiguous` when the two best scores are less than {calibration.default_margin} apart.
 The confidence is a softmax of the scores at temperature {calibration.temperature}.
 
-Both figures were fitted on {calibration.images:,} images: {for_markdown(calibration.data)}.
+{_limits(calibration)}"""
+
+
+def _reading_lines(record: ReaderRecord) -> str:
+    calibration, strip = record.calibration, record.strip
+    return f"""## Reading images
+
+```sh
+lenet read cheque.png --grammar amount -m path/to/this/folder
+```
+
+`frontend.onnx` finds the lines of writing on a grey page.
+Each becomes a strip 32 pixels high, from 0 for paper to 1 for ink.
+Its digits are about {strip.digit_height:g} pixels high, and their width is multiplied by {strip.stretch:g}.
+
+The margin is the log-odds of the answer against every other reading.
+A line is `ambiguous` when that is less than {calibration.default_margin}.
+The confidence is the answer's posterior at temperature {calibration.temperature}.
+
+{_limits(calibration)}"""
+
+
+def _limits(calibration: Calibration) -> str:
+    return f"""Both figures were fitted on {calibration.images:,} images: {for_markdown(calibration.data)}.
 `--max-error` picks a margin from the same images, and its promise covers only images like them.
 
 {table(("`--max-error`", "Margin", "Accepted", "Wrong"), limit_rows(calibration))}
@@ -104,6 +130,7 @@ Both figures were fitted on {calibration.images:,} images: {for_markdown(calibra
 def render_card(record: Record) -> str:
     training, notes = record.training, record.notes
     reading = _reading(record) if isinstance(record, ModelRecord) else ""
+    reading = _reading_lines(record) if isinstance(record, ReaderRecord) else reading
     results = (
         (each.data, each.metric, percent(each.fraction), f"{each.count:,} of {each.total:,}")
         for each in record.results
@@ -132,7 +159,7 @@ def render_card(record: Record) -> str:
 
 {table(layer_header, layers)}
 
-`model.onnx` takes `ink`, float32 `[N, {", ".join(map(str, record.input_shape))}]`.
+`model.onnx` takes `ink`, float32 `[N, {input_axes(record)}]`.
 The output is `scores`, higher for likelier, in this order:
 {for_markdown(", ".join(record.classes))}.
 

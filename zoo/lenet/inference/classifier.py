@@ -9,16 +9,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-from lenet.errors import ImageError, UsageError
-from lenet.inference.decoding import ImageSource, decode, has_image_shape
+from lenet.errors import ImageError
+from lenet.inference.decoding import ImageSource, decode, name_of, several
 from lenet.inference.rejection import BLANK, REASONS, allowed_classes, judge, least_margin
 from lenet.inference.result import Result
 from lenet.inference.runtime import Floats, open_sessions
 from lenet.inference.streaming import map_batches
 from lenet.model import ModelName, open_model
-from lenet.names import ALIASES, DEFAULT_MODEL, shipped_models
+from lenet.names import DEFAULT_MODEL, is_shipped
 
 
 @dataclass(frozen=True)
@@ -66,18 +65,18 @@ class Classifier:
 
     def classify_many(self, images: Iterable[ImageSource]) -> Iterator[Result]:
         """A result for each image, in order, from all cores. An unreadable one has its `error` set."""
-        return map_batches(self._classify_batch, _several(images))
+        return map_batches(self._classify_batch, several(images))
 
     def show(self, images: Iterable[ImageSource], output: str | os.PathLike[str]) -> list[Result]:
         """As `classify_many`, and write a PNG of each input, what the network saw and the scores."""
         from lenet.inference import picture
 
         results, rows = [], []
-        for image in picture.check_inputs(_several(images), Path(output)):
+        for image in picture.check_inputs(several(images), Path(output)):
             try:
                 pixels = decode(image)
             except ImageError as error:
-                results.append(Result(_source(image), self.name, error=str(error)))
+                results.append(Result(name_of(image), self.name, error=str(error)))
                 rows.append(picture.draw_row(results[-1]))
             else:
                 framed = self._frame(image, pixels)
@@ -87,7 +86,7 @@ class Classifier:
         return results
 
     def _frame(self, image: ImageSource, pixels: NDArray[np.uint8]) -> _Framed:
-        return _Framed(_source(image), *self._frontend(pixels))
+        return _Framed(name_of(image), *self._frontend(pixels))
 
     def _classify_batch(self, images: list[ImageSource]) -> list[Result]:
         slots: list[_Framed | Result] = []
@@ -95,7 +94,7 @@ class Classifier:
             try:
                 slots.append(self._frame(image, decode(image)))
             except ImageError as error:
-                slots.append(Result(_source(image), self.name, error=str(error)))
+                slots.append(Result(name_of(image), self.name, error=str(error)))
         answers = self._answer([slot for slot in slots if isinstance(slot, _Framed)])
         return [next(answers) if isinstance(slot, _Framed) else slot for slot in slots]
 
@@ -131,17 +130,6 @@ class Classifier:
         self._frontend, self._network = open_sessions(self._model)
 
 
-def _source(image: ImageSource) -> str | None:
-    return os.fspath(image) if isinstance(image, str | os.PathLike) else None
-
-
-def _several(images: Iterable[ImageSource]) -> Iterable[ImageSource]:
-    is_one_array = isinstance(images, np.ndarray) and has_image_shape(images)
-    if is_one_array or isinstance(images, str | bytes | os.PathLike | Image.Image):
-        raise UsageError("give a list of images here, not a single one")
-    return images
-
-
 _shipped_classifier = lru_cache(maxsize=8)(Classifier)
 
 
@@ -155,9 +143,6 @@ def classify(
     only: Iterable[str | int] | None = None,
 ) -> Result:
     """Classify a path, bytes, a Pillow image or an array. The other arguments are those of `Classifier`."""
-    # A user's folder may change between calls, so only shipped models stay loaded.
-    load: Callable[..., Classifier] = (
-        _shipped_classifier if model in ALIASES or model in shipped_models() else Classifier
-    )
+    load: Callable[..., Classifier] = _shipped_classifier if is_shipped(model) else Classifier
     only = only if only is None or isinstance(only, str) else tuple(only)
     return load(model, max_error=max_error, margin=margin, reject=reject, only=only).classify(image)

@@ -41,7 +41,7 @@ def _holds_other_content(path: Path) -> bool:
         return path.stat().st_size > 0 and path.suffix.lower() != ".png"
 
 
-def _write(row: Image.Image, left: float, top: float, text: str, size: int = 14, colour: str = TEXT) -> None:
+def write(row: Image.Image, left: float, top: float, text: str, size: int = 14, colour: str = TEXT) -> None:
     # The built-in font has little beyond ASCII.
     ImageDraw.Draw(row).text((left, top), ascii(text)[1:-1], colour, ImageFont.load_default(size))
 
@@ -63,8 +63,8 @@ def _draw_scores(row: Image.Image, left: int, scores: dict[str, float], colour: 
         top, length = TOP + place * 20.5, 2 + 200 * (scores[label] - low) / ((best - low) or 1)
         bar = (left + 62, top + 2, left + 62 + length, top + 15)
         ImageDraw.Draw(row).rectangle(bar, colour if label == shown[0] else FAINT)
-        _write(row, left, top, label[:8])
-        _write(row, left + 68 + length, top, f"{scores[label]:.1f}")
+        write(row, left, top, label[:8])
+        write(row, left + 68 + length, top, f"{scores[label]:.1f}")
 
 
 def draw_row(
@@ -73,14 +73,14 @@ def draw_row(
     row = Image.new("RGB", (WIDTH, TOP if pixels is None else TOP + PANEL + GAP), "white")
     colour = REJECTED if result.label is None else ACCEPTED
     name = Path(result.source).name[-40:] if result.source else "image"
-    _write(row, GAP, 12, f"{name}: {result.error or result.describe()}", 20, colour)
+    write(row, GAP, 12, f"{name}: {result.error or result.describe()}", 20, colour)
     if pixels is None or ink is None or result.scores is None:
         return row
     lefts = (GAP, PANEL + 2 * GAP, 2 * PANEL + 3 * GAP)
     for left, title in zip(
         lefts, ("input", "what the network saw", f"scores of {result.model}"), strict=True
     ):
-        _write(row, left, TOP - 22, title)
+        write(row, left, TOP - 22, title)
     _draw_input(row, pixels)
     seen = Image.fromarray((ink * 255).round().astype(np.uint8)).resize(
         (PANEL, PANEL), Image.Resampling.NEAREST

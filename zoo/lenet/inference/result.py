@@ -3,6 +3,17 @@
 from dataclasses import dataclass
 
 
+def describe(
+    label: str | None, best: str | None, confidence: float | None, reject: str | None, error: str | None
+) -> str:
+    if error:
+        return f"unreadable: {error}"
+    if label is not None:
+        # Rounded down, so that it never claims certainty.
+        return f"{label} (confidence {min(int((confidence or 0) * 1000), 999) / 10}%)"
+    return f"rejected: {reject}" + (f" (best guess {best})" if reject == "ambiguous" and best else "")
+
+
 @dataclass(frozen=True)
 class Result:
     """The fields are the keys of `lenet classify --json`."""
@@ -19,11 +30,4 @@ class Result:
 
     def describe(self) -> str:
         """The outcome in words for people, which may change between releases."""
-        if self.error:
-            return f"unreadable: {self.error}"
-        if self.label is not None:
-            # Rounded down, so that it never claims certainty.
-            return f"{self.label} (confidence {min(int((self.confidence or 0) * 1000), 999) / 10}%)"
-        return f"rejected: {self.reject}" + (
-            f" (best guess {self.best})" if self.reject == "ambiguous" else ""
-        )
+        return describe(self.label, self.best, self.confidence, self.reject, self.error)

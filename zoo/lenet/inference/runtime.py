@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lenet.errors import ModelError
 from lenet.model import Model
+from lenet.record import ModelRecord
 
 Floats = NDArray[np.float32]
 
@@ -48,7 +49,7 @@ class NetworkSession:
         return scores
 
 
-def open_sessions(model: Model) -> tuple[FrontEndSession, NetworkSession]:
+def open_sessions(model: Model[ModelRecord]) -> tuple[FrontEndSession, NetworkSession]:
     """Tries both graphs, so that a damaged one fails here and not amid a user's batch."""
     damaged, size = f"the model {model.path} is damaged", model.record.framing.size
     try:

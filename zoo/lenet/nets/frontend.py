@@ -4,12 +4,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lenet.inference.grey import GREY_WEIGHTS
 from lenet.nets.locator import FINDER_SIDE, TRACER_SIDE, Locator, elect, tracer_window
 from lenet.nets.resampling import Box, crop, inside, positions, whole
 from lenet.record import Framing
 
-# More blue than in luminance, so that yellow strokes keep a quarter of full contrast.
-GREY_WEIGHTS = (0.3, 0.45, 0.25)
 LEAST_CONTRAST = 1.5 / 255
 # 88% of the training scenes show writing, which lends each network log-odds of 2. This takes both back.
 WRITTEN_LOG_ODDS = 4.0

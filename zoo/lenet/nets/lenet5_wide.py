@@ -1,5 +1,7 @@
 """Our own network: LeNet-5's seven layers with more maps, ReLU, max pooling and batch normalisation."""
 
+from typing import Any
+
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -9,9 +11,9 @@ from lenet.nets.layers import Convolution, Layer, MaxPooling
 class NormalisedConvolution(Layer):
     """Export folds the normalisation into the kernels and a bias."""
 
-    def __init__(self, inputs: int, maps: int, size: int) -> None:
+    def __init__(self, inputs: int, maps: int, size: int | tuple[int, int], **geometry: Any) -> None:
         super().__init__()
-        self.convolution = nn.Conv2d(inputs, maps, size, bias=False)
+        self.convolution = nn.Conv2d(inputs, maps, size, bias=False, **geometry)
         self.normalisation = nn.BatchNorm2d(maps)
 
     def forward(self, maps: Tensor) -> Tensor:
@@ -19,7 +21,8 @@ class NormalisedConvolution(Layer):
         return normalised
 
     def describe(self) -> str:
-        return "convolution {}x{}, batch norm".format(*self.convolution.kernel_size)
+        (height, width), stride = self.convolution.kernel_size, self.convolution.stride[0]
+        return f"convolution {height}x{width}{f', stride {stride}' if stride > 1 else ''}, batch norm"
 
     def links_per_position(self) -> int:
         return self.convolution.weight.numel() + self.convolution.out_channels

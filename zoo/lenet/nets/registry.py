@@ -15,8 +15,10 @@ from lenet.nets.lenet5 import LeNet5
 from lenet.nets.lenet5_modern import LeNet5Modern
 from lenet.nets.lenet5_wide import LeNet5Wide
 from lenet.nets.lenet7 import LeNet7
+from lenet.nets.line_finder import LineFinder
 from lenet.nets.locator import Locator
 from lenet.nets.nets1989 import LeNet1989, Net1, Net2, Net3, Net4, Net5
+from lenet.nets.readers import SegmentRecogniser, SpaceDisplacement
 from lenet.nets.tree3 import Tree3
 
 ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {
@@ -34,9 +36,11 @@ ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {
     "lenet7": LeNet7,
     "lenet5-modern": LeNet5Modern,
     "lenet5-wide": LeNet5Wide,
+    "lenet5-sdnn": SpaceDisplacement,
+    "lenet5-segmenter": SegmentRecogniser,
     "tree3": Tree3,
 }
-LOCATOR_WEIGHTS = "locator.safetensors"
+LOCATOR_WEIGHTS, LINE_FINDER_WEIGHTS = "locator.safetensors", "line-finder.safetensors"
 
 
 def weights_of(network: nn.Module) -> bytes:
@@ -67,3 +71,9 @@ def load_locator() -> Locator:
     locator = Locator()
     locator.load_state_dict(safetensors.torch.load_file(WEIGHTS / LOCATOR_WEIGHTS))
     return locator.eval()
+
+
+def load_line_finder() -> LineFinder:
+    finder = LineFinder()
+    finder.load_state_dict(safetensors.torch.load_file(WEIGHTS / LINE_FINDER_WEIGHTS))
+    return finder.eval()

@@ -12,11 +12,11 @@ import torch
 from lenet.data.labelled import DataName, Labelled, open_data
 from lenet.errors import DataError
 from lenet.evaluation.calibration import calibrate
-from lenet.evaluation.reading import Framed, Reader, truth_of
+from lenet.evaluation.loading import Framed, Loader, truth_of
 from lenet.evaluation.scoring import Scored, Scorer
 from lenet.files import sha256
 from lenet.inference.runtime import Floats, NetworkSession, open_sessions
-from lenet.model import FRONTEND, Model, ModelName, open_model
+from lenet.model import FRONTEND, ModelName, open_model
 from lenet.nets.counts import layer_table
 from lenet.nets.registry import load_network
 from lenet.nets.relabelling import relabel
@@ -95,7 +95,7 @@ class FineTuning:
     """A recipe. Making one reads the images, so that bad data is refused before any training."""
 
     def __init__(self, base: ModelName, data: DataName, seed: int) -> None:
-        self.base: Model = open_model(base)
+        self.base = open_model(base)
         record = self.base.record
         self.network = load_network(self.base.path)
         self.data = open_data(data, "train", record.labels)
@@ -103,7 +103,7 @@ class FineTuning:
         if self.labels != record.labels:
             log.info(f"the new model's labels: {', '.join(self.labels)}")
         self.scorer = Scorer(*open_sessions(self.base), len(self.labels))
-        framed = list(Reader(self.scorer.frontend, drop_repeats=True).frame(self.data))
+        framed = list(Loader(drop_repeats=True).frame(self.data, self.scorer.frontend))
         written = [each for each in framed if not each.blank]
         if len(written) < len(framed):
             first = next(each.example.source for each in framed if each.blank)

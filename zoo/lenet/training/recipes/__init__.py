@@ -5,6 +5,7 @@ from typing import Any
 from lenet.training.recipe import ModelRecipe, Recipe
 from lenet.training.recipes import (
     boosted,
+    line_finder,
     locator,
     mnist_modern,
     mnist_papers,
@@ -12,6 +13,7 @@ from lenet.training.recipes import (
     norb,
     photos,
     printable,
+    readers,
     usps_papers,
 )
 
@@ -25,5 +27,7 @@ MODEL_RECIPES: list[ModelRecipe[Any]] = [
     printable.RECIPE,
 ]
 RECIPES: dict[str, Recipe[Any]] = {recipe.name: recipe for recipe in MODEL_RECIPES}
+RECIPES |= {recipe.name: recipe for recipe in readers.RECIPES}
 RECIPES["lenet7"] = norb.NorbRecipe()
 RECIPES["locator"] = locator.LocatorRecipe()
+RECIPES["line-finder"] = line_finder.LineFinderRecipe()

@@ -10,7 +10,7 @@ from lenet.training.synthetic.chance import Chance, Plane
 Shape = tuple[int, ...]
 
 
-def _axes(shape: Shape) -> tuple[Plane, Plane]:
+def axes(shape: Shape) -> tuple[Plane, Plane]:
     """Pixel coordinates that broadcast to `shape`: down, then across."""
     return np.arange(shape[0], dtype=np.float32)[:, None], np.arange(shape[1], dtype=np.float32)[None]
 
@@ -19,13 +19,13 @@ def _line(distance: Plane, width: float) -> Plane:
     return ((width + 1) / 2 - np.abs(distance)).clip(0, min(width, 1))
 
 
-def _parallels(position: Plane, spacing: float, width: float) -> Plane:
+def parallels(position: Plane, spacing: float, width: float) -> Plane:
     return _line(position - spacing * np.rint(position / spacing), width)
 
 
 def rules(shape: Shape, size: float, chance: Chance) -> Plane:
     """Ruled, squared or school paper under a character `size` pixels large."""
-    down, across = _axes(shape)
+    down, across = axes(shape)
     tilt = chance.gauss(0, 0.035 if chance.happens(0.8) else 0.15)
     bend = chance.gauss(0, 0.03) / shape[1]
     rows = down + across * (tilt + bend * across) + chance.uniform(0, 500)
@@ -34,9 +34,9 @@ def rules(shape: Shape, size: float, chance: Chance) -> Plane:
         rows, columns = columns, rows
     spacing = max(size * chance.log_uniform(0.15, 1.8), 5)
     width = min(max(size * chance.log_uniform(0.008, 0.06), 0.7), spacing / 5)
-    lines = _parallels(rows, spacing, width)
+    lines = parallels(rows, spacing, width)
     if chance.happens(0.35):
-        lines = np.maximum(lines, _parallels(columns, spacing, width))
+        lines = np.maximum(lines, parallels(columns, spacing, width))
     if chance.happens(0.3):
         period = max(width * chance.uniform(2, 6), 2.5)
         lines *= (np.sin((across + down) * (2 * math.pi / period)) + chance.uniform(0.3, 0.9)).clip(0, 1)
@@ -44,14 +44,14 @@ def rules(shape: Shape, size: float, chance: Chance) -> Plane:
         spacing, width = spacing * chance.randint(2, 5), width * chance.uniform(1, 1.8)
         lines *= chance.uniform(0.35, 1)
         if chance.happens(0.6):
-            lines = np.maximum(lines, _parallels(rows, spacing, width))
-        lines = np.maximum(lines, _parallels(columns, spacing, width))
+            lines = np.maximum(lines, parallels(rows, spacing, width))
+        lines = np.maximum(lines, parallels(columns, spacing, width))
     return lines * (1 + chance.uniform(0, 0.25) * chance.waves(shape, size / 2)).clip(0)
 
 
 def borders(shape: Shape, box: tuple[int, int, int, int], chance: Chance) -> Plane:
     """Some sides of the cell around `box`, whole or broken, as a grid cutter leaves them."""
-    down, across = _axes(shape)
+    down, across = axes(shape)
     left, top, width, height = box
     tilt, share = chance.gauss(0, 0.025), chance.uniform(0.3, 1)
     thickness = min(shape) * chance.log_uniform(0.015, 0.09)
@@ -89,7 +89,7 @@ def dust(shape: Shape, size: float, chance: Chance) -> Plane:
 
 def beyond_edge(shape: Shape, box: tuple[int, int, int, int], chance: Chance) -> Plane:
     """Where the sheet ends on one side, clear of `box`: 1 off the sheet."""
-    down, across = _axes(shape)
+    down, across = axes(shape)
     left, top, width, height = box
     tilt = chance.gauss(0, 0.05)
     depth, room = chance.choice((
@@ -112,7 +112,7 @@ def lighting(shape: Shape, contrast: float, chance: Chance) -> Plane:
         ).clip(0, 1)
         light *= 1 - chance.uniform(0.08, min(0.55, 0.1 + contrast)) * shadow
     if chance.happens(0.15):  # Light that falls off from one point: a lamp, or a lens's vignette.
-        down, across = _axes(shape)
+        down, across = axes(shape)
         reach = np.hypot(down / shape[0] - chance.gauss(0.5, 0.6), across / shape[1] - chance.gauss(0.5, 0.6))
         light *= 1 - chance.uniform(0.1, 0.75) * (reach / reach.max()) ** chance.uniform(1, 3)
     return light / float(light.max())

@@ -58,13 +58,13 @@ def load_sources(held_out: bool) -> Sources:
 
 
 @cache
-def _font(path: Path) -> ImageFont.FreeTypeFont:
+def font_at(path: Path) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, 76, layout_engine=ImageFont.Layout.BASIC)
 
 
 @cache
 def _type_set(path: Path, character: str) -> NDArray[np.uint8]:
-    mask = _font(path).getmask(character)
+    mask = font_at(path).getmask(character)
     return np.frombuffer(bytes(mask), np.uint8).reshape(mask.size[::-1])
 
 
@@ -81,7 +81,7 @@ def printed(path: Path, character: str, chance: Chance) -> Plane | None:
     return pens.slant(pens.outline(ink) if chance.happens(0.02) else ink, chance, amount=0.6)
 
 
-def handwritten(grey: NDArray[np.uint8], chance: Chance) -> Plane:
+def scanned_ink(grey: NDArray[np.uint8]) -> Plane:
     ink = (float(grey.max()) - grey.astype(np.float32)) / max(float(np.ptp(grey)), 1)
     ink = ((ink - 0.1) / 0.75).clip(0, 1)
     # A scan's dust would otherwise count as part of its digit.
@@ -90,13 +90,19 @@ def handwritten(grey: NDArray[np.uint8], chance: Chance) -> Plane:
     )
     areas = statistics[:, cv2.CC_STAT_AREA]
     ink = pens.trim(ink * (areas > 0.12 * areas[1:].max(initial=0))[blots])
-    ink = pens.resize(pens.pad(ink, 1), strokes.SIDE / max(ink.shape))
+    return pens.resize(pens.pad(ink, 1), strokes.SIDE / max(ink.shape))
+
+
+def scanned_lines(ink: Plane, grey: NDArray[np.uint8]) -> Plane:
+    return pens.centre_lines(np.sqrt(pens.blur(pens.pad(ink, 3), 1.0)) if len(grey) > 28 else ink)
+
+
+def handwritten(grey: NDArray[np.uint8], chance: Chance) -> Plane:
+    ink = scanned_ink(grey)
     if chance.happens(0.4):
         ink = pens.reproportion(ink, chance)
     if chance.happens(0.6):
-        ink = pens.redraw(
-            pens.centre_lines(np.sqrt(pens.blur(pens.pad(ink, 3), 1.0)) if len(grey) > 28 else ink), chance
-        )
+        ink = pens.redraw(scanned_lines(ink, grey), chance)
     elif chance.happens(0.5):
         ink = pens.reweigh(ink, chance)
     return pens.slant(ink, chance, amount=0.8)

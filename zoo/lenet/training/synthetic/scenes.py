@@ -29,7 +29,7 @@ class _Layout:
     size: float
 
 
-def _paste(canvas: Plane, glyph: Plane, top: int, left: int) -> None:
+def paste(canvas: Plane, glyph: Plane, top: int, left: int) -> None:
     part = glyph[max(-top, 0) : max(len(canvas) - top, 0), max(-left, 0) : max(canvas.shape[1] - left, 0)]
     top, left = max(top, 0), max(left, 0)
     canvas[top : top + part.shape[0], left : left + part.shape[1]] = part
@@ -58,7 +58,7 @@ def _lay_out(glyph: Plane, size: float, share: float, chance: Chance, centred: b
         for room in (shape[0] - height, shape[1] - width)
     )
     ink = np.zeros(shape, np.float32)
-    _paste(ink, glyph, top, left)
+    paste(ink, glyph, top, left)
     return _Layout(ink, (left, top, width, height), size)
 
 
@@ -84,7 +84,7 @@ def _neighbours(layout: _Layout, other_glyph: Callable[[], Plane], chance: Chanc
         axis = chance.randrange(2)
         shown = round(other.shape[axis] * chance.uniform(0.1, 0.45))
         corner[axis] = chance.choice((shown - other.shape[axis], pieces.shape[axis] - shown))
-        _paste(pieces, other / max(float(other.max()), 0.05), *corner)
+        paste(pieces, other / max(float(other.max()), 0.05), *corner)
     left, top, width, height = layout.box
     clear = round(0.12 * layout.size)
     touches = pieces[
@@ -93,7 +93,7 @@ def _neighbours(layout: _Layout, other_glyph: Callable[[], Plane], chance: Chanc
     return pieces * (not touches)
 
 
-def _saved(brightness: Plane, jpeg: bool, chance: Chance) -> NDArray[np.uint8]:
+def saved(brightness: Plane, jpeg: bool, chance: Chance) -> NDArray[np.uint8]:
     grey = (brightness.clip(0, 1) * 255 + 0.5).astype(np.uint8)
     if not jpeg:
         return grey
@@ -114,7 +114,7 @@ def _drawing(layout: _Layout, chance: Chance) -> Scene:
     contrast = 1 if chance.happens(0.6) else chance.log_uniform(0.12, 1)
     brightness = 1 - contrast * marks
     return Scene(
-        _saved(1 - brightness if chance.happens(0.4) else brightness, chance.happens(0.2), chance), layout.ink
+        saved(1 - brightness if chance.happens(0.4) else brightness, chance.happens(0.2), chance), layout.ink
     )
 
 
@@ -129,7 +129,7 @@ def _photo(layout: _Layout, other_glyph: Callable[[], Plane], chance: Chance) ->
         marks = np.maximum(marks, clutter.dust(shape, size, chance) * chance.uniform(0.3, 1))
     if chance.happens(0.1):  # Writing on the back of the sheet shows through.
         back, other = np.zeros_like(marks), other_glyph()[:, ::-1]
-        _paste(
+        paste(
             back, pens.resize(other, size / max(other.shape)), *(chance.randrange(-9, side) for side in shape)
         )
         marks = np.maximum(marks, pens.blur(back, 1 + size / 60) * chance.uniform(0.05, 0.22))
@@ -164,7 +164,7 @@ def _photo(layout: _Layout, other_glyph: Callable[[], Plane], chance: Chance) ->
         colour = chance.choice((1, 1, 0))
         brightness = np.pad(brightness, np.reshape(sides, (2, 2)), constant_values=colour)
         ink = np.pad(ink, np.reshape(sides, (2, 2)))
-    return Scene(_saved(brightness, chance.happens(0.5), chance), ink)
+    return Scene(saved(brightness, chance.happens(0.5), chance), ink)
 
 
 def _cell(layout: _Layout, chance: Chance) -> Scene:
@@ -178,13 +178,13 @@ def _cell(layout: _Layout, chance: Chance) -> Scene:
         level = chance.uniform(0.22, 0.5) * max(float((marks * layout.ink).max()), 0.6)
         marks = (marks > level).astype(np.float32)
         ink = marks * (pens.blur(layout.ink, layout.size * 0.05) > 0.04)
-        return Scene(_saved(marks if chance.happens(0.6) else 1 - marks, chance.happens(0.3), chance), ink)
+        return Scene(saved(marks if chance.happens(0.6) else 1 - marks, chance.happens(0.3), chance), ink)
     brightness = (
         (1 - chance.uniform(0.2, 0.95) * marks)
         * chance.uniform(0.35, 1)
         * clutter.lighting(shape, 0.3, chance)
     )
-    return Scene(_saved(brightness, chance.happens(0.4), chance), layout.ink)
+    return Scene(saved(brightness, chance.happens(0.4), chance), layout.ink)
 
 
 def compose(

@@ -81,7 +81,7 @@ def _spline_weights(points: int) -> Points:
     return weights[:, 1:-1]
 
 
-def _curves(template: str, jitter: float, chance: Chance) -> list[Points]:
+def curves_of(template: str, jitter: float, chance: Chance) -> list[Points]:
     # A point moves once, so that strokes which share it stay joined.
     names = dict.fromkeys(template.replace("|", " ").replace("=", "").split())
     moved = {name: [int(axis) - 4.5 + chance.gauss(0, jitter) for axis in name] for name in names}
@@ -116,7 +116,7 @@ def _draw(curves: list[Points], chance: Chance, filled: bool = False) -> Plane:
 
 
 def draw_digit(digit: int, chance: Chance) -> Plane:
-    curves = _curves(chance.choice(DIGITS[digit]), chance.uniform(0.15, 0.45), chance)
+    curves = curves_of(chance.choice(DIGITS[digit]), chance.uniform(0.15, 0.45), chance)
     if chance.happens(0.6):  # One end drawn out, the other shrunk.
         pull = np.array([chance.gauss(0, 0.025), chance.gauss(0, 0.045)]).clip(-0.08, 0.08)
         curves = [curve + pull * curve**2 for curve in curves]
@@ -127,10 +127,10 @@ def draw_digit(digit: int, chance: Chance) -> Plane:
 
 def _shape(chance: Chance) -> list[Points]:
     angle = chance.uniform(0, 2 * math.pi) if chance.happens(0.5) else 0
-    return _turned(_curves(chance.choice(SHAPES), 0.3, chance), chance.log_uniform(0.55, 1.7), angle)
+    return _turned(curves_of(chance.choice(SHAPES), 0.3, chance), chance.log_uniform(0.55, 1.7), angle)
 
 
-def _random_stroke(points: int, chance: Chance) -> str:
+def random_stroke(points: int, chance: Chance) -> str:
     return " ".join(f"{point:02}" for point in chance.sample(range(100), points))
 
 
@@ -140,7 +140,7 @@ def draw_doodle(chance: Chance) -> Plane:
         curves = _shape(chance)
     elif kind == "sign":
         curves = _turned(
-            _curves(chance.choice(SIGNS), 0.3, chance), chance.uniform(0.85, 1.5), chance.gauss(0, 0.12)
+            curves_of(chance.choice(SIGNS), 0.3, chance), chance.uniform(0.85, 1.5), chance.gauss(0, 0.12)
         )
     elif kind == "shapes":
         curves = []
@@ -148,16 +148,16 @@ def draw_doodle(chance: Chance) -> Plane:
             scale, offset = chance.uniform(0.5, 1), [chance.uniform(-7, 7), chance.uniform(-7, 7)]
             curves += [curve * scale + offset for curve in _shape(chance)]
     elif kind == "scribble":
-        curves = _curves(
-            chance.choice(("", "=")) + _random_stroke(chance.randint(8, 16), chance), 0.3, chance
+        curves = curves_of(
+            chance.choice(("", "=")) + random_stroke(chance.randint(8, 16), chance), 0.3, chance
         )
     elif kind == "dashes":
         curves = []
         for _ in range(chance.randint(3, 7)):
             offset = [chance.uniform(-6, 6), chance.uniform(-6, 6)]
-            dash = _curves("=" + _random_stroke(chance.randint(2, 3), chance), 0, chance)[0]
+            dash = curves_of("=" + random_stroke(chance.randint(2, 3), chance), 0, chance)[0]
             curves.append(dash * chance.uniform(0.3, 1) + offset)
     else:
-        outline = _curves("50 12 05 18 59 88 95 82 50", 0.8, chance)
+        outline = curves_of("50 12 05 18 59 88 95 82 50", 0.8, chance)
         curves = _turned(outline, chance.uniform(0.8, 1.8), chance.gauss(0, 0.4))
     return _draw(curves, chance, filled=kind == "blot")

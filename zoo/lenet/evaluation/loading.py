@@ -1,32 +1,37 @@
-"""Streams labelled images through the front end, and accounts for each one that it leaves out."""
+"""Streams labelled images through a model, and accounts for each one that it leaves out."""
 
 import hashlib
 import logging
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from tqdm import tqdm
 
-from lenet.data.labelled import Example, Labelled, require_labels
+from lenet.data.labelled import Example, Labelled
 from lenet.errors import DataError, ImageError
-from lenet.evaluation.scoring import Scored, Scorer
 from lenet.files import sha256
 from lenet.inference.decoding import ImageSource, decode
 from lenet.inference.runtime import Floats, FrontEndSession
 from lenet.inference.streaming import map_batches
-from lenet.record import ModelRecord
 
+T = TypeVar("T")
 log = logging.getLogger("lenet")
 LEFT_OUT = {
     "unreadable": "could not be read",
     "trained_on": "the model was trained on",
     "repeated": "repeat an earlier one",
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded(Generic[T]):
+    example: Example
+    sha256: str
+    content: T
 
 
 class Framed(NamedTuple):
@@ -47,66 +52,52 @@ def _hash_of(example: Example) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _load(example: Example, process: Callable[[ImageSource], T]) -> Loaded[T] | str:
+    try:
+        if example.pixels is None and os.path.exists(example.source) and not os.path.isfile(example.source):
+            raise ImageError("it is a folder, a pipe or a device")
+        content = process(image_of(example))
+        return Loaded(example, _hash_of(example), content)
+    except (ImageError, OSError) as error:
+        return f"{example.source}{f' (line {example.line})' if example.line else ''}: {error}"
+
+
 @dataclass
-class Reader:
-    frontend: FrontEndSession
+class Loader:
     trained_on: Collection[str] = ()
     # Copies of one image are one piece of evidence, so a guarantee must not count each.
     drop_repeats: bool = False
     left_out: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(LEFT_OUT, 0)))
 
-    def _frame(self, example: Example) -> Framed | str:
-        try:
-            if (
-                example.pixels is None
-                and os.path.exists(example.source)
-                and not os.path.isfile(example.source)
-            ):
-                raise ImageError("it is a folder, a pipe or a device")
-            pixels = decode(image_of(example))
-            return Framed(example, _hash_of(example), *self.frontend(pixels))
-        except (ImageError, OSError) as error:
-            return f"{example.source}{f' (line {example.line})' if example.line else ''}: {error}"
-
-    def frame(self, data: Labelled) -> Iterator[Framed]:
+    def load(self, data: Labelled, process: Callable[[ImageSource], T]) -> Iterator[Loaded[T]]:
         trained_on, seen, kept = set(self.trained_on), set(), 0
-        outcomes = map_batches(lambda batch: [self._frame(example) for example in batch], data.examples)
-        for framed in tqdm(
+        outcomes = map_batches(lambda batch: [_load(example, process) for example in batch], data.examples)
+        for loaded in tqdm(
             outcomes, total=len(data.examples), unit="image", delay=1, disable=None, leave=False
         ):
-            if isinstance(framed, str):
-                log.error(framed)
+            if isinstance(loaded, str):
+                log.error(loaded)
                 self.left_out["unreadable"] += 1
-            elif framed.sha256 in trained_on:
+            elif loaded.sha256 in trained_on:
                 self.left_out["trained_on"] += 1
-            elif framed.sha256 in seen:
+            elif loaded.sha256 in seen:
                 self.left_out["repeated"] += 1
             else:
                 if self.drop_repeats:
-                    seen.add(framed.sha256)
+                    seen.add(loaded.sha256)
                 kept += 1
-                yield framed
+                yield loaded
         reasons = [f"{count:,} images that {LEFT_OUT[why]}" for why, count in self.left_out.items() if count]
         if not kept:
             raise DataError(f"no image is left to use after leaving out {' and '.join(reasons)}")
         for reason in reasons:
             log.warning(f"left out {reason}")
 
+    def frame(self, data: Labelled, frontend: FrontEndSession) -> Iterator[Framed]:
+        for loaded in self.load(data, lambda image: frontend(decode(image))):
+            yield Framed(loaded.example, loaded.sha256, *loaded.content)
+
 
 def truth_of(examples: list[Example], labels: tuple[str, ...]) -> np.typing.NDArray[np.int64]:
     columns = {label: column for column, label in enumerate(labels)}
     return np.array([columns.get(example.label, len(labels)) for example in examples], np.int64)
-
-
-def score(
-    data: Labelled, reader: Reader, scorer: Scorer, record: ModelRecord
-) -> tuple[Scored, list[Example]]:
-    """The scores and the examples that they belong to. No image stays in memory."""
-    require_labels(data, record.labels, record.name)
-    stream, examples, scores, blank = reader.frame(data), [], [], []
-    while batch := list(islice(stream, 64)):
-        examples += [framed.example for framed in batch]
-        blank += [framed.blank for framed in batch]
-        scores.append(scorer.network(np.stack([framed.ink for framed in batch])).copy())
-    truth = truth_of(examples, record.labels)
-    return Scored(data.title, scorer.labels, truth, np.concatenate(scores), np.array(blank)), examples

@@ -1,0 +1,80 @@
+"""Both readers and PP-OCRv6, on real cheque amounts, photos of numbers and strings of MNIST's digits.
+
+python benchmarks/readers.py
+"""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from common import data_path, save
+from peers import PPOCRv6, only_digits
+from PIL import Image
+from rapidocr import RapidOCR
+
+import lenet
+from lenet.catalogue import shipped_of
+from lenet.data.tables import read_table
+from lenet.model import locate
+from lenet.training.strings.held_out import mnist_strings
+
+Truths = list[tuple[Any, str]]
+
+
+def real_strings(part: str) -> Truths:
+    rows = read_table(data_path("real-strings/labels.tsv"))
+    return [(path, label) for path, label, _ in rows if Path(path).parent.name == part]
+
+
+def _ours(name: str, sets: dict[str, Truths]) -> dict[str, Any]:
+    """An image is right only if all its items together spell its label."""
+    figures: dict[str, Any] = {"sha256": lenet.model_info(name).sha256}
+    for title, truths in sets.items():
+        reader = lenet.Reader(name, ignore_marks=title == "cheques")
+        items = [reader.read(image) for image, _ in truths]
+        best, labels = (
+            ["".join(getattr(item, key) or "" for item in lines) for lines in items]
+            for key in ("best", "label")
+        )
+        accepted_right = sum(label == truth for label, (_, truth) in zip(labels, truths, strict=True))
+        figures[title] = {
+            "right": sum(answer == truth for answer, (_, truth) in zip(best, truths, strict=True)),
+            "accepted_right": accepted_right,
+            "accepted_wrong": sum(map(bool, labels)) - accepted_right,
+        }
+    return figures | {"bytes": (locate(name) / "model.onnx").stat().st_size}
+
+
+def _peer(sets: dict[str, Truths]) -> dict[str, Any]:
+    """On the photos it also has its own detector."""
+    recogniser = PPOCRv6()
+    whole: Any = RapidOCR()
+    readers: dict[str, Callable[[Any], str]] = {
+        "cheques": lambda path: recogniser.number(Image.open(path)),
+        "photos": lambda path: only_digits("".join(whole(path, use_cls=False).txts or ())),
+        "mnist": lambda grey: recogniser.number(Image.fromarray(grey)),
+    }
+    figures = {
+        title: {"right": sum(readers[title](image) == truth for image, truth in truths)}
+        for title, truths in sets.items()
+    }
+    return figures | {"bytes": recogniser.path.stat().st_size}
+
+
+def main() -> None:
+    logging.disable(logging.INFO)
+    sets = {part: real_strings(part) for part in ("cheques", "photos")}
+    sets["mnist"] = [(sample.grey, str(sample.truth)) for sample in mnist_strings()]
+    save(
+        "readers",
+        {
+            "images": {title: len(truths) for title, truths in sets.items()},
+            "models": {name: _ours(name, sets) for name in shipped_of(lenet.ReaderRecord)},
+            "peers": {"PP-OCRv6 small": _peer(sets)},
+        },
+    )
+
+
+if __name__ == "__main__":
+    main()

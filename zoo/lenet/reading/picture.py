@@ -1,0 +1,65 @@
+"""The picture of `read --show`: each page with its lines, then each strip with its cuts and winning path."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageOps
+
+from lenet.inference.decoding import Page
+from lenet.inference.picture import ACCEPTED, FAINT, GAP, REJECTED, WIDTH, write
+from lenet.reading.boxes import borders_of
+from lenet.reading.pipeline import ReadLine
+from lenet.reading.result import Reading
+from lenet.reading.strips import HEIGHT
+from lenet.record import RUBBISH
+
+TALLEST_PAGE, ZOOM, MOST_STRIPS = 320, 3, 12
+CUT, PATH = "#f0a030", "#0969da"
+# The built-in font has little beyond ASCII.
+SPELLED = {RUBBISH: "?", "€": "EUR", "£": "GBP", "¥": "JPY"}
+
+
+def _colour(reading: Reading) -> str:
+    return REJECTED if reading.label is None else ACCEPTED
+
+
+def _draw_lines(readings: list[Reading], page: Page) -> Image.Image:
+    scale = min((WIDTH - 2 * GAP) / page.size[0], TALLEST_PAGE / page.size[1], ZOOM)
+    shown = page.grey.resize([max(round(side * scale), 1) for side in page.size]).convert("RGB")
+    for reading in readings:
+        if reading.box:
+            left, top, right, bottom = (edge * scale for edge in reading.box)
+            ImageDraw.Draw(shown).rectangle(
+                (left - 2, top - 2, right + 1, bottom + 1), None, _colour(reading), 2
+            )
+            write(shown, max(left - 20, 0), top, str(reading.line), 14, _colour(reading))
+    row = Image.new("RGB", (WIDTH, shown.height + 10), "white")
+    row.paste(ImageOps.expand(shown, 1, FAINT), (GAP, 0))
+    return row
+
+
+def _draw_strip(reading: Reading, line: ReadLine) -> Image.Image:
+    zoom = min((WIDTH - 2 * GAP) / line.strip.ink.shape[1], ZOOM)
+    top, bottom = 26, 26 + max(round(HEIGHT * zoom), 1)
+    row = Image.new("RGB", (WIDTH, bottom + 36), "white")
+    write(row, GAP, 2, f"line {reading.line}: {reading.describe()}", 16, _colour(reading))
+    seen = Image.fromarray((255 - line.strip.ink * 255).astype(np.uint8))
+    row.paste(seen.resize((round(seen.width * zoom), bottom - top)), (GAP, top))
+    draw = ImageDraw.Draw(row)
+    for cut in GAP + zoom * np.unique(line.lattice.spans):
+        draw.line((cut, bottom - 5 if line.lattice.character_model else top, cut, bottom), CUT)
+    for glyph, borders in zip(line.interpretation.glyphs, borders_of(line), strict=True):
+        left, right = (GAP + zoom * border for border in borders)
+        colour = PATH if glyph.said else FAINT
+        draw.line((left, top, left, bottom + 4, right - 2, bottom + 4, right - 2, top), colour, 2)
+        write(row, (left + right) / 2 - 5, bottom + 8, SPELLED.get(glyph.written, glyph.written), 18, colour)
+    return row
+
+
+def draw_page(readings: list[Reading], page: Page | None, lines: list[ReadLine]) -> list[Image.Image]:
+    title = Image.new("RGB", (WIDTH, 44), "white")
+    name = Path(source).name[-40:] if (source := readings[0].source) else "image"
+    write(title, GAP, 12, name if lines else f"{name}: {readings[0].describe()}", 20)
+    if page is None:
+        return [title]
+    return [title, _draw_lines(readings, page), *map(_draw_strip, readings, lines[:MOST_STRIPS])]

@@ -1,0 +1,87 @@
+"""A reader's two graphs, and the way from a grey page to the interpretation of each line."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from lenet.errors import ImageError, ModelError
+from lenet.inference.runtime import NetworkSession, open_session
+from lenet.model import Model
+from lenet.reading.fields import MAX_LINES, TooManyLines, find_lines
+from lenet.reading.graphs import Transducer
+from lenet.reading.interpreting import Interpretation, interpret
+from lenet.reading.lattice import Lattice
+from lenet.reading.segmentation import segment
+from lenet.reading.strips import HEIGHT, Plane, Strip, cut_strip
+from lenet.reading.sweep import sweep
+from lenet.record import Method, ReaderRecord, StripGeometry
+
+MAX_WRITING = 2000  # the length of all lines together, in line heights
+
+
+@dataclass(frozen=True)
+class ReadLine:
+    strip: Strip
+    lattice: Lattice
+    interpretation: Interpretation
+
+
+class Pipeline:
+    def __init__(
+        self,
+        frontend: bytes,
+        network: bytes,
+        method: Method,
+        geometry: StripGeometry,
+        classes: tuple[str, ...],
+    ) -> None:
+        self._finder, self._network = open_session(frontend), NetworkSession(network)
+        self._score, self._geometry, self._classes = (
+            {"sweep": sweep, "segment": segment}[method],
+            geometry,
+            classes,
+        )
+
+    @classmethod
+    def of(cls, model: Model[ReaderRecord]) -> "Pipeline":
+        """Tries both graphs, so that a damaged one fails here and not amid a user's batch."""
+        record, damaged = model.record, f"the model {model.path} is damaged"
+        try:
+            pipeline = cls(model.frontend, model.network, record.method, record.strip, record.classes)
+            maps = pipeline._find(np.zeros((1, 1, 16, 16), np.float32))
+            scores = pipeline._score(
+                np.ones((HEIGHT, 36), np.float32), pipeline._network, record.classes
+            ).scores
+        except Exception as error:  # onnxruntime's errors share no other base.
+            raise ModelError(
+                f"{damaged}: onnxruntime cannot run it ({' '.join(str(error).split())})"
+            ) from error
+        if (
+            maps.shape != (1, 4, 4, 4)
+            or scores.shape[1:] != (len(record.classes),)
+            or not np.isfinite(scores).all()
+        ):
+            raise ModelError(f"{damaged}: its graphs do not fit its labels")
+        return pipeline
+
+    def _find(self, grey: Plane) -> Plane:
+        maps: Plane = self._finder.run(None, {"grey": grey})[0]
+        return maps
+
+    def __call__(self, page: Image.Image, grammar: Transducer) -> list[ReadLine]:
+        """What the finder took for a line and the recogniser found empty is left out."""
+        try:
+            lines = find_lines(page, self._find)
+        except TooManyLines:
+            raise ImageError(f"the image holds more than the limit of {MAX_LINES} lines; crop it") from None
+        if sum((line.xs[-1] - line.xs[0]) / line.height for line in lines) > MAX_WRITING:
+            raise ImageError(
+                f"the image holds more than the limit of about {MAX_WRITING:,} characters; crop it"
+            )
+        read = []
+        for line in lines:
+            strip = cut_strip(page, line, self._geometry)
+            lattice = self._score(strip.ink, self._network, self._classes)
+            read.append(ReadLine(strip, lattice, interpret(lattice, self._classes, grammar)))
+        return [line for line in read if line.interpretation.misfit != "blank"]

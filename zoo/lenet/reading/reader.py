@@ -1,0 +1,134 @@
+"""The reader: decode, find the lines, recognise, interpret, judge."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lenet.errors import ImageError
+from lenet.inference.decoding import ImageSource, Page, decode_page, name_of, several
+from lenet.inference.rejection import least_margin
+from lenet.inference.streaming import map_batches
+from lenet.model import ModelName, open_reader
+from lenet.names import DEFAULT_READER, is_shipped
+from lenet.reading import boxes
+from lenet.reading.grammars import build_grammar
+from lenet.reading.pipeline import Pipeline, ReadLine
+from lenet.reading.result import Character, Reading
+
+
+class Reader:
+    """A loaded reader, its grammar and its reject rule. Reusable, thread-safe and picklable.
+
+    `grammar` is "digits", which is the default, "zip" or "amount". A regular expression in `pattern` takes
+    its place. The last three arguments are those of `Classifier`.
+    """
+
+    def __init__(
+        self,
+        model: ModelName = DEFAULT_READER,
+        *,
+        grammar: str | None = None,
+        pattern: str | None = None,
+        ignore_marks: bool = False,
+        max_error: float | None = None,
+        margin: float | None = None,
+        reject: bool = True,
+    ) -> None:
+        self._model = open_reader(model)
+        self._grammar = build_grammar(grammar, pattern, ignore_marks, self._model.record.labels)
+        self._least_margin = least_margin(self._model.record.calibration, max_error, margin, reject)
+        self._pipeline = Pipeline.of(self._model)
+
+    @property
+    def name(self) -> str:
+        return self._model.record.name
+
+    def read(self, image: ImageSource) -> list[Reading]:
+        """An item for each line from the top, and at least one. Raises ImageError if it cannot be read."""
+        readings = self._read(image)[0]
+        if error := readings[0].error:
+            raise ImageError(f"{readings[0].source}: {error}" if readings[0].source else error)
+        return readings
+
+    def read_many(self, images: Iterable[ImageSource]) -> Iterator[Reading]:
+        """The items of each image, in order, from all cores. An unreadable one has its `error` set."""
+        return chain.from_iterable(
+            map_batches(lambda batch: [self._read(each)[0] for each in batch], several(images))
+        )
+
+    def show(self, images: Iterable[ImageSource], output: str | os.PathLike[str]) -> list[Reading]:
+        """As `read_many`, and write a PNG of the lines, the cuts and the winning paths."""
+        from lenet.inference import picture
+        from lenet.reading.picture import draw_page
+
+        readings, rows = [], []
+        for image in picture.check_inputs(several(images), Path(output)):
+            items, page, lines = self._read(image)
+            readings += items
+            rows += draw_page(items, page, lines)
+        picture.save(rows, Path(output))
+        return readings
+
+    def _read(self, image: ImageSource) -> tuple[list[Reading], Page | None, list[ReadLine]]:
+        empty = Reading(name_of(image), self.name)
+        try:
+            page = decode_page(image)
+            lines = self._pipeline(page.grey, self._grammar)
+        except ImageError as error:
+            return [replace(empty, error=str(error))], None, []
+        readings = [self._judge(replace(empty, line=number), line, page) for number, line in enumerate(lines)]
+        return readings or [replace(empty, confidence=0.0, margin=0.0, reject="blank")], page, lines
+
+    def _judge(self, reading: Reading, line: ReadLine, page: Page) -> Reading:
+        found = line.interpretation
+        reject = found.reject(self._least_margin)
+        places = boxes.on_page(
+            line.strip, boxes.borders_of(line), np.divide(page.size, page.grey.size), page.size
+        )
+        characters = (
+            Character(glyph.said, box, glyph.chance) for glyph, box in zip(found.glyphs, places, strict=False)
+        )
+        return replace(
+            reading,
+            label=None if reject else found.answer,
+            best=found.answer,
+            confidence=found.confidence(self._model.record.calibration.temperature),
+            margin=found.margin,
+            reject=reject,
+            box=boxes.around(places),
+            characters=tuple(each for each in characters if each.label and found.answer),
+        )
+
+    # The graphs travel in the pickle, so a worker needs no copy of the model's folder.
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._model, self._grammar, self._least_margin
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._model, self._grammar, self._least_margin = state
+        self._pipeline = Pipeline.of(self._model)
+
+
+_shipped_reader = lru_cache(maxsize=8)(Reader)
+
+
+def read(
+    image: ImageSource,
+    model: ModelName = DEFAULT_READER,
+    *,
+    grammar: str | None = None,
+    pattern: str | None = None,
+    ignore_marks: bool = False,
+    max_error: float | None = None,
+    margin: float | None = None,
+    reject: bool = True,
+) -> list[Reading]:
+    """Read each line of a path, bytes, a Pillow image or an array. The rest is as for `Reader`."""
+    load: Callable[..., Reader] = _shipped_reader if is_shipped(model) else Reader
+    options = {"grammar": grammar, "pattern": pattern, "ignore_marks": ignore_marks}
+    return load(model, **options, max_error=max_error, margin=margin, reject=reject).read(image)

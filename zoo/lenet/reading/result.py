@@ -1,0 +1,34 @@
+"""What `read` says about one line of writing."""
+
+from dataclasses import dataclass
+
+from lenet.inference.result import describe
+from lenet.reading.boxes import Box
+
+
+@dataclass(frozen=True)
+class Character:
+    label: str
+    box: Box
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The fields are the keys of `lenet read --json`. A box is left, top, right and bottom."""
+
+    source: str | None  # the path as given; None for an image in memory
+    model: str
+    label: str | None = None  # None when rejected or unreadable
+    best: str | None = None  # the best string that fits the grammar, even when rejected
+    confidence: float | None = None
+    margin: float | None = None
+    reject: str | None = None
+    error: str | None = None
+    line: int = 0
+    box: Box | None = None
+    characters: tuple[Character, ...] = ()  # of `best`
+
+    def describe(self) -> str:
+        """The outcome in words for people, which may change between releases."""
+        return describe(self.label, self.best, self.confidence, self.reject, self.error)

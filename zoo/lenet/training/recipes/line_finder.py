@@ -1,0 +1,147 @@
+"""`line-finder`: the readers' front end, trained on tiles of composed pages at every scale."""
+
+import io
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from PIL import Image
+from torch import Tensor
+from torch.nn import functional as F
+from tqdm import tqdm
+
+from lenet.files import write_atomically
+from lenet.nets.line_finder import LineFinder
+from lenet.nets.registry import LINE_FINDER_WEIGHTS, weights_of
+from lenet.reading.fields import CELL, RIM, USUAL_HEIGHT, framed
+from lenet.training.loop import Schedule, fit
+from lenet.training.precision import fast_arithmetic, round_kernels
+from lenet.training.strings import pages
+from lenet.training.strings.shapes import Shapes
+from lenet.training.strings.writing import SMALL_MARKS
+from lenet.training.synthetic import clutter
+from lenet.training.synthetic.chance import Chance, Plane
+
+TILE = (64, 96)
+SHARDS, PAGES_PER_SHARD = 30, 1000
+# A level answers for an octave of heights. Near its ends, either level may.
+OWN_HEIGHTS, TOLERATED_HEIGHTS = (10.5, 23.5), (8, 31)
+UNSURE = -1
+
+
+def _page(shapes: Shapes, chance: Chance) -> pages.Page:
+    if chance.happens(0.05):
+        return pages.ruled_close_up(chance.log_uniform(10, 40), chance)
+    count = chance.choices((1, 2, 4, 6), (66, 14, 12, 8))[0]
+    height = chance.log_uniform(13, 90 if count == 1 else 28)
+    writings = [pages.any_writing(height * chance.uniform(0.85, 1.15), shapes, chance) for _ in range(count)]
+    if count == 1 and chance.happens(0.2):
+        digits = "".join(chance.choices("01123456789", k=chance.choice((1, 1, 2))))
+        writings = [pages.write(digits, shapes, chance).at_height(height)]
+    margins = tuple(min(margin, 90 / height) for margin in pages.any_margins(chance))
+    page = pages.compose(writings, margins, chance, blank=chance.happens(0.1))
+    grey = page.grey.astype(np.float32)
+    if chance.happens(0.2) and min(margins) > 0.4:  # The sheet ends, and the desk has a grain of its own.
+        left, top, right, bottom = (round(margin * height) for margin in margins)
+        box = (left, top, grey.shape[1] - left - right, len(grey) - top - bottom)
+        desk = chance.uniform(10, 255) + chance.log_uniform(1, 40) * chance.waves(
+            grey.shape, chance.log_uniform(1, 20)
+        )
+        grey += (desk - grey) * clutter.beyond_edge(grey.shape, box, chance)
+    if not page.lines and chance.happens(0.4):  # Noise, or a rash of blots.
+        noise = chance.waves(grey.shape, chance.log_uniform(1, 8))
+        grey -= chance.uniform(20, 150) * (
+            noise if chance.happens(0.5) else 2 * (noise > chance.uniform(0.8, 2))
+        )
+    return pages.Page(grey.clip(0, 255).astype(np.uint8), page.lines)
+
+
+def _targets(page: pages.Page, scale: float, top: int, left: int) -> Plane:
+    """The four maps for a tile of the scaled and framed page."""
+    ys, xs = (
+        (axis + 0.5) * CELL - RIM + start
+        for axis, start in zip(clutter.axes((TILE[0] // CELL, TILE[1] // CELL)), (top, left), strict=True)
+    )
+    maps = np.zeros((4, ys.size, xs.size), np.float32)
+    for written in page.lines:
+        line, spans, height = written.line, written.spans * scale, written.line.height * scale
+        if not TOLERATED_HEIGHTS[0] < height < TOLERATED_HEIGHTS[1]:
+            continue
+        below = (np.interp(xs, line.xs * scale, line.ys * scale) - ys) / height
+        tall = spans[[character not in SMALL_MARKS for character in written.text]]
+        outside = np.maximum(tall[:, :1] - xs, xs - tall[:, 1:]).min(0) / height
+        near = (abs(below) < 0.45) & (xs > spans[0, 0] - 0.5 * height) & (xs < spans[-1, 1] + 0.5 * height)
+        maps[0, near & (maps[0] == 0)] = UNSURE
+        on_it = (abs(below) < 0.25) & (outside < 0.18)
+        maps[0, on_it] = 1 if OWN_HEIGHTS[0] < height < OWN_HEIGHTS[1] else UNSURE
+        maps[1, on_it], maps[2, on_it] = below[on_it], np.log(height / USUAL_HEIGHT)
+        maps[3, on_it] = 1 if line.is_light else -1
+    return maps
+
+
+def _tile(page: pages.Page, chance: Chance) -> tuple[NDArray[np.uint8], Plane]:
+    height = page.lines[0].line.height if page.lines else 25
+    wanted = (
+        chance.log_uniform(9, 27)
+        if chance.happens(0.62)
+        else chance.log_uniform(*chance.choices(((1.5, 9), (27, 150)), (len(page.lines), 3))[0])
+    )
+    scale = min(wanted / height, 1 if chance.happens(0.6) else 2.5)
+    size = [max(round(side * scale), 2) for side in page.grey.shape[::-1]]
+    level = framed(
+        Image.fromarray(
+            cv2.resize(page.grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+        )
+    )
+    level = np.pad(
+        level, [(0, max(least - side, 0)) for least, side in zip(TILE, level.shape, strict=True)], "edge"
+    )
+    top, left = (round((side - part) * chance.random()) for part, side in zip(TILE, level.shape, strict=True))
+    return level[top : top + TILE[0], left : left + TILE[1]].astype(np.uint8), _targets(
+        page, scale, top, left
+    )
+
+
+def _write_shard(path: Path, shapes: Shapes, chance: Chance) -> None:
+    composed = (_page(shapes, chance) for _ in range(PAGES_PER_SHARD))
+    grey, maps = zip(*(_tile(page, chance) for page in composed for _ in range(5)), strict=True)
+    content = io.BytesIO()
+    np.savez(content, grey=grey, maps=np.array(maps, np.float16))
+    write_atomically(path, content.getvalue())
+
+
+def _loss(found: Tensor, wanted: Tensor) -> Tensor:
+    is_sure, on_a_line = wanted[:, 0] != UNSURE, wanted[:, 3] != 0
+    presence = F.binary_cross_entropy_with_logits(found[:, 0], wanted[:, 0].clamp(0), is_sure.float())
+    geometry = F.smooth_l1_loss(found[:, 1:3], wanted[:, 1:3], reduction="none", beta=0.05).sum(1)
+    lightness = F.softplus(-found[:, 3] * wanted[:, 3])
+    return presence + ((1.5 * geometry + 0.2 * lightness) * on_a_line).mean()
+
+
+class LineFinderRecipe:
+    schedule = Schedule(epochs=4, batch_size=64, learning_rate=0.008, weight_decay=0.03)
+
+    def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
+        paths = [workspace / f"tiles-{shard:02}.npz" for shard in range(SHARDS)]
+        if missing := [path for path in paths if not path.exists()]:
+            shapes = Shapes(held_out=False)
+            for path in tqdm(missing, "composing pages", unit="shard"):
+                _write_shard(path, shapes, Chance(f"{seed}/{path.stem}"))
+        grey, maps = (
+            torch.from_numpy(np.concatenate([np.load(path)[name] for path in paths]))
+            for name in ("grey", "maps")
+        )
+        finder = LineFinder()
+
+        def batch_loss(batch: Tensor, done: float) -> Tensor:
+            tiles, wanted = grey[batch, None].float(), maps[batch].float()
+            tiles[::4], wanted[::4, 3] = 255 - tiles[::4], -wanted[::4, 3]
+            with fast_arithmetic():
+                found = finder(tiles)
+            return _loss(found.float(), wanted)
+
+        fit(finder, batch_loss, len(grey), schedule, seed, workspace / "training.pt")
+        round_kernels(finder)
+        return {LINE_FINDER_WEIGHTS: weights_of(finder)}

@@ -1,0 +1,1 @@
+"""Composes the lines and pages that the readers learn from."""

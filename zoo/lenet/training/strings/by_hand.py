@@ -1,0 +1,176 @@
+"""Writes a line as one person would: with one pen, slant and pace, and with strokes that run on."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from lenet.training.strings.shapes import Shapes
+from lenet.training.strings.writing import Writing
+from lenet.training.synthetic.chance import Chance, Plane
+from lenet.training.synthetic.strokes import Points
+
+PIXELS = 40  # a digit's height on the canvas
+# Where the pen leaves and enters each digit, as shares of its box.
+EXITS = dict(
+    zip(
+        "0123456789",
+        ((0.6, 0), (0.8, 1), (1, 1), (0, 0.9), (1, 0.6), (1, 0), (0.7, 0.5), (1, 0.5), (1, 0), (0.4, 1)),
+        strict=True,
+    )
+)
+ENTRIES = dict(
+    zip(
+        "0123456789",
+        ((0.4, 0), (0, 0.4), (0, 0.2), (0, 0.1), (0.4, 0), (0.2, 0), (0.8, 0), (0, 0), (0.6, 0), (0.7, 0)),
+        strict=True,
+    )
+)
+# The ranges of a mark's width, its height and its middle, where a digit spans -0.5 to 0.5.
+MARK_BOXES = {
+    ".": ((0.02, 0.16), (0.02, 0.14), (0.22, 0.52)),
+    ",": ((0.1, 0.35), (0.25, 0.6), (0.42, 0.62)),
+    "'": ((0.1, 0.25), (0.2, 0.35), (-0.6, -0.4)),
+    "-": ((0.25, 1.3), (0.1, 0.9), (-0.15, 0.4)),
+    "=": ((0.3, 0.9), (0.22, 0.45), (-0.1, 0.3)),
+    "/": ((0.4, 0.8), (1.35, 1.8), (-0.05, 0.1)),
+    ":": ((0.1, 0.3), (0.4, 0.65), (0, 0.15)),
+    "*": ((0.5, 0.9), (0.5, 0.9), (-0.2, 0.1)),
+    "+": ((0.6, 0.8), (0.6, 0.9), (0, 0.1)),
+    "$": ((0.6, 0.9), (1.1, 1.5), (-0.05, 0.05)),
+}
+SIGN_BOX = ((0.6, 1.0), (0.85, 1.2), (-0.05, 0.05))
+
+
+@dataclass(frozen=True)
+class _Hand:
+    width: float
+    gap: float
+    unevenness: float
+    zero_height: float
+    shrinking: float  # from one character to the next
+    joining: float  # how often the pen stays down
+
+    @classmethod
+    def of_anyone(cls, chance: Chance) -> "_Hand":
+        gaps = chance.uniform(-0.03, 0.16), chance.uniform(0.12, 0.45), chance.uniform(0.4, 1.1)
+        return cls(
+            width=min(math.exp(chance.gauss(0.05, 0.25)), 1.9),
+            gap=chance.choices(gaps, (42, 48, 10))[0],
+            unevenness=chance.uniform(0.3, 1.3),
+            zero_height=chance.uniform(0.45, 0.9) if chance.happens(0.45) else 1,
+            shrinking=chance.uniform(0.95, 1) if chance.happens(0.3) else 1,
+            joining=chance.choices((0, 0.25, 0.7), (55, 27, 18))[0],
+        )  # fmt: skip
+
+
+def _sized(character: str, points: Points, hand: _Hand, chance: Chance) -> Points:
+    if not character.isalnum() and character != "~":
+        width, height, middle = (chance.uniform(*span) for span in MARK_BOXES.get(character, SIGN_BOX))
+        return points * (width, height) + (0, middle)
+    # One end is drawn out and the other shrunk, and the stroke trembles.
+    pull = np.array([chance.gauss(0, 0.15), chance.gauss(0, 0.25)])
+    points = (
+        points
+        + pull * (points * points - 0.25)
+        + chance.gauss(0, 0.025) * np.sin(chance.uniform(3, 8) * points[:, ::-1] + chance.uniform(0, 6))
+    )
+    height = math.exp(chance.gauss(0, 0.12 * hand.unevenness)) * (hand.zero_height if character == "0" else 1)
+    middle = chance.gauss(0, 0.06 * hand.unevenness) + (1 - height) * chance.uniform(0, 0.5)
+    if character.islower() and character not in "bdfhkltgjpqy":
+        height, middle = 0.6 * height, middle + 0.2
+    elif character in "gjpqy" or (character in "3479" and chance.happens(0.12)):
+        middle += chance.uniform(0.1, 0.3)
+    width = hand.width * math.exp(chance.gauss(0, 0.14)) * height**0.5
+    turn, shear = chance.gauss(0, 0.07 * hand.unevenness), chance.gauss(0, 0.1 * hand.unevenness)
+    if character == "1" and chance.happens(0.2):  # A long, leaning stroke, much like a slash.
+        height, shear = height * chance.uniform(1, 1.3), shear - chance.uniform(0, 0.35)
+    return points @ np.array([[width, turn * width], [(shear - turn) * height, height]]) + (0, middle)
+
+
+def _nearest(points: Points, shares: tuple[float, float]) -> Points:
+    low, high = points.min(0), points.max(0)
+    return np.asarray(points[np.square(points - low - (high - low) * shares).sum(1).argmin()])
+
+
+def _curve(start: Points, end: Points, sag: float) -> Points:
+    along = np.linspace(0, 1, 70)[:, None]
+    return start + along * (end - start) + 4 * along * (1 - along) * (0, sag)
+
+
+def _trails(text: str, characters: list[Points], hand: _Hand, chance: Chance) -> list[Points]:
+    """What the pen draws between and after characters."""
+    trails = []
+    for place, (character, points) in enumerate(zip(text, characters, strict=True)):
+        following = text[place + 1 : place + 2]
+        eagerness = (
+            2 if character + following == "00" or character.isalpha() else 1 if character in "025" else 0.35
+        )
+        if character.isalnum() and following.isalnum() and chance.happens(hand.joining * eagerness):
+            start = _nearest(points, EXITS.get(character, (1, 0.9)))
+            end = _nearest(characters[place + 1], ENTRIES.get(following, (0, 0.5)))
+            if end[0] - start[0] < 1.3:
+                trails.append(_curve(start, end, chance.uniform(-0.03, 0.14)))
+        elif character in EXITS and chance.happens(
+            0.25 if character == "5" else 0.1 if character in "0278" else 0
+        ):
+            start = _nearest(points, EXITS[character])
+            reach = np.array(
+                [chance.uniform(0.1, 0.65 if character == "5" else 0.4), chance.gauss(-0.07, 0.07)]
+            )
+            trails.append(_curve(start, start + reach, chance.gauss(0, 0.02)))
+    return trails
+
+
+def _inked(paths: list[Points], shape: tuple[int, ...], radius: float, chance: Chance) -> Plane:
+    paper = np.ones(shape, np.uint8)
+    columns, rows = np.concatenate(paths).astype(np.intp).T
+    paper[rows.clip(0, shape[0] - 1), columns.clip(0, shape[1] - 1)] = 0
+    distance = cv2.distanceTransform(paper, cv2.DIST_L2, 3)
+    if chance.happens(0.6):
+        distance *= 1 + 0.2 * chance.waves(shape, 16).clip(-2, 2)
+    return np.asarray((radius + 0.5 - distance).clip(0, 1), np.float32)
+
+
+def write_by_hand(text: str, shapes: Shapes, chance: Chance) -> Writing:
+    hand, radius = _Hand.of_anyone(chance), chance.log_uniform(0.014, 0.08)
+    characters, right, size, level = [], 0.0, 1.0, 0.0
+    for place, character in enumerate(text):
+        if character == " ":
+            right += chance.uniform(0.3, 0.9)
+            continue
+        points = _sized(character, shapes.of(character, chance), hand, chance) * size
+        if place == 0 and character.isdigit() and chance.happens(0.25):
+            points *= chance.uniform(1, 1.35)
+        gap = hand.gap + chance.gauss(0, 0.05 + 0.15 * abs(hand.gap)) + radius
+        if text[place - 1 : place + 1] == "00" and hand.joining:
+            gap -= chance.uniform(0, 0.15)
+        # A bare stroke or a point that touched its neighbour would vanish.
+        if {character, text[place - 1]} & set("1.:'"):
+            gap = max(gap, 2 * radius + chance.uniform(0, 0.1))
+        points += (right + gap - points[:, 0].min(), level)
+        characters.append(points)
+        right, size = points[:, 0].max(), max(size * hand.shrinking, 0.7)
+        level = 0.8 * level + chance.gauss(0, 0.03 * hand.unevenness)
+    text = text.replace(" ", "")
+    trails = _trails(text, characters, hand, chance)
+
+    slant = float(np.clip(chance.gauss(0.14, 0.22), -0.35, 0.75))
+    leaning = np.array([[PIXELS, 0], [-slant * PIXELS, PIXELS]])
+    every_point = np.concatenate(characters + trails) @ leaning
+    radius *= PIXELS
+    corner = every_point.min(0) - radius - 3
+    shape = tuple((every_point.max(0) - corner + radius + 3).astype(int)[::-1])
+    ink = _inked([each @ leaning - corner for each in characters], shape, radius, chance)
+    dots = [each @ leaning - corner for each, mark in zip(characters, text, strict=True) if mark in ".:"]
+    if dots:  # The pen rests there.
+        ink = np.maximum(ink, _inked(dots, shape, radius + chance.uniform(0.3, 1.2), chance))
+    if trails:
+        lighter = _inked(
+            [each @ leaning - corner for each in trails], shape, radius * chance.uniform(0.5, 1), chance
+        )
+        ink = np.maximum(ink, lighter * chance.uniform(0.55, 1))
+    # The boxes are those of the upright characters, which is where they cross the line's middle.
+    boxes = np.array([(*each.min(0), *each.max(0)) for each in characters]) * PIXELS - np.tile(corner, 2)
+    return Writing(text, ink, boxes + np.array([-1, -1, 1, 1]) * radius)
