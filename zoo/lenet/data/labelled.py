@@ -96,33 +96,35 @@ def _entries(folder: str) -> tuple[list[str], list[str]]:
     )
 
 
+def _is_a_label(folder: str, known: Container[str]) -> bool:
+    """Or does it only group others, as in `train/7` or `anna/7`? Raises DataError where either may be."""
+    name, (inner_names, files) = os.path.basename(folder), _entries(folder)
+    inner_labels = [inner for inner in inner_names if _tidy(inner, known) in known]
+    if _tidy(name, known) in known:
+        rivals = inner_labels
+    elif inner_labels or not any(map(is_image, files)):
+        return False
+    else:  # A new label with further images below it, or a group with a stray image?
+        rivals = [inner for inner in inner_names if any(images_under(os.path.join(folder, inner), _refuse))]
+    if rivals:
+        raise DataError(
+            f"{os.path.join(folder, rivals[0])}: both '{name}' and '{rivals[0]}' could be the label; "
+            "keep each image in the folder of its label alone"
+        )
+    return True
+
+
 def _from_folder(folder: str, known: Container[str], depth: int = 0) -> Iterator[Example]:
-    """A subfolder is a label, unless it only groups others, as `train/7` or `anna/7` does."""
     names, files = _entries(folder)
     if names and (loose := sum(map(is_image, files))):
         log.warning(f"left out {loose:,} images that lie in {folder} and not in a label's subfolder")
     for name in names:
-        path, label = os.path.join(folder, name), _tidy(name, known)
-        inner_names, inner_files = _entries(path)
-        inner_labels = [inner for inner in inner_names if _tidy(inner, known) in known]
-        has_images = any(map(is_image, inner_files))
-        rivals = inner_labels
-        if label not in known:  # A new label with further images below it, or a group with a stray image?
-            rivals = [
-                inner
-                for inner in inner_names
-                if has_images and not inner_labels and any(images_under(os.path.join(path, inner), _refuse))
-            ]
-        if rivals:
-            raise DataError(
-                f"{os.path.join(path, rivals[0])}: both '{name}' and '{rivals[0]}' could be the label; "
-                "keep each image in the folder of its label alone"
-            )
-        if label in known or (has_images and not inner_labels):
+        if _is_a_label(path := os.path.join(folder, name), known):
+            label = _tidy(name, known)
             yield from (Example(image, label) for image in images_under(path, _refuse))
         elif depth < MAX_GROUPS:
             yield from _from_folder(path, known, depth + 1)
-        elif inner_names:
+        elif _entries(path)[0]:
             log.warning(
                 f"left out {path}, which lies below more than {MAX_GROUPS} folders that are no labels"
             )

@@ -1,6 +1,6 @@
 """`line-finder`: the readers' front end, trained on tiles of composed pages at every scale."""
 
-import io
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 from torch.nn import functional as F
-from tqdm import tqdm
 
-from lenet.files import write_atomically
 from lenet.nets.line_finder import LineFinder
 from lenet.nets.registry import LINE_FINDER_WEIGHTS, weights_of
 from lenet.reading.fields import CELL, RIM, USUAL_HEIGHT, framed
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels
+from lenet.training.shards import Arrays, in_shards
 from lenet.training.strings import pages
 from lenet.training.strings.shapes import Shapes
 from lenet.training.strings.writing import SMALL_MARKS
@@ -104,12 +103,11 @@ def _tile(page: pages.Page, chance: Chance) -> tuple[NDArray[np.uint8], Plane]:
     )
 
 
-def _write_shard(path: Path, shapes: Shapes, chance: Chance) -> None:
+def _shard(shapes: Shapes, seed: int, number: int) -> Arrays:
+    chance = Chance(f"{seed}/tiles-{number:02}")
     composed = (_page(shapes, chance) for _ in range(PAGES_PER_SHARD))
     grey, maps = zip(*(_tile(page, chance) for page in composed for _ in range(5)), strict=True)
-    content = io.BytesIO()
-    np.savez(content, grey=grey, maps=np.array(maps, np.float16))
-    write_atomically(path, content.getvalue())
+    return {"grey": grey, "maps": np.array(maps, np.float16)}
 
 
 def _loss(found: Tensor, wanted: Tensor) -> Tensor:
@@ -124,15 +122,8 @@ class LineFinderRecipe:
     schedule = Schedule(epochs=4, batch_size=64, learning_rate=0.008, weight_decay=0.03)
 
     def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
-        paths = [workspace / f"tiles-{shard:02}.npz" for shard in range(SHARDS)]
-        if missing := [path for path in paths if not path.exists()]:
-            shapes = Shapes(held_out=False)
-            for path in tqdm(missing, "composing pages", unit="shard"):
-                _write_shard(path, shapes, Chance(f"{seed}/{path.stem}"))
-        grey, maps = (
-            torch.from_numpy(np.concatenate([np.load(path)[name] for path in paths]))
-            for name in ("grey", "maps")
-        )
+        made = in_shards(SHARDS, partial(_shard, Shapes(held_out=False), seed), workspace / "tiles")
+        grey, maps = torch.from_numpy(made["grey"]), torch.from_numpy(made["maps"])
         finder = LineFinder()
 
         def batch_loss(batch: Tensor, done: float) -> Tensor:

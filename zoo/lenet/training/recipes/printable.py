@@ -6,7 +6,6 @@ from string import ascii_letters, ascii_lowercase, digits
 import numpy as np
 import torch
 from torch import Tensor, nn
-from tqdm import tqdm
 
 from lenet.data import credits
 from lenet.data.emnist import CLASSES as EMNIST_CLASSES
@@ -21,6 +20,7 @@ from lenet.training.distortions import Distortions
 from lenet.training.loop import Schedule, fit
 from lenet.training.losses import map_loss
 from lenet.training.recipe import Assessment, ModelRecipe, Run
+from lenet.training.shards import Arrays, in_shards
 from lenet.training.synthetic import framed, glyphs
 from lenet.training.synthetic.chance import Chance
 
@@ -74,12 +74,15 @@ def _images(sources: glyphs.Sources, letters: Letters, chance: Chance) -> Iterat
 
 def train(network: nn.Module, run: Run[Schedule]) -> None:
     sources, letters = glyphs.load_sources(held_out=False), _letters(held_out=False)
-    paths = [run.workspace / f"shard-{shard:03}.npz" for shard in range(SHARDS)]
-    for path in tqdm([path for path in paths if not path.exists()], "making scenes", unit="shard"):
-        framed.write_shard(path, _images(sources, letters, Chance(f"{run.seed}/{path.stem}")), run.frontend)
+
+    def shard(number: int) -> Arrays:
+        chance = Chance(f"{run.seed}/shard-{number:03}")
+        return framed.framed_shard(_images(sources, letters, chance), run.frontend)
+
+    made = in_shards(SHARDS, shard, run.workspace / "scenes")
     # The model is framed as EMNIST is, so its letters also go straight in. An empty frame is the space.
-    parts = [(shard["ink"][:, 0], shard["labels"]) for shard in map(np.load, paths)]
-    parts += [letters, (np.zeros((300, 28, 28), np.uint8), np.zeros(300, np.int64))]
+    spaces = np.zeros((300, 28, 28), np.uint8), np.zeros(300, np.int64)
+    parts = (made["ink"][:, 0], made["labels"]), letters, spaces
     ink, labels = (torch.from_numpy(np.concatenate(each)) for each in zip(*parts, strict=True))
     start_as_averages(network)
 

@@ -1,6 +1,6 @@
 """The readers' training set: strips of composed lines, packed into rows of one width."""
 
-import io
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 from torch.nn import functional as F
-from tqdm import tqdm
 
-from lenet.files import write_atomically
 from lenet.reading.strips import HEIGHT, Line, Plane, cut_strip
 from lenet.record import GAP, RUBBISH, StripGeometry
+from lenet.training.shards import Arrays, in_shards
 from lenet.training.strings import pages
 from lenet.training.strings.shapes import Shapes
 from lenet.training.strings.texts import LABELS
@@ -89,25 +88,14 @@ def _packed(strips: Iterator[tuple[Plane, list[int], Points]]) -> Rows:
     return Rows(ink[filled > 0], classes[filled > 0], spans[filled > 0])
 
 
-def write_shard(path: Path, shapes: Shapes, geometry: StripGeometry, seed: int) -> None:
-    chance, content = Chance(f"{seed}/{path.stem}"), io.BytesIO()
-    np.savez(
-        content, **vars(_packed(composed_strip(shapes, geometry, chance) for _ in range(LINES_PER_SHARD)))
-    )
-    write_atomically(path, content.getvalue())
-
-
 def training_rows(lines: int, geometry: StripGeometry, seed: int, workspace: Path) -> Rows:
-    """Finished shards stay in `workspace` for a resumed run."""
-    paths = [workspace / f"rows-{shard:03}.npz" for shard in range(-(-lines // LINES_PER_SHARD))]
-    if missing := [path for path in paths if not path.exists()]:
-        shapes = Shapes(held_out=False)
-        for path in tqdm(
-            missing, "composing lines", len(paths), initial=len(paths) - len(missing), unit="shard"
-        ):
-            write_shard(path, shapes, geometry, seed)
-    shards = [np.load(path) for path in paths]
-    return Rows(*(np.concatenate([shard[name] for shard in shards]) for name in ("ink", "classes", "spans")))
+    shapes = Shapes(held_out=False)
+
+    def shard(number: int) -> Arrays:
+        chance = Chance(f"{seed}/rows-{number:03}")
+        return vars(_packed(composed_strip(shapes, geometry, chance) for _ in range(LINES_PER_SHARD)))
+
+    return Rows(**in_shards(math.ceil(lines / LINES_PER_SHARD), shard, workspace / "rows"))
 
 
 def wobbled(rows: Rows, batch: Tensor, done: float, strength: float = 1) -> Tensor:

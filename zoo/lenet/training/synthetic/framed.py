@@ -1,17 +1,15 @@
 """The photo model's data: scenes and plain scans, as the front end frames them."""
 
-import io
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from lenet.data.scans import Scan
-from lenet.files import write_atomically
 from lenet.inference.decoding import decode
 from lenet.inference.runtime import FrontEndSession
+from lenet.training.shards import Arrays, in_shards
 from lenet.training.synthetic import glyphs, scenes
 from lenet.training.synthetic.chance import Chance, Plane
 
@@ -79,28 +77,24 @@ def held_out_images() -> list[Labelled]:
     return images
 
 
-def write_shard(path: Path, images: Iterator[Labelled], frontend: FrontEndSession) -> None:
+def framed_shard(images: Iterator[Labelled], frontend: FrontEndSession) -> Arrays:
     inks, labels = [], []
     for grey, label in images:
         ink, blank = frontend(decode(grey))
         if not blank:  # The network is never asked about those.
             inks.append((ink * 255).round().astype(np.uint8))
             labels.append(label)
-    content = io.BytesIO()
-    np.savez_compressed(content, ink=inks, labels=labels)
-    write_atomically(path, content.getvalue())
+    return {"ink": inks, "labels": labels}
 
 
 def training_set(
     frontend: FrontEndSession, seed: int, workspace: Path
 ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-    """Ink [N, 1, S, S] and labels. Finished shards stay in `workspace` for a resumed run."""
-    paths = [workspace / f"shard-{shard:03}.npz" for shard in range(SHARDS)]
-    if missing := [shard for shard, path in enumerate(paths) if not path.exists()]:
-        sources = glyphs.load_sources(held_out=False)
-        for shard in tqdm(missing, "making scenes", SHARDS, initial=SHARDS - len(missing), unit="shard"):
-            write_shard(paths[shard], training_images(sources, shard, seed), frontend)
-    shards = [dict(np.load(path)) for path in paths]
-    return np.concatenate([shard["ink"] for shard in shards]), np.concatenate(
-        [shard["labels"] for shard in shards]
-    )
+    """Ink [N, 1, S, S] and labels."""
+    sources = glyphs.load_sources(held_out=False)
+
+    def shard(number: int) -> Arrays:
+        return framed_shard(training_images(sources, number, seed), frontend)
+
+    made = in_shards(SHARDS, shard, workspace / "scenes")
+    return made["ink"], made["labels"]
