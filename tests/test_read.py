@@ -75,6 +75,12 @@ def test_lines_come_in_reading_order_despite_tilt_and_a_shadow(tilt, pitch):
     assert [(item.line, item.best) for item in items] == list(enumerate(sum(rows, ())))
 
 
+def test_the_small_print_of_a_screenshot_is_read_whole():
+    rows, page = ["4358321", "22323", "15836112", "6093"], Image.new("L", (400, 300), 255)
+    ImageDraw.Draw(page).text((40, 60), "\n".join(rows), 0, ImageFont.load_default(12), spacing=9)
+    assert [item.best for item in reader().read(page)] == rows
+
+
 @pytest.mark.parametrize("size", [(900, 600), (4800, 3600)])
 def test_boxes_are_in_the_pixels_of_the_upright_original(reader_name, size):
     line, corner = handwritten_number("345", size=size[0] // 10), (size[0] // 2, size[1] // 5)
@@ -109,6 +115,15 @@ def test_a_scribble_gets_no_label(reader_name, seed):
     points = [(30 + 11 * step + random.uniform(-25, 25), random.uniform(25, 95)) for step in range(30)]
     ImageDraw.Draw(page).line(points, 0, 3, "curve")
     assert {item.label for item in reader(reader_name, ignore_marks=True).read(page)} == {None}
+
+
+@pytest.mark.parametrize("turns", [5, 9])
+def test_a_coil_is_no_row_of_zeros(reader_name, turns):
+    angles, page = np.linspace(0, 2 * np.pi * turns, 600), Image.new("L", (90 + 32 * turns, 140), 255)
+    points = np.column_stack([40 + 5 * angles + 22 * np.cos(angles), 70 + 30 * np.sin(angles)])
+    ImageDraw.Draw(page).line(points.ravel().tolist(), 0, 3, "curve")
+    assert outcomes(page, reader_name) == ["not-a-character"]
+    assert outcomes(typed("0" * turns), reader_name) == ["0" * turns]
 
 
 def test_noise_and_blots_get_no_label(reader_name):

@@ -16,7 +16,7 @@ def _surroundings(plane: Tensor) -> Tensor:
 
 
 class LineFinder(nn.Module):
-    """From grey levels [N, 1, H, W] to four maps [N, 4, H/4, W/4], which `reading.fields` describes."""
+    """From grey levels [N, 1, H, W] to four maps [N, 4, H/4, W/4], which `reading.votes` describes."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,72 +1,32 @@
-"""Finds the lines of writing on a page.
+"""Joins the front end's votes into the lines of writing on a page."""
 
-The front end looks at the page, then at half its size, and so on. For each cell of 4x4 pixels it gives the
-log-odds that the middle of a line runs there, the way down to that middle in line heights, the log of the
-height over 16 pixels, and the log-odds of light ink on a dark ground.
-"""
-
-from collections.abc import Callable, Iterator
+import math
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lenet.reading.strips import Line, Numbers, Plane
+from lenet.reading.strips import Line, Numbers
+from lenet.reading.votes import (
+    CHARACTER_WEIGHT,
+    DOUBTFUL,
+    LEAST_WEIGHT,
+    ODDS,
+    WEIGHT,
+    WIDEST_GAP,
+    Finder,
+    votes_on,
+)
 
-CELL, USUAL_HEIGHT, RIM = 4, 16, 8
-SMALLEST_SIDE = 9
 MAX_LINES = 100
-WEIGHT, ODDS = 4, 5  # rows of the votes
-DOUBTFUL = 3.5  # as log-odds
-# The rest is in line heights.
-WIDEST_GAP = 3.0
-LEAST_WEIGHT, CHARACTER_WEIGHT = 0.08, 1.0  # of the cells that vote for a line, as an area
-SMOOTHING = 3.0
+BLOT_WEIGHT = 0.1  # about what two blots that look like an 8 gather
+SMOOTHING = 3.0  # in line heights
 STEEPEST = 0.3
 SEEN_SLOPE = 0.8  # The finder levels a line a little, and a short one more.
-
-Finder = Callable[[Plane], Plane]
 
 
 class TooManyLines(Exception):
     pass
-
-
-def framed(level: Image.Image) -> Plane:
-    """On a rim of its median grey, with sides that are multiples of 8."""
-    pixels = np.asarray(level)
-    sample = np.sort(pixels[::3, ::3], axis=None)
-    frame = np.full(
-        [-(-side // 8) * 8 + 2 * RIM for side in pixels.shape], sample[len(sample) // 2], np.float32
-    )
-    frame[RIM : RIM + level.height, RIM : RIM + level.width] = pixels
-    return frame
-
-
-def _levels(page: Image.Image) -> Iterator[tuple[Image.Image, float]]:
-    """Each with the page pixels that one of its pixels covers."""
-    if page.height < 20:
-        yield page.resize((2 * page.width, 2 * page.height), Image.Resampling.BICUBIC), 0.5
-    level, pitch = page, 1
-    while level.height >= SMALLEST_SIDE and level.width >= 2:
-        yield level, pitch
-        level, pitch = level.reduce(2), 2 * pitch
-
-
-def _votes(page: Image.Image, finder: Finder) -> Numbers:
-    """A column for each cell that sees a line, from the left: x, y, height, lightness, weight and odds."""
-    votes = [np.zeros((6, 0))]
-    for level, pitch in _levels(page):
-        maps = finder(framed(level)[None, None])[0]
-        rows, columns = np.nonzero(maps[0] > 0)
-        odds, below, size, lightness = maps[:, rows, columns]
-        height = USUAL_HEIGHT * np.exp(size.clip(-1, 1))
-        xs, ys = (columns + 0.5) * CELL - RIM, (rows + 0.5) * CELL - RIM + below * height
-        weight = np.tanh(odds / 2) * (CELL / height) ** 2
-        votes.append(np.array([xs * pitch, ys * pitch, height * pitch, lightness, weight, odds]))
-    every = np.concatenate(votes, axis=1)
-    every = every[:, (every[0] >= 0) & (every[0] < page.width) & (every[1] >= 0) & (every[1] < page.height)]
-    return every[:, every[0].argsort()]
 
 
 def _follow(votes: Numbers, is_free: NDArray[np.bool_], seed: int) -> NDArray[np.bool_]:
@@ -102,7 +62,9 @@ def _line_through(votes: Numbers) -> Line:
     """A straight fit, and a smooth curve through what that leaves."""
     xs, ys, heights, lightness, weights, _ = votes
     shares = weights / weights.sum()
-    height, middle_x, middle_y = shares @ heights, shares @ xs, shares @ ys
+    middle_x, middle_y = shares @ xs, shares @ ys
+    # The tallest count most, or a run of guard marks would push the digits out of their strip.
+    height = np.average(heights, weights=weights * heights**3)
     slope = shares @ ((xs - middle_x) * (ys - middle_y)) / (shares @ (xs - middle_x) ** 2 + height**2 / 4)
     knots = np.linspace(
         xs[0] - height / 8, xs[-1] + height / 8, 2 + int((xs[-1] - xs[0]) / height / SMOOTHING)
@@ -116,7 +78,8 @@ def _line_through(votes: Numbers) -> Line:
         course += np.bincount(nearest, weights * rest, len(knots)) / (
             np.bincount(nearest, weights, len(knots)) + 0.3
         )
-    return Line(knots, course, float(height), bool(shares @ lightness > 0))
+    penalty = -math.log(-math.expm1(-weights.sum() / BLOT_WEIGHT))
+    return Line(knots, course, float(height), bool(shares @ lightness > 0), penalty)
 
 
 def _in_reading_order(lines: list[Line]) -> list[Line]:
@@ -156,7 +119,7 @@ def _without_specks(found: list[tuple[Line, float]]) -> list[Line]:
 
 def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
     """Raises TooManyLines."""
-    votes = _votes(page, finder)
+    votes = votes_on(page, finder)
     _, _, heights, _, weights, odds = votes
     is_free = np.ones(len(odds), bool)
     found: list[tuple[Line, float]] = []

@@ -84,7 +84,9 @@ def _misfit(written: list[str], grammar: Transducer) -> str | None:
     return "no-match" if any(map(str.isalnum, written)) else "not-a-character" if written else "blank"
 
 
-def interpret(lattice: Lattice, classes: tuple[str, ...], grammar: Transducer) -> Interpretation:
+def interpret(
+    lattice: Lattice, classes: tuple[str, ...], grammar: Transducer, field_penalty: float = 0
+) -> Interpretation:
     free = lattice.interpretations(classes)
     likeliest = viterbi(free)[1]
     misfit = _misfit(said_by(likeliest), grammar)
@@ -97,7 +99,7 @@ def interpret(lattice: Lattice, classes: tuple[str, ...], grammar: Transducer) -
     if not path or misfit == "blank":
         return Interpretation(None, -math.inf, misfit, _glyphs(likeliest, lattice, classes))
     # The paper's discriminative forward loss, with the answer as its target, is -log of the posterior.
-    loss = max(forward(constrained) - lattice.total_penalty(), SUREST)
+    loss = max(field_penalty + forward(constrained) - lattice.total_penalty(), SUREST)
     log_odds = -loss - math.log(-math.expm1(-loss))
     return Interpretation(
         "".join(said_by(path)), log_odds, misfit if log_odds < 0 else None, _glyphs(path, lattice, classes)

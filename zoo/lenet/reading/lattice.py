@@ -10,7 +10,7 @@ from lenet.reading.graphs import NULL, Graph, Transducer, compose, forward
 from lenet.record import GAP
 
 # Of a stretch's classes, only those near its best become arcs. The rest still count as the answer's rivals.
-BEAM, MOST_CLASSES = 12.0, 6
+BEAM, MOST_CLASSES = 10.0, 6
 ARCS_PER_STRETCH = 600
 
 

@@ -1,6 +1,7 @@
 """A reader's two graphs, and the way from a grey page to the interpretation of each line."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
@@ -10,7 +11,7 @@ from lenet.inference.runtime import NetworkSession, open_session
 from lenet.model import Model
 from lenet.reading.fields import MAX_LINES, TooManyLines, find_lines
 from lenet.reading.graphs import Transducer
-from lenet.reading.interpreting import Interpretation, interpret
+from lenet.reading.interpreting import Glyph, Interpretation, interpret
 from lenet.reading.lattice import Lattice
 from lenet.reading.segmentation import segment
 from lenet.reading.strips import HEIGHT, Plane, Strip, cut_strip
@@ -18,6 +19,7 @@ from lenet.reading.sweep import sweep
 from lenet.record import Method, ReaderRecord, StripGeometry
 
 MAX_WRITING = 2000  # the length of all lines together, in line heights
+FEWEST_LOOPS = 4
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,14 @@ class ReadLine:
     strip: Strip
     lattice: Lattice
     interpretation: Interpretation
+
+
+def _is_a_coil(ink: Plane, glyphs: list[Glyph]) -> bool:
+    """A looping scribble is what a fast hand makes of zeros, but for the digit that leads them."""
+    digits = [glyph for glyph in glyphs if glyph.written.isdigit()]
+    if len(digits) < FEWEST_LOOPS or any(glyph.written != "0" for glyph in digits):
+        return False
+    return bool(ink[:, digits[0].right : digits[-1].left].max(0).min() > 0.5)
 
 
 class Pipeline:
@@ -69,6 +79,13 @@ class Pipeline:
         maps: Plane = self._finder.run(None, {"grey": grey})[0]
         return maps
 
+    def _read(self, strip: Strip, grammar: Transducer) -> ReadLine:
+        lattice = self._score(strip.ink, self._network, self._classes)
+        found = interpret(lattice, self._classes, grammar, strip.line.penalty)
+        if _is_a_coil(strip.ink, found.glyphs):
+            found = replace(found, log_odds=-math.inf, misfit="not-a-character")
+        return ReadLine(strip, lattice, found)
+
     def __call__(self, page: Image.Image, grammar: Transducer) -> list[ReadLine]:
         """What the finder took for a line and the recogniser found empty is left out."""
         try:
@@ -79,9 +96,5 @@ class Pipeline:
             raise ImageError(
                 f"the image holds more than the limit of about {MAX_WRITING:,} characters; crop it"
             )
-        read = []
-        for line in lines:
-            strip = cut_strip(page, line, self._geometry)
-            lattice = self._score(strip.ink, self._network, self._classes)
-            read.append(ReadLine(strip, lattice, interpret(lattice, self._classes, grammar)))
+        read = (self._read(cut_strip(page, line, self._geometry), grammar) for line in lines)
         return [line for line in read if line.interpretation.misfit != "blank"]

@@ -27,6 +27,7 @@ class Line:
     ys: Numbers
     height: float
     is_light: bool  # chalk on a board
+    penalty: float = 0  # -log of the chance that it is writing at all
 
 
 @dataclass(frozen=True)

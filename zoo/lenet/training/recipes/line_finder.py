@@ -13,7 +13,7 @@ from torch.nn import functional as F
 
 from lenet.nets.line_finder import LineFinder
 from lenet.nets.registry import LINE_FINDER_WEIGHTS, weights_of
-from lenet.reading.fields import CELL, RIM, USUAL_HEIGHT, framed
+from lenet.reading.votes import CELL, RIM, USUAL_HEIGHT, framed
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels
 from lenet.training.shards import Arrays, in_shards
