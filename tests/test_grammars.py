@@ -32,6 +32,7 @@ def grammar(name=None, pattern=None, ignore_marks=False):
         ("amount", "25.000", "25000"),
         ("amount", "-300-", "300"),
         ("amount", "-300", None),
+        ("amount", "-300,-", None),
         ("amount", "1.2345", None),
         ("amount", "$", None),
     ],
@@ -46,7 +47,18 @@ def test_ignoring_marks_drops_them_unless_the_pattern_asks_for_them():
 
 
 @pytest.mark.parametrize(
-    "pattern", [r"\d{3}", r"^1(0|10)*$", r"[01]{1,2}-\d?", r"(1|11)+0", r"\$\d+", r"(?:0-)*[^0]", r"0|1{2,}"]
+    "pattern",
+    [
+        r"\d{3}",
+        r"^1(0|10)*$",
+        r"[01]{1,2}-\d?",
+        r"(1|11)+0",
+        r"\$\d+",
+        r"(?:0-)*[^0]",
+        r"0|1{2,}",
+        r"[-+]?[\d$-]{,3}",
+        "[^-]+",
+    ],
 )
 def test_a_pattern_accepts_what_python_does(pattern):
     compiled = grammar(pattern=pattern)

@@ -43,6 +43,10 @@ def test_every_form_gives_the_number(form):
         ("12.50", {"grammar": "amount"}, "12.50"),
         ("$3,456.78", {"grammar": "amount"}, "3456.78"),
         ("**2.340,00**", {"grammar": "amount"}, "2340.00"),
+        ("12.50", {"reject": False}, "no-match"),
+        ("38  50", {"grammar": "amount"}, "ambiguous"),
+        ("38  500", {"grammar": "amount"}, "38500"),
+        ("38  50", {}, "3850"),
         ("-45", {"grammar": "amount"}, "no-match"),
         ("90210", {"grammar": "zip"}, "90210"),
         ("9021", {"grammar": "zip"}, "no-match"),
@@ -59,6 +63,30 @@ def test_a_grammar_reads_what_fits_it_and_forces_nothing(text, options, expected
     (item,) = lenet.read(typed(text), **options)
     assert (item.label or item.reject) == expected
     assert (item.confidence > 0.5) == (item.label is not None)
+
+
+def test_raised_cents_are_not_read_as_hundreds():
+    page = on_page(typed("38"), (260, 110), (0, 0))
+    ImageDraw.Draw(page).text((132, 14), "50", 0, ImageFont.load_default(50))
+    assert outcomes(page, grammar="amount") == ["ambiguous"]
+
+
+def test_a_wide_gap_parts_two_columns_but_not_a_sign_from_its_amount(reader_name):
+    page = Image.new("L", (640, 160), 255)
+    for text, place in {
+        "Total": (20, 20),
+        "4250": (175, 20),
+        "367": (335, 20),
+        "$": (20, 90),
+        "983": (105, 90),
+    }.items():
+        ImageDraw.Draw(page).text(place, text, 0, ImageFont.load_default(40))
+    assert outcomes(page, reader_name) == ["not-a-character", "4250", "367", "983"]
+
+
+def test_the_box_of_a_rejected_line_holds_all_its_ink():
+    (item,) = lenet.read(word := typed("hello"))
+    np.testing.assert_allclose(item.box, ImageOps.invert(word).getbbox(), atol=8)
 
 
 @pytest.mark.parametrize("tilt", [-6, 0, 5])
@@ -136,7 +164,7 @@ def test_noise_and_blots_get_no_label(reader_name):
     assert {item.label for item in reader(reader_name).read_many([blots, *noises])} == {None}
 
 
-@pytest.mark.parametrize(("rows", "text", "limit"), [(120, "4711", "100 lines"), (40, "4711" * 25, "2,000")])
+@pytest.mark.parametrize(("rows", "text", "limit"), [(101, "4711", "100 lines"), (40, "4711" * 25, "2,000")])
 def test_a_page_past_a_limit_is_refused(rows, text, limit):
     page = Image.new("L", (40 + 14 * len(text), 32 * rows), 255)
     for row in range(rows):

@@ -89,8 +89,18 @@ def test_eval_counts_whole_strings(tmp_path):
 
 
 def test_an_amount_may_be_labelled_as_written_or_as_a_number(tmp_path):
-    rows = [("3,250.50", label) for label in ("3250.5", "$3,250.50", "3.250,50", "325050")]
+    rows = [
+        ("3,250.50", label)
+        for label in ("3250.5", "$3,250.50", "3.250,50", "3\u00a0250,50", "3\u2019250.50", "325050")
+    ]
     assert lenet.evaluate("numbers", table_of(tmp_path, rows), grammar="amount").wrong == 1
+
+
+def test_a_comma_cannot_cut_a_label_short(tmp_path):
+    saved(typed("1,250.50"), tmp_path / "a.png")
+    (tmp_path / "labels.csv").write_text("path,label\na.png,1,250.50\n")
+    with pytest.raises(lenet.DataError, match=r"line 2.*quotation marks"):
+        lenet.evaluate("numbers", tmp_path / "labels.csv", grammar="amount")
 
 
 def test_a_label_that_cannot_be_read_under_the_grammar_is_named(tmp_path):

@@ -30,11 +30,12 @@ def run(given: Namespace) -> None:
         for_terminal(f"Calibrated on {done.calibration.images:,} images, and wrote {done.path}"), end="\n\n"
     )
     print_table([("--max-error", "margin", "accepted", "wrong"), *limit_rows(done.calibration)], ">>>>")
-    print(f"\nThe tightest limit that these images support is {percent(done.tightest_limit)}.")
+    print(f"\nWithout --max-error, an answer needs a margin of {done.calibration.default_margin:g}.")
+    print(f"The tightest limit that these images support is {percent(done.tightest_limit)}.")
     if done.next_limit and done.more_images:
         print(f"For {done.next_limit * 100:g}%, add about {done.more_images:,} more images like these.")
     elif done.next_limit:
         print(
             f"More images are unlikely to reach {done.next_limit * 100:g}%, as even the surest answers err "
-            "too often. Check the labels with `lenet eval --report`, or fine-tune."
+            "too often. Check the labels with `lenet eval --report`, or fine-tune a character model."
         )

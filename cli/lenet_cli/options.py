@@ -14,9 +14,9 @@ def add_reject_rule(parser: ArgumentParser) -> None:
         "--max-error", metavar="RATE", help="keep the error among answers this low, such as 1%%"
     )
     parser.add_argument(
-        "--margin", type=float, metavar="X", help="reject when the two best scores are closer than X"
+        "--margin", type=float, metavar="X", help="reject an answer that leads by less than X"
     )
-    parser.add_argument("--no-reject", action="store_true", help="answer for every image, even a blank one")
+    parser.add_argument("--no-reject", action="store_true", help="give the best answer, however doubtful")
 
 
 def add_images(parser: ArgumentParser, default_model: str, item: str) -> None:

@@ -240,7 +240,9 @@ def reading_images(record: Record) -> ModelRecord | ReaderRecord:
 
 def reading_characters(record: Record) -> ModelRecord:
     if isinstance(record := reading_images(record), ReaderRecord):
-        raise UsageError(f"{record.name} reads whole numbers, with `lenet read`, and not single characters")
+        raise UsageError(
+            f"{record.name} reads whole numbers, with `lenet read`; this needs a character model"
+        )
     return record
 
 

@@ -132,7 +132,7 @@ def _from_folder(folder: str, known: Container[str], depth: int = 0) -> Iterator
 
 def _from_table(table: Path, known: Container[str]) -> list[Example]:
     examples: dict[str, Example] = {}
-    for path, label, line in read_table(table):
+    for path, label, line in read_table(table, of_numbers=isinstance(known, _AnyNumber)):
         example = Example(path, _tidy(label, known), line=line)
         if (earlier := examples.setdefault(os.path.normpath(path), example)).label != example.label:
             raise DataError(

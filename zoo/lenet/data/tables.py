@@ -116,7 +116,7 @@ def _label_column(header: Row | None, rows: list[Row], path_column: int, table: 
     return next(iter(filled))
 
 
-def read_table(table: Path) -> list[Entry]:
+def read_table(table: Path, of_numbers: bool = False) -> list[Entry]:
     text = _text(table)
     delimiter, path_column = _layout(text, table)
     rows = list(_rows(text, delimiter, table))
@@ -140,5 +140,10 @@ def read_table(table: Path) -> list[Entry]:
             raise DataError(f"{table}, line {row.line}: the {'label' if path else 'path'} is empty")
         if "\n" in path + label:
             raise DataError(f"{table}, line {row.line}: a quotation mark is left open")
+        if of_numbers and header and delimiter == "," and any(row.cells[len(header.cells) :]):
+            raise DataError(
+                f"{table}, line {row.line}: there are more cells than the header names; "
+                "put a label that holds a comma in quotation marks"
+            )
         entries.append(Entry(_resolve(path, table), label, row.line))
     return entries

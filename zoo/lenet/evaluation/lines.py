@@ -17,7 +17,8 @@ from lenet.inference.rejection import REASONS, Verdicts
 from lenet.reading.grammars import answer_to
 from lenet.reading.graphs import Transducer
 from lenet.reading.interpreting import NOTHING, Interpretation
-from lenet.reading.pipeline import Pipeline, ReadLine
+from lenet.reading.pipeline import Pipeline
+from lenet.reading.read_line import ReadLine
 from lenet.record import RUBBISH
 
 NO_ANSWER = -1
@@ -69,16 +70,18 @@ def longest(lines: list[ReadLine]) -> ReadLine | None:
 
 def interpretation_of(lines: list[ReadLine]) -> Interpretation:
     line = longest(lines)
-    return NOTHING if line is None else replace(line.interpretation, glyphs=[])
+    return NOTHING if line is None else replace(line.interpretation, glyphs=[], seen=[])
 
 
 def _truth(example: Example, grammar: Transducer) -> str | None:
     """What the grammar makes of the label, so that it may be given as written or as the plain number."""
     if example.label == RUBBISH:
         return None
-    text = example.label.replace(" ", "")
-    whole = re.sub(r"^([0-9]+)[.,]0$", r"\1", text)  # A spreadsheet's 1500.0.
-    if (truth := answer_to(whole, grammar) or answer_to(text, grammar)) is None:
+    text = "".join(example.label.split()).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    truth = answer_to(text, grammar)
+    if "." not in (truth or "") and re.fullmatch("[0-9]+[.,]0", text):  # A spreadsheet's 1500.0.
+        truth = answer_to(text[:-2], grammar)
+    if truth is None:
         raise DataError(
             f"{example.place}: '{example.label}' does not fit the grammar; choose another, or call it "
             f"{RUBBISH} if it should be rejected"

@@ -127,9 +127,7 @@ def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
     tries = 0
     # The surest first, and the larger among equals, since a piece of a large digit can pass for a small one.
     sureness = np.minimum(odds, 4) + np.log2(heights)
-    while is_free.any():
-        if len(found) > MAX_LINES or (tries := tries + 1) > 10 * MAX_LINES:
-            raise TooManyLines
+    while is_free.any() and len(found) <= MAX_LINES and (tries := tries + 1) <= 10 * MAX_LINES:
         seed = int((sureness * is_free).argmax())
         taken = _follow(votes, is_free, seed)
         taken[seed] = True
@@ -142,6 +140,8 @@ def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
         if not _is_a_block(line, own, votes[:, covered]):
             found.append((line, own[ODDS].max()))
             is_free &= ~covered
+    if len(found) > MAX_LINES or is_free.any():
+        raise TooManyLines
     if not found:  # A lone 1 is hard to tell from a rule, so the recogniser gets the last word.
         return [_line_through(own) for own in faint[:1]]
     return _in_reading_order(_without_specks(found))

@@ -7,7 +7,7 @@ from lenet.errors import UsageError
 from lenet.reading.graphs import NULL, Transducer, chain, compose, said_by, viterbi
 
 GRAMMARS = ("digits", "zip", "amount")
-# These cannot change a number's value. A point or a dash before it could, and a slash may be a 1.
+# Signs and guards. A point or a dash before a number could change its value, and a slash may be a 1.
 BEFORE = "*#=$€£¥"
 AFTER = BEFORE + ".,-"
 
@@ -70,12 +70,11 @@ def _amount() -> Transducer:
     grammar = Transducer(start="start")
     grammar.finals.update(_add_amount(grammar, "start"))
     _with_marks_around(grammar)
-    # A dash before the amount is a guard only if another follows it. Alone, it may be a minus.
+    # A dash before the amount may be a minus, as in -500,-. It is a guard only if another follows the digits.
     grammar.add("start", "-", "guarded", NULL)
     grammar.add("guarded", BEFORE + "-", "guarded", NULL)
-    for state in (*_add_amount(grammar, "guarded"), "owing"):
+    for state in _add_amount(grammar, "guarded"):
         grammar.add(state, "-", "after", NULL)
-        grammar.add(state, AFTER.replace("-", ""), "owing", NULL)
     return grammar
 
 

@@ -33,13 +33,18 @@ class Glyph:
     right: int
     chance: float
 
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
 
 @dataclass(frozen=True)
 class Interpretation:
     answer: str | None
     log_odds: float  # of the answer against every other reading, whether that fits the grammar or not
     misfit: str | None  # why the likeliest reading is no answer
-    glyphs: list[Glyph]
+    glyphs: list[Glyph]  # of the answer
+    seen: list[Glyph]  # the same or, with a misfit, those of the likeliest reading
 
     @property
     def margin(self) -> float:
@@ -49,13 +54,13 @@ class Interpretation:
         return (1 + math.tanh(self.log_odds / temperature / 2)) / 2
 
     def reject(self, least_margin: float | None) -> str | None:
-        """Even with no `least_margin`, a line that no reading fits has no answer."""
+        """Even with no `least_margin`, a line that breaks the grammar has no label: 12.50 is never 1250."""
         if least_margin is None:
-            return None if self.answer else self.misfit
+            return None if self.answer and self.misfit != "no-match" else self.misfit
         return self.misfit or ("ambiguous" if self.margin < least_margin else None)
 
 
-NOTHING = Interpretation(None, -math.inf, "blank", [])
+NOTHING = Interpretation(None, -math.inf, "blank", [], [])
 
 
 def _glyphs(path: list[Arc], lattice: Lattice, classes: tuple[str, ...]) -> list[Glyph]:
@@ -97,10 +102,11 @@ def interpret(
     except GraphTooLarge:  # So many readings are plausible that none is.
         path, misfit = [], misfit or "ambiguous"
     if not path or misfit == "blank":
-        return Interpretation(None, -math.inf, misfit, _glyphs(likeliest, lattice, classes))
+        return Interpretation(None, -math.inf, misfit, [], _glyphs(likeliest, lattice, classes))
     # The paper's discriminative forward loss, with the answer as its target, is -log of the posterior.
     loss = max(field_penalty + forward(constrained) - lattice.total_penalty(), SUREST)
     log_odds = -loss - math.log(-math.expm1(-loss))
-    return Interpretation(
-        "".join(said_by(path)), log_odds, misfit if log_odds < 0 else None, _glyphs(path, lattice, classes)
-    )
+    answer, glyphs = "".join(said_by(path)), _glyphs(path, lattice, classes)
+    if misfit and log_odds < 0:
+        return Interpretation(answer, log_odds, misfit, glyphs, _glyphs(likeliest, lattice, classes))
+    return Interpretation(answer, log_odds, None, glyphs, glyphs)

@@ -31,6 +31,7 @@ def _parse(pattern: str) -> greenery.Pattern:
         raise UsageError(f"the pattern is not valid: {error}") from None
     # greenery takes fewer escapes than Python does, and a pattern is anchored anyway.
     plain = re.sub(r"\\([ -/:-@\[-`{-~])", lambda match: f"\\x{ord(match[1]):02x}", pattern)
+    plain = re.sub(r"\[\^?-|-\]", lambda match: match[0].replace("-", r"\x2d"), plain).replace("{,", "{0,")
     plain = re.sub(r"\[[^\]]*\]|((?<![^|])\^|\$(?![^|]))", lambda match: "" if match[1] else match[0], plain)
     unsupported = UsageError(
         "the pattern is not supported: it may hold characters, classes, groups, | and greedy repeats, "

@@ -7,8 +7,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from lenet.inference.decoding import Page
 from lenet.inference.picture import ACCEPTED, FAINT, GAP, REJECTED, WIDTH, write
-from lenet.reading.boxes import borders_of
-from lenet.reading.pipeline import ReadLine
+from lenet.reading.read_line import ReadLine
 from lenet.reading.result import Reading
 from lenet.reading.strips import HEIGHT
 from lenet.record import RUBBISH
@@ -48,7 +47,8 @@ def _draw_strip(reading: Reading, line: ReadLine) -> Image.Image:
     draw = ImageDraw.Draw(row)
     for cut in GAP + zoom * np.unique(line.lattice.spans):
         draw.line((cut, bottom - 5 if line.lattice.character_model else top, cut, bottom), CUT)
-    for glyph, borders in zip(line.interpretation.glyphs, borders_of(line), strict=True):
+    glyphs = line.interpretation.seen
+    for glyph, borders in zip(glyphs, line.borders_of(glyphs), strict=True):
         left, right = (GAP + zoom * border for border in borders)
         colour = PATH if glyph.said else FAINT
         draw.line((left, top, left, bottom + 4, right - 2, bottom + 4, right - 2, top), colour, 2)

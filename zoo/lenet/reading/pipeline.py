@@ -1,7 +1,5 @@
 """A reader's two graphs, and the way from a grey page to the interpretation of each line."""
 
-import math
-from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
@@ -11,30 +9,15 @@ from lenet.inference.runtime import NetworkSession, open_session
 from lenet.model import Model
 from lenet.reading.fields import MAX_LINES, TooManyLines, find_lines
 from lenet.reading.graphs import Transducer
-from lenet.reading.interpreting import Glyph, Interpretation, interpret
-from lenet.reading.lattice import Lattice
+from lenet.reading.interpreting import interpret
+from lenet.reading.layout import columns_of, with_doubts
+from lenet.reading.read_line import ReadLine
 from lenet.reading.segmentation import segment
-from lenet.reading.strips import HEIGHT, Plane, Strip, cut_strip
+from lenet.reading.strips import HEIGHT, Line, Plane, cut_strip
 from lenet.reading.sweep import sweep
 from lenet.record import Method, ReaderRecord, StripGeometry
 
 MAX_WRITING = 2000  # the length of all lines together, in line heights
-FEWEST_LOOPS = 4
-
-
-@dataclass(frozen=True)
-class ReadLine:
-    strip: Strip
-    lattice: Lattice
-    interpretation: Interpretation
-
-
-def _is_a_coil(ink: Plane, glyphs: list[Glyph]) -> bool:
-    """A looping scribble is what a fast hand makes of zeros, but for the digit that leads them."""
-    digits = [glyph for glyph in glyphs if glyph.written.isdigit()]
-    if len(digits) < FEWEST_LOOPS or any(glyph.written != "0" for glyph in digits):
-        return False
-    return bool(ink[:, digits[0].right : digits[-1].left].max(0).min() > 0.5)
 
 
 class Pipeline:
@@ -79,12 +62,11 @@ class Pipeline:
         maps: Plane = self._finder.run(None, {"grey": grey})[0]
         return maps
 
-    def _read(self, strip: Strip, grammar: Transducer) -> ReadLine:
+    def _read(self, page: Image.Image, line: Line, grammar: Transducer) -> ReadLine:
+        strip = cut_strip(page, line, self._geometry)
         lattice = self._score(strip.ink, self._network, self._classes)
-        found = interpret(lattice, self._classes, grammar, strip.line.penalty)
-        if _is_a_coil(strip.ink, found.glyphs):
-            found = replace(found, log_odds=-math.inf, misfit="not-a-character")
-        return ReadLine(strip, lattice, found)
+        found = interpret(lattice, self._classes, grammar, line.penalty)
+        return with_doubts(ReadLine(strip, lattice, found), grammar)
 
     def __call__(self, page: Image.Image, grammar: Transducer) -> list[ReadLine]:
         """What the finder took for a line and the recogniser found empty is left out."""
@@ -96,5 +78,8 @@ class Pipeline:
             raise ImageError(
                 f"the image holds more than the limit of about {MAX_WRITING:,} characters; crop it"
             )
-        read = (self._read(cut_strip(page, line, self._geometry), grammar) for line in lines)
+        read = []
+        for whole in (self._read(page, line, grammar) for line in lines):
+            parts = columns_of(whole)
+            read += [whole] if len(parts) == 1 else [self._read(page, part, grammar) for part in parts]
         return [line for line in read if line.interpretation.misfit != "blank"]

@@ -18,7 +18,9 @@ from lenet.model import ModelName, open_reader
 from lenet.names import DEFAULT_READER, is_shipped
 from lenet.reading import boxes
 from lenet.reading.grammars import build_grammar
-from lenet.reading.pipeline import Pipeline, ReadLine
+from lenet.reading.interpreting import Glyph
+from lenet.reading.pipeline import Pipeline
+from lenet.reading.read_line import ReadLine
 from lenet.reading.result import Character, Reading
 
 
@@ -88,11 +90,15 @@ class Reader:
     def _judge(self, reading: Reading, line: ReadLine, page: Page) -> Reading:
         found = line.interpretation
         reject = found.reject(self._least_margin)
-        places = boxes.on_page(
-            line.strip, boxes.borders_of(line), np.divide(page.size, page.grey.size), page.size
-        )
+
+        def places(glyphs: list[Glyph]) -> list[boxes.Box]:
+            zoom = np.divide(page.size, page.grey.size)
+            return boxes.on_page(line.strip, line.edges_of(glyphs), zoom, page.size)
+
+        of_answer = places(found.glyphs)
         characters = (
-            Character(glyph.said, box, glyph.chance) for glyph, box in zip(found.glyphs, places, strict=False)
+            Character(glyph.said, box, glyph.chance)
+            for glyph, box in zip(found.glyphs, of_answer, strict=True)
         )
         return replace(
             reading,
@@ -101,8 +107,8 @@ class Reader:
             confidence=found.confidence(self._model.record.calibration.temperature),
             margin=found.margin,
             reject=reject,
-            box=boxes.around(places),
-            characters=tuple(each for each in characters if each.label and found.answer),
+            box=boxes.around(of_answer + places(found.seen) if found.misfit else of_answer),
+            characters=tuple(each for each in characters if each.label),
         )
 
     # The graphs travel in the pickle, so a worker needs no copy of the model's folder.

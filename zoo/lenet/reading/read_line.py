@@ -1,0 +1,45 @@
+"""A line that has been read, and where its characters lie in its strip."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from lenet.reading.interpreting import Glyph, Interpretation
+from lenet.reading.lattice import Lattice
+from lenet.reading.strips import Numbers, Strip
+
+INKED = 0.4
+WIDEST_HALF = 22  # of a character, in the strip's columns
+
+
+@dataclass(frozen=True)
+class ReadLine:
+    strip: Strip
+    lattice: Lattice
+    interpretation: Interpretation
+
+    def borders_of(self, glyphs: list[Glyph]) -> list[tuple[int, int]]:
+        if not self.lattice.character_model:
+            return [(glyph.left, glyph.right) for glyph in glyphs]
+        # A sweep finds only the centres. Neighbours part where there is least ink, near halfway.
+        centres, profile = [round(glyph.centre) for glyph in glyphs], self.strip.ink.sum(0)
+        cuts = [0]
+        for left, right in pairwise(centres):
+            off_centre = np.linspace(-1, 1, right - left)
+            cuts.append(left + int((profile[left:right] + 4 * off_centre * off_centre).argmin()))
+        cuts.append(len(profile))
+        return [
+            (max(cuts[place], centre - WIDEST_HALF), min(cuts[place + 1] + 1, centre + WIDEST_HALF))
+            for place, centre in enumerate(centres)
+        ]
+
+    def edges_of(self, glyphs: list[Glyph]) -> Numbers:
+        """A row for each glyph: the left, top, right and bottom of its ink."""
+        edges = np.zeros((len(glyphs), 4))
+        for place, (left, right) in enumerate(self.borders_of(glyphs)):
+            part = self.strip.ink[:, left:right]
+            inked = part >= INKED * part.max()
+            rows, columns = np.flatnonzero(inked.any(1)), left + np.flatnonzero(inked.any(0))
+            edges[place] = columns[0], rows[0], columns[-1] + 1, rows[-1] + 1
+        return edges
