@@ -1,6 +1,5 @@
 """A reader's two graphs, and the way from a grey page to the interpretation of each line."""
 
-
 import numpy as np
 from PIL import Image
 

@@ -55,7 +55,7 @@ def _running(extreme: np.ufunc, values: Plane, reach: int) -> Plane:
 def _paper_by_column(brightness: Plane, inside: NDArray[np.bool_]) -> Plane:
     """A light one among each column's pixels, closed over 17 columns: more than a stroke or a blot covers."""
     ranked = np.sort(brightness * inside, axis=0)
-    paper = ranked[HEIGHT - 1 - inside.sum(0) * 3 // 10, np.arange(ranked.shape[1])]
+    paper: Plane = ranked[HEIGHT - 1 - inside.sum(0) * 3 // 10, np.arange(ranked.shape[1])]
     for extreme in (np.maximum, np.minimum):
         paper = _running(extreme, np.concatenate([paper[:1].repeat(8), paper, paper[-1:].repeat(8)]), 8)
     return paper

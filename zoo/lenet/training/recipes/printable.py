@@ -81,9 +81,8 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
 
     made = in_shards(SHARDS, shard, run.workspace / "scenes")
     # The model is framed as EMNIST is, so its letters also go straight in. An empty frame is the space.
-    spaces = np.zeros((300, 28, 28), np.uint8), np.zeros(300, np.int64)
-    parts = (made["ink"][:, 0], made["labels"]), letters, spaces
-    ink, labels = (torch.from_numpy(np.concatenate(each)) for each in zip(*parts, strict=True))
+    ink = torch.from_numpy(np.concatenate([made["ink"][:, 0], letters[0], np.zeros((300, 28, 28), np.uint8)]))
+    labels = torch.from_numpy(np.concatenate([made["labels"], letters[1], np.zeros(300, np.int64)]))
     start_as_averages(network)
 
     def batch_loss(batch: Tensor, done: float) -> Tensor:
