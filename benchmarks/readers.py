@@ -27,21 +27,23 @@ def real_strings(part: str) -> Truths:
     return [(path, label) for path, label, _ in rows if Path(path).parent.name == part]
 
 
+def _answers(reader: lenet.Reader, truths: Truths, key: str) -> tuple[int, int]:
+    """How many are right and wrong. An image is right only if all its items together spell its label."""
+    answers = ["".join(getattr(item, key) or "" for item in reader.read(image)) for image, _ in truths]
+    right = sum(answer == truth for answer, (_, truth) in zip(answers, truths, strict=True))
+    return right, sum(map(bool, answers)) - right
+
+
 def _ours(name: str, sets: dict[str, Truths]) -> dict[str, Any]:
-    """An image is right only if all its items together spell its label."""
     figures: dict[str, Any] = {"sha256": lenet.model_info(name).sha256}
     for title, truths in sets.items():
-        reader = lenet.Reader(name, ignore_marks=title == "cheques")
-        items = [reader.read(image) for image, _ in truths]
-        best, labels = (
-            ["".join(getattr(item, key) or "" for item in lines) for lines in items]
-            for key in ("best", "label")
+        reader, strict = (
+            lenet.Reader(name, ignore_marks=title == "cheques", max_error=limit) for limit in (None, 0.01)
         )
-        accepted_right = sum(label == truth for label, (_, truth) in zip(labels, truths, strict=True))
         figures[title] = {
-            "right": sum(answer == truth for answer, (_, truth) in zip(best, truths, strict=True)),
-            "accepted_right": accepted_right,
-            "accepted_wrong": sum(map(bool, labels)) - accepted_right,
+            "right": _answers(reader, truths, "best")[0],
+            "default": _answers(reader, truths, "label"),
+            "strict": _answers(strict, truths, "label"),
         }
     return figures | {"bytes": (locate(name) / "model.onnx").stat().st_size}
 

@@ -17,12 +17,16 @@ def measured_on_real_strings(record: Record) -> tuple[Measurement, ...]:
     if figures["sha256"] != record.sha256:
         raise SystemExit(f"{record.name} has changed since it was measured; run benchmarks/readers.py")
     cheques, total = figures["cheques"], results["images"]["cheques"]
-    accepted = cheques["accepted_right"] + cheques["accepted_wrong"]
+    accepted = sum(cheques["default"])
     return (
         Measurement(CHEQUES, "top-1", cheques["right"], total),
         Measurement(CHEQUES, "accepted", accepted, total),
-        Measurement(CHEQUES, "wrong among accepted", cheques["accepted_wrong"], accepted),
+        Measurement(CHEQUES, "wrong among accepted", cheques["default"][1], accepted),
     )
+
+
+def _accepted(right: int, wrong: int, total: int) -> tuple[str, int]:
+    return f"{right:,} ({right / total:.1%})", wrong
 
 
 def reading_tables() -> dict[str, str]:
@@ -47,13 +51,13 @@ def reading_tables() -> dict[str, str]:
             ),
         ),
         "readers-rejecting": table(
-            ("Model", "Images", "Accepted and right", "Accepted and wrong"),
+            ("Model", "Images", "Accepted and right", "Wrong", "At 1%: right", "Wrong"),
             (
                 (
                     name,
                     f"{total:,} {title}",
-                    f"{each[key]['accepted_right']:,} ({each[key]['accepted_right'] / total:.1%})",
-                    each[key]["accepted_wrong"],
+                    *_accepted(*each[key]["default"], total),
+                    *_accepted(*each[key]["strict"], total),
                 )
                 for name, each in results["models"].items()
                 for (key, total), title in zip(

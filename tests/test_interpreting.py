@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 import torch
 
+from lenet.evaluation.calibration import calibrate
+from lenet.evaluation.lines import ScoredLines
 from lenet.reading.grammars import build_grammar
 from lenet.reading.graphs import discriminative_forward_loss, forward
-from lenet.reading.interpreting import interpret
+from lenet.reading.interpreting import Interpretation, interpret
 from lenet.reading.segmentation import cuts_of, segments_of
 from lenet.reading.sweep import sweep
 from lenet.record import GAP, RUBBISH
@@ -54,6 +56,14 @@ def test_a_grammar_forces_no_answer_out_of_what_does_not_fit(columns, grammar, m
     reading = read(columns, grammar)
     assert reading.misfit == misfit
     assert reading.log_odds < -10
+
+
+def test_the_default_margin_lets_one_image_in_a_hundred_be_wrong():
+    found = [Interpretation("1", odds, None, [], []) for odds in [30.0] * 180 + [*np.arange(10.0, 30)]]
+    for wrong, least in ((20, 27), (2, 0)):
+        calibration = calibrate(ScoredLines.of("", ["1"] * (200 - wrong) + ["7"] * wrong, found))
+        odds_of_nine = calibration.temperature * math.log(9)
+        assert calibration.default_margin == pytest.approx(max(least, odds_of_nine), abs=0.002)
 
 
 def test_the_training_loss_is_the_graphs_discriminative_forward_loss():

@@ -11,6 +11,7 @@ from image_forms import BLANKS, FORMS, on_page, with_exif
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 import lenet
+from lenet.reading.strips import Line, cut_strip
 
 reader = cache(lenet.Reader)
 
@@ -101,6 +102,13 @@ def test_lines_come_in_reading_order_despite_tilt_and_a_shadow(tilt, pitch):
     photo = np.asarray(page.rotate(tilt, Image.Resampling.BICUBIC, fillcolor=235)) * shadow
     items = reader().read(photo.astype(np.uint8))
     assert [(item.line, item.best) for item in items] == list(enumerate(sum(rows, ())))
+
+
+def test_a_blot_of_a_digit_is_not_removed_as_a_shadow():
+    page = Image.new("L", (200, 60), 255)
+    ImageDraw.Draw(page).rectangle((95, 20, 105, 40), 0)
+    line = Line(np.array([20, 180]), np.array([30, 30]), 22, is_light=False)
+    assert cut_strip(page, line, lenet.model_info("numbers").strip).ink.sum() > 250
 
 
 def test_the_small_print_of_a_screenshot_is_read_whole():

@@ -1,7 +1,6 @@
 """Fits the confidence temperature and the error-reject table, on images that the weights never saw."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,8 +14,8 @@ from lenet.record import Calibration
 # Chow's rule for the default: answer when the best class is nine times as likely as the next,
 # which is right if one wrong answer costs as much as ten rejections.
 DEFAULT_ODDS = 9
-# A wrong amount costs more, so a reader also keeps to the 1998 system's error where its table allows.
-READERS_ERROR = 0.01
+# A wrong amount costs more, so a reader also answers wrongly for no more of all images than the 1998 system.
+READERS_WRONG_SHARE = 0.01
 
 
 def fit_temperature(scored: Scored) -> float:
@@ -54,14 +53,15 @@ def _right_or_wrong(answers: Answers) -> Scored:
     return Scored("", 2, answers.wrong.astype(np.int64), scores, np.zeros(len(scores), bool))
 
 
+def _margin_allowing(mistakes: int, answers: Answers) -> float:
+    wrong = np.sort(answers.margins[answers.wrong])[::-1]
+    return float(wrong[mistakes]) + 0.001 if mistakes < len(wrong) else 0.0
+
+
 def calibrate(scored: Scored | ScoredLines) -> Calibration:
-    temperature = fit_temperature(
-        scored if isinstance(scored, Scored) else _right_or_wrong(answers_of(scored))
-    )
-    margin = round(temperature * math.log(DEFAULT_ODDS), 3)
-    fitted = Calibration(
-        scored.data, len(scored.truth), temperature, margin, error_reject_table(answers_of(scored))
-    )
-    if isinstance(scored, ScoredLines) and (row := fitted.threshold_for(READERS_ERROR)):
-        return replace(fitted, default_margin=max(margin, row.margin))
-    return fitted
+    answers, images = answers_of(scored), len(scored.truth)
+    temperature = fit_temperature(scored if isinstance(scored, Scored) else _right_or_wrong(answers))
+    margin = temperature * math.log(DEFAULT_ODDS)
+    if isinstance(scored, ScoredLines):
+        margin = max(margin, _margin_allowing(int(READERS_WRONG_SHARE * images), answers))
+    return Calibration(scored.data, images, temperature, round(margin, 3), error_reject_table(answers))

@@ -62,11 +62,13 @@ def _paper_by_column(brightness: Plane, inside: NDArray[np.bool_]) -> Plane:
 
 
 def _shade(brightness: Plane, inside: NDArray[np.bool_]) -> Plane:
-    """Dark only where a 9x9 square is dark. By columns alone, a shadow's slanting edge would leave a 1."""
-    shade = np.full((HEIGHT + 16, inside.shape[1] + 16), 255, np.float32)
-    np.copyto(shade[8:-8, 8:-8], brightness, where=inside)
+    """Dark only where 9 rows by 17 columns are, which is wider than the boldest digit.
+
+    By columns alone, a shadow's slanting edge would leave a 1.
+    """
+    shade: Plane = np.pad(np.where(inside, brightness, 255), ((8, 8), (16, 16)), "edge")
     for extreme in (np.maximum, np.minimum):
-        shade = _running(extreme, _running(extreme, shade, 4).T, 4).T
+        shade = _running(extreme, _running(extreme, shade, 4).T, 8).T
     return shade
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +29,9 @@ from lenet.training.strings.texts import LABELS
 
 GEOMETRY = StripGeometry(digit_height=22, stretch=1.25, upright=False)
 HELD_OUT_STRINGS = 6000
+STAGES = ("characters", "strings", "settling")
+# The string stage ends with a gentle pass over some rows as they were cut, which is how a user's will come.
+SETTLING_RATE, SETTLING_SHARE = 0.0002, 0.15
 
 Loss = Callable[[nn.Module, Rows, Tensor, float], Tensor]
 
@@ -76,16 +78,16 @@ class ReaderRecipe:
         rows = training_rows(schedule.lines, GEOMETRY, seed, workspace)
         composed = list(held_out.composed_strings(HELD_OUT_STRINGS))
 
-        def train(stage: int, epochs: int, rate: float) -> None:
-            settings = Schedule(epochs, schedule.batch_size, rate, schedule.weight_decay)
-            checkpoint = workspace / ("characters.pt", "strings.pt")[stage]
+        def train(
+            stage: str, loss: Loss, epochs: int, rate: float, wobble: float = 1, share: float = 1
+        ) -> None:
             fit(
                 network,
-                partial(self.losses[stage], network, rows),
-                len(rows.ink),
-                settings,
-                seed + stage,
-                checkpoint,
+                lambda batch, done: loss(network, rows, batch, wobble * (1 - done**2 / 2)),
+                round(share * len(rows.ink)),
+                Schedule(epochs, schedule.batch_size, rate, schedule.weight_decay),
+                seed + STAGES.index(stage),
+                workspace / f"{stage}.pt",
             )
 
         def score(data: str, samples: Iterable[held_out.Sample]) -> ScoredLines:
@@ -94,12 +96,14 @@ class ReaderRecipe:
             lines = map(pipeline, map(Image.fromarray, greys), grammars)
             return ScoredLines.of(data, truths, list(map(interpretation_of, lines)))
 
-        train(0, schedule.character_epochs, schedule.character_learning_rate)
+        character_loss, string_loss = self.losses
+        train("characters", character_loss, schedule.character_epochs, schedule.character_learning_rate)
         graph = network_to_onnx(network, self._input_shape)
         before = replace(
             score(held_out.COMPOSED, composed).error(), metric="error before string-level training"
         )
-        train(1, schedule.epochs, schedule.learning_rate)
+        train("strings", string_loss, schedule.epochs, schedule.learning_rate)
+        train("settling", string_loss, 1, SETTLING_RATE, wobble=0, share=SETTLING_SHARE)
         round_kernels(network)
         graph = network_to_onnx(network, self._input_shape)
         scored = score(held_out.COMPOSED, composed)
@@ -138,7 +142,8 @@ NOTES = Notes(
     failures=(
         "Digits that overlap, or that a running hand has worn down, are misread or rejected.",
         "A faint point or comma can be missed, and a speck taken for one. Either changes an amount.",
-        "Letters that look like digits, such as O, l and S, are read as those digits.",
+        "A 1 that is one upright stroke looks like the wall of a box, so its line is often ambiguous.",
+        "Letters that look like digits, such as O, l and S, may be read as those digits.",
         "A line that also holds a word is rejected whole. Crop it to the number.",
         "Writing that is upside down, on its side or tilted by more than about ten degrees is rejected or "
         "misread.",

@@ -98,13 +98,13 @@ def training_rows(lines: int, geometry: StripGeometry, seed: int, workspace: Pat
     return Rows(**in_shards(math.ceil(lines / LINES_PER_SHARD), shard, workspace / "rows"))
 
 
-def wobbled(rows: Rows, batch: Tensor, done: float, strength: float = 1) -> Tensor:
+def wobbled(rows: Rows, batch: Tensor, strength: float) -> Tensor:
     """Ink [N, 1, HEIGHT, WIDTH]. Each row's slant, height and level drift along it, and its strokes bend."""
     every = torch.from_numpy(rows.ink)[batch, None] / 255
     ink = every[len(every) // 4 :]  # Warping blurs, so some rows stay as sharp as they were cut.
 
     def drift(spread: float, *knots: int) -> Tensor:
-        coarse = torch.randn(len(ink), 1, *knots) * (spread * strength * (1 - done**2 / 2))
+        coarse = torch.randn(len(ink), 1, *knots) * (spread * strength)
         return F.interpolate(coarse, (HEIGHT if knots[0] > 1 else 1, WIDTH), mode="bilinear")[:, 0]
 
     down, across = torch.arange(HEIGHT)[:, None] - (HEIGHT - 1) / 2, torch.arange(WIDTH) - (WIDTH - 1) / 2

@@ -38,9 +38,9 @@ def _wanted(nodes: Indices, spans: Indices, classes: Indices, characters: Plane)
     return wanted
 
 
-def character_loss(network: nn.Module, rows: Rows, batch: Tensor, done: float) -> Tensor:
+def character_loss(network: nn.Module, rows: Rows, batch: Tensor, wobble: float) -> Tensor:
     frames, targets = [], []
-    for row, ink in zip(batch.tolist(), wobbled(rows, batch, done, strength=0.5)[:, 0].numpy(), strict=True):
+    for row, ink in zip(batch.tolist(), wobbled(rows, batch, wobble / 2)[:, 0].numpy(), strict=True):
         nodes, spans = segments_of(ink)
         written = rows.classes[row] != GAP_CLASS
         wanted = _wanted(nodes, spans, rows.classes[row, written], rows.spans[row, written])
@@ -53,9 +53,9 @@ def character_loss(network: nn.Module, rows: Rows, batch: Tensor, done: float) -
     return -torch.cat([scores, of_bad], 1)[torch.arange(len(scores)), np.concatenate(targets)].mean()
 
 
-def string_loss(network: nn.Module, rows: Rows, batch: Tensor, done: float) -> Tensor:
+def string_loss(network: nn.Module, rows: Rows, batch: Tensor, wobble: float) -> Tensor:
     """The discriminative forward loss for each character, whose gradient comes from the graphs."""
-    inks = wobbled(rows, batch, done)[:, 0].numpy()
+    inks = wobbled(rows, batch, wobble)[:, 0].numpy()
     graphs = [segments_of(ink) for ink in inks]
     scores = _scores(network, [frames_of(ink, spans) for ink, (_, spans) in zip(inks, graphs, strict=True)])
     slopes, total, characters, start = np.zeros(scores.shape, np.float32), 0.0, 1, 0

@@ -11,16 +11,16 @@ from lenet.training.strings.rows import GAP_CLASS, Rows, wobbled
 IGNORED = -100
 
 
-def _scores(network: nn.Module, rows: Rows, batch: Tensor, done: float) -> Tensor:
+def _scores(network: nn.Module, rows: Rows, batch: Tensor, wobble: float) -> Tensor:
     # With one map, only explicit strides tell PyTorch to keep the fast layout.
-    ink = wobbled(rows, batch, done).clone(memory_format=torch.channels_last)
+    ink = wobbled(rows, batch, wobble).clone(memory_format=torch.channels_last)
     with fast_arithmetic():
         return network(ink).float()
 
 
-def character_loss(network: nn.Module, rows: Rows, batch: Tensor, done: float) -> Tensor:
+def character_loss(network: nn.Module, rows: Rows, batch: Tensor, wobble: float) -> Tensor:
     """A window centred on a character must name it. One that is well off every centre is a gap."""
-    scores = _scores(network, rows, batch, done)
+    scores = _scores(network, rows, batch, wobble)
     classes, spans = torch.from_numpy(rows.classes)[batch], torch.from_numpy(rows.spans)[batch]
     centres = spans.mean(2).masked_fill(classes == GAP_CLASS, torch.inf)
     windows = WINDOW / 2 + STEP * torch.arange(scores.shape[2])
@@ -39,7 +39,7 @@ def discriminative_loss(scores: Tensor, classes: Tensor) -> Tensor:
     return F.ctc_loss(chances, classes, columns, lengths, GAP_CLASS, reduction="sum", zero_infinity=True)
 
 
-def string_loss(network: nn.Module, rows: Rows, batch: Tensor, done: float) -> Tensor:
+def string_loss(network: nn.Module, rows: Rows, batch: Tensor, wobble: float) -> Tensor:
     classes = torch.from_numpy(rows.classes)[batch]
     characters = (classes != GAP_CLASS).sum().clamp(1)
-    return discriminative_loss(_scores(network, rows, batch, done), classes) / characters
+    return discriminative_loss(_scores(network, rows, batch, wobble), classes) / characters
