@@ -17,6 +17,7 @@ import lenet
 from lenet.catalogue import shipped_of
 from lenet.data.tables import read_table
 from lenet.model import locate
+from lenet.record import reading_lines
 from lenet.training.strings.held_out import mnist_strings
 
 Truths = list[tuple[Any, str]]
@@ -36,9 +37,10 @@ def _answers(reader: lenet.Reader, truths: Truths, key: str) -> tuple[int, int]:
 
 def _ours(name: str, sets: dict[str, Truths]) -> dict[str, Any]:
     figures: dict[str, Any] = {"sha256": lenet.model_info(name).sha256}
+    tight = max(0.01, reading_lines(lenet.model_info(name)).calibration.tightest_limit)
     for title, truths in sets.items():
         reader, strict = (
-            lenet.Reader(name, ignore_marks=title == "cheques", max_error=limit) for limit in (None, 0.01)
+            lenet.Reader(name, ignore_marks=title == "cheques", max_error=limit) for limit in (None, tight)
         )
         figures[title] = {
             "right": _answers(reader, truths, "best")[0],
