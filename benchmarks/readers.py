@@ -4,13 +4,11 @@ python benchmarks/readers.py
 """
 
 import logging
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from common import data_path, save
 from peers import PPOCRv6, only_digits
-from PIL import Image
 from rapidocr import RapidOCR
 
 import lenet
@@ -51,19 +49,17 @@ def _ours(name: str, sets: dict[str, Truths]) -> dict[str, Any]:
 
 
 def _peer(sets: dict[str, Truths]) -> dict[str, Any]:
-    """On the photos it also has its own detector."""
-    recogniser = PPOCRv6()
-    whole: Any = RapidOCR()
-    readers: dict[str, Callable[[Any], str]] = {
-        "cheques": lambda path: recogniser.number(Image.open(path)),
-        "photos": lambda path: only_digits("".join(whole(path, use_cls=False).txts or ())),
-        "mnist": lambda grey: recogniser.number(Image.fromarray(grey)),
-    }
+    """Through its makers' own preprocessing. On the photos it also has its detector."""
+    engine: Any = RapidOCR()
+
+    def read(image: Any, detect: bool) -> str:
+        return only_digits("".join(engine(image, use_det=detect, use_cls=False).txts or ()))
+
     figures = {
-        title: {"right": sum(readers[title](image) == truth for image, truth in truths)}
+        title: {"right": sum(read(image, detect=title == "photos") == truth for image, truth in truths)}
         for title, truths in sets.items()
     }
-    return figures | {"bytes": recogniser.path.stat().st_size}
+    return figures | {"bytes": PPOCRv6().path.stat().st_size}
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ from readers import real_strings
 import lenet
 from lenet.catalogue import shipped_of
 
-ROUNDS, LENGTHS = 5, (6, 60, 600)
+ROUNDS, LENGTHS = 5, (6, 60)
 # The kernel's own mark. A child's ru_maxrss starts at its parent's.
 PEAK = """import lenet, re, sys
 lenet.read(sys.argv[2], sys.argv[1])
