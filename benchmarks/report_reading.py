@@ -25,7 +25,8 @@ def measured_on_real_strings(record: Record) -> tuple[Measurement, ...]:
     )
 
 
-def _accepted(right: int, wrong: int, total: int) -> tuple[str, int]:
+def _accepted(counts: list[int], total: int) -> tuple[str, int]:
+    right, wrong = counts
     return f"{right:,} ({right / total:.1%})", wrong
 
 
@@ -56,8 +57,8 @@ def reading_tables() -> dict[str, str]:
                 (
                     name,
                     f"{total:,} {title}",
-                    *_accepted(*each[key]["default"], total),
-                    *_accepted(*each[key]["strict"], total),
+                    *_accepted(each[key]["default"], total),
+                    *_accepted(each[key]["strict"], total),
                 )
                 for name, each in results["models"].items()
                 for (key, total), title in zip(

@@ -17,5 +17,6 @@ const input = new ort.Tensor(shape.length === 3 ? "uint8" : "float32", nested.fl
 
 const session = await ort.InferenceSession.create(readFileSync(path));
 const { data, dims } = (await session.run({ [session.inputNames[0]]: input })).scores;
-const row = (_, at) => [...data.subarray(at * dims[1], (at + 1) * dims[1])];
-console.log(JSON.stringify(Array.from({ length: dims[0] }, row)));
+const grouped = (items, size) =>
+  Array.from({ length: items.length / size }, (_, at) => items.slice(at * size, (at + 1) * size));
+console.log(JSON.stringify(dims.slice(1).reduceRight(grouped, [...data])));
