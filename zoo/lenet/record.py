@@ -35,7 +35,6 @@ class StripGeometry:
 
     digit_height: float  # in pixels
     stretch: float  # how much wider the writing is drawn
-    upright: bool  # whether its slant is removed
 
     def __post_init__(self) -> None:
         if not (8 <= self.digit_height <= 32 and 0.25 <= self.stretch <= 4):

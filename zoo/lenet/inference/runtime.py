@@ -1,6 +1,8 @@
 """Runs a model's two graphs on onnxruntime."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # onnxruntime reads this once, as it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -49,15 +51,21 @@ class NetworkSession:
         return scores
 
 
+@contextmanager
+def trying_graphs(damaged: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # onnxruntime's errors share no other base.
+        raise ModelError(f"{damaged}: onnxruntime cannot run it ({' '.join(str(error).split())})") from error
+
+
 def open_sessions(model: Model[ModelRecord]) -> tuple[FrontEndSession, NetworkSession]:
     """Tries both graphs, so that a damaged one fails here and not amid a user's batch."""
     damaged, size = f"the model {model.path} is damaged", model.record.framing.size
-    try:
+    with trying_graphs(damaged):
         frontend, network = FrontEndSession(model.frontend), NetworkSession(model.network)
         ink, _ = frontend(np.zeros((8, 8, 4), np.uint8))
         scores = network(np.ones((2, 1, size, size), np.float32))
-    except Exception as error:  # onnxruntime's errors share no other base.
-        raise ModelError(f"{damaged}: onnxruntime cannot run it ({' '.join(str(error).split())})") from error
     if ink.shape != (1, size, size):
         raise ModelError(f"{damaged}: its front end does not fit its network")
     if scores.shape != (2, len(model.record.classes)):

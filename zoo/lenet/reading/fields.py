@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from lenet.errors import ImageError
 from lenet.reading.strips import Line, Numbers
 from lenet.reading.votes import (
     CHARACTER_WEIGHT,
@@ -23,10 +24,6 @@ BLOT_WEIGHT = 0.1  # about what two blots that look like an 8 gather
 SMOOTHING = 3.0  # in line heights
 STEEPEST = 0.3
 SEEN_SLOPE = 0.8  # The finder levels a line a little, and a short one more.
-
-
-class TooManyLines(Exception):
-    pass
 
 
 def _follow(votes: Numbers, is_free: NDArray[np.bool_], seed: int) -> NDArray[np.bool_]:
@@ -118,7 +115,7 @@ def _without_specks(found: list[tuple[Line, float]]) -> list[Line]:
 
 
 def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
-    """Raises TooManyLines."""
+    """Raises ImageError past MAX_LINES."""
     votes = votes_on(page, finder)
     _, _, heights, _, weights, odds = votes
     is_free = np.ones(len(odds), bool)
@@ -141,7 +138,7 @@ def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
             found.append((line, own[ODDS].max()))
             is_free &= ~covered
     if len(found) > MAX_LINES or is_free.any():
-        raise TooManyLines
+        raise ImageError(f"the image holds more than the limit of {MAX_LINES} lines; crop it")
     if not found:  # A lone 1 is hard to tell from a rule, so the recogniser gets the last word.
         return [_line_through(own) for own in faint[:1]]
     return _in_reading_order(_without_specks(found))

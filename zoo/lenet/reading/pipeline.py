@@ -4,9 +4,9 @@ import numpy as np
 from PIL import Image
 
 from lenet.errors import ImageError, ModelError
-from lenet.inference.runtime import NetworkSession, open_session
+from lenet.inference.runtime import NetworkSession, open_session, trying_graphs
 from lenet.model import Model
-from lenet.reading.fields import MAX_LINES, TooManyLines, find_lines
+from lenet.reading.fields import find_lines
 from lenet.reading.graphs import Transducer
 from lenet.reading.interpreting import interpret
 from lenet.reading.layout import columns_of, with_doubts
@@ -39,16 +39,12 @@ class Pipeline:
     def of(cls, model: Model[ReaderRecord]) -> "Pipeline":
         """Tries both graphs, so that a damaged one fails here and not amid a user's batch."""
         record, damaged = model.record, f"the model {model.path} is damaged"
-        try:
+        with trying_graphs(damaged):
             pipeline = cls(model.frontend, model.network, record.method, record.strip, record.classes)
             maps = pipeline._find(np.zeros((1, 1, 16, 16), np.float32))
             scores = pipeline._score(
                 np.ones((HEIGHT, 36), np.float32), pipeline._network, record.classes
             ).scores
-        except Exception as error:  # onnxruntime's errors share no other base.
-            raise ModelError(
-                f"{damaged}: onnxruntime cannot run it ({' '.join(str(error).split())})"
-            ) from error
         if (
             maps.shape != (1, 4, 4, 4)
             or scores.shape[1:] != (len(record.classes),)
@@ -69,10 +65,7 @@ class Pipeline:
 
     def __call__(self, page: Image.Image, grammar: Transducer) -> list[ReadLine]:
         """What the finder took for a line and the recogniser found empty is left out."""
-        try:
-            lines = find_lines(page, self._find)
-        except TooManyLines:
-            raise ImageError(f"the image holds more than the limit of {MAX_LINES} lines; crop it") from None
+        lines = find_lines(page, self._find)
         if sum((line.xs[-1] - line.xs[0]) / line.height for line in lines) > MAX_WRITING:
             raise ImageError(
                 f"the image holds more than the limit of about {MAX_WRITING:,} characters; crop it"

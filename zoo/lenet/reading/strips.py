@@ -12,7 +12,6 @@ HEIGHT = 32
 PADDING = 12  # of paper at each end, so that a window can centre on a character at the image's edge
 REACH = 1.2  # how far a strip runs past its line, in line heights: a point or a dash may stand there
 LEAST_CONTRAST = 0.04
-SLANTS = np.linspace(-0.8, 0.3, 12)
 _ROWS = np.arange(HEIGHT, dtype=np.float32)[:, None] - (HEIGHT - 1) / 2
 
 Plane = NDArray[np.float32]
@@ -37,12 +36,10 @@ class Strip:
     left: float  # where column 0 lies on the page
     across: float  # strip pixels per page pixel
     down: float
-    slant: float
 
     def on_page(self, columns: Numbers, rows: Numbers) -> tuple[Numbers, Numbers]:
-        below = rows - HEIGHT / 2
-        xs = self.left + (columns + self.slant * below) / self.across
-        return xs, np.interp(xs, self.line.xs, self.line.ys) + below / self.down
+        xs = self.left + columns / self.across
+        return xs, np.interp(xs, self.line.xs, self.line.ys) + (rows - HEIGHT / 2) / self.down
 
 
 def _running(extreme: np.ufunc, values: Plane, reach: int) -> Plane:
@@ -81,21 +78,6 @@ def _ink(brightness: Plane, inside: NDArray[np.bool_], keep_shade: bool) -> Plan
     return np.asarray(ink / max(float(np.partition(ink.ravel(), rank)[rank]), LEAST_CONTRAST)).clip(0, 1)
 
 
-def _sheared(ink: Plane, slant: float) -> Plane:
-    columns = (np.arange(ink.shape[1], dtype=np.float32) + np.float32(slant) * _ROWS).clip(
-        0, ink.shape[1] - 2
-    )
-    before, rows = columns.astype(np.intp), np.arange(HEIGHT)[:, None]
-    return np.asarray(ink[rows, before] + (ink[rows, before + 1] - ink[rows, before]) * (columns % 1))
-
-
-def _slant_of(ink: Plane) -> float:
-    """The shear under which the ink gathers in the fewest columns."""
-    rows, columns = np.nonzero(ink > 0.5)
-    sheared = (columns + HEIGHT - SLANTS[:, None] * (rows - HEIGHT / 2)).round().astype(np.intp)
-    return float(SLANTS[np.argmax([np.square(np.bincount(each)).sum() for each in sheared])])
-
-
 def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, keep_shade: bool = False) -> Strip:
     """`page` is grey. A tilted or bent line is levelled by moving each column up or down."""
     scale = geometry.digit_height / line.height
@@ -122,5 +104,4 @@ def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, keep_shade
     ink[:, PADDING:-PADDING] = _ink(
         255 - brightness if line.is_light else brightness, abs(rows - within) < 0.6, keep_shade
     )
-    slant = _slant_of(ink) if geometry.upright else 0
-    return Strip(_sheared(ink, slant) if slant else ink, line, left - PADDING / across, across, down, slant)
+    return Strip(ink, line, left - PADDING / across, across, down)

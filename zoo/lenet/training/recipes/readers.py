@@ -27,7 +27,7 @@ from lenet.training.strings import held_out, segmenting, sweeping
 from lenet.training.strings.rows import CLASSES, Rows, training_rows
 from lenet.training.strings.texts import LABELS
 
-GEOMETRY = StripGeometry(digit_height=22, stretch=1.25, upright=False)
+GEOMETRY = StripGeometry(digit_height=22, stretch=1.25)
 HELD_OUT_STRINGS = 6000
 STAGES = ("characters", "strings", "settling")
 # The string stage ends with a gentle pass over some rows as they were cut, which is how a user's will come.
