@@ -15,7 +15,7 @@ from PIL import Image
 import lenet
 from lenet.data.folders import images_under
 from lenet.data.mnist import load_mnist
-from lenet.model import FRONTEND, NETWORK
+from lenet.models.folder import FRONTEND, NETWORK
 
 MODELS = ("lenet5-wide.photos", "lenet5.mnist-tuned")
 

@@ -9,10 +9,10 @@ import numpy as np
 from common import save
 
 import lenet
+from lenet.classifying.sessions import open_sessions
 from lenet.data.mnist import load_mnist_ink
 from lenet.evaluation.scoring import Scored, Scorer
-from lenet.inference.runtime import open_sessions
-from lenet.model import open_model
+from lenet.models.opening import open_model
 
 TARGET_ERROR = 0.005
 PAPER = {"lenet1.mnist": 0.037, "lenet4.mnist": 0.018, "lenet4-boosted.mnist": 0.005}

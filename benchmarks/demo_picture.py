@@ -9,7 +9,7 @@ import threading
 from common import DOCS, SAMPLE
 from playwright.sync_api import sync_playwright
 
-from lenet.demo import site
+from lenet.web.demo import site
 
 if __name__ == "__main__":
     with site.server_of(site.site_of(["lenet5"]), port=0) as server, sync_playwright() as playwright:

@@ -16,7 +16,7 @@ from PIL import Image
 import lenet
 from lenet.data.folders import images_under
 from lenet.data.labelled import Split, public_set
-from lenet.model import ModelName
+from lenet.models.model import ModelName
 
 TRAINING_IMAGES, TEST_IMAGES = 500, 2007
 CASES = (

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from common import save
 
+from lenet.classifying.sessions import open_sessions
 from lenet.evaluation.calibration import answers_of
 from lenet.evaluation.guarantee import Answers, error_reject_table
 from lenet.evaluation.scoring import Scorer
-from lenet.inference.runtime import open_sessions
-from lenet.model import open_model
-from lenet.record import Calibration
+from lenet.models.opening import open_model
+from lenet.models.record import Calibration
 from lenet.training.assessment import MNIST, USPS, DigitSet
 
 DRAWS = 1000

@@ -11,7 +11,7 @@ from common import data_path, save
 
 import lenet
 from lenet.data.folders import images_under
-from lenet.model import ModelName
+from lenet.models.model import ModelName
 
 LIMIT = 0.005
 

@@ -12,10 +12,10 @@ from peers import PPOCRv6, only_digits
 from rapidocr import RapidOCR
 
 import lenet
-from lenet.catalogue import shipped_of
 from lenet.data.tables import read_table
-from lenet.model import locate
-from lenet.record import reading_lines
+from lenet.models.catalogue import shipped_of
+from lenet.models.opening import locate
+from lenet.models.record import reading_lines
 from lenet.training.strings.held_out import mnist_strings
 
 Truths = list[tuple[Any, str]]

@@ -18,7 +18,7 @@ from PIL import Image, ImageDraw, ImageFont
 from readers import real_strings
 
 import lenet
-from lenet.catalogue import shipped_of
+from lenet.models.catalogue import shipped_of
 
 ROUNDS, LENGTHS = 5, (6, 60)
 # The kernel's own mark. A child's ru_maxrss starts at its parent's.

@@ -13,11 +13,11 @@ from common import SAMPLE
 from PIL import Image
 
 import lenet
-from lenet.catalogue import shipped_of
 from lenet.files import write_atomically
+from lenet.models.catalogue import shipped_of
+from lenet.models.record import ModelRecord, ReaderRecord, reading_characters
 from lenet.nets.frontend import FrontEnd
 from lenet.nets.registry import load_locator
-from lenet.record import ModelRecord, ReaderRecord, reading_characters
 
 FOLDER = SAMPLE.with_name("reference")
 MNIST_SHEET = Path(__file__).parent.parent / "tests" / "fixtures" / "mnist-digits.png"

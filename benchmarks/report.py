@@ -16,10 +16,10 @@ from report_reading import measured_on_real_strings, reading_tables
 
 import lenet
 from lenet.files import write_atomically
-from lenet.folder import record_files
-from lenet.hub.card import table
-from lenet.names import ALIASES, DEFAULT_MODEL, shipped_models
-from lenet.record import Measurement
+from lenet.models.card import table
+from lenet.models.names import ALIASES, DEFAULT_MODEL, shipped_models
+from lenet.models.record import Measurement
+from lenet.models.saving import record_files
 from lenet.text import percent
 
 ROOT = Path(__file__).parent.parent

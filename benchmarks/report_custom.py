@@ -2,7 +2,7 @@
 
 from common import load
 
-from lenet.hub.card import table
+from lenet.models.card import table
 from lenet.text import percent
 
 

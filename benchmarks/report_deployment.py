@@ -5,7 +5,7 @@ from typing import Any
 
 from common import load
 
-from lenet.hub.card import table
+from lenet.models.card import table
 from lenet.text import percent
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from common import load
 
 import lenet
-from lenet.hub.card import table
-from lenet.names import shipped_models
+from lenet.models.card import table
+from lenet.models.names import shipped_models
 from lenet.text import percent
 
 

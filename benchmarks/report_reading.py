@@ -3,8 +3,8 @@
 from common import AMOUNTS, DOCS, load
 
 import lenet
-from lenet.hub.card import table
-from lenet.record import Measurement, Record
+from lenet.models.card import table
+from lenet.models.record import Measurement, Record
 from lenet.text import percent
 
 CHEQUES = "real cheque amounts, marks ignored (a development set)"

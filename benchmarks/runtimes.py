@@ -17,9 +17,9 @@ import numpy as np
 from common import SAMPLE, save
 
 import lenet
-from lenet.demo import web_runtime
 from lenet.inference.streaming import usable_cores
-from lenet.names import shipped_models
+from lenet.models.names import shipped_models
+from lenet.web.demo import web_runtime
 
 EXAMPLES, REFERENCES = SAMPLE.with_name("runtimes"), SAMPLE.with_name("reference")
 # Where docs/development.md installs onnxruntime 1.15, which needs a numpy of its own.

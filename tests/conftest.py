@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import lenet
-from lenet.catalogue import shipped_of
 from lenet.data import sources
-from lenet.demo.web_runtime import ARCHIVE
-from lenet.names import shipped_models
+from lenet.models.catalogue import shipped_of
+from lenet.models.names import shipped_models
+from lenet.web.demo.web_runtime import ARCHIVE
 
 
 def pytest_addoption(parser):

@@ -6,7 +6,7 @@ import report
 from huggingface_hub import ModelCard
 
 import lenet
-from lenet.hub.card import render_card
+from lenet.models.card import render_card
 
 
 def test_tables_and_cards_follow_from_the_committed_results():

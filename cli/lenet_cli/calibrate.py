@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(given: Namespace) -> None:
     """Fit a model's confidence and its --max-error thresholds to your images."""
-    from lenet.hub.card import limit_rows
+    from lenet.models.card import limit_rows
 
     mute_native_libraries()
     done = lenet.calibrate(given.model, given.data, given.output, **grammar(given))

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 import lenet
-from lenet.inference.result import Result
-from lenet.names import DEFAULT_MODEL
+from lenet.classifying.result import Result
+from lenet.models.names import DEFAULT_MODEL
 from lenet_cli.answers import print_items
 from lenet_cli.console import FAILURE, complain, mute_native_libraries
 from lenet_cli.inputs import STANDARD_INPUT, gather, images_at

@@ -26,7 +26,7 @@ def run(given: Namespace) -> None:
     """Serve a page on which to draw a digit and watch the network read it."""
     import webbrowser
 
-    from lenet.demo import site
+    from lenet.web.demo import site
 
     if given.output is not None:
         site.write_site(given.output, given.model)

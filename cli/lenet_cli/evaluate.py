@@ -24,7 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(given: Namespace) -> None:
     """Measure a model on labelled images."""
-    from lenet.evaluation import report, wording
+    from lenet.evaluation import wording
+    from lenet.web.report import page as report
 
     mute_native_libraries()
     result = lenet.evaluate(

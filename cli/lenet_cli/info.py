@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import lenet
-from lenet.record import Calibration, NetworkRecord, input_axes
+from lenet.models.record import Calibration, NetworkRecord, input_axes
 from lenet.text import for_terminal, percent
 from lenet_cli.console import print_table
 from lenet_cli.options import MODEL_HELP

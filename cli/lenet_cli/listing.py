@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 import lenet
-from lenet.names import ALIASES
+from lenet.models.names import ALIASES
 from lenet.text import percent
 from lenet_cli.console import print_table
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import lenet
-from lenet.names import shipped_models
+from lenet.models.names import shipped_models
 from lenet_cli.console import print_table
 from lenet_cli.options import MODEL_HELP
 

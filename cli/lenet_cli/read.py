@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import lenet
-from lenet.names import DEFAULT_READER
+from lenet.models.names import DEFAULT_READER
 from lenet_cli.answers import print_items
 from lenet_cli.console import FAILURE, mute_native_libraries
 from lenet_cli.inputs import gather, images_at

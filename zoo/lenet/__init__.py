@@ -15,18 +15,18 @@ from lenet.errors import (
 
 if TYPE_CHECKING:
     from lenet import nn
-    from lenet.catalogue import ModelSummary, list_models, model_info
-    from lenet.evaluation.evaluating import evaluate
+    from lenet.api.evaluating import evaluate
+    from lenet.api.with_torch import load_torch, train
+    from lenet.classifying.classifier import Classifier, classify
+    from lenet.classifying.result import Result
     from lenet.evaluation.metrics import Evaluation
     from lenet.evaluation.recalibration import Calibrated, calibrate
     from lenet.export.exported import export_onnx
-    from lenet.hub.sharing import Publication, publish, pull
-    from lenet.inference.classifier import Classifier, classify
-    from lenet.inference.result import Result
+    from lenet.models.catalogue import ModelSummary, list_models, model_info
+    from lenet.models.record import ModelRecord, NetworkRecord, ReaderRecord
+    from lenet.models.sharing import Publication, publish, pull
     from lenet.reading.reader import Reader, read
     from lenet.reading.result import Character, Reading
-    from lenet.record import ModelRecord, NetworkRecord, ReaderRecord
-    from lenet.with_torch import load_torch, train
 
 __all__ = [
     "Calibrated",
@@ -64,18 +64,18 @@ __all__ = [
 
 # Each name is imported on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
-    "catalogue": ("ModelSummary", "list_models", "model_info"),
-    "evaluation.evaluating": ("evaluate",),
+    "models.catalogue": ("ModelSummary", "list_models", "model_info"),
+    "api.evaluating": ("evaluate",),
     "evaluation.metrics": ("Evaluation",),
     "evaluation.recalibration": ("Calibrated", "calibrate"),
-    "hub.sharing": ("Publication", "publish", "pull"),
+    "models.sharing": ("Publication", "publish", "pull"),
     "export.exported": ("export_onnx",),
-    "inference.classifier": ("Classifier", "classify"),
-    "inference.result": ("Result",),
+    "classifying.classifier": ("Classifier", "classify"),
+    "classifying.result": ("Result",),
     "reading.reader": ("Reader", "read"),
     "reading.result": ("Character", "Reading"),
-    "record": ("ModelRecord", "NetworkRecord", "ReaderRecord"),
-    "with_torch": ("load_torch", "train"),
+    "models.record": ("ModelRecord", "NetworkRecord", "ReaderRecord"),
+    "api.with_torch": ("load_torch", "train"),
 }
 
 if not TYPE_CHECKING:  # A type checker would otherwise accept any name.

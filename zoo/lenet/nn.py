@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lenet.with_torch import extra_needed_for
+from lenet.api.with_torch import extra_needed_for
 
 if TYPE_CHECKING:
     from lenet.nets.layers import (

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from PIL import Image
 
-from lenet.inference.decoding import FORMATS
+from lenet.images.decoding import FORMATS
 
 IMAGE_SUFFIXES = (
     ".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff",

@@ -12,14 +12,14 @@ from typing import Literal, NamedTuple, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from lenet.data import credits
 from lenet.data.emnist import load_emnist_letters
 from lenet.data.folders import images_under, is_hidden, is_image
 from lenet.data.mnist import load_mnist_ink
 from lenet.data.tables import read_table
 from lenet.data.usps import load_usps
 from lenet.errors import DataError, UsageError
-from lenet.record import RUBBISH, Credit
+from lenet.models import credits
+from lenet.models.record import RUBBISH, Credit
 
 DataName = str | os.PathLike[str]
 Split = Literal["train", "test"]

@@ -9,7 +9,7 @@ from lenet.evaluation.guarantee import Answers, error_reject_table
 from lenet.evaluation.lines import ScoredLines
 from lenet.evaluation.scoring import Judged, Scored
 from lenet.inference.rejection import ACCEPTED
-from lenet.record import Calibration
+from lenet.models.record import Calibration
 
 # Chow's rule for the default: answer when the best class is nine times as likely as the next,
 # which is right if one wrong answer costs as much as ten rejections.

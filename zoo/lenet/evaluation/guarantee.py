@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.evaluation.bounds import CONFIDENCE, upper_bound
-from lenet.record import Threshold
+from lenet.models.record import Threshold
 
 # The shares of the answers that the candidate margins keep, from the strictest on.
 COVERAGES = (*np.arange(1, 95) / 100, *np.linspace(0.95, 1, 21))

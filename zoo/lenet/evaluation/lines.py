@@ -12,14 +12,14 @@ from lenet.data.labelled import Example, Labelled
 from lenet.errors import DataError
 from lenet.evaluation.loading import Loader
 from lenet.evaluation.scoring import Judged
-from lenet.inference.decoding import ImageSource, decode_page
+from lenet.images.decoding import ImageSource, decode_page
 from lenet.inference.rejection import REASONS, Verdicts
-from lenet.reading.grammars import answer_to
-from lenet.reading.graphs import Transducer
-from lenet.reading.interpreting import NOTHING, Interpretation
+from lenet.models.record import RUBBISH
+from lenet.reading.decoding.grammars import answer_to
+from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.decoding.interpreting import NOTHING, Interpretation
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine
-from lenet.record import RUBBISH
 
 NO_ANSWER = -1
 

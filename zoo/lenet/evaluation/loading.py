@@ -11,11 +11,12 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from tqdm import tqdm
 
+from lenet.classifying.sessions import FrontEndSession
 from lenet.data.labelled import Example, Labelled
 from lenet.errors import DataError, ImageError
 from lenet.files import sha256
-from lenet.inference.decoding import ImageSource, decode
-from lenet.inference.runtime import Floats, FrontEndSession
+from lenet.images.decoding import ImageSource, decode
+from lenet.inference.runtime import Floats
 from lenet.inference.streaming import map_batches
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from lenet.evaluation.lines import ScoredLines
 from lenet.evaluation.scoring import Judged
 from lenet.evaluation.trials import Trial
 from lenet.inference.rejection import ACCEPTED
-from lenet.record import RUBBISH, ModelRecord, ReaderRecord
+from lenet.models.record import RUBBISH, ModelRecord, ReaderRecord
 
 COVERAGES = (1, 0.99, 0.98, 0.95, 0.9, 0.8, 0.7, 0.5)
 

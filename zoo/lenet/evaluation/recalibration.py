@@ -10,10 +10,12 @@ import onnx
 from lenet.data.labelled import DataName
 from lenet.evaluation import calibration, guarantee
 from lenet.evaluation.trials import GrammarOptions, run_trial
-from lenet.export.metadata import stamp
-from lenet.folder import model_files, read_binaries, require_replaceable, write_folder
-from lenet.model import NETWORK, ModelName, open_as
-from lenet.record import Calibration, reading_images
+from lenet.models.folder import NETWORK
+from lenet.models.metadata import stamp
+from lenet.models.model import ModelName
+from lenet.models.opening import open_as, read_binaries
+from lenet.models.record import Calibration, reading_images
+from lenet.models.saving import model_files, require_replaceable, write_folder
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,13 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lenet.inference.decoding import ImageSource, decode
-from lenet.inference.rejection import ACCEPTED, REASONS, Verdicts, judge
-from lenet.inference.runtime import Floats, FrontEndSession, NetworkSession
+from lenet.classifying.judging import judge
+from lenet.classifying.sessions import FrontEndSession
+from lenet.images.decoding import ImageSource, decode
+from lenet.inference.rejection import ACCEPTED, REASONS, Verdicts
+from lenet.inference.runtime import Floats, NetworkSession
 from lenet.inference.streaming import map_batches
-from lenet.record import Calibration, Measurement
+from lenet.models.record import Calibration, Measurement
 
 
 @dataclass(frozen=True)

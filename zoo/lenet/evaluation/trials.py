@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lenet.classifying.sessions import open_sessions
 from lenet.data.labelled import DataName, Example, Labelled, open_data, open_numbers, require_labels
 from lenet.errors import UsageError
 from lenet.evaluation.lines import ScoredLines, longest, score_lines
 from lenet.evaluation.loading import Loader, truth_of
 from lenet.evaluation.scoring import Scored, Scorer
-from lenet.inference.decoding import ImageSource, decode, decode_page
-from lenet.inference.runtime import Floats, open_sessions
-from lenet.model import Model, warn_if_training_files_unknown
-from lenet.reading.grammars import build_grammar
+from lenet.images.decoding import ImageSource, decode, decode_page
+from lenet.inference.runtime import Floats
+from lenet.models.model import Model, warn_if_training_files_unknown
+from lenet.models.record import ModelRecord, ReaderRecord
+from lenet.reading.decoding.grammars import build_grammar
 from lenet.reading.pipeline import Pipeline
-from lenet.record import ModelRecord, ReaderRecord
 
 
 class GrammarOptions(NamedTuple):

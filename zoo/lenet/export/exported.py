@@ -6,30 +6,21 @@ from pathlib import Path
 
 import onnx
 
+from lenet.classifying.sessions import open_sessions
 from lenet.data.folders import IMAGE_SUFFIXES
 from lenet.errors import ModelError, UsageError
 from lenet.export import one_file
 from lenet.export.functions import with_functions
-from lenet.export.graphs import set_shape
-from lenet.export.metadata import stamp
 from lenet.export.portable import OPSET
 from lenet.export.quantising import quantise
 from lenet.files import write_atomically
 from lenet.inference.rejection import least_margin
-from lenet.inference.runtime import open_sessions
-from lenet.model import (
-    FOLDER_FILES,
-    FRONTEND,
-    NETWORK,
-    TORCH_WEIGHTS,
-    ModelName,
-    locate,
-    open_as,
-    open_model,
-    read_checked,
-    read_record,
-)
-from lenet.record import NetworkRecord, ReaderRecord, Record, reading_images
+from lenet.models.exported_file import set_shape
+from lenet.models.folder import FOLDER_FILES, FRONTEND, NETWORK, TORCH_WEIGHTS, read_checked, read_record
+from lenet.models.metadata import stamp
+from lenet.models.model import ModelName
+from lenet.models.opening import locate, open_as, open_model
+from lenet.models.record import NetworkRecord, ReaderRecord, Record, reading_images
 
 MAX_BATCH, MAX_SIDE = 65_536, 8192
 

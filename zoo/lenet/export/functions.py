@@ -7,7 +7,7 @@ from onnx.helper import make_node
 
 from lenet.errors import UsageError
 from lenet.export.graphs import Index, attributes
-from lenet.record import Record
+from lenet.models.record import Record
 
 DOMAIN = "lenet"
 FUNCTIONS_IR_VERSION = 8

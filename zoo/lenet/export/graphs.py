@@ -50,8 +50,3 @@ class Index:
 
 def attributes(node: onnx.NodeProto) -> dict[str, Any]:
     return {each.name: onnx.helper.get_attribute_value(each) for each in node.attribute}
-
-
-def set_shape(value: onnx.ValueInfoProto, *leading: int | str) -> None:
-    for dimension, size in zip(value.type.tensor_type.shape.dim, leading, strict=False):
-        setattr(dimension, "dim_value" if isinstance(size, int) else "dim_param", size)

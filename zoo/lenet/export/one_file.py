@@ -1,4 +1,4 @@
-"""Joins the front end, the network and the reject rule into one graph, and parts them again."""
+"""Joins the front end, the network and the reject rule into one graph."""
 
 import onnx
 import onnx.compose
@@ -6,9 +6,8 @@ import onnx.parser
 import onnx.utils
 import onnx.version_converter
 
-from lenet.export.graphs import set_shape
 from lenet.inference.rejection import ACCEPTED, AMBIGUOUS, BLANK, NOT_A_CHARACTER
-from lenet.record import ModelRecord
+from lenet.models.record import ModelRecord
 
 OPSET, IR_VERSION = 18, 8
 
@@ -83,15 +82,3 @@ def join(frontend: onnx.ModelProto, network: onnx.ModelProto, record: ModelRecor
     )
     onnx.checker.check_model(joined, full_check=True)
     return joined
-
-
-def part(joined: onnx.ModelProto) -> tuple[onnx.ModelProto, onnx.ModelProto]:
-    """The front end, and the network with a free batch size."""
-    extractor = onnx.utils.Extractor(joined)
-    frontend = extractor.extract_model(["image"], ["ink", "blank"])
-    network = extractor.extract_model(["ink"], ["scores"])
-    del frontend.graph.value_info[:], network.graph.value_info[:]
-    for end in (*network.graph.input, *network.graph.output):
-        set_shape(end, "N")
-    set_shape(frontend.graph.input[0], "H", "W")  # It may have been exported with --size.
-    return frontend, network

@@ -1,1 +1,1 @@
-"""From an image to an answer, on onnxruntime."""
+"""What classifying and reading share: onnxruntime, reject rules, streaming and pictures."""

@@ -1,4 +1,4 @@
-"""Runs a model's two graphs on onnxruntime."""
+"""Runs graphs on onnxruntime."""
 
 import os
 from collections.abc import Iterator
@@ -12,8 +12,6 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from lenet.errors import ModelError
-from lenet.model import Model
-from lenet.record import ModelRecord
 
 Floats = NDArray[np.float32]
 
@@ -31,17 +29,6 @@ def open_session(graph: bytes, quick_start: bool = False) -> onnxruntime.Inferen
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
-class FrontEndSession:
-    def __init__(self, graph: bytes) -> None:
-        # Fully optimising its 400 nodes would take as long as classifying twenty images.
-        self._session = open_session(graph, quick_start=True)
-
-    def __call__(self, pixels: NDArray[np.uint8]) -> tuple[Floats, bool]:
-        """The ink [1, S, S] in RGBA pixels, and whether they are blank."""
-        ink, blank = self._session.run(["ink", "blank"], {"image": pixels})
-        return ink[0].copy(), bool(blank[0])
-
-
 class NetworkSession:
     def __init__(self, graph: bytes) -> None:
         self._session = open_session(graph)
@@ -57,19 +44,3 @@ def trying_graphs(damaged: str) -> Iterator[None]:
         yield
     except Exception as error:  # onnxruntime's errors share no other base.
         raise ModelError(f"{damaged}: onnxruntime cannot run it ({' '.join(str(error).split())})") from error
-
-
-def open_sessions(model: Model[ModelRecord]) -> tuple[FrontEndSession, NetworkSession]:
-    """Tries both graphs, so that a damaged one fails here and not amid a user's batch."""
-    damaged, size = f"the model {model.path} is damaged", model.record.framing.size
-    with trying_graphs(damaged):
-        frontend, network = FrontEndSession(model.frontend), NetworkSession(model.network)
-        ink, _ = frontend(np.zeros((8, 8, 4), np.uint8))
-        scores = network(np.ones((2, 1, size, size), np.float32))
-    if ink.shape != (1, size, size):
-        raise ModelError(f"{damaged}: its front end does not fit its network")
-    if scores.shape != (2, len(model.record.classes)):
-        raise ModelError(f"{damaged}: its labels do not fit its network")
-    if not np.isfinite(scores).all():
-        raise ModelError(f"{damaged}: its scores are not numbers")
-    return frontend, network

@@ -6,8 +6,8 @@ import math
 import torch
 from torch import Tensor, nn
 
+from lenet.models.record import LayerRow
 from lenet.nets.layers import Layer
-from lenet.record import LayerRow
 
 
 def layer_table(network: nn.Module, input_shape: tuple[int, ...]) -> tuple[LayerRow, ...]:

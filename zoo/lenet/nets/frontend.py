@@ -4,10 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lenet.inference.grey import GREY_WEIGHTS
+from lenet.images.grey import GREY_WEIGHTS
+from lenet.models.record import Framing
 from lenet.nets.locator import FINDER_SIDE, TRACER_SIDE, Locator, elect, tracer_window
-from lenet.nets.resampling import Box, crop, inside, positions, whole
-from lenet.record import Framing
+from lenet.nets.resampling import Viewport, crop, inside, positions, whole
 
 LEAST_CONTRAST = 1.5 / 255
 # 88% of the training scenes show writing, which lends each network log-odds of 2. This takes both back.
@@ -53,7 +53,7 @@ def _fourth_power(planes: Tensor) -> Tensor:
     return square * square
 
 
-def _ink_box(mask: Tensor) -> Box:
+def _ink_box(mask: Tensor) -> Viewport:
     """Soft edges, so that the box moves smoothly with the picture."""
     profiles = ((torch.cat([mask.amax(3), mask.amax(2)]) - 0.3) / 0.4).clamp(0.0, 1.0)
     before = profiles.cumsum(2)
@@ -62,7 +62,7 @@ def _ink_box(mask: Tensor) -> Box:
         (1 - before).relu().sum(2, keepdim=True),
         TRACER_SIDE - (1 - after).relu().sum(2, keepdim=True),
     )
-    return Box((start + end) / 2, (end - start).clamp(min=2.0))
+    return Viewport((start + end) / 2, (end - start).clamp(min=2.0))
 
 
 def _centre_of_mass(ink: Tensor) -> Tensor:
@@ -101,7 +101,7 @@ class FrontEnd(nn.Module):
         )
 
     def _frame(
-        self, grey: Tensor, window: Box, view: Tensor, mask: Tensor, shown: Tensor
+        self, grey: Tensor, window: Viewport, view: Tensor, mask: Tensor, shown: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The mask only says where to look. The ink itself is cut from the image, at full detail."""
         size, paper = self.framing.size, _paper(view, mask, shown)
@@ -112,7 +112,7 @@ class FrontEnd(nn.Module):
         pixel = extent.amax(0, keepdim=True) / self.framing.box
         if self.framing.centre == "mass":  # MNIST puts it on pixel 14, half a pixel past the middle.
             centre = _centre_of_mass((polarity * (view - paper)).relu() * gate) - pixel / 2
-        frame = Box(centre, (pixel * size).expand(2, 1, 1))
+        frame = Viewport(centre, (pixel * size).expand(2, 1, 1))
         source = frame.within(window, TRACER_SIDE)
 
         paper, gate = crop(torch.cat([paper, gate], 1)[0], frame, size).chunk(2)

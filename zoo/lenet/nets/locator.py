@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lenet.nets.resampling import Box, positions
+from lenet.nets.resampling import Viewport, positions
 
 FINDER_SIDE, FINDER_CELL = 96, 8
 TRACER_SIDE = 48
@@ -81,16 +81,16 @@ def cell_centres() -> Tensor:
     return torch.stack(torch.meshgrid(axis, axis, indexing="ij")).flatten(1)
 
 
-def elect(odds: Tensor, centres: Tensor, sizes: Tensor) -> Box:
+def elect(odds: Tensor, centres: Tensor, sizes: Tensor) -> Viewport:
     """The mean box of one picture's surest cells."""
     shares = (2 * odds).softmax(2).transpose(1, 2)
-    return Box((centres @ shares).reshape(2, 1, 1), (sizes @ shares).reshape(2, 1, 1))
+    return Viewport((centres @ shares).reshape(2, 1, 1), (sizes @ shares).reshape(2, 1, 1))
 
 
-def tracer_window(box: Box, page: Box) -> Box:
+def tracer_window(box: Viewport, page: Viewport) -> Viewport:
     """A square around `box`, with room for the finder's error."""
     side = (1.55 * box.size + page.size * (3 / FINDER_SIDE)).amax(0, keepdim=True)
-    return Box(box.centre, side.expand(2, 1, 1))
+    return Viewport(box.centre, side.expand(2, 1, 1))
 
 
 class Tracer(nn.Module):

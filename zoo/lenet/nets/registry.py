@@ -6,8 +6,10 @@ import safetensors.torch
 from torch import nn
 
 from lenet.errors import ModelError
-from lenet.model import TORCH_WEIGHTS, ModelName, locate, read_checked, read_record
-from lenet.names import WEIGHTS
+from lenet.models.folder import TORCH_WEIGHTS, read_checked, read_record
+from lenet.models.model import ModelName
+from lenet.models.names import WEIGHTS
+from lenet.models.opening import locate
 from lenet.nets.denker1988 import Denker1988
 from lenet.nets.lenet1 import LeNet1
 from lenet.nets.lenet4 import BoostedLeNet4, LeNet4

@@ -5,9 +5,9 @@ from typing import Any
 import torch
 from torch import nn
 
+from lenet.models.record import ModelRecord
 from lenet.nets.codes import random_codes
 from lenet.nets.registry import ARCHITECTURES
-from lenet.record import ModelRecord
 
 
 def relabel(

@@ -10,14 +10,14 @@ import torch
 from torch import Tensor
 
 
-class Box(NamedTuple):
+class Viewport(NamedTuple):
     centre: Tensor
     size: Tensor
 
-    def within(self, outer: "Box", side: int) -> "Box":
+    def within(self, outer: "Viewport", side: int) -> "Viewport":
         """From the pixels of a crop, `side` wide, to those of the image that `outer` cut it from."""
         step = outer.size / side
-        return Box(outer.centre + (self.centre - side / 2) * step, self.size * step)
+        return Viewport(outer.centre + (self.centre - side / 2) * step, self.size * step)
 
     def sample_points(self, side: int) -> Tensor:
         """[2, side, 1]: where the rows and the columns of a crop lie in the image."""
@@ -29,9 +29,9 @@ def positions(count: int) -> Tensor:
     return torch.arange(count, dtype=torch.float32) + 0.5
 
 
-def whole(planes: Tensor) -> Box:
+def whole(planes: Tensor) -> Viewport:
     size = torch.stack([torch.scalar_tensor(side) for side in planes.shape[-2:]]).reshape(2, 1, 1)
-    return Box(size / 2, size)
+    return Viewport(size / 2, size)
 
 
 def _weights(points: Tensor, reach: Tensor, pixels: int, cubic: bool) -> Tensor:
@@ -43,7 +43,7 @@ def _weights(points: Tensor, reach: Tensor, pixels: int, cubic: bool) -> Tensor:
     return weights / weights.sum(2, keepdim=True)
 
 
-def crop(planes: Tensor, box: Box, side: int, cubic: bool = False) -> Tensor:
+def crop(planes: Tensor, box: Viewport, side: int, cubic: bool = False) -> Tensor:
     """Cut `box` from planes [N, H, W] to [N, side, side]. Past an edge, the edge's pixels repeat."""
     reach = (box.size / side).clamp(min=1.0)
     points = torch.minimum(box.sample_points(side).clamp(min=0.5), whole(planes).size - 0.5) / reach
@@ -56,7 +56,7 @@ def crop(planes: Tensor, box: Box, side: int, cubic: bool = False) -> Tensor:
     return rows @ planes @ columns.transpose(1, 2)
 
 
-def inside(planes: Tensor, box: Box, side: int) -> Tensor:
+def inside(planes: Tensor, box: Viewport, side: int) -> Tensor:
     """[1, side, side]: 1 where the crop shows the image, 0 past its edges."""
     points = box.sample_points(side)
     depth = torch.minimum(points, whole(planes).size - points) / (box.size / side)

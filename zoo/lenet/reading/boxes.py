@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from lenet.reading.strips import Numbers, Strip
+from lenet.reading.line import Numbers
+from lenet.reading.recognising.strips import Strip
 
 Box = tuple[int, int, int, int]
 

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from lenet.reading.grammars import answer_to
-from lenet.reading.graphs import Transducer
+from lenet.reading.decoding.grammars import answer_to
+from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.line import Line
 from lenet.reading.read_line import ReadLine
-from lenet.reading.strips import HEIGHT, Line
+from lenet.reading.recognising.strips import HEIGHT
 
 FEWEST_LOOPS = 4
 # From the centre of one character to the next: in line heights, and against the line's usual pitch.

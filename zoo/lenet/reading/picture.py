@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
-from lenet.inference.decoding import Page
+from lenet.images.decoding import Page
 from lenet.inference.picture import ACCEPTED, FAINT, GAP, REJECTED, WIDTH, write
+from lenet.models.record import RUBBISH
 from lenet.reading.read_line import ReadLine
+from lenet.reading.recognising.strips import HEIGHT
 from lenet.reading.result import Reading
-from lenet.reading.strips import HEIGHT
-from lenet.record import RUBBISH
 
 TALLEST_PAGE, ZOOM, MOST_STRIPS = 320, 3, 12
 CUT, PATH = "#f0a030", "#0969da"

@@ -5,16 +5,17 @@ from PIL import Image
 
 from lenet.errors import ImageError, ModelError
 from lenet.inference.runtime import NetworkSession, open_session, trying_graphs
-from lenet.model import Model
-from lenet.reading.fields import find_lines
-from lenet.reading.graphs import Transducer
-from lenet.reading.interpreting import interpret
+from lenet.models.model import Model
+from lenet.models.record import Method, ReaderRecord, StripGeometry
+from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.decoding.interpreting import interpret
+from lenet.reading.finding.lines import find_lines
 from lenet.reading.layout import columns_of, with_doubts
+from lenet.reading.line import Line, Plane
 from lenet.reading.read_line import ReadLine
-from lenet.reading.segmentation import segment
-from lenet.reading.strips import HEIGHT, Line, Plane, cut_strip
-from lenet.reading.sweep import sweep
-from lenet.record import Method, ReaderRecord, StripGeometry
+from lenet.reading.recognising.segmentation import segment
+from lenet.reading.recognising.strips import HEIGHT, cut_strip
+from lenet.reading.recognising.sweep import sweep
 
 MAX_WRITING = 2000  # the length of all lines together, in line heights
 

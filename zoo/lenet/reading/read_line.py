@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from lenet.reading.interpreting import Glyph, Interpretation
-from lenet.reading.lattice import Lattice
-from lenet.reading.strips import Numbers, Strip
+from lenet.reading.decoding.interpreting import Glyph, Interpretation
+from lenet.reading.decoding.lattice import Lattice
+from lenet.reading.line import Numbers
+from lenet.reading.recognising.strips import Strip
 
 INKED = 0.4
 WIDEST_HALF = 22  # of a character, in the strip's columns

@@ -11,14 +11,15 @@ from typing import Any
 import numpy as np
 
 from lenet.errors import ImageError
-from lenet.inference.decoding import ImageSource, Page, decode_page, name_of, several
+from lenet.images.decoding import ImageSource, Page, decode_page, name_of, several
 from lenet.inference.rejection import least_margin
 from lenet.inference.streaming import map_batches
-from lenet.model import ModelName, open_reader
-from lenet.names import DEFAULT_READER, is_shipped
+from lenet.models.model import ModelName
+from lenet.models.names import DEFAULT_READER, is_shipped
+from lenet.models.opening import open_reader
 from lenet.reading import boxes
-from lenet.reading.grammars import build_grammar
-from lenet.reading.interpreting import Glyph
+from lenet.reading.decoding.grammars import build_grammar
+from lenet.reading.decoding.interpreting import Glyph
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine
 from lenet.reading.result import Character, Reading

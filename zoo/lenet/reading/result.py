@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lenet.inference.result import describe
+from lenet.inference.outcome import describe
 from lenet.reading.boxes import Box
 
 

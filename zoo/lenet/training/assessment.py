@@ -7,14 +7,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from lenet.data import credits
 from lenet.data.mnist import load_mnist_ink
 from lenet.data.usps import load_usps
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scorer
-from lenet.inference.decoding import ImageSource
+from lenet.images.decoding import ImageSource
 from lenet.inference.runtime import Floats
-from lenet.record import Credit, Framing, Measurement, Notes
+from lenet.models import credits
+from lenet.models.record import Credit, Framing, Measurement, Notes
 from lenet.training.recipe import Assessment
 
 SPLIT_SEED = 0

@@ -9,19 +9,22 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from lenet.classifying.sessions import open_sessions
 from lenet.data.labelled import DataName, Labelled, open_data
 from lenet.errors import DataError
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.loading import Framed, Loader, truth_of
 from lenet.evaluation.scoring import Scored, Scorer
 from lenet.files import sha256
-from lenet.inference.runtime import Floats, NetworkSession, open_sessions
-from lenet.model import FRONTEND, ModelName, open_model
+from lenet.inference.runtime import Floats, NetworkSession
+from lenet.models.folder import FRONTEND
+from lenet.models.model import ModelName
+from lenet.models.opening import open_model
+from lenet.models.record import FINETUNE, MAX_LABELS, RUBBISH, Credit, ModelRecord, Notes, Training
 from lenet.nets.counts import layer_table
 from lenet.nets.registry import load_network
 from lenet.nets.relabelling import relabel
 from lenet.nets.to_onnx import network_to_onnx
-from lenet.record import FINETUNE, MAX_LABELS, RUBBISH, Credit, ModelRecord, Notes, Training
 from lenet.training import adapting
 from lenet.training.loop import Schedule
 from lenet.training.recipe import package

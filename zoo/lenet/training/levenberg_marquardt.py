@@ -9,7 +9,7 @@ from torch import Tensor
 from lenet.errors import UsageError
 from lenet.nets.layers import AMPLITUDE, SLOPE, EuclideanRBF
 from lenet.nets.paper_network import PaperNetwork
-from lenet.training.stages import Array, Power, Stage, first_power, stage_for
+from lenet.training.layer_steps import Array, Power, Stage, first_power, stage_for
 
 CHUNK = 1000
 

@@ -9,36 +9,37 @@ from typing import Any, Generic, Protocol, TypeVar
 import onnx
 from torch import nn
 
+from lenet.classifying.sessions import FrontEndSession
 from lenet.evaluation.scoring import Scorer
-from lenet.export.metadata import stamp
 from lenet.export.ranges import activation_ranges
-from lenet.folder import model_files
-from lenet.inference.runtime import Floats, FrontEndSession, NetworkSession
-from lenet.model import FRONTEND, NETWORK, TORCH_WEIGHTS
+from lenet.inference.runtime import Floats, NetworkSession
+from lenet.models.folder import FRONTEND, NETWORK, TORCH_WEIGHTS
+from lenet.models.metadata import stamp
+from lenet.models.record import Calibration, Framing, Measurement, ModelRecord, Notes, Record, Training
+from lenet.models.saving import model_files
 from lenet.nets.counts import layer_table
 from lenet.nets.frontend import FrontEnd
 from lenet.nets.registry import ARCHITECTURES, load_locator, weights_of
 from lenet.nets.to_onnx import frontend_to_onnx, network_to_onnx
-from lenet.record import Calibration, Framing, Measurement, ModelRecord, Notes, Record, Training
 
 DEFAULT_SEED = 1998
 DIGITS = tuple("0123456789")
 
 # A dataclass of settings, which has `epochs` among them.
-Schedule = TypeVar("Schedule")
+Settings = TypeVar("Settings")
 
 
-class Recipe(Protocol[Schedule]):
+class Recipe(Protocol[Settings]):
     @property
-    def schedule(self) -> Schedule: ...
+    def schedule(self) -> Settings: ...
 
-    def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
+    def make(self, schedule: Settings, seed: int, workspace: Path) -> dict[str, bytes]:
         """Train, keeping in `workspace` whatever resuming needs. Returns the files of the result."""
 
 
 @dataclass(frozen=True)
-class Run(Generic[Schedule]):
-    schedule: Schedule
+class Run(Generic[Settings]):
+    schedule: Settings
     seed: int
     workspace: Path
     frontend: FrontEndSession
@@ -66,7 +67,7 @@ def _frontend(framing: Framing) -> bytes:
 
 
 @dataclass(frozen=True)
-class ModelRecipe(Generic[Schedule]):
+class ModelRecipe(Generic[Settings]):
     name: str  # architecture.tag
     description: str
     arguments: dict[str, Any]
@@ -74,13 +75,13 @@ class ModelRecipe(Generic[Schedule]):
     rubbish_class: bool
     framing: Framing
     dataset: str
-    schedule: Schedule
+    schedule: Settings
     notes: Notes
-    train: Callable[[Any, Run[Schedule]], None]  # takes the architecture's class
+    train: Callable[[Any, Run[Settings]], None]  # takes the architecture's class
     assess: Callable[[Scorer], Assessment]
     paper_error: float | None = None
 
-    def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
+    def make(self, schedule: Settings, seed: int, workspace: Path) -> dict[str, bytes]:
         architecture = self.name.partition(".")[0]
         network = ARCHITECTURES[architecture](**self.arguments)
         frontend = _frontend(self.framing)

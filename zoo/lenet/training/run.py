@@ -12,10 +12,10 @@ import torch
 
 from lenet.data.labelled import DataName
 from lenet.errors import LenetError, UsageError
-from lenet.folder import require_free, require_replaceable, write_folder
-from lenet.model import ModelName
-from lenet.names import ALIASES, DEFAULT_MODEL, nearest
-from lenet.record import FINETUNE
+from lenet.models.model import ModelName
+from lenet.models.names import ALIASES, DEFAULT_MODEL, nearest
+from lenet.models.record import FINETUNE
+from lenet.models.saving import require_free, require_replaceable, write_folder
 from lenet.training.finetuning import FineTuning
 from lenet.training.recipe import DEFAULT_SEED, Recipe
 from lenet.training.recipes import RECIPES

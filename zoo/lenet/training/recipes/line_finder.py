@@ -13,7 +13,7 @@ from torch.nn import functional as F
 
 from lenet.nets.line_finder import LineFinder
 from lenet.nets.registry import LINE_FINDER_WEIGHTS, weights_of
-from lenet.reading.votes import CELL, RIM, USUAL_HEIGHT, framed
+from lenet.reading.finding.votes import CELL, RIM, USUAL_HEIGHT, framed
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels
 from lenet.training.shards import Arrays, in_shards
@@ -30,7 +30,7 @@ OWN_HEIGHTS, TOLERATED_HEIGHTS = (10.5, 23.5), (8, 31)
 UNSURE = -1
 
 
-def _page(shapes: Shapes, chance: Chance) -> pages.Page:
+def _page(shapes: Shapes, chance: Chance) -> pages.ComposedPage:
     if chance.happens(0.05):
         return pages.ruled_close_up(chance.log_uniform(10, 40), chance)
     count = chance.choices((1, 2, 4, 6), (66, 14, 12, 8))[0]
@@ -54,10 +54,10 @@ def _page(shapes: Shapes, chance: Chance) -> pages.Page:
         grey -= chance.uniform(20, 150) * (
             noise if chance.happens(0.5) else 2 * (noise > chance.uniform(0.8, 2))
         )
-    return pages.Page(grey.clip(0, 255).astype(np.uint8), page.lines)
+    return pages.ComposedPage(grey.clip(0, 255).astype(np.uint8), page.lines)
 
 
-def _targets(page: pages.Page, scale: float, top: int, left: int) -> Plane:
+def _targets(page: pages.ComposedPage, scale: float, top: int, left: int) -> Plane:
     """The four maps for a tile of the scaled and framed page."""
     ys, xs = (
         (axis + 0.5) * CELL - RIM + start
@@ -80,7 +80,7 @@ def _targets(page: pages.Page, scale: float, top: int, left: int) -> Plane:
     return maps
 
 
-def _tile(page: pages.Page, chance: Chance) -> tuple[NDArray[np.uint8], Plane]:
+def _tile(page: pages.ComposedPage, chance: Chance) -> tuple[NDArray[np.uint8], Plane]:
     height = page.lines[0].line.height if page.lines else 25
     wanted = (
         chance.log_uniform(9, 27)

@@ -12,7 +12,7 @@ from torch.nn import functional as F
 
 from lenet.nets.locator import FINDER_SIDE, TRACER_SIDE, Locator, cell_centres, tracer_window
 from lenet.nets.registry import LOCATOR_WEIGHTS, weights_of
-from lenet.nets.resampling import Box, crop, inside, whole
+from lenet.nets.resampling import Viewport, crop, inside, whole
 from lenet.training.loop import Schedule, fit
 from lenet.training.synthetic import glyphs, pens, scenes
 from lenet.training.synthetic.chance import Chance, Plane
@@ -46,13 +46,13 @@ def make_example(any_glyph: Callable[[], Plane], chance: Chance) -> Example:
     finder_pixel = page.size / FINDER_SIDE
     left, top, width, height = pens.ink_box(scene.ink)
     if written := width > 0:
-        box = Box(_pair(top + height / 2, left + width / 2), _pair(height, width))
+        box = Viewport(_pair(top + height / 2, left + width / 2), _pair(height, width))
     else:  # The finder may point anywhere on a blank page.
-        box = Box(
+        box = Viewport(
             page.size * _pair(chance.random(), chance.random()), page.size * chance.log_uniform(0.05, 0.9)
         )
     slip = _pair(chance.gauss(), chance.gauss()) * (0.07 * box.size.max() + 0.4 * finder_pixel)
-    window = tracer_window(Box(box.centre + slip, box.size * math.exp(chance.gauss(0, 0.15))), page)
+    window = tracer_window(Viewport(box.centre + slip, box.size * math.exp(chance.gauss(0, 0.15))), page)
     view, ink_view = crop(torch.cat([grey, ink]), window, TRACER_SIDE).chunk(2)
     shown = inside(grey, window, TRACER_SIDE)
     return Example(

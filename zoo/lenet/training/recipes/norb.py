@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from lenet.data import credits
 from lenet.data.norb import CLASSES, load_norb
 from lenet.inference.runtime import NetworkSession
+from lenet.models import credits
+from lenet.models.record import Measurement, NetworkRecord, Notes, Training
 from lenet.nets.counts import layer_table
 from lenet.nets.lenet7 import LeNet7
 from lenet.nets.to_onnx import network_to_onnx
-from lenet.record import Measurement, NetworkRecord, Notes, Training
 from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
 from lenet.training.recipe import DEFAULT_SEED, package
 from lenet.training.recipes import mnist_papers

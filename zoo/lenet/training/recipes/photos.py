@@ -4,9 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lenet.data import credits
 from lenet.evaluation.scoring import Scorer
-from lenet.record import Framing, Notes
+from lenet.models import credits
+from lenet.models.record import Framing, Notes
 from lenet.training.assessment import assess_on_held_out
 from lenet.training.distortions import Distortions
 from lenet.training.loop import Schedule, fit

@@ -7,14 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lenet.data import credits
 from lenet.data.emnist import CLASSES as EMNIST_CLASSES
 from lenet.data.emnist import load_emnist_letters
 from lenet.evaluation.scoring import Scorer
 from lenet.inference.runtime import Floats
+from lenet.models import credits
+from lenet.models.record import Framing, Measurement, Notes
 from lenet.nets.codes import PRINTABLE
 from lenet.nets.layers import start_as_averages
-from lenet.record import Framing, Measurement, Notes
 from lenet.training.assessment import assess_on_held_out
 from lenet.training.distortions import Distortions
 from lenet.training.loop import Schedule, fit

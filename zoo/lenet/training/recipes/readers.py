@@ -8,18 +8,19 @@ import numpy as np
 from PIL import Image
 from torch import Tensor, nn
 
-from lenet.data import credits
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.lines import ScoredLines, interpretation_of
-from lenet.model import FRONTEND
+from lenet.models import credits
+from lenet.models.folder import FRONTEND
+from lenet.models.record import Method, Notes, ReaderRecord, StripGeometry, Training
 from lenet.nets.counts import layer_table
 from lenet.nets.registry import ARCHITECTURES, load_line_finder
 from lenet.nets.to_onnx import line_finder_to_onnx, network_to_onnx
+from lenet.reading.line import Plane
 from lenet.reading.pipeline import Pipeline
-from lenet.reading.segmentation import SIDE, frames_of, segments_of
-from lenet.reading.strips import HEIGHT, Plane
-from lenet.reading.sweep import WINDOW
-from lenet.record import Method, Notes, ReaderRecord, StripGeometry, Training
+from lenet.reading.recognising.segmentation import SIDE, frames_of, segments_of
+from lenet.reading.recognising.strips import HEIGHT
+from lenet.reading.recognising.sweep import WINDOW
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import round_kernels
 from lenet.training.recipe import package

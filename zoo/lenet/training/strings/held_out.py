@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.data.mnist import load_mnist
-from lenet.reading.grammars import answer_to, build_grammar
-from lenet.reading.graphs import Transducer
+from lenet.reading.decoding.grammars import answer_to, build_grammar
+from lenet.reading.decoding.graphs import Transducer
 from lenet.training.strings import pages
 from lenet.training.strings.in_type import side_by_side
 from lenet.training.strings.shapes import Shapes

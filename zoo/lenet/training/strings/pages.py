@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from lenet.reading.strips import Line
+from lenet.reading.line import Line
 from lenet.training.strings import forms
 from lenet.training.strings.by_hand import write_by_hand
 from lenet.training.strings.in_type import from_mnist, type_set
@@ -31,7 +31,7 @@ class Written:
 
 
 @dataclass(frozen=True)
-class Page:
+class ComposedPage:
     grey: NDArray[np.uint8]
     lines: list[Written]
 
@@ -94,7 +94,9 @@ def _on_paper(ink: Plane, fields: Plane, size: float, chance: Chance) -> NDArray
     return saved(marks if chance.happens(0.4) else 1 - marks, chance.happens(0.15), chance)
 
 
-def compose(writings: list[Writing], margins: tuple[float, ...], chance: Chance, blank: bool = False) -> Page:
+def compose(
+    writings: list[Writing], margins: tuple[float, ...], chance: Chance, blank: bool = False
+) -> ComposedPage:
     """The lines lie one under another. The margins, in line heights, run left, top, right, bottom."""
     size = writings[0].middle_and_height()[1]
     pitch = chance.uniform(1.25, 1.7) if chance.happens(0.5) else chance.uniform(1.7, 3)
@@ -131,13 +133,13 @@ def compose(writings: list[Writing], margins: tuple[float, ...], chance: Chance,
         xs, ys = (row[0] * (writing.boxes[:, ::2] + x) + row[1] * (y + middle) + row[2] for row in turn)
         ends = (0, -1), (0, 1)
         lines.append(Written(writing.text, Line(xs[ends], ys[ends], line_height, is_light), xs))
-    return Page(grey, [] if blank else lines)
+    return ComposedPage(grey, [] if blank else lines)
 
 
-def ruled_close_up(size: float, chance: Chance) -> Page:
+def ruled_close_up(size: float, chance: Chance) -> ComposedPage:
     shape = (round(size * chance.uniform(2, 5)), round(size * chance.uniform(4, 10)))
     rule = forms.close_up_rule(shape, size, chance)
-    return Page(_photographed(rule, np.zeros_like(rule), size * chance.uniform(1, 5), chance), [])
+    return ComposedPage(_photographed(rule, np.zeros_like(rule), size * chance.uniform(1, 5), chance), [])
 
 
 def any_writing(height: float, shapes: Shapes, chance: Chance) -> Writing:

@@ -13,8 +13,9 @@ from PIL import Image
 from torch import Tensor
 from torch.nn import functional as F
 
-from lenet.reading.strips import HEIGHT, Line, Plane, cut_strip
-from lenet.record import GAP, RUBBISH, StripGeometry
+from lenet.models.record import GAP, RUBBISH, StripGeometry
+from lenet.reading.line import Line, Plane
+from lenet.reading.recognising.strips import HEIGHT, cut_strip
 from lenet.training.shards import Arrays, in_shards
 from lenet.training.strings import pages
 from lenet.training.strings.shapes import Shapes

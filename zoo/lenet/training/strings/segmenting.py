@@ -7,10 +7,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from lenet.reading.graphs import discriminative_forward_loss
-from lenet.reading.lattice import Lattice
-from lenet.reading.segmentation import Indices, frames_of, segments_of
-from lenet.reading.strips import Plane
+from lenet.reading.decoding.graphs import discriminative_forward_loss
+from lenet.reading.decoding.lattice import Lattice
+from lenet.reading.line import Plane
+from lenet.reading.recognising.segmentation import Indices, frames_of, segments_of
 from lenet.training.precision import fast_arithmetic
 from lenet.training.strings.rows import CLASSES, GAP_CLASS, Rows, wobbled
 

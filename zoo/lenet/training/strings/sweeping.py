@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lenet.reading.sweep import STEP, WINDOW
+from lenet.reading.recognising.sweep import STEP, WINDOW
 from lenet.training.precision import fast_arithmetic
 from lenet.training.strings.rows import GAP_CLASS, Rows, wobbled
 

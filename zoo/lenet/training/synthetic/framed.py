@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from lenet.classifying.sessions import FrontEndSession
 from lenet.data.scans import Scan
-from lenet.inference.decoding import decode
-from lenet.inference.runtime import FrontEndSession
+from lenet.images.decoding import decode
 from lenet.training.shards import Arrays, in_shards
 from lenet.training.synthetic import glyphs, scenes
 from lenet.training.synthetic.chance import Chance, Plane

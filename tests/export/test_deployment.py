@@ -1,0 +1,101 @@
+"""Each destination's example, on a few models. benchmarks/runtimes.py does them all."""
+
+import json
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+import runtimes
+from helpers import ROOT, json_lines, labelled_folder, run_lenet
+
+from lenet.inference.runtime import NetworkSession
+from lenet.models.names import shipped_models
+
+# Between them, every kind of layer.
+FILES = [
+    (name, "model.onnx")
+    for name in (
+        "lenet5.mnist-tuned",
+        "lenet5-wide.photos",
+        "net3.usps320",
+        "net4.usps320",
+        "tree3.mnist",
+        "lenet5-sdnn.strings",
+    )
+]
+FURTHER_FILES = [("lenet5.mnist-tuned", "--int8"), ("lenet5-wide.photos", "--image-input")]
+
+
+def needs(*names):
+    for name in names:
+        if not shutil.which(name) and not find_spec(name.replace("-", "_")):
+            pytest.skip(f"needs {name}; see docs/development.md")
+
+
+def example(path, *arguments):
+    command = [sys.executable, ROOT / "examples" / path, *arguments]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, timeout=400).stdout
+
+
+def test_the_references_are_those_of_the_shipped_weights(any_name):
+    name, expected = next(
+        iter(json.loads((runtimes.REFERENCES / "scores.json").read_text())[any_name].items())
+    )
+    ink = np.array(json.loads((runtimes.REFERENCES / name).read_text()), np.float32)
+    scores = NetworkSession((shipped_models()[any_name] / "model.onnx").read_bytes())(ink)
+    np.testing.assert_allclose(
+        scores, expected, atol=1e-4 * np.ptp(expected), err_msg="run benchmarks/references.py"
+    )
+
+
+@pytest.mark.parametrize("runtime", runtimes.RUNTIMES)
+def test_a_runtime_gives_pytorchs_scores(runtime, tmp_path, request):
+    needs(
+        *{"web": ["node"], "OpenVINO": ["openvino"], "tract": ["tract"], "ncnn": ["ncnn", "pnnx"]}.get(
+            runtime, []
+        )
+    )
+    if runtime == "web":
+        request.getfixturevalue("web_runtime")
+        runtimes.prepare_web(tmp_path)
+    if runtime.endswith("1.15") and not runtimes.OLD_ONNXRUNTIME.exists():
+        pytest.skip("needs onnxruntime 1.15; see docs/development.md")
+    for name, form in FILES + FURTHER_FILES * (runtime not in ("OpenCV", "ncnn")):
+        assert runtimes.outcome(runtime, name, form, runtimes.export(name, form, tmp_path)) == "ok", (
+            name,
+            form,
+        )
+
+
+def test_the_comparison_notices_another_models_scores(tmp_path):
+    file = runtimes.export("lenet5.mnist", "model.onnx", tmp_path)
+    assert runtimes.outcome("onnxruntime", "lenet5.mnist-tuned", "model.onnx", file) == "wrong scores"
+
+
+def test_a_cortex_m4_gives_onnxruntimes_labels(data_set, tmp_path):
+    data_set("mnist")
+    needs("emx-onnx-cgen", "arm-none-eabi-gcc", "qemu-system-arm")
+    result = json.loads(example("microcontroller/cortex_m4.py", tmp_path))
+    assert result["same_as_onnxruntime"] == result["digits"] == 100
+    assert result["flash_bytes"] <= 256 * 1024
+    assert result["ram_bytes"] < 60 * 1024  # A stack that had overflowed would read as all 64 KB.
+
+
+def test_ray_gives_the_commands_answers_and_a_row_for_a_bad_file(tmp_path, monkeypatch):
+    needs("ray")
+    import pyarrow.parquet
+
+    monkeypatch.delenv("RAY_ADDRESS", raising=False)
+    scans = labelled_folder(tmp_path / "scans")
+    (scans / "broken.png").write_bytes(b"not a picture")
+    example("with_ray.py", scans, tmp_path / "answers", "2")
+    rows = {row["source"]: row for row in pyarrow.parquet.read_table(tmp_path / "answers").to_pylist()}
+    expected = json_lines(run_lenet("classify", scans, "--json"))
+    assert len(rows) == len(expected) == 41
+    for answer in expected:
+        del answer["scores"]
+        assert rows[answer["source"]] == pytest.approx(answer, abs=1e-4)
+    assert rows[str(scans / "broken.png")]["error"].startswith("not an image")

@@ -1,0 +1,127 @@
+"""The weights, the shipped graphs and a fresh export all compute the same thing."""
+
+import json
+from functools import cache
+
+import numpy as np
+import onnx
+import pytest
+import torch
+from helpers import MNIST_DIGITS, SAMPLE, handwritten
+
+import lenet
+from lenet.classifying.sessions import FrontEndSession
+from lenet.images.decoding import decode
+from lenet.inference.runtime import NetworkSession, open_session
+from lenet.models.names import shipped_networks
+from lenet.models.opening import open_as
+from lenet.models.record import reading_images
+from lenet.nets.counts import layer_table
+from lenet.nets.frontend import FrontEnd
+from lenet.nets.registry import ARCHITECTURES, load_line_finder, load_locator
+from lenet.nets.to_onnx import network_to_onnx
+from lenet.training.recipes import RECIPES
+
+TOLERANCE = 1e-4
+
+
+@cache
+def shipped(name):
+    return open_as(name, reading_images)
+
+
+@cache
+def inputs(name, kind):
+    model = shipped(name)
+    if kind == "random":
+        return np.random.default_rng(0).random((20, *model.record.input_shape), np.float32)
+    if isinstance(model.record, lenet.ReaderRecord):
+        ink = MNIST_DIGITS[:, None] / np.float32(255)
+        pairs = np.pad(np.concatenate([ink, ink[::-1]], 3), [(0, 0), (0, 0), (2, 2), (2, 3)])
+        return pairs if model.record.method == "sweep" else ink
+    frontend = FrontEndSession(model.frontend)
+    return np.stack([frontend(decode(digit))[0] for digit in MNIST_DIGITS])
+
+
+@cache
+def fresh_export(name):
+    return network_to_onnx(lenet.load_torch(name), lenet.model_info(name).input_shape).SerializeToString()
+
+
+def assert_agree(network, graphs, ink):
+    with torch.no_grad():
+        expected = network(torch.from_numpy(ink)).numpy()
+    for graph in graphs:
+        scores = NetworkSession(graph)(ink)
+        assert scores.shape == expected.shape
+        assert np.abs(scores - expected).max() <= TOLERANCE * np.abs(expected).max(), "the scores differ"
+
+
+@pytest.mark.parametrize("batch", [1, 3, 20])
+@pytest.mark.parametrize("kind", ["digits", "random"])
+def test_pytorch_the_shipped_graph_and_a_fresh_export_agree(any_name, kind, batch):
+    graphs = [shipped(any_name).network, fresh_export(any_name)]
+    assert_agree(lenet.load_torch(any_name), graphs, inputs(any_name, kind)[:batch])
+
+
+def test_one_perturbed_weight_breaks_the_agreement(any_name):
+    network = lenet.load_torch(any_name)
+    with torch.no_grad():
+        list(network.parameters())[-1].view(-1)[0] += 0.05
+    for graph in (shipped(any_name).network, fresh_export(any_name)):
+        with pytest.raises(AssertionError, match="the scores differ"):
+            assert_agree(network, [graph], inputs(any_name, "digits"))
+
+
+def test_the_graph_keeps_the_onnx_contract(any_name):
+    for content in (shipped(any_name).network, fresh_export(any_name)):
+        graph = onnx.load_from_string(content)
+        onnx.checker.check_model(graph, full_check=True)
+        assert graph.ir_version == 7
+        assert [(opset.domain, opset.version) for opset in graph.opset_import] == [("", 13)]
+        assert not graph.functions
+        ends = (*graph.graph.input, *graph.graph.output)
+        assert [(end.name, end.type.tensor_type.shape.dim[0].dim_param) for end in ends] == [
+            ("ink", "N"),
+            ("scores", "N"),
+        ]
+        assert len(content) <= (2_000_000 if any_name == "lenet5-sdnn.strings" else 1_000_000)
+
+
+def test_no_graph_holds_a_source_path(any_name):
+    model = shipped(any_name)
+    for content in (model.network, model.frontend, fresh_export(any_name)):
+        assert b'.py"' not in content
+        assert b"pkg.torch" not in content
+
+
+def test_the_shipped_front_end_is_the_pytorch_one(model_name):
+    model = shipped(model_name)
+    frontend, session = FrontEnd(load_locator(), model.record.framing), FrontEndSession(model.frontend)
+    for image in (SAMPLE, handwritten(3), MNIST_DIGITS[8]):
+        pixels = decode(image)
+        with torch.no_grad():
+            expected, blank = frontend(torch.tensor(pixels))
+        assert session(pixels)[1] == blank.item()
+        np.testing.assert_allclose(session(pixels)[0], expected[0], atol=2e-3)
+
+
+@pytest.mark.parametrize("size", [(16, 24), (72, 200)])
+def test_the_shipped_line_finder_is_the_pytorch_one(reader_name, size):
+    grey = np.asarray(handwritten(3).resize(size[::-1]), np.float32)[None, None]
+    (maps,) = open_session(shipped(reader_name).frontend).run(None, {"grey": grey})
+    with torch.no_grad():
+        np.testing.assert_allclose(maps, load_line_finder()(torch.tensor(grey)), atol=2e-3)
+
+
+def test_the_record_describes_its_network_and_its_recipe(any_name):
+    record, recipe = lenet.model_info(any_name), RECIPES[any_name]
+    assert record.layers == layer_table(lenet.load_torch(any_name), record.input_shape)
+    assert record.training.settings == json.loads(json.dumps(vars(recipe.schedule)))
+    assert (record.arguments, record.notes) == (recipe.arguments, recipe.notes)
+    assert getattr(record, "framing", None) == getattr(recipe, "framing", None)
+
+
+def test_every_architecture_and_model_recipe_is_shipped():
+    assert set(shipped_networks()) == set(RECIPES) - {"locator", "line-finder"}
+    assert {model.architecture for model in lenet.list_models()} == set(ARCHITECTURES)

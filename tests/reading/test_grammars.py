@@ -1,0 +1,86 @@
+import itertools
+import re
+
+import pytest
+
+import lenet
+from lenet.reading.decoding.grammars import answer_to, build_grammar
+from lenet.training.strings.texts import LABELS
+
+
+def grammar(name=None, pattern=None, ignore_marks=False):
+    return build_grammar(name, pattern, ignore_marks, LABELS)
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "answer"),
+    [
+        ("digits", "0071", "0071"),
+        ("digits", "**250.-", "250"),
+        ("digits", "12.50", None),
+        ("digits", "1,250", None),
+        ("digits", "-5", None),
+        ("zip", "07733", "07733"),
+        ("zip", "07733-1988", "07733-1988"),
+        ("zip", "0773", None),
+        ("zip", "077331", None),
+        ("amount", "$1,234.50", "1234.50"),
+        ("amount", "1.234,50€", "1234.50"),
+        ("amount", "1'250.-", "1250"),
+        ("amount", "12,34,567", "1234567"),
+        ("amount", "***45,5***", "45.5"),
+        ("amount", "25.000", "25000"),
+        ("amount", "-300-", "300"),
+        ("amount", "-300", None),
+        ("amount", "-300,-", None),
+        ("amount", "1.2345", None),
+        ("amount", "$", None),
+    ],
+)
+def test_what_a_grammar_makes_of_a_text(name, written, answer):
+    assert answer_to(written, grammar(name)) == answer
+
+
+def test_ignoring_marks_drops_them_unless_the_pattern_asks_for_them():
+    assert answer_to("$12.50-", grammar(ignore_marks=True)) == "1250"
+    assert answer_to("*12.50", grammar(pattern=r"\d+\.\d\d", ignore_marks=True)) == "12.50"
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"\d{3}",
+        r"^1(0|10)*$",
+        r"[01]{1,2}-\d?",
+        r"(1|11)+0",
+        r"\$\d+",
+        r"(?:0-)*[^0]",
+        r"0|1{2,}",
+        r"[-+]?[\d$-]{,3}",
+        "[^-]+",
+    ],
+)
+def test_a_pattern_accepts_what_python_does(pattern):
+    compiled = grammar(pattern=pattern)
+    for length in range(1, 6):
+        for text in map("".join, itertools.product("01-$", repeat=length)):
+            assert answer_to(text, compiled) == (text if re.fullmatch(pattern, text) else None)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cause"),
+    [
+        ("(12", "not valid"),
+        (r"(\d)\1", "not supported"),
+        (r"(?=1)\d", "not supported"),
+        (r"$\d+", "not supported"),
+        ("[A-Z]{2}", "reads only"),
+        ("1" * 201, "limit of 200"),
+        (r"\d{100000}", "limit of 500"),
+        (r"\d*1\d{20}", "limit of 500"),
+        ("", "matches no character"),
+    ],
+)
+def test_a_bad_pattern_is_refused_with_its_cause(pattern, cause):
+    with pytest.raises(lenet.UsageError, match=cause):
+        grammar(pattern=pattern)

@@ -1,0 +1,86 @@
+"""From a line's scores to its answer, and the training strings and loss that go with it."""
+
+import math
+
+import numpy as np
+import pytest
+import torch
+
+from lenet.evaluation.calibration import calibrate
+from lenet.evaluation.lines import ScoredLines
+from lenet.models.record import GAP, RUBBISH
+from lenet.reading.decoding.grammars import build_grammar
+from lenet.reading.decoding.graphs import discriminative_forward_loss, forward
+from lenet.reading.decoding.interpreting import Interpretation, interpret
+from lenet.reading.recognising.segmentation import cuts_of, segments_of
+from lenet.reading.recognising.sweep import sweep
+from lenet.training.strings.rows import GAP_CLASS
+from lenet.training.strings.sweeping import discriminative_loss
+from lenet.training.strings.texts import LABELS
+
+CLASSES = (*LABELS, GAP, RUBBISH)
+
+
+def lattice_of(scores):
+    return sweep(np.zeros((32, 32), np.float32), lambda ink: scores[None], CLASSES)
+
+
+def read(columns, grammar="digits"):
+    """A column names the classes that tie in it: `_` is the gap and `?` is rubbish."""
+    scores = np.full((len(CLASSES), len(columns)), -30.0)
+    for at, column in enumerate(columns):
+        scores[[CLASSES.index({"_": GAP, "?": RUBBISH}.get(each, each)) for each in column], at] = 0
+    return interpret(lattice_of(scores), CLASSES, build_grammar(grammar, None, False, LABELS))
+
+
+def test_a_run_of_columns_is_one_character_and_a_gap_parts_two():
+    reading = read("_11__1_20_")
+    assert (reading.answer, reading.misfit) == ("1120", None)
+    assert [glyph.right - glyph.left for glyph in reading.glyphs] == [8, 4, 4, 4]
+
+
+def test_the_odds_are_against_every_other_reading():
+    assert read(["1", "_", "379"]).log_odds == pytest.approx(math.log(1 / 2))
+
+
+@pytest.mark.parametrize(
+    ("columns", "grammar", "misfit"),
+    [
+        ("____", "digits", "blank"),
+        ("1_?_2", "digits", "not-a-character"),
+        ("12.50", "digits", "no-match"),
+        ("1234", "zip", "no-match"),
+    ],
+)
+def test_a_grammar_forces_no_answer_out_of_what_does_not_fit(columns, grammar, misfit):
+    reading = read(columns, grammar)
+    assert reading.misfit == misfit
+    assert reading.log_odds < -10
+
+
+def test_the_default_margin_lets_one_image_in_a_hundred_be_wrong():
+    found = [Interpretation("1", odds, None, [], []) for odds in [30.0] * 180 + [*np.arange(10.0, 30)]]
+    for wrong, least in ((20, 27), (2, 0)):
+        calibration = calibrate(ScoredLines.of("", ["1"] * (200 - wrong) + ["7"] * wrong, found))
+        odds_of_nine = calibration.temperature * math.log(9)
+        assert calibration.default_margin == pytest.approx(max(least, odds_of_nine), abs=0.002)
+
+
+def test_the_training_loss_is_the_graphs_discriminative_forward_loss():
+    scores = np.full((len(CLASSES), 7), -40.0)
+    scores[[1, 2, 3, GAP_CLASS]] = np.random.default_rng(0).normal(size=(4, 7))
+    graph = lattice_of(scores).interpretations(CLASSES)
+    assert forward(graph) == pytest.approx(0, abs=1e-9)
+    ours = discriminative_loss(torch.from_numpy(scores)[None], torch.tensor([[1, 1, 3, GAP_CLASS]]))
+    assert float(ours) == pytest.approx(
+        discriminative_forward_loss(graph, [CLASSES[1]] * 2 + [CLASSES[3]])[0]
+    )
+
+
+def test_touching_characters_are_cut_apart_and_each_is_a_segment():
+    ink = np.zeros((32, 60), np.float32)
+    ink[6:26, 15:25] = ink[6:26, 28:38] = ink[15, 25:28] = 1
+    assert 26 in cuts_of(ink)
+    spans = segments_of(ink)[1].tolist()
+    assert any(left <= 15 and right == 26 for left, right in spans)
+    assert any(left == 26 and right >= 38 for left, right in spans)

@@ -1,0 +1,50 @@
+"""The two public calls that need the extra `train`. They import it only when called."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lenet.errors import MissingExtraError
+from lenet.models.model import ModelName
+from lenet.models.names import DEFAULT_MODEL
+
+if TYPE_CHECKING:
+    from torch import nn
+
+
+@contextmanager
+def extra_needed_for(purpose: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"{purpose} needs {error.name}, from the extra `train`: "
+            "pip install 'lenet-zoo[train]' (in a clone: pip install '.[train]')"
+        ) from error
+
+
+def load_torch(model: ModelName = DEFAULT_MODEL) -> "nn.Module":
+    """The network in evaluation mode. It maps `ink` to `scores`, as model.onnx does."""
+    with extra_needed_for("loading PyTorch weights"):
+        from lenet.nets.registry import load_network
+    return load_network(model)
+
+
+def train(
+    recipe: str,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    epochs: int | None = None,
+    seed: int | None = None,
+    base: ModelName | None = None,
+    data: str | os.PathLike[str] | None = None,
+) -> Path:
+    """Run a recipe and return the folder that it wrote, by default `runs/<recipe>`.
+
+    The recipe `finetune` adapts the model `base` to `data`. The same call resumes an interrupted run.
+    """
+    with extra_needed_for("training"):
+        from lenet.training.run import run_recipe
+    return run_recipe(recipe, None if output is None else Path(output), epochs, seed, base, data)

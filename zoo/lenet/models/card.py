@@ -1,0 +1,175 @@
+"""A model's README.md, generated from its record, with the Hub's metadata on top."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple
+
+from lenet.models.credits import DATASET_IDS, TEST_SET_IDS
+from lenet.models.record import Calibration, ModelRecord, ReaderRecord, Record, input_axes
+from lenet.text import for_markdown, for_terminal, percent
+
+QUOTED_LIMITS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *([for_markdown(str(cell)) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {for_markdown(line)}" for line in lines)
+
+
+def _slug(text: str) -> str:
+    return re.sub("[^a-z0-9]+", "-", text.lower()).strip("-") or "custom"
+
+
+def _task(record: Record) -> str:
+    return "image-to-text" if isinstance(record, ReaderRecord) else "image-classification"
+
+
+def _model_index(record: Record) -> dict[str, object]:
+    results: dict[str, list[dict[str, object]]] = {}
+    for each in record.results:
+        kind, value = (
+            ("accuracy", 1 - each.fraction) if each.metric == "error" else (each.metric, each.fraction)
+        )
+        if each.total:
+            results.setdefault(each.data, []).append(
+                {"type": _slug(kind), "name": kind, "value": round(value, 5)}
+            )
+    return {
+        "name": for_terminal(record.name),
+        "results": [
+            {
+                "task": {"type": _task(record)},
+                "dataset": {"type": TEST_SET_IDS.get(data, _slug(data)), "name": for_terminal(data)},
+                "metrics": metrics,
+            }
+            for data, metrics in results.items()
+        ],
+    }
+
+
+def _front_matter(record: Record) -> str:
+    datasets = [DATASET_IDS[credit.data] for credit in record.notes.credits if credit.data in DATASET_IDS]
+    fields: dict[str, object] = {
+        "license": for_terminal(record.licence),
+        "library_name": "onnx",
+        "pipeline_tag": _task(record),
+        "tags": ["lenet", "lenet-zoo", _slug(record.architecture)],
+        "datasets": list(dict.fromkeys(datasets)),
+    }
+    if any(each.total for each in record.results):
+        fields["model-index"] = [_model_index(record)]
+    # JSON values are YAML values too. A viewer that ignores the front matter must find no markup in it.
+    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())
+    return "\n".join(["---", *lines, "---"]).replace("<", "\\u003c")
+
+
+def limit_rows(calibration: Calibration) -> Iterator[tuple[str, ...]]:
+    tightest, loosest = calibration.tightest_limit, calibration.table[-1].error_bound
+    for limit in sorted({tightest, loosest, *(limit for limit in QUOTED_LIMITS if limit < loosest)}):
+        if row := calibration.threshold_for(limit):
+            yield percent(limit), str(row.margin), percent(row.accepted / calibration.images), str(row.wrong)
+
+
+def _reading(record: ModelRecord) -> str:
+    calibration = record.calibration
+    rubbish = (
+        "It is `not-a-character` when the rubbish class wins."
+        if record.rubbish_class
+        else "This model has no rubbish class, so it never says `not-a-character`."
+    )
+    centre = "its centre of mass" if record.framing.centre == "mass" else "its bounding box"
+    return f"""## Reading images
+
+```sh
+lenet classify digit.png -m path/to/this/folder
+```
+
+`frontend.onnx` makes the network's input from any RGBA image, from 0 for paper to 1 for ink.
+The character's longer side spans about {record.framing.box:.0f} pixels, and it is centred on {centre}.
+
+An image is `blank` when the front end finds no writing. {rubbish}
+It is `ambiguous` when the two best scores are less than {calibration.default_margin} apart.
+The confidence is a softmax of the scores at temperature {calibration.temperature}.
+
+{_limits(calibration)}"""
+
+
+def _reading_lines(record: ReaderRecord) -> str:
+    calibration, strip = record.calibration, record.strip
+    return f"""## Reading images
+
+```sh
+lenet read cheque.png --grammar amount -m path/to/this/folder
+```
+
+`frontend.onnx` finds the lines of writing on a grey page.
+Each becomes a strip 32 pixels high, from 0 for paper to 1 for ink.
+Its digits are about {strip.digit_height:g} pixels high, and their width is multiplied by {strip.stretch:g}.
+
+The margin is the log-odds of the answer against every other reading.
+A line is `ambiguous` when that is less than {calibration.default_margin}.
+The confidence is the answer's posterior at temperature {calibration.temperature}.
+
+{_limits(calibration)}"""
+
+
+def _limits(calibration: Calibration) -> str:
+    return f"""Both figures were fitted on {calibration.images:,} images: {for_markdown(calibration.data)}.
+`--max-error` picks a margin from the same images, and its promise covers only images like them.
+
+{table(("`--max-error`", "Margin", "Accepted", "Wrong"), limit_rows(calibration))}
+
+"""
+
+
+def render_card(record: Record) -> str:
+    training, notes = record.training, record.notes
+    reading = _reading(record) if isinstance(record, ModelRecord) else ""
+    reading = _reading_lines(record) if isinstance(record, ReaderRecord) else reading
+    results = (
+        (each.data, each.metric, percent(each.fraction), f"{each.count:,} of {each.total:,}")
+        for each in record.results
+    )
+    paper = f"The paper's test error is {record.paper_error * 100:g}%.\n\n" if record.paper_error else ""
+    layer_header, *layers = record.layer_table()
+    return f"""{_front_matter(record)}
+
+# {for_markdown(record.name)}
+
+{for_markdown(record.description)}
+
+{for_markdown(notes.use)}
+
+## Measured results
+
+{table(("Images", "Measure", "Result", "Count"), results)}
+
+{paper}{reading}## Known failures
+
+{_bullets(notes.failures)}
+
+## Network
+
+{_bullets(notes.fidelity)}
+
+{table(layer_header, layers)}
+
+`model.onnx` takes `ink`, float32 `[N, {input_axes(record)}]`.
+The output is `scores`, higher for likelier, in this order:
+{for_markdown(", ".join(record.classes))}.
+
+## Training
+
+The recipe is {for_markdown(training.recipe)}, with seed {training.seed} and these settings:
+{for_markdown(", ".join(f"{key.replace('_', ' ')} {value}" for key, value in training.settings.items()))}.
+
+{table(("Data", "Made by", "Terms"), map(astuple, notes.credits))}
+
+These weights are under the {for_markdown(record.licence.upper())} licence.
+The data keeps its own terms, and none of it is included.
+"""

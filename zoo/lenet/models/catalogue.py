@@ -1,0 +1,56 @@
+"""What the zoo holds."""
+
+from dataclasses import dataclass
+
+from lenet.models.folder import BINARIES, read_checked, read_record
+from lenet.models.model import ModelName
+from lenet.models.names import DEFAULT_MODEL, shipped_networks
+from lenet.models.opening import locate, open_as
+from lenet.models.record import Record, reading_images
+
+
+@dataclass(frozen=True)
+class ModelSummary:
+    """The fields are the keys of `lenet list --json`."""
+
+    name: str
+    architecture: str
+    parameters: int
+    connections: int
+    dataset: str
+    test_error: float | None
+    paper_error: float | None
+    path: str | None
+
+
+def list_models() -> list[ModelSummary]:
+    records = {folder: read_record(folder) for folder in shipped_networks().values()}
+    return [
+        ModelSummary(
+            record.name,
+            record.architecture,
+            record.parameters,
+            record.connections,
+            record.dataset,
+            record.test_error,
+            record.paper_error,
+            str(folder) if record.has_weights else None,
+        )
+        for folder, record in records.items()
+    ]
+
+
+def shipped_of(kind: type[Record]) -> list[str]:
+    return [name for name, folder in shipped_networks().items() if isinstance(read_record(folder), kind)]
+
+
+def model_info(model: ModelName = DEFAULT_MODEL) -> Record:
+    """The model's record, once all its files have passed their checks."""
+    path = locate(model)
+    if not path.is_dir():
+        return open_as(path, reading_images).record
+    record = read_record(path)
+    for name in BINARIES:
+        if name in record.sha256:
+            read_checked(path, name, record)
+    return record

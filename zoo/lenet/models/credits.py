@@ -1,0 +1,28 @@
+"""Who made each data set, for the cards."""
+
+from lenet.models.record import Credit
+
+MNIST = Credit(
+    "MNIST", "Yann LeCun, Corinna Cortes and Christopher Burges, from NIST's forms", "credit the makers"
+)
+EMNIST = Credit(
+    "EMNIST ByMerge, letters only, from a subset of its training set",
+    "Gregory Cohen, Saeed Afshar, Jonathan Tapson and André van Schaik, from NIST Special Database 19",
+    "cite their 2017 paper",
+)
+SWISS = Credit("Swiss handwritten numbers", "kensanata/numbers and its writers", "CC0")
+BHMSDS = Credit("bhmsds", "wblachowski/bhmsds", "MIT")
+FONTS = Credit("Font families from Debian", "their designers", "open licences, mostly OFL, GPL and Apache")
+USPS = Credit("USPS zip-code digits", "the US Postal Service and AT&T Bell Laboratories", "no licence stated")
+NORB = Credit("Small NORB", "Fu Jie Huang and Yann LeCun", "research use only")
+
+# For a card's metadata. Only MNIST's is the name of a repository on the Hub.
+DATASET_IDS = {
+    MNIST.data: "ylecun/mnist",
+    EMNIST.data: "emnist",
+    SWISS.data: "swiss-numbers",
+    BHMSDS.data: "bhmsds",
+    USPS.data: "usps",
+    NORB.data: "small-norb",
+}
+TEST_SET_IDS = {"MNIST test set": DATASET_IDS[MNIST.data], "USPS test set": DATASET_IDS[USPS.data]}

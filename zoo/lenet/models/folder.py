@@ -1,0 +1,87 @@
+"""Reads a model folder's files, and checks them."""
+
+import json
+import os
+from pathlib import Path
+
+from lenet.errors import ModelError, UsageError
+from lenet.files import sha256
+from lenet.models.record import (
+    Record,
+    record_from,
+)
+
+CONFIG, CARD = "config.json", "README.md"
+NETWORK, FRONTEND, TORCH_WEIGHTS = "model.onnx", "frontend.onnx", "model.safetensors"
+BINARIES = (NETWORK, FRONTEND, TORCH_WEIGHTS)
+FOLDER_FILES = (CONFIG, CARD, *BINARIES)
+MAX_FILE_BYTES = 50_000_000
+
+
+def _damaged(folder: Path, cause: str) -> ModelError:
+    return ModelError(f"the model folder {folder} is damaged: {cause}")
+
+
+def too_large(name: object) -> ModelError:
+    return ModelError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB for a model's file")
+
+
+def read_limited(path: Path) -> bytes:
+    if os.path.exists(path) and not path.is_file():  # A pipe or a device might never end.
+        raise ModelError(f"{path} is not a plain file")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise too_large(path)
+    return path.read_bytes()
+
+
+def require_self_contained(graph: bytes, origin: object) -> None:
+    """onnxruntime would read a tensor's external data from any file that the graph names."""
+    if b"location" in graph:  # The key of that name. Few graphs hold it, and importing onnx is slow.
+        from lenet.models.vetting import vet
+
+        vet(graph, origin)
+
+
+def _read(folder: Path, name: str) -> bytes:
+    # The Hub's cache and some installers keep all the files elsewhere, together, and link to each.
+    homes = {os.path.realpath(folder), os.path.dirname(os.path.realpath(folder / CONFIG))}
+    if os.path.dirname(os.path.realpath(folder / name)) not in homes:
+        raise _damaged(folder, f"{name} is a link that leads out of the folder")
+    try:
+        return read_limited(folder / name)
+    except OSError as error:
+        raise _damaged(folder, f"cannot read {name} ({error.strerror})") from error
+
+
+def read_record(folder: Path) -> Record:
+    if not any(os.path.exists(folder / name) for name in (CONFIG, NETWORK)):
+        raise ModelError(f"{folder} is not a model folder: it has no {CONFIG}")
+    try:
+        record = record_from(json.loads(_read(folder, CONFIG)), folder / CONFIG)
+    except (ValueError, RecursionError, OverflowError) as error:
+        raise _damaged(folder, f"{CONFIG} is not valid ({error})") from error
+    if foreign := [name for name in record.sha256 if os.path.basename(name) != name or "\\" in name]:
+        raise _damaged(folder, f"{CONFIG} names the file {foreign[0]}, which is not in the folder")
+    return record
+
+
+def read_checked(folder: Path, name: str, record: Record) -> bytes:
+    if not record.has_weights:
+        raise UsageError(f"{record.name} has no weights; `lenet train {record.training.recipe}` makes them")
+    if name == TORCH_WEIGHTS and name not in record.sha256:
+        raise ModelError(f"{folder} holds no PyTorch weights, as it was made from an exported file")
+    content = _read(folder, name)
+    if content.startswith(b"version https://git-lfs"):
+        raise _damaged(folder, f"{name} is a Git LFS pointer; run `git lfs pull` there")
+    if sha256(content) != record.sha256.get(name):
+        raise _damaged(folder, f"{name} does not match its SHA-256 in {CONFIG}")
+    if name != TORCH_WEIGHTS:
+        require_self_contained(content, folder / name)
+    return content
+
+
+def read_folder(folder: Path) -> tuple[Record, dict[str, bytes]]:
+    """The record, and each binary file checked against its hash."""
+    record = read_record(folder)
+    names = [name for name in BINARIES if name in record.sha256 or name == NETWORK]
+    return record, {name: read_checked(folder, name, record) for name in names}

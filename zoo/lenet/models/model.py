@@ -1,0 +1,33 @@
+"""A model in memory."""
+
+import logging
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from lenet.models.record import (
+    FINETUNE,
+    ModelRecord,
+    ReaderRecord,
+)
+
+ModelName = str | os.PathLike[str]
+R = TypeVar("R", bound=ModelRecord | ReaderRecord, covariant=True)
+
+
+@dataclass(frozen=True)
+class Model(Generic[R]):
+    """All that inference needs, in memory."""
+
+    record: R
+    network: bytes
+    frontend: bytes
+    path: Path  # its folder or exported file
+
+
+def warn_if_training_files_unknown(model: Model[ModelRecord]) -> None:
+    if model.record.training.recipe == FINETUNE and not model.record.training_files:
+        logging.getLogger("lenet").warning(
+            f"{model.path} does not record the images that it was trained on, so none can be left out"
+        )

@@ -1,0 +1,64 @@
+"""`lenet pull` and `lenet publish`."""
+
+import logging
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from lenet.errors import HubError
+from lenet.models.folder import CARD, read_limited
+from lenet.models.model import ModelName
+from lenet.models.opening import locate, read_binaries
+from lenet.models.saving import model_files, require_replaceable, write_folder
+
+
+@dataclass(frozen=True)
+class Publication:
+    repository: str
+    files: dict[str, int]  # each one's size in bytes
+    commit: str | None  # None after a dry run
+
+
+def pull(model: ModelName, output: str | os.PathLike[str] | None = None) -> Path:
+    """Copy or download a model, with every hash checked, into `output`; by default a folder of its name."""
+    if output is not None:
+        require_replaceable(Path(output))
+    source = locate(model)
+    record, binaries = read_binaries(source)
+    # The name is the user's word for a repository, never one that a downloaded record chose.
+    name = (
+        source.parent.name if str(model).startswith("hf://") else source.resolve().name.removesuffix(".onnx")
+    )
+    folder = Path(name if output is None else output)
+    write_folder(folder, model_files(record, binaries), replace_model=output is not None)
+    return folder
+
+
+def publish(
+    model: ModelName, repository: str, *, private: bool = False, dry_run: bool = False
+) -> Publication:
+    """Upload a model as one commit, and create its repository if need be."""
+    from lenet.models.hub.client import LOG_IN, check_repository, explained, hub
+
+    source = locate(model)
+    record, binaries = read_binaries(source)
+    repository = check_repository(re.sub("^hf://", "", repository))
+    files = model_files(record, binaries)
+    if os.path.isfile(source / CARD) and read_limited(source / CARD) != files[CARD]:
+        logging.getLogger("lenet").warning(
+            f"the card is written anew from config.json, and differs from {source / CARD}"
+        )
+    sizes = {name: len(files[name]) for name in sorted(files)}
+    if dry_run:
+        return Publication(repository, sizes, None)
+    with explained(f"publish to {repository}"):
+        if not hub.get_token():
+            raise HubError(f"publishing needs a token with write access; {LOG_IN}")
+        api = hub.HfApi()
+        api.create_repo(repository, private=private or None, exist_ok=True)
+        if private and not api.model_info(repository).private:
+            raise HubError(f"{repository} exists and is public; make it private in its settings first")
+        operations = [hub.CommitOperationAdd(name, content) for name, content in files.items()]
+        commit = api.create_commit(repository, operations, commit_message="Publish a lenet-zoo model")
+    return Publication(repository, sizes, commit.oid)

@@ -1,0 +1,1 @@
+"""From scores to an answer, by graphs under a grammar."""

@@ -1,0 +1,112 @@
+"""From a line's lattice and a grammar to its answer and that answer's odds."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lenet.models.record import GAP, RUBBISH
+from lenet.reading.decoding.grammars import answer_to
+from lenet.reading.decoding.graphs import (
+    NO_ORIGIN,
+    Arc,
+    GraphTooLarge,
+    Transducer,
+    compose,
+    forward,
+    said_by,
+    spelling,
+    viterbi,
+)
+from lenet.reading.decoding.lattice import Lattice
+
+SUREST = 1e-6  # as a penalty; past it, rounding decides
+
+
+@dataclass(frozen=True)
+class Glyph:
+    """A character or a mark on the winning path."""
+
+    written: str
+    said: str  # what the grammar makes of it; empty if it drops it
+    left: int  # in the strip's columns
+    right: int
+    chance: float
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    answer: str | None
+    log_odds: float  # of the answer against every other reading, whether that fits the grammar or not
+    misfit: str | None  # why the likeliest reading is no answer
+    glyphs: list[Glyph]  # of the answer
+    seen: list[Glyph]  # the same or, with a misfit, those of the likeliest reading
+
+    @property
+    def margin(self) -> float:
+        return max(self.log_odds, 0.0)
+
+    def confidence(self, temperature: float) -> float:
+        return (1 + math.tanh(self.log_odds / temperature / 2)) / 2
+
+    def reject(self, least_margin: float | None) -> str | None:
+        """Even with no `least_margin`, a line that breaks the grammar has no label: 12.50 is never 1250."""
+        if least_margin is None:
+            return None if self.answer and self.misfit != "no-match" else self.misfit
+        return self.misfit or ("ambiguous" if self.margin < least_margin else None)
+
+
+NOTHING = Interpretation(None, -math.inf, "blank", [], [])
+
+
+def _glyphs(path: list[Arc], lattice: Lattice, classes: tuple[str, ...]) -> list[Glyph]:
+    # Of each class, given that there is a character at all.
+    chances = np.exp(lattice.scores)
+    chances[:, classes.index(GAP)] = 0
+    chances /= chances.sum(1, keepdims=True) + 1e-300
+    glyphs: list[Glyph] = []
+    previous = GAP
+    for _, _, said, _, origin in (arc for arc in path if arc[4] != NO_ORIGIN):
+        stretch, column = divmod(origin, len(classes))
+        (left, right), chance = lattice.spans[stretch].tolist(), float(chances[stretch, column])
+        if classes[column] == previous != GAP and lattice.character_model:
+            begun = glyphs.pop()
+            said, left, chance = begun.said, begun.left, max(begun.chance, chance)
+        if (previous := classes[column]) != GAP:
+            glyphs.append(Glyph(previous, said, left, right, chance))
+    return glyphs
+
+
+def _misfit(written: list[str], grammar: Transducer) -> str | None:
+    if RUBBISH in written:
+        return "not-a-character"
+    if answer_to("".join(written), grammar):
+        return None
+    return "no-match" if any(map(str.isalnum, written)) else "not-a-character" if written else "blank"
+
+
+def interpret(
+    lattice: Lattice, classes: tuple[str, ...], grammar: Transducer, field_penalty: float = 0
+) -> Interpretation:
+    free = lattice.interpretations(classes)
+    likeliest = viterbi(free)[1]
+    misfit = _misfit(said_by(likeliest), grammar)
+    try:
+        legal = compose(free, grammar, lattice.most_arcs)
+        path = viterbi(legal)[1]
+        constrained = compose(legal, spelling(said_by(path)), lattice.most_arcs)
+    except GraphTooLarge:  # So many readings are plausible that none is.
+        path, misfit = [], misfit or "ambiguous"
+    if not path or misfit == "blank":
+        return Interpretation(None, -math.inf, misfit, [], _glyphs(likeliest, lattice, classes))
+    # The paper's discriminative forward loss, with the answer as its target, is -log of the posterior.
+    loss = max(field_penalty + forward(constrained) - lattice.total_penalty(), SUREST)
+    log_odds = -loss - math.log(-math.expm1(-loss))
+    answer, glyphs = "".join(said_by(path)), _glyphs(path, lattice, classes)
+    if misfit and log_odds < 0:
+        return Interpretation(answer, log_odds, misfit, glyphs, _glyphs(likeliest, lattice, classes))
+    return Interpretation(answer, log_odds, None, glyphs, glyphs)

@@ -1,0 +1,137 @@
+"""Turns a user's regular expression into a grammar."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+import greenery
+from greenery.parse import NoMatch
+from greenery.rxelems import Mult
+
+from lenet.errors import UsageError
+from lenet.reading.decoding.graphs import Transducer
+
+MAX_LENGTH, MAX_STATES = 200, 500
+
+
+def _too_large() -> UsageError:
+    return UsageError(
+        f"the pattern is too large: its automaton needs more than the limit of {MAX_STATES} states"
+    )
+
+
+def _parse(pattern: str) -> greenery.Pattern:
+    if len(pattern) > MAX_LENGTH:
+        raise UsageError(f"the pattern is longer than the limit of {MAX_LENGTH} characters")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            re.compile(pattern)
+    except (re.error, OverflowError) as error:
+        raise UsageError(f"the pattern is not valid: {error}") from None
+    # greenery takes fewer escapes than Python does, and a pattern is anchored anyway.
+    plain = re.sub(r"\\([ -/:-@\[-`{-~])", lambda match: f"\\x{ord(match[1]):02x}", pattern)
+    plain = re.sub(r"\[\^?-|-\]", lambda match: match[0].replace("-", r"\x2d"), plain).replace("{,", "{0,")
+    plain = re.sub(r"\[[^\]]*\]|((?<![^|])\^|\$(?![^|]))", lambda match: "" if match[1] else match[0], plain)
+    unsupported = UsageError(
+        "the pattern is not supported: it may hold characters, classes, groups, | and greedy repeats, "
+        "with ^ and $ only at its ends (write \\$ for the dollar sign)"
+    )
+    if re.search(r"[$^]", re.sub(r"\[[^\]]*\]", "", plain)):
+        raise unsupported
+    try:
+        return greenery.parse(plain)
+    except (NoMatch, RecursionError, ValueError):
+        raise unsupported from None
+
+
+class _Automaton:
+    """Thompson's construction. greenery's own automata cannot be stopped at a size, and some take hours."""
+
+    def __init__(self, labels: Collection[str]) -> None:
+        self.labels = labels
+        self.jumps: list[list[int]] = [[]]
+        self.steps: dict[int, list[str]] = {}  # what leads from a state to the one after it
+
+    def _state_after(self, *sources: int) -> int:
+        if len(self.jumps) > 6 * MAX_STATES:
+            raise _too_large()
+        for source in sources:
+            self.jumps[source].append(len(self.jumps))
+        self.jumps.append([])
+        return len(self.jumps) - 1
+
+    def _add_character(self, characters: greenery.Charclass, state: int) -> int:
+        readable = [label for label in self.labels if len(label) == 1 and characters.accepts(label)]
+        if not readable and not characters.accepts(" "):
+            raise UsageError(
+                f"the pattern asks for {characters}, but the model reads only {''.join(self.labels)}"
+            )
+        state = self._state_after(state)
+        self.steps[state] = readable
+        end = self._state_after()
+        if characters.accepts(" ") and len(readable) < len(self.labels) / 2:  # The readers pass over spaces.
+            self.jumps[state].append(end)
+        return end
+
+    def _add_repeat(self, repeat: Mult, state: int) -> int:
+        def once(state: int) -> int:
+            part = repeat.multiplicand
+            return (
+                self.add(part, state)
+                if isinstance(part, greenery.Pattern)
+                else self._add_character(part, state)
+            )
+
+        least, most = repeat.multiplier.min.v or 0, repeat.multiplier.max.v
+        for _ in range(least):
+            state = once(state)
+        if most is None:
+            loop = self._state_after(state)
+            self.jumps[once(loop)].append(loop)
+            return loop
+        ends = [state]
+        for _ in range(most - least):
+            ends.append(once(ends[-1]))
+        return self._state_after(*ends) if len(ends) > 1 else state
+
+    def add(self, pattern: greenery.Pattern, start: int) -> int:
+        """Returns the state in which it ends."""
+        ends = []
+        for branch in pattern.concs:
+            state = start
+            for repeat in branch.mults:
+                state = self._add_repeat(repeat, state)
+            ends.append(state)
+        return self._state_after(*ends)
+
+    def closure(self, states: Iterable[int]) -> frozenset[int]:
+        reached = frontier = set(states)
+        while frontier := {to for state in frontier for to in self.jumps[state]} - reached:
+            reached = reached | frontier
+        return frozenset(reached)
+
+
+def compile_pattern(pattern: str, labels: Collection[str]) -> Transducer:
+    """Deterministic, so that a text that matches in two ways still counts once."""
+    automaton = _Automaton(labels)
+    end = automaton.add(_parse(pattern), 0)
+    grammar, subsets = Transducer(start=0), [automaton.closure([0])]
+    numbers: dict[frozenset[int], int] = {}
+    for number, subset in enumerate(subsets):  # It grows as it is walked.
+        if len(subsets) > MAX_STATES:
+            raise _too_large()
+        if number and end in subset:
+            grammar.finals.add(number)
+        following = defaultdict(list)
+        for state in subset & automaton.steps.keys():
+            for label in automaton.steps[state]:
+                following[label].append(state + 1)
+        for label, states in following.items():
+            if (key := frozenset(states)) not in numbers:
+                numbers[key] = len(subsets)
+                subsets.append(automaton.closure(key))
+            grammar.add(number, [label], numbers[key])
+    if not grammar.finals:
+        raise UsageError("the pattern matches no character")
+    return grammar

@@ -1,0 +1,144 @@
+"""Joins the front end's votes into the lines of writing on a page."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from lenet.errors import ImageError
+from lenet.reading.finding.votes import (
+    CHARACTER_WEIGHT,
+    DOUBTFUL,
+    LEAST_WEIGHT,
+    ODDS,
+    WEIGHT,
+    WIDEST_GAP,
+    Finder,
+    votes_on,
+)
+from lenet.reading.line import Line, Numbers
+
+MAX_LINES = 100
+BLOT_WEIGHT = 0.1  # about what two blots that look like an 8 gather
+SMOOTHING = 3.0  # in line heights
+STEEPEST = 0.3
+SEEN_SLOPE = 0.8  # The finder levels a line a little, and a short one more.
+
+
+def _follow(votes: Numbers, is_free: NDArray[np.bool_], seed: int) -> NDArray[np.bool_]:
+    """Which votes belong to the seed's line. It is followed a character at a time, both ways."""
+    xs, ys, heights, _, weights, _ = votes
+    taken = np.zeros(len(xs), bool)
+    for way in (1, -1):
+        x, y, height, slope = xs[seed] - way * 1e-3, ys[seed], heights[seed], 0.0
+        while True:
+            first, last = xs.searchsorted(sorted((x, x + way * WIDEST_GAP * height)))
+            near = slice(first, last)
+            ahead = way * (xs[near] - x)
+            fits = abs(ys[near] - y - slope * way * ahead) < 0.38 * height + 0.1 * ahead
+            fits &= (
+                is_free[near] & (ahead > 0) & (heights[near] < 1.9 * height) & (heights[near] > height / 1.9)
+            )
+            if not fits.any():
+                break
+            fits &= ahead < ahead[fits].min() + 1.5 * height
+            taken[near] |= fits
+            shares = weights[near] * fits + 1e-9 * fits
+            shares /= shares.sum()
+            middle_x, middle_y = shares @ xs[near], shares @ ys[near]
+            height = (height + shares @ heights[near]) / 2
+            slope += 0.3 * way * (middle_y - y - slope * (middle_x - x)) / (abs(middle_x - x) + height)
+            slope = min(max(slope, -STEEPEST), STEEPEST)
+            x = xs[near][fits][-1 if way > 0 else 0]
+            y = middle_y + slope * (x - middle_x)
+    return taken
+
+
+def _line_through(votes: Numbers) -> Line:
+    """A straight fit, and a smooth curve through what that leaves."""
+    xs, ys, heights, lightness, weights, _ = votes
+    shares = weights / weights.sum()
+    middle_x, middle_y = shares @ xs, shares @ ys
+    # The tallest count most, or a run of guard marks would push the digits out of their strip.
+    height = np.average(heights, weights=weights * heights**3)
+    slope = shares @ ((xs - middle_x) * (ys - middle_y)) / (shares @ (xs - middle_x) ** 2 + height**2 / 4)
+    knots = np.linspace(
+        xs[0] - height / 8, xs[-1] + height / 8, 2 + int((xs[-1] - xs[0]) / height / SMOOTHING)
+    )
+    course = middle_y + slope * (knots - middle_x)
+    if len(knots) > 2:
+        nearest, rest = (
+            np.interp(xs, knots, np.arange(len(knots))).round().astype(int),
+            ys - np.interp(xs, knots, course),
+        )
+        course += np.bincount(nearest, weights * rest, len(knots)) / (
+            np.bincount(nearest, weights, len(knots)) + 0.3
+        )
+    penalty = -math.log(-math.expm1(-weights.sum() / BLOT_WEIGHT))
+    return Line(knots, course, float(height), bool(shares @ lightness > 0), penalty)
+
+
+def _in_reading_order(lines: list[Line]) -> list[Line]:
+    """From the top, and from the left among those that stand side by side on the tilted page."""
+    if len(lines) == 1:
+        return lines
+    runs, rises = np.array([(line.xs[-1] - line.xs[0], line.ys[-1] - line.ys[0]) for line in lines]).T
+    tilt = (runs**2 @ rises) / (runs**2 @ runs) / SEEN_SLOPE
+    levels = [float(line.ys.mean() - tilt * line.xs.mean()) for line in lines]
+    places, row = {}, -np.inf
+    for index in np.argsort(levels).tolist():
+        row = levels[index] if levels[index] - row > 0.6 * lines[index].height else row
+        places[index] = row, lines[index].xs[0]
+    return [lines[index] for index in sorted(places, key=places.__getitem__)]
+
+
+def _under(line: Line, votes: Numbers) -> NDArray[np.bool_]:
+    xs, ys = votes[:2]
+    beside = (xs > line.xs[0] - line.height) & (xs < line.xs[-1] + line.height)
+    return np.asarray(beside & (abs(ys - np.interp(xs, line.xs, line.ys)) < 0.7 * line.height))
+
+
+def _is_a_block(line: Line, own: Numbers, covered: Numbers) -> bool:
+    """From afar, a block of small lines passes for one large character."""
+    _, _, heights, _, weights, odds = covered
+    surer = (heights < line.height / 1.6) & (odds > own[ODDS].max() + 2)
+    return bool(own[WEIGHT].sum() < CHARACTER_WEIGHT < weights[surer].sum())
+
+
+def _without_specks(found: list[tuple[Line, float]]) -> list[Line]:
+    """Beside sure writing, what is doubtful and far smaller is the grain of the paper or a dotted rule."""
+    surest, its_odds = max(found, key=lambda each: each[1])
+    return [
+        line for line, odds in found if odds >= min(DOUBTFUL, its_odds - 1) or line.height > surest.height / 2
+    ]
+
+
+def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
+    """Raises ImageError past MAX_LINES."""
+    votes = votes_on(page, finder)
+    _, _, heights, _, weights, odds = votes
+    is_free = np.ones(len(odds), bool)
+    found: list[tuple[Line, float]] = []
+    faint: list[Numbers] = []
+    tries = 0
+    # The surest first, and the larger among equals, since a piece of a large digit can pass for a small one.
+    sureness = np.minimum(odds, 4) + np.log2(heights)
+    while is_free.any() and len(found) <= MAX_LINES and (tries := tries + 1) <= 10 * MAX_LINES:
+        seed = int((sureness * is_free).argmax())
+        taken = _follow(votes, is_free, seed)
+        taken[seed] = True
+        is_free[taken] = False
+        if weights[taken].sum() < LEAST_WEIGHT:
+            faint.append(votes[:, taken])
+            continue
+        line = _line_through(own := votes[:, taken])
+        covered = _under(line, votes)
+        if not _is_a_block(line, own, votes[:, covered]):
+            found.append((line, own[ODDS].max()))
+            is_free &= ~covered
+    if len(found) > MAX_LINES or is_free.any():
+        raise ImageError(f"the image holds more than the limit of {MAX_LINES} lines; crop it")
+    if not found:  # A lone 1 is hard to tell from a rule, so the recogniser gets the last word.
+        return [_line_through(own) for own in faint[:1]]
+    return _in_reading_order(_without_specks(found))

@@ -1,0 +1,1 @@
+"""From a line to the scores of what it might say."""
