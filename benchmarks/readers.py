@@ -1,71 +1,70 @@
-"""Both readers and PP-OCRv6, on real cheque amounts, photos of numbers and strings of MNIST's digits.
+"""The readers and PP-OCRv6, on every measuring set of whole numbers.
 
 python benchmarks/readers.py
 """
 
 import logging
-from pathlib import Path
+import re
+from functools import cache
 from typing import Any
 
-from common import data_path, save
+from common import save
+from number_sets import SETS, Truths, at_wanted_error, crops_of, figures_on, hard_numbers
 from peers import PPOCRv6, only_digits
 from rapidocr import RapidOCR
 
 import lenet
-from lenet.data.tables import read_table
 from lenet.models.catalogue import shipped_of
-from lenet.models.opening import locate
-from lenet.models.record import reading_lines
-from lenet.training.strings.held_out import mnist_strings
-
-Truths = list[tuple[Any, str]]
+from lenet.models.model import ModelName
+from lenet.models.opening import open_reader
 
 
-def real_strings(part: str) -> Truths:
-    rows = read_table(data_path("real-strings/labels.tsv"))
-    return [(path, label) for path, label, _ in rows if Path(path).parent.name == part]
-
-
-def _answers(reader: lenet.Reader, truths: Truths, key: str) -> tuple[int, int]:
-    """How many are right and wrong. An image is right only if all its items together spell its label."""
-    answers = ["".join(getattr(item, key) or "" for item in reader.read(image)) for image, _ in truths]
-    right = sum(answer == truth for answer, (_, truth) in zip(answers, truths, strict=True))
-    return right, sum(map(bool, answers)) - right
+def on_hard_numbers(model: ModelName) -> dict[str, int]:
+    reader, cases = cache(lenet.Reader), hard_numbers()
+    labels = [
+        [item.label for item in reader(model, **each.options).read(each.path) if item.label] for each in cases
+    ]
+    return {
+        "images": len(cases),
+        "accepted_wrong": sum(
+            bool({*found} - {*each.right}) for found, each in zip(labels, cases, strict=True)
+        ),
+        "to_read": sum(each.must_be_read for each in cases),
+        "read": sum(
+            each.must_be_read and found == each.right for found, each in zip(labels, cases, strict=True)
+        ),
+    }
 
 
 def _ours(name: str, sets: dict[str, Truths]) -> dict[str, Any]:
-    figures: dict[str, Any] = {"sha256": lenet.model_info(name).sha256}
-    tight = max(0.01, reading_lines(lenet.model_info(name)).calibration.tightest_limit)
-    for title, truths in sets.items():
-        reader, strict = (
-            lenet.Reader(name, ignore_marks=title == "cheques", max_error=limit) for limit in (None, tight)
-        )
-        figures[title] = {
-            "right": _answers(reader, truths, "best")[0],
-            "default": _answers(reader, truths, "label"),
-            "strict": _answers(strict, truths, "label"),
-        }
-    return figures | {"bytes": (locate(name) / "model.onnx").stat().st_size}
+    model = open_reader(name)
+    return {
+        "sha256": model.record.sha256,
+        "bytes": len(model.network) + len(model.frontend),
+        "hard": on_hard_numbers(name),
+        **{title: figures_on(lenet.Reader(name, **SETS[title][2]), truths) for title, truths in sets.items()},
+    }
 
 
 def _peer(sets: dict[str, Truths]) -> dict[str, Any]:
     """Through its makers' own preprocessing. On the photos it also has its detector."""
     engine: Any = RapidOCR()
-
-    def read(image: Any, detect: bool) -> str:
-        return only_digits("".join(engine(image, use_det=detect, use_cls=False).txts or ()))
-
-    figures = {
-        title: {"right": sum(read(image, detect=title == "photos") == truth for image, truth in truths)}
-        for title, truths in sets.items()
-    }
-    return figures | {"bytes": PPOCRv6().path.stat().st_size}
+    figures: dict[str, Any] = {"bytes": PPOCRv6().path.stat().st_size}
+    for title, truths in sets.items():
+        outputs = [engine(image, use_det=title == "photos", use_cls=False) for image, _ in truths]
+        texts = ["".join(each.txts or ()) for each in outputs]
+        answers = [
+            re.sub("[^0-9.]", "", text).strip(".") if title == "lcd" else only_digits(text) for text in texts
+        ]
+        right = [answer == truth for answer, (_, truth) in zip(answers, truths, strict=True)]
+        sureness = [min(each.scores or (0,)) for each in outputs]
+        figures[title] = {"right": sum(right), "at_wanted_error": at_wanted_error(sureness, right)}
+    return figures
 
 
 def main() -> None:
-    logging.disable(logging.INFO)
-    sets = {part: real_strings(part) for part in ("cheques", "photos")}
-    sets["mnist"] = [(sample.grey, str(sample.truth)) for sample in mnist_strings()]
+    logging.disable(logging.WARNING)
+    sets = {title: crops_of(title) for title in SETS}
     save(
         "readers",
         {

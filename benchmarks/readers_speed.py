@@ -13,9 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from common import machine, save
+from number_sets import crops_of
 from peers import PPOCRv6
 from PIL import Image, ImageDraw, ImageFont
-from readers import real_strings
 
 import lenet
 from lenet.models.catalogue import shipped_of
@@ -63,7 +63,7 @@ def main() -> None:
         name: lenet.Reader(name, ignore_marks=True).read for name in names
     }
     programs["PP-OCRv6 small"] = lambda path: peer.number(Image.open(path))
-    cheque = _seconds(programs, [path for path, _ in real_strings("cheques")], ROUNDS)
+    cheque = _seconds(programs, [path for path, _ in crops_of("first cheques")], ROUNDS)
     with TemporaryDirectory() as folder:
         growth = {name: {length: _growth(name, length, Path(folder)) for length in LENGTHS} for name in names}
     save("readers_speed", {"machine": machine(), "cheque_seconds": cheque, "growth": growth})

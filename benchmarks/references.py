@@ -15,9 +15,9 @@ from PIL import Image
 import lenet
 from lenet.files import write_atomically
 from lenet.models.catalogue import shipped_of
-from lenet.models.record import ModelRecord, ReaderRecord, reading_characters
+from lenet.models.record import ModelRecord, ReaderRecord
 from lenet.nets.frontend import FrontEnd
-from lenet.nets.registry import load_locator
+from lenet.nets.weights import load_locator
 
 FOLDER = SAMPLE.with_name("reference")
 MNIST_SHEET = Path(__file__).parent.parent / "tests" / "fixtures" / "mnist-digits.png"
@@ -39,7 +39,7 @@ def main() -> None:
 
     scores = {}
     for name in shipped_of(ModelRecord):
-        framing, network = reading_characters(lenet.model_info(name)).framing, lenet.load_torch(name)
+        framing, network = lenet.model_info(name).as_a(lenet.ModelRecord).framing, lenet.load_torch(name)
         framed, _ = FrontEnd(load_locator(), framing)(torch.tensor(image))
         scores[name] = {
             f"ink-{framing.size}.json": _rounded(network(torch.tensor(inks[framing.size]).float())),
@@ -48,7 +48,7 @@ def main() -> None:
     two_digits = np.hstack([np.asarray(digit) for digit in digits[:2]]) / 255
     inks[32] = np.pad(two_digits, 2)[None, None].round(3)  # a strip, for a sweep
     for name in shipped_of(ReaderRecord):
-        height = lenet.model_info(name).input_shape[1]
+        height = lenet.model_info(name).as_a(ReaderRecord).input_shape[1]
         scores[name] = {
             f"ink-{height}.json": _rounded(lenet.load_torch(name)(torch.tensor(inks[height]).float()))
         }

@@ -166,7 +166,7 @@ def generated_files() -> dict[Path, bytes]:
         record, figures = lenet.model_info(name), accuracy["models"].get(name, {})
         if figures and figures["sha256"] != record.sha256:
             raise SystemExit(f"{name} has changed since it was measured; run benchmarks/accuracy.py")
-        on_strings = measured_on_real_strings(record)
+        on_strings = tuple(measured_on_real_strings(record))
         ours = {*MEASURES.values(), *((each.data, each.metric) for each in on_strings)}
         from_recipe = [each for each in record.results if (each.data, each.metric) not in ours]
         results = (

@@ -1,76 +1,157 @@
 """The tables and card figures of the readers, for report.py."""
 
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
 from common import AMOUNTS, DOCS, load
 
 import lenet
 from lenet.models.card import table
+from lenet.models.names import ALIASES, DEFAULT_READER
 from lenet.models.record import Measurement, Record
 from lenet.text import percent
 
-CHEQUES = "real cheque amounts, marks ignored (a development set)"
+DEFAULT, PEER = ALIASES[DEFAULT_READER], "PP-OCRv6 small"
+ON_CARDS = {
+    "cheques": "real cheque amounts, marks ignored (a development set)",
+    "lcd": "real electricity meters (a development set)",
+}
+HEADLINE = {
+    "cheques": "Cheque amounts",
+    "lcd": "Meter displays",
+    "tallies": "Vote counts",
+    "parish": "Old registers",
+}
 
 
-def measured_on_real_strings(record: Record) -> tuple[Measurement, ...]:
+def measured_on_real_strings(record: Record) -> Iterator[Measurement]:
     results = load("readers")
     if (figures := results["models"].get(record.name)) is None:
-        return ()
+        return
     if figures["sha256"] != record.sha256:
         raise SystemExit(f"{record.name} has changed since it was measured; run benchmarks/readers.py")
-    cheques, total = figures["cheques"], results["images"]["cheques"]
-    accepted = sum(cheques["default"])
-    return (
-        Measurement(CHEQUES, "top-1", cheques["right"], total),
-        Measurement(CHEQUES, "accepted", accepted, total),
-        Measurement(CHEQUES, "wrong among accepted", cheques["default"][1], accepted),
+    for name, title in ON_CARDS.items():
+        each, total = figures[name], results["images"][name]
+        accepted = each["accepted_right"] + each["accepted_wrong"]
+        yield Measurement(title, "top-1", each["right"], total)
+        yield Measurement(title, "accepted", accepted, total)
+        yield Measurement(title, "wrong among accepted", each["accepted_wrong"], accepted)
+
+
+def _top_1(figures: dict[str, int], total: int) -> str:
+    return f"{figures['right'] / total:.1%} ({figures['at_wanted_error'] / total:.0%})"
+
+
+def _accepted(figures: dict[str, int], total: int) -> str:
+    return f"{figures['accepted_right'] / total:.1%}, {figures['accepted_wrong'] / total:.1%}"
+
+
+def _hard(figures: dict[str, int]) -> tuple[str, str]:
+    return f"{figures['accepted_wrong']} of {figures['images']}", f"{figures['read']} of {figures['to_read']}"
+
+
+def _tuning(results: dict[str, Any]) -> str:
+    tuning, images, before = load("readers_finetuning"), results["images"], results["models"][DEFAULT]
+    if tuning["sha256"] != before["sha256"]:
+        raise SystemExit(f"{DEFAULT} has changed since it was measured; run benchmarks/readers_finetuning.py")
+
+    def row(title: str, time: str, name: str, each: dict[str, Any]) -> tuple[str, ...]:
+        kept = (f"{each[other]['right'] / images[other]:.1%}" for other in ("cheques", "lcd"))
+        return (
+            title,
+            time,
+            _top_1(each[name], images[name]),
+            _accepted(each[name], images[name]),
+            *kept,
+            _hard(each["hard"])[0],
+        )
+
+    rows = []
+    for name, cases in groupby(
+        sorted(tuning["cases"], key=lambda each: (each["set"], not each["labelled"], each["crops"])),
+        itemgetter("set"),
+    ):
+        rows.append(row(f"{name}: none", "", name, before))
+        rows += [
+            row(
+                f"{name}: {each['crops']}{'' if each['labelled'] else ', unlabelled'}",
+                f"{each['seconds']} s",
+                name,
+                each,
+            )
+            for each in cases
+        ]
+    header = (
+        "Crops",
+        "Time",
+        "Top-1 (at 1% error)",
+        "Accepted: right, wrong",
+        "Cheques",
+        "Meters",
+        "Hard numbers accepted wrong",
     )
-
-
-def _accepted(counts: list[int], total: int) -> tuple[str, int]:
-    right, wrong = counts
-    return f"{right:,} ({right / total:.1%})", wrong
+    return f"{table(header, rows)}\n\nOn {tuning['machine']}, one thread a run."
 
 
 def reading_tables() -> dict[str, str]:
     results, speed = load("readers"), load("readers_speed")
     images, seconds = results["images"], speed["cheque_seconds"]
+    everyone = results["models"] | results["peers"]
     source = AMOUNTS.relative_to(DOCS.parent)
     sample = "".join(f"{source}: {each.describe()}\n" for each in lenet.read(AMOUNTS, grammar="amount"))
     return {
         "read-sample": f"```\n{sample}```",
+        "readers-headline": table(
+            ("Model", "ONNX size", *HEADLINE.values(), "Time a cheque"),
+            (
+                (
+                    f"{name} ({DEFAULT_READER})" if name == DEFAULT else name,
+                    f"{everyone[name]['bytes'] / 1e6:.2f} MB",
+                    *(_top_1(everyone[name][each], images[each]) for each in HEADLINE),
+                    f"{seconds[name] * 1000:.1f} ms",
+                )
+                for name in (DEFAULT, PEER)
+            ),
+        ),
         "readers": table(
-            ("Model", "ONNX size", "Cheque amounts", "Photos", "MNIST strings", "Time a cheque"),
+            ("Set", "Images", *everyone),
+            (
+                (title, f"{total:,}", *(_top_1(each[title], total) for each in everyone.values()))
+                for title, total in images.items()
+            ),
+        ),
+        "readers-rejecting": table(
+            ("Set", *results["models"]),
+            (
+                (title, *(_accepted(each[title], total) for each in results["models"].values()))
+                for title, total in images.items()
+            ),
+        ),
+        "readers-hard": table(
+            ("Model", "Accepted wrong", "Read where they must be"),
+            ((name, *_hard(each["hard"])) for name, each in results["models"].items()),
+        ),
+        "readers-speed": table(
+            ("Model", "ONNX size", "Time a cheque", "Against PP-OCRv6"),
             (
                 (
                     name,
                     f"{each['bytes'] / 1e6:.2f} MB",
-                    f"{each['cheques']['right'] / images['cheques']:.1%}",
-                    f"{each['photos']['right']} of {images['photos']}",
-                    f"{each['mnist']['right'] / images['mnist']:.1%}",
                     f"{seconds[name] * 1000:.1f} ms",
+                    f"{seconds[name] / seconds[PEER]:.2f}",
                 )
-                for name, each in (results["models"] | results["peers"]).items()
+                for name, each in everyone.items()
             ),
         ),
-        "readers-rejecting": table(
-            ("Model", "Images", "Accepted and right", "Wrong", "At 1%: right", "Wrong"),
-            (
-                (
-                    name,
-                    f"{total:,} {title}",
-                    *_accepted(each[key]["default"], total),
-                    *_accepted(each[key]["strict"], total),
-                )
-                for name, each in results["models"].items()
-                for (key, total), title in zip(
-                    images.items(), ("cheques", "photos", "MNIST strings"), strict=True
-                )
-            ),
-        ),
+        "readers-finetuning": _tuning(results),
         "readers-stages": table(
             ("Model", "Error after the characters", "After the strings"),
             (
                 (name, *(percent(each.fraction) for each in lenet.model_info(name).results[1::-1]))
                 for name in results["models"]
+                if name.endswith(".strings")
             ),
         ),
         "readers-growth": table(

@@ -9,8 +9,8 @@ import torch
 from common import save
 
 from lenet.data.usps import load_usps
+from lenet.nets.architectures import architectures
 from lenet.nets.paper_network import PaperNetwork
-from lenet.nets.registry import ARCHITECTURES
 from lenet.training.passes import fit_by_passes, in_fixed_order
 from lenet.training.recipes.usps_papers import SMALL_RECIPES, SMALL_SCHEDULE, first_32_of_each
 
@@ -21,7 +21,7 @@ TEST_INK, TEST_LABELS = map(torch.from_numpy, load_usps("test"))
 
 def error_of(architecture: str, seed: int) -> float:
     torch.manual_seed(seed)
-    network, chosen = ARCHITECTURES[architecture](), first_32_of_each(LABELS)
+    network, chosen = architectures()[architecture](), first_32_of_each(LABELS)
     assert isinstance(network, PaperNetwork)
     patterns = in_fixed_order(INK[chosen], LABELS[chosen], seed)
     fit_by_passes(network, lambda number: patterns, SMALL_SCHEDULE, seed, checkpoint=None)

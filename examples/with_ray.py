@@ -16,7 +16,10 @@ import ray
 
 import lenet
 
-SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".pgm", ".avif", ".heic"}
+SUFFIXES = {
+    ".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff",
+    ".pgm", ".pbm", ".ppm", ".pnm", ".avif", ".heic", ".heif",
+}  # fmt: skip
 # Stated, since a batch in which nothing is rejected would otherwise have a column without a type.
 SCHEMA = pa.schema(
     (name, pa.float64() if name in ("confidence", "margin") else pa.string())
@@ -28,15 +31,9 @@ class Worker:
     def __init__(self, classifier: lenet.Classifier) -> None:
         self.classifier = classifier  # It arrives with its model, so no node needs the model's folder.
 
-    def row(self, path: str) -> lenet.Result:
-        # One image at a time, as Ray gives this worker one core and `classify_many` would take them all.
-        try:
-            return self.classifier.classify(path)
-        except lenet.ImageError as error:
-            return lenet.Result(path, self.classifier.name, error=str(error).removeprefix(f"{path}: "))
-
     def __call__(self, batch: pa.Table) -> pa.Table:
-        return pa.Table.from_pylist([vars(self.row(path)) for path in batch["item"].to_pylist()], SCHEMA)
+        results = self.classifier.classify_many(batch["item"].to_pylist())
+        return pa.Table.from_pylist([result.to_dict() for result in results], SCHEMA)
 
 
 def main(images: str, output: str, workers: str = "2") -> None:
@@ -49,7 +46,7 @@ def main(images: str, output: str, workers: str = "2") -> None:
     ray.init(**({} if "RAY_ADDRESS" in os.environ else local))
     ray.data.from_items(paths).map_batches(
         Worker,
-        fn_constructor_args=[lenet.Classifier("digits")],
+        fn_constructor_args=[lenet.Classifier("digits", threads=1)],
         compute=ray.data.ActorPoolStrategy(size=int(workers)),
         num_cpus=1,
         batch_size=min(256, -(-len(paths) // int(workers))),

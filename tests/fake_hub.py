@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import math
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -20,7 +21,8 @@ class FakeHub(ThreadingHTTPServer):
         self.blobs = {}
         self.requests = []
         self.use_lfs = False
-        self.faults = {}  # a pattern of "METHOD /path": a status, "drop" or "corrupt"
+        self.faults = {}  # a pattern of "METHOD /path": a status, or a word such as "drop" or "corrupt"
+        self.faults_left = math.inf
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def commit(self, repository, files):
@@ -51,11 +53,19 @@ class Handler(BaseHTTPRequestHandler):
 
     def handle_request(self):
         hub, request = self.server, f"{self.command} {unquote(urlsplit(self.path).path)}"
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         hub.requests.append(request)
         self.fault = next(
             (fault for pattern, fault in hub.faults.items() if re.match(pattern, request)), None
         )
+        self.fault = self.fault if hub.faults_left > 0 else None
+        hub.faults_left -= self.fault is not None
+        if self.fault == "hang up":
+            return None
+        if self.fault == "stall":
+            threading.Event().wait(5)
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.fault == "gated":
+            return self.reply({}, 403, X_Error_Code="GatedRepo")
         credentials = self.headers.get("Authorization")
         if isinstance(self.fault, int):  # A careless server repeats the token.
             return self.reply({"error": f"refused {credentials}"}, self.fault, Retry_After=0)

@@ -22,7 +22,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_hub_client_reads_a_cards_metadata(any_name):
     data = ModelCard(render_card(lenet.model_info(any_name))).data
-    task = "image-to-text" if any_name.endswith(".strings") else "image-classification"
+    task = "image-to-text" if any_name.endswith((".strings", ".numbers")) else "image-classification"
     assert (data.license, data.pipeline_tag) == ("mit", task)
 
 

@@ -1,31 +1,38 @@
 """`lenet calibrate`."""
 
-from argparse import ArgumentParser, Namespace
+from typing import Annotated
+
+from typer import Option
 
 import lenet
 from lenet.text import for_terminal, percent
+from lenet_cli import options
 from lenet_cli.console import mute_native_libraries, print_table
-from lenet_cli.options import DATA_HELP, MODEL_HELP, add_grammar, grammar
+from lenet_cli.options import DATA_HELP
+
+EPILOG = "The promise of --max-error then covers images like these, and no others."
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "The promise of --max-error then covers images like these, and no others."
-    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
-    parser.add_argument(
-        "--data", required=True, help=f"images that the model was not trained on: {DATA_HELP}"
-    )
-    parser.add_argument(
-        "-o", "--output", required=True, metavar="FOLDER", help="a new folder, or a model to replace"
-    )
-    add_grammar(parser)
-
-
-def run(given: Namespace) -> None:
+def run(
+    model: options.Model,
+    data: Annotated[
+        str, Option("--data", metavar="DATA", help=f"images that the model was not trained on: {DATA_HELP}")
+    ],
+    output: Annotated[
+        str, Option("-o", "--output", metavar="FOLDER", help="a new folder, or a model to replace")
+    ],
+    grammar: options.Grammar = None,
+    pattern: options.Pattern = None,
+    ignore_marks: options.IgnoreMarks = False,
+    threads: options.Threads = None,
+) -> None:
     """Fit a model's confidence and its --max-error thresholds to your images."""
     from lenet.models.card import limit_rows
 
     mute_native_libraries()
-    done = lenet.calibrate(given.model, given.data, given.output, **grammar(given))
+    done = lenet.calibrate(
+        model, data, output, grammar=grammar, pattern=pattern, ignore_marks=ignore_marks, threads=threads
+    )
     print(
         for_terminal(f"Calibrated on {done.calibration.images:,} images, and wrote {done.path}"), end="\n\n"
     )

@@ -1,16 +1,20 @@
 """`lenet classify`."""
 
 import os
-from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+from typer import Option
 
 import lenet
 from lenet.classifying.result import Result
 from lenet.models.names import DEFAULT_MODEL
-from lenet_cli.answers import print_items
+from lenet_cli import options
+from lenet_cli.answers import output_form, print_items
 from lenet_cli.console import FAILURE, complain, mute_native_libraries
 from lenet_cli.inputs import STANDARD_INPUT, gather, images_at
-from lenet_cli.options import add_images, check_format, reject_rule
+
+EPILOG = options.EXIT_STATUSES
 
 MOST_SUSPECTS = 3  # Each is decoded again, which a large folder should not pay for.
 
@@ -27,29 +31,38 @@ def _point_to_read(suspects: list[str]) -> None:
     suspects = [path for path in suspects if path == STANDARD_INPUT or os.path.isfile(path)]
     if not suspects:
         return
-    for reading in lenet.Reader(ignore_marks=True, margin=0).read_many(images_at(suspects)):
+    for reading in lenet.Reader(ignore_marks=True, margin=0, threads=1).read_many(images_at(suspects)):
         if len(reading.label or "") > 1:
             complain(f"{reading.source or STANDARD_INPUT} looks like several characters; try `lenet read`")
             return
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_images(parser, DEFAULT_MODEL, "image")
-    parser.add_argument("--only", metavar="LABELS", help="choose among these only, such as 1-9 or 0,1")
-    parser.add_argument("--show", metavar="PNG", help="draw the input, what the network saw and the scores")
-
-
-def run(given: Namespace) -> int:
+def run(
+    inputs: options.Inputs,
+    model: options.ModelOption = DEFAULT_MODEL,
+    as_json: options.Json = False,
+    as_csv: options.Csv = False,
+    max_error: options.MaxError = None,
+    margin: options.Margin = None,
+    no_reject: options.NoReject = False,
+    only: Annotated[
+        str | None, Option(metavar="LABELS", help="choose among these only, such as 1-9 or 0,1")
+    ] = None,
+    show: Annotated[
+        str | None, Option(metavar="PNG", help="draw the input, what the network saw and the scores")
+    ] = None,
+    threads: options.Threads = None,
+) -> int:
     """Read the digit in each image, or say why not."""
-    check_format(given)
-    classifier = lenet.Classifier(given.model, only=given.only, **reject_rule(given))
-    mute_native_libraries()
-    paths, failed = gather(given.inputs)
-    images = images_at(paths)
-    results = (
-        classifier.show(images, given.show) if given.show and paths else classifier.classify_many(images)
+    form = output_form(as_json, as_csv)
+    classifier = lenet.Classifier(
+        model, only=only, threads=threads, **options.reject_rule(max_error, margin, no_reject)
     )
+    mute_native_libraries()
+    paths, failed = gather(inputs)
+    images = images_at(paths)
+    results = classifier.show(images, show) if show and paths else classifier.classify_many(images)
     suspects: list[str] = []
-    status = print_items(_noting_rejections(results, suspects), len(paths), given)
+    status = print_items(_noting_rejections(results, suspects), len(paths), form)
     _point_to_read(suspects)
     return FAILURE if failed else status

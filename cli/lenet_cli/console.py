@@ -1,19 +1,62 @@
 """Messages, tables and exit statuses."""
 
+import io
 import logging
 import os
+import re
+import signal
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
+from lenet import LenetError
 from lenet.text import for_terminal
 
 FAILURE, WRONG_USAGE, REJECTED, INTERRUPTED = 1, 2, 3, 130
+
+
+def _discard(descriptor: int) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+
+
+def prepare_streams() -> None:
+    if sys.stderr is None:
+        _discard(2)
+        sys.stderr = open(2, "w", closefd=False)  # noqa: SIM115
+    if sys.stdout is None:
+        raise LenetError("standard output is closed")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+
+
+def drop_unwritten_output() -> None:
+    """Python would try again as it exits, and report a full disk a second time."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        _discard(1)
+
+
+def end_as_on_a_closed_pipe() -> NoReturn:
+    """Quietly, as other tools do under `head`. Until now SIGPIPE is ignored, as a server may hang up."""
+    _discard(1)
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGPIPE)
+    sys.exit(FAILURE)
 
 
 def complain(message: str) -> None:
     # On a terminal, first wipe the progress bar's line.
     wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
     print(f"{wipe}lenet: {for_terminal(message)}", file=sys.stderr)
+
+
+def _only_long_waits(record: logging.LogRecord) -> bool:
+    """The Hub's client logs every step of a retry. Where the Hub asks it to wait, that may be for minutes."""
+    if wait := re.match(r"Rate limited\. Waiting (\d+)", record.getMessage()):
+        complain(f"the Hub is limiting requests; trying again in {wait[1]} s")
+    return False
 
 
 class Messages(logging.Handler):
@@ -27,6 +70,9 @@ class Messages(logging.Handler):
         logger.addHandler(handler)
         logger.setLevel(logging.INFO)
         logger.propagate = False
+        retries = logging.getLogger("huggingface_hub.utils._http")
+        retries.setLevel(logging.WARNING)
+        retries.addFilter(_only_long_waits)
         return handler
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -37,7 +83,7 @@ class Messages(logging.Handler):
 def mute_native_libraries() -> None:
     """libtiff reports damage itself, under a made-up file name. Python's messages still show."""
     sys.stderr = open(os.dup(2), "w", buffering=1, errors="backslashreplace")  # noqa: SIM115
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    _discard(2)
 
 
 def print_table(rows: Sequence[Sequence[str]], align: str) -> None:

@@ -1,40 +1,40 @@
 """`lenet demo`."""
 
 import os
-import signal
 import sys
 import threading
-from argparse import ArgumentParser, Namespace
+from typing import Annotated
+
+from typer import Option
 
 from lenet.text import for_terminal
 from lenet_cli.console import complain
 from lenet_cli.options import MODEL_HELP
 
-
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "The first run downloads onnxruntime-web. Ctrl-C stops the server."
-    parser.add_argument(
-        "-m", "--model", action="append", default=[], help=f"offer only this, and any other -m: {MODEL_HELP}"
-    )
-    parser.add_argument("--port", type=int, default=0, help="by default any free one")
-    parser.add_argument(
-        "-o", "--output", metavar="FOLDER", help="write a static site to this new folder instead"
-    )
+EPILOG = "The first run downloads onnxruntime-web. Ctrl-C stops the server."
 
 
-def run(given: Namespace) -> None:
+def run(
+    models: Annotated[
+        list[str] | None,
+        Option("-m", "--model", metavar="MODEL", help=f"offer only this, and any other -m: {MODEL_HELP}"),
+    ] = None,
+    port: Annotated[int, Option(metavar="N", help="0 takes any free one")] = 0,
+    output: Annotated[
+        str | None,
+        Option("-o", "--output", metavar="FOLDER", help="write a static site to this new folder instead"),
+    ] = None,
+) -> None:
     """Serve a page on which to draw a digit and watch the network read it."""
     import webbrowser
 
     from lenet.web.demo import site
 
-    if given.output is not None:
-        site.write_site(given.output, given.model)
-        print(for_terminal(given.output))
+    if output is not None:
+        site.write_site(output, models or ())
+        print(for_terminal(output))
         return
-    if hasattr(signal, "SIGPIPE"):  # A closed tab must not end the server.
-        signal.signal(signal.SIGPIPE, signal.SIG_IGN)
-    with site.server_of(site.site_of(given.model), given.port) as server:
+    with site.server_of(site.site_of(models or ()), port) as server:
         print(address := f"http://127.0.0.1:{server.server_port}/")
         complain("serving; Ctrl-C stops it")
         # With no screen, a text browser would take over the terminal.

@@ -1,28 +1,13 @@
 """`lenet export`."""
 
 import re
-from argparse import ArgumentParser, Namespace
+from typing import Annotated
+
+from typer import Option
 
 import lenet
 from lenet.text import for_terminal
-from lenet_cli.options import MODEL_HELP, add_reject_rule, reject_rule
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the .onnx file to write")
-    parser.add_argument(
-        "--image-input",
-        action="store_true",
-        help="add the front end and the reject rule",
-    )
-    parser.add_argument("--size", metavar="HxW", help="with --image-input, fix the image's height and width")
-    add_reject_rule(parser)
-    parser.add_argument("--int8", action="store_true", help="quantise the network to 8-bit integers")
-    parser.add_argument(
-        "--functions", action="store_true", help="keep subsampling and RBF as named functions"
-    )
-    parser.add_argument("--batch", type=int, metavar="N", help="fix the batch size")
+from lenet_cli import options
 
 
 def _parse_size(text: str | None) -> tuple[int, int] | None:
@@ -33,16 +18,33 @@ def _parse_size(text: str | None) -> tuple[int, int] | None:
     return int(sides[1]), int(sides[2])
 
 
-def run(given: Namespace) -> None:
+def run(
+    model: options.Model,
+    output: Annotated[str, Option("-o", "--output", metavar="FILE", help="the .onnx file to write")],
+    image_input: Annotated[
+        bool, Option("--image-input", help="add the front end and the reject rule")
+    ] = False,
+    size: Annotated[
+        str | None, Option(metavar="HxW", help="with --image-input, fix the image's height and width")
+    ] = None,
+    max_error: options.MaxError = None,
+    margin: options.Margin = None,
+    no_reject: options.NoReject = False,
+    int8: Annotated[bool, Option("--int8", help="quantise the network to 8-bit integers")] = False,
+    functions: Annotated[
+        bool, Option("--functions", help="keep subsampling and RBF as named functions")
+    ] = False,
+    batch: Annotated[int | None, Option(metavar="N", help="fix the batch size")] = None,
+) -> None:
     """Write a model as one ONNX file."""
     written = lenet.export_onnx(
-        given.model,
-        given.output,
-        image_input=given.image_input,
-        int8=given.int8,
-        functions=given.functions,
-        batch=given.batch,
-        size=_parse_size(given.size),
-        **reject_rule(given),
+        model,
+        output,
+        image_input=image_input,
+        int8=int8,
+        functions=functions,
+        batch=batch,
+        size=_parse_size(size),
+        **options.reject_rule(max_error, margin, no_reject),
     )
     print(for_terminal(str(written)))

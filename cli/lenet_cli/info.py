@@ -1,12 +1,10 @@
 """`lenet info`."""
 
-from argparse import ArgumentParser, Namespace
-
 import lenet
-from lenet.models.record import Calibration, NetworkRecord, input_axes
+from lenet.models.record import Calibration, ImageRecord
 from lenet.text import for_terminal, percent
+from lenet_cli import options
 from lenet_cli.console import print_table
-from lenet_cli.options import MODEL_HELP
 
 
 def _reject_facts(calibration: Calibration) -> list[tuple[str, str]]:
@@ -18,22 +16,20 @@ def _reject_facts(calibration: Calibration) -> list[tuple[str, str]]:
     ]
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
-
-
-def run(given: Namespace) -> None:
+def run(
+    model: options.Model,
+) -> None:
     """Check a model's files, and print its layers, results and reject rule."""
-    record = lenet.model_info(given.model)
+    record = lenet.model_info(model)
     print(for_terminal(f"{record.name}: {record.description}"), end="\n\n")
     print_table(record.layer_table(), "<<>>>")
     print()
     facts = [
-        ("input", f"ink, {input_axes(record).replace(', ', 'x')}, from 0 to 1"),
+        ("input", f"ink, {record.input_axes.replace(', ', 'x')}, from 0 to 1"),
         ("classes", " ".join(record.classes)),
         ("recipe", f"{record.training.recipe}, seed {record.training.seed}"),
     ]
-    if not isinstance(record, NetworkRecord):
+    if isinstance(record, ImageRecord):
         facts += _reject_facts(record.calibration)
     elif not record.has_weights:
         facts.append(("weights", "none"))

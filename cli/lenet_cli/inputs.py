@@ -1,14 +1,23 @@
 """The INPUT of `classify` and `read`."""
 
+import glob
 import os
 import sys
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
 from lenet import UsageError
 from lenet_cli.console import complain
 
 STANDARD_INPUT = "-"
+
+
+def _expanded(name: str) -> list[str]:
+    """Windows's shells leave wildcards to the program. Brackets are plain letters there."""
+    if sys.platform != "win32" or not {"*", "?"} & set(name) or os.path.exists(name):
+        return [name]
+    return sorted(glob.glob(name.replace("[", "[[]"))) or [name]
 
 
 def gather(inputs: list[str]) -> tuple[list[str], bool]:
@@ -21,7 +30,7 @@ def gather(inputs: list[str]) -> tuple[list[str], bool]:
         raise UsageError("standard input is closed")
     paths: list[str] = []
     problems: list[str] = []
-    for name in inputs:
+    for name in chain.from_iterable(map(_expanded, inputs)):
         if name == STANDARD_INPUT or not os.path.isdir(name):
             paths.append(name)
             continue

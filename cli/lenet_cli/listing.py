@@ -1,7 +1,9 @@
 """`lenet list`."""
 
 import json
-from argparse import ArgumentParser, Namespace
+from typing import Annotated
+
+from typer import Option
 
 import lenet
 from lenet.models.names import ALIASES
@@ -9,14 +11,12 @@ from lenet.text import percent
 from lenet_cli.console import print_table
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print a line of JSON for each model")
-
-
-def run(given: Namespace) -> None:
+def run(
+    as_json: Annotated[bool, Option("--json", help="print a line of JSON for each model")] = False,
+) -> None:
     """List the models that come with this package."""
     models = lenet.list_models()
-    if given.json:
+    if as_json:
         for model in models:
             print(json.dumps(vars(model)))
         return

@@ -1,16 +1,30 @@
 """The `lenet` command: its subcommands, and how each kind of failure ends."""
 
 import gc
-import io
 import os
-import signal
+import re
 import sys
 import warnings
-from argparse import ArgumentParser
-from typing import NoReturn
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
 
 from lenet import LenetError, UsageError
-from lenet_cli import calibrate, classify, demo, evaluate, export, info, listing, publish, pull, read, train
+from lenet_cli import (
+    calibrate,
+    classify,
+    console,
+    demo,
+    evaluate,
+    export,
+    info,
+    listing,
+    publish,
+    pull,
+    read,
+    train,
+)
 from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, Messages, complain
 
 COMMANDS = {
@@ -28,33 +42,55 @@ COMMANDS = {
 }
 
 
-# argparse and not Typer, which with its pydantic takes longer to import than all else that `classify` does.
-class Parser(ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message}; see {self.prog} --help")
+class Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # Typer would end with status 1.
+            console.end_as_on_a_closed_pipe()
+
+
+# Rich's help and tracebacks would slow every start.
+app = typer.Typer(
+    cls=Commands,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for name, module in COMMANDS.items():
+    app.command(name, epilog=getattr(module, "EPILOG", None))(module.run)
+
+
+@app.callback(invoke_without_command=True)
+def root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="print the version")] = False,
+) -> None:
+    """LeNets as small ONNX files. Start with: lenet classify digit.png"""
+    if version:
+        from importlib import metadata
+
+        print(f"lenet-zoo {metadata.version('lenet-zoo')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help(), file=sys.stderr)
+        raise typer.Exit(WRONG_USAGE)
 
 
 def _run(words: list[str]) -> int | None:
-    root = Parser("lenet", description="LeNets as small ONNX files. Start with: lenet classify digit.png")
-    root.add_argument("--version", action="store_true", help="print the version")
-    commands = root.add_subparsers(metavar="COMMAND")
-    for name, module in COMMANDS.items():
-        summary = module.run.__doc__
-        module.add_arguments(commands.add_parser(name, help=summary, description=summary, allow_abbrev=False))
-    if words and words[0] in COMMANDS:
-        parser = commands.choices[words[0]]
-        # Intermixed parsing lets flags stand between the inputs, but it mishandles "--".
-        given = (parser.parse_args if "--" in words else parser.parse_intermixed_args)(words[1:])
-        messages = Messages.install()
-        status: int | None = COMMANDS[words[0]].run(given)
-        return FAILURE if messages.had_error else status
-    if root.parse_args(words).version:
-        from importlib.metadata import version
-
-        print(f"lenet-zoo {version('lenet-zoo')}")
-        return None
-    root.print_help(sys.stderr)
-    return WRONG_USAGE
+    flags = words.index("--") if "--" in words else len(words)
+    # Typer would take -m=digits for a model called "=digits".
+    words = [re.sub("^(-[mo])=(?=.)", r"\1", word) for word in words[:flags]] + words[flags:]
+    messages = Messages.install()
+    try:
+        # Given the words, Typer expands no wildcard in them on Windows, which would spoil a --pattern.
+        status: int | None = typer.main.get_command(app).main(words, "lenet", standalone_mode=False)
+    except typer.TyperException as error:
+        cause = re.sub(r"^No such option:?", "unrecognized arguments:", error.format_message()).rstrip(".")
+        command = f" {words[0]}" if words and words[0] in COMMANDS else ""
+        raise UsageError(f"{cause[:1].lower()}{cause[1:]}; see lenet{command} --help") from error
+    sys.stdout.flush()
+    return FAILURE if messages.had_error and status != INTERRUPTED else status
 
 
 def main() -> None:
@@ -64,17 +100,15 @@ def main() -> None:
     # The Hub's client would log each retry and draw a bar for each small file.
     os.environ.setdefault("HF_HUB_VERBOSITY", "critical")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    if hasattr(signal, "SIGPIPE"):  # End as other tools do when `head` closes the pipe.
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     warnings.filterwarnings("ignore", module="PIL")  # Odd EXIF and large sizes are dealt with.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
+        console.prepare_streams()
         sys.exit(_run(sys.argv[1:]))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except (LenetError, OSError) as error:
         complain(str(error))
+        console.drop_unwritten_output()
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILURE)
     finally:
         gc.freeze()  # Spares the collections that Python runs as it exits.

@@ -1,57 +1,54 @@
 """Arguments that several commands share."""
 
-from argparse import ArgumentParser, Namespace
-from typing import Any
+from typing import Annotated, Any
+
+from typer import Argument, Option
 
 from lenet import UsageError
+from lenet.models.names import ALIASES, shipped_networks
 
 MODEL_HELP = "a model's name (see `lenet list`), its folder, an exported .onnx file or hf://owner/repo"
 DATA_HELP = "a folder with a subfolder per label, a table of paths and labels, mnist, usps or emnist-letters"
+EXIT_STATUSES = "Exit status: 0 all accepted, 1 unreadable input, 2 wrong usage, 3 a rejection."
 
 
-def add_reject_rule(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--max-error", metavar="RATE", help="keep the error among answers this low, such as 1%%"
-    )
-    parser.add_argument(
-        "--margin", type=float, metavar="X", help="reject an answer that leads by less than X"
-    )
-    parser.add_argument("--no-reject", action="store_true", help="give the best answer, however doubtful")
+def model_names(incomplete: str) -> list[str]:
+    return [name for name in sorted({*ALIASES, *shipped_networks()}) if name.startswith(incomplete)]
 
 
-def add_images(parser: ArgumentParser, default_model: str, item: str) -> None:
-    parser.epilog = "Exit status: 0 all accepted, 1 unreadable input, 2 wrong usage, 3 a rejection."
-    parser.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="a file, a folder, or - for standard input"
-    )
-    parser.add_argument("-m", "--model", default=default_model, help=f"{MODEL_HELP}; by default %(default)s")
-    parser.add_argument("--json", action="store_true", help=f"print a line of JSON for each {item}")
-    parser.add_argument("--csv", action="store_true", help="print CSV")
-    add_reject_rule(parser)
+# Paths are strings throughout, because a Path would drop the "./" or the closing "/" that the user typed.
+Inputs = Annotated[list[str], Argument(metavar="INPUT...", help="a file, a folder, or - for standard input")]
+Model = Annotated[str, Argument(metavar="MODEL", help=MODEL_HELP, autocompletion=model_names)]
+ModelOption = Annotated[
+    str, Option("-m", "--model", metavar="MODEL", help=MODEL_HELP, autocompletion=model_names)
+]
+Json = Annotated[bool, Option("--json", help="print a line of JSON for each item")]
+Csv = Annotated[bool, Option("--csv", help="print CSV")]
+Threads = Annotated[
+    int | None, Option(metavar="N", help="use at most N threads; by default one for each core")
+]
+
+MaxError = Annotated[
+    str | None, Option(metavar="RATE", help="keep the error among answers this low, such as 1%")
+]
+Margin = Annotated[float | None, Option(metavar="X", help="reject an answer that leads by less than X")]
+NoReject = Annotated[bool, Option("--no-reject", help="give the best answer, however doubtful")]
+
+Grammar = Annotated[
+    str | None,
+    Option(metavar="NAME", help="for whole numbers: digits, which is the default, zip, amount or decimal"),
+]
+Pattern = Annotated[
+    str | None, Option(metavar="REGEX", help="what a number must match, in place of a grammar")
+]
+IgnoreMarks = Annotated[
+    bool, Option("--ignore-marks", help="drop a number's points, commas, dashes and other marks")
+]
 
 
-def check_format(given: Namespace) -> None:
-    if given.json and given.csv:
-        raise UsageError("give only one of --json and --csv")
-
-
-def add_grammar(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("whole numbers")
-    group.add_argument("--grammar", metavar="NAME", help="digits, which is the default, zip or amount")
-    group.add_argument("--pattern", metavar="REGEX", help="what a line must match, in place of a grammar")
-    group.add_argument(
-        "--ignore-marks", action="store_true", help="drop points, commas, dashes and other marks"
-    )
-
-
-def grammar(given: Namespace) -> dict[str, Any]:
+def reject_rule(max_error: str | None, margin: float | None, no_reject: bool) -> dict[str, Any]:
     """As the library's keyword arguments."""
-    return {"grammar": given.grammar, "pattern": given.pattern, "ignore_marks": given.ignore_marks}
-
-
-def reject_rule(given: Namespace) -> dict[str, Any]:
-    """As the library's keyword arguments."""
-    return {"max_error": _parse_rate(given.max_error), "margin": given.margin, "reject": not given.no_reject}
+    return {"max_error": _parse_rate(max_error), "margin": margin, "reject": not no_reject}
 
 
 def _parse_rate(text: str | None) -> float | None:

@@ -1,31 +1,65 @@
 """`lenet train`."""
 
-from argparse import ArgumentParser, Namespace
+from typing import Annotated
+
+from typer import Argument, Option
 
 import lenet
 from lenet.text import for_terminal
-from lenet_cli.options import DATA_HELP
+from lenet_cli import options
+from lenet_cli.options import DATA_HELP, model_names
+
+EPILOG = "After an interruption, the same command resumes. It needs the extra `train`."
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "After an interruption, the same command resumes. It needs the extra `train`."
-    parser.add_argument(
-        "recipe", metavar="RECIPE", help="a model's name (see `lenet list`), finetune or locator"
-    )
-    parser.add_argument(
-        "--from", dest="base", metavar="MODEL", help="the model to fine-tune; by default digits"
-    )
-    parser.add_argument("--data", help=f"the images to fine-tune on: {DATA_HELP}")
-    parser.add_argument(
-        "-o", "--output", metavar="FOLDER", help="the folder to write; by default runs/RECIPE"
-    )
-    parser.add_argument("--epochs", type=int, help="replace the recipe's number of epochs, as for a trial")
-    parser.add_argument("--seed", type=int, help="replace the recipe's seed")
-
-
-def run(given: Namespace) -> None:
+def run(
+    recipe: Annotated[
+        str,
+        Argument(
+            metavar="RECIPE",
+            help="a model's name (see `lenet list`), or finetune",
+            autocompletion=model_names,
+        ),
+    ],
+    base: Annotated[
+        str | None, Option("--from", metavar="MODEL", help="the model to fine-tune; by default digits")
+    ] = None,
+    data: Annotated[
+        str | None, Option("--data", metavar="DATA", help=f"the images to fine-tune on: {DATA_HELP}")
+    ] = None,
+    unlabelled: Annotated[
+        str | None,
+        Option(metavar="FOLDER", help="crops without labels, from whose surest readings a reader learns too"),
+    ] = None,
+    output: Annotated[
+        str | None,
+        Option("-o", "--output", metavar="FOLDER", help="the folder to write; by default runs/RECIPE"),
+    ] = None,
+    grammar: options.Grammar = None,
+    pattern: options.Pattern = None,
+    ignore_marks: options.IgnoreMarks = False,
+    epochs: Annotated[
+        int | None, Option(metavar="N", help="replace the recipe's number of epochs, as for a trial")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="replace the recipe's seed")] = None,
+    threads: Annotated[int | None, Option(metavar="N", help="train on N threads; by default one")] = None,
+    device: Annotated[
+        str | None, Option(metavar="NAME", help="train a reader on this PyTorch device, such as cuda")
+    ] = None,
+) -> None:
     """Train a model from scratch or fine-tune one, and write its folder."""
     folder = lenet.train(
-        given.recipe, given.output, epochs=given.epochs, seed=given.seed, base=given.base, data=given.data
+        recipe,
+        output,
+        epochs=epochs,
+        seed=seed,
+        base=base,
+        data=data,
+        unlabelled=unlabelled,
+        grammar=grammar,
+        pattern=pattern,
+        ignore_marks=ignore_marks,
+        threads=threads,
+        device=device,
     )
     print(for_terminal(str(folder)))

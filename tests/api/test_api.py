@@ -1,15 +1,29 @@
+import gzip
 import io
 import itertools
 import pickle
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from helpers import MNIST_DIGITS, MNIST_LABELS, SAMPLE, SAMPLE_LABEL, encoded, handwritten
-from PIL import Image
+from helpers import (
+    MNIST_DIGITS,
+    MNIST_LABELS,
+    ROOT,
+    SAMPLE,
+    SAMPLE_LABEL,
+    encoded,
+    handwritten,
+    json_lines,
+    run_lenet,
+    typed,
+)
+from PIL import Image, ImageSequence
 
 import lenet
+from lenet.models.names import ALIASES, WEIGHTS
 
 PIXELS = np.asarray(Image.open(SAMPLE).convert("RGB"))
 SOURCES = {
@@ -113,3 +127,89 @@ def test_the_callers_image_is_left_as_it_was():
     image = Image.open(io.BytesIO(content))
     assert lenet.classify(image).label == "3"
     assert (image.size, image.mode) == ((3000, 3000), "L")
+
+
+def through_a_tiff(pages):
+    content = encoded(pages[0], "TIFF", save_all=True, append_images=pages[1:])
+    return ImageSequence.Iterator(Image.open(io.BytesIO(content)))
+
+
+def through_one_array(images):
+    frame = np.zeros_like(images[0])
+    for image in images:
+        frame[:] = image
+        yield frame
+
+
+def through_one_file(images):
+    file = io.BytesIO()
+    for image in images:
+        file.truncate(file.seek(0))
+        image.save(file, "PNG")
+        yield file
+
+
+@pytest.mark.parametrize("stream", [through_a_tiff, through_one_array, through_one_file])
+def test_pixels_are_taken_as_they_are_handed_over(digits, stream, tmp_path):
+    pages, labels = [handwritten(digit) for digit in range(10)] * 4, list("0123456789" * 4)
+    assert [result.best for result in digits.classify_many(stream(pages))] == labels
+    assert [result.best for result in digits.show(stream(pages), tmp_path / "shown.png")] == labels
+    numbers = [str(number) for number in range(230, 250)]
+    assert [item.best for item in lenet.Reader().read_many(stream(list(map(typed, numbers))))] == numbers
+
+
+def test_an_open_file_is_an_image(digits):
+    with SAMPLE.open("rb") as file:
+        assert (digits.classify(file).label, lenet.read(file)[0].source) == (SAMPLE_LABEL, str(SAMPLE))
+        with pytest.raises(lenet.UsageError, match="list of images"):
+            digits.classify_many(file)
+    with pytest.raises(lenet.ImageError, match="closed file"):
+        digits.classify(file)
+    with SAMPLE.open() as text, pytest.raises(lenet.ImageError, match="'rb'"):
+        digits.classify(text)
+
+
+def test_a_result_as_a_dictionary_is_what_json_prints():
+    assert [lenet.classify(SAMPLE).to_dict()] == json_lines(run_lenet("classify", SAMPLE, "--json"))
+    assert [item.to_dict() for item in lenet.read(SAMPLE)] == json_lines(run_lenet("read", SAMPLE, "--json"))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_no_more_threads_work_than_were_asked_for(threads, monkeypatch):
+    classifier, seen = lenet.Classifier(threads=threads), set()
+    frontend = classifier._frontend
+    monkeypatch.setattr(
+        classifier, "_frontend", lambda pixels: seen.add(threading.get_ident()) or frontend(pixels)
+    )
+    assert len(list(classifier.classify_many([SAMPLE] * 60))) == 60
+    assert len(seen - {threading.get_ident()}) in (range(1, 4) if threads > 1 else [0])
+    with pytest.raises(lenet.UsageError, match="threads"):
+        lenet.Reader(threads=0)
+
+
+def test_a_maximum_error_among_some_labels_is_not_promised(caplog):
+    lenet.Classifier(max_error=0.02)
+    assert not caplog.text
+    lenet.Classifier(max_error=0.02, only="1-9")
+    assert "not promised" in caplog.text
+
+
+def test_what_the_last_release_pickled_still_loads():
+    class WithShippedGraphs(pickle.Unpickler):
+        def persistent_load(self, name):
+            return (WEIGHTS / name).read_bytes()
+
+    with gzip.open(ROOT / "tests" / "fixtures" / "format-1.pickle.gz") as file:
+        old = WithShippedGraphs(file).load()
+    (result,) = old["classifier"].classify_many([SAMPLE])
+    assert (result.best, result.margin) == (old["result"].best, pytest.approx(old["result"].margin, abs=1e-3))
+    first, *_ = old["reader"].read_many([ROOT / "examples" / "amounts.jpg"])
+    assert (first.label, first.box) == (old["reading"].to_dict()["label"], old["reading"].box)
+    assert (type(old["summary"]), type(old["publication"])) == (lenet.ModelSummary, lenet.Publication)
+
+
+def test_a_bare_architecture_keeps_its_model():
+    released = """denker1988.usps lenet1989.usps lenet1.usps lenet4.mnist lenet4-boosted.mnist tree3.mnist
+        lenet5.mnist-tuned lenet5-modern.mnist lenet5-sdnn.strings lenet5-segmenter.strings lenet5-wide.photos
+        net1.usps320 net2.usps320 net3.usps320 net4.usps320 net5.usps320"""
+    assert [ALIASES.get(name.partition(".")[0]) for name in released.split()] == released.split()

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from helpers import (
@@ -21,6 +22,7 @@ from helpers import (
 from PIL import Image
 
 import lenet
+from lenet_cli.inputs import gather
 
 
 def test_the_sample_is_read():
@@ -182,7 +184,17 @@ atexit.register(lambda: print(os.environ["ORT_DISABLE_TELEMETRY"], *sys.modules)
     telemetry_off, *modules = run_main(report, "classify", SAMPLE).stdout.splitlines()[1].split()
     assert telemetry_off == "1"
     assert "onnxruntime" in modules
-    assert not {"torch", "onnx", "huggingface_hub", "cv2", "pydantic", "tqdm"} & set(modules)
+    assert not {
+        "torch",
+        "onnx",
+        "huggingface_hub",
+        "cv2",
+        "pydantic",
+        "tqdm",
+        "rich",
+        "pillow_heif",
+        "jinja2",
+    } & set(modules)
 
 
 def test_every_public_name_imports_without_the_extra():
@@ -194,3 +206,46 @@ def test_train_without_the_extra_prints_the_install_command():
     done = run_main("import sys; sys.modules['torch'] = None", "train", "lenet5")
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "pip install 'lenet-zoo[train]'" in done.stderr
+
+
+def in_a_shell(words):
+    return subprocess.run(f"'{LENET}' {words}", shell=True, cwd=SAMPLE.parent, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(("redirection", "cause"), [(">&-", "closed"), ("> /dev/full", "No space")])
+@pytest.mark.parametrize("command", ["list", f"classify {SAMPLE.name} --csv", "--version"])
+def test_output_that_cannot_be_written_is_one_line(command, redirection, cause):
+    done = in_a_shell(f"{command} {redirection}")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert cause in done.stderr
+
+
+def test_closed_standard_error_does_not_spoil_the_results():
+    done = in_a_shell(f"classify {SAMPLE.name} missing.png --json 2>&-")
+    assert [item["label"] for item in json_lines(done)] == [SAMPLE_LABEL, None]
+
+
+@pytest.mark.parametrize(
+    "words", [["-m", "lenet5"], ["-mlenet5"], ["-m=lenet5"], ["--model=lenet5"]], ids=str
+)
+def test_each_spelling_of_an_option(words):
+    assert json_lines(run_lenet("classify", *words, SAMPLE, "--json"))[0]["model"] == "lenet5.mnist-tuned"
+
+
+def test_help_and_completion():
+    assert (run_lenet().returncode, run_lenet("-h").returncode) == (2, 0)
+    assert "--max-error RATE" in run_lenet("classify", "-h").stdout
+    asking = {"_LENET_COMPLETE": "complete_bash", "COMP_WORDS": "lenet info lenet4", "COMP_CWORD": "2"}
+    assert "lenet4.mnist" in run_lenet(env=os.environ | asking).stdout.split()
+
+
+def test_csv_is_utf8_whatever_the_code_page(tmp_path):
+    saved(handwritten(1), tmp_path / "número-七.png")
+    done = run_lenet("classify", ".", "--csv", cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "número-七.png" in done.stdout
+
+
+def test_wildcards_are_expanded_on_windows(tmp_path, monkeypatch):
+    names = [str(saved(handwritten(1), tmp_path / "[a]" / name)) for name in ("1.png", "2.png")]
+    monkeypatch.setattr("lenet_cli.inputs.sys", SimpleNamespace(platform="win32"))
+    assert gather([str(tmp_path / "[a]" / "*.png"), "*.none"]) == ([*names, "*.none"], False)

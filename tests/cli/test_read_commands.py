@@ -125,3 +125,27 @@ def test_calibrate_gives_a_reader_thresholds_of_its_own(tmp_path):
     assert lenet.read(typed("64"), output, max_error=0.05)[0].label == "64"
     with pytest.raises(lenet.UsageError, match="the tightest"):
         lenet.Reader(output, max_error=0.02)
+
+
+def test_a_pattern_may_start_with_a_dash_and_a_signed_number_stays_a_number_in_csv():
+    for flags in (["--pattern", r"-?\d+"], ["--grammar", "decimal"]):
+        done = run_lenet("read", "-", *flags, "--csv", stdin=encoded(typed("-45")))
+        assert [row["label"] for row in csv.DictReader(io.StringIO(done.stdout))] == ["-45"]
+
+
+@pytest.mark.parametrize(("label", "grammar"), [("12.500", "amount"), ("1,250", "decimal")])
+def test_a_label_with_two_meanings_is_named(label, grammar, tmp_path):
+    with pytest.raises(lenet.DataError, match="may part thousands or be the decimal point"):
+        lenet.evaluate("numbers", table_of(tmp_path, [("12.50", label)]), grammar=grammar)
+
+
+def test_zeros_that_a_spreadsheet_dropped_are_pointed_out(tmp_path, caplog):
+    assert lenet.evaluate("numbers", table_of(tmp_path, [("0423", "423"), ("55", "55")])).wrong == 1
+    assert "leading zeros" in caplog.text
+
+
+def test_eval_counts_what_read_gives_with_no_rejection(tmp_path):
+    rows = [("12.50", "1250"), ("-45", "45"), ("348", "348"), ("47K2", "472"), ("3,4", "34")]
+    labels = [lenet.read(typed(text), reject=False)[0].label for text, _ in rows]
+    wrong = sum(label != truth for label, (_, truth) in zip(labels, rows, strict=True))
+    assert lenet.evaluate("numbers", table_of(tmp_path, rows)).wrong == wrong >= 3

@@ -1,8 +1,11 @@
 """Users' tables and folders."""
 
+import json
+import zipfile
 from pathlib import Path
 
 import pytest
+from helpers import handwritten, run_lenet, saved
 
 import lenet
 from lenet.data.labelled import open_data
@@ -95,3 +98,23 @@ def test_a_flat_folder_points_to_its_table(tmp_path):
     touch(tmp_path, "a.png", "labels.csv")
     with pytest.raises(lenet.DataError, match=r"give .*labels\.csv"):
         examples_of(tmp_path)
+
+
+@pytest.mark.parametrize("table", ["scans/out.csv", "elsewhere/out.csv", "out.csv"])
+def test_the_commands_own_csv_is_a_label_table(table, tmp_path):
+    for digit in range(3):
+        saved(handwritten(digit), tmp_path / "scans" / f"{digit}.png")
+    (tmp_path / "elsewhere").mkdir()
+    printed = run_lenet("classify", "scans/", "--csv", cwd=tmp_path).stdout
+    (tmp_path / table).write_text(printed.replace(",2,2,", ",7,2,"))
+    result = json.loads(run_lenet("eval", "digits", "--data", table, "--json", cwd=tmp_path).stdout)
+    assert (result["images"], result["wrong"]) == (3, 1)
+    if table.startswith("scans"):
+        assert lenet.evaluate("digits", tmp_path / table).images == 3
+
+
+def test_a_workbook_is_named_with_the_way_out(tmp_path):
+    with zipfile.ZipFile(tmp_path / "labels.xlsx", "w") as workbook:
+        workbook.writestr("xl/workbook.xml", "<workbook/>")
+    with pytest.raises(lenet.DataError, match=r"\(\.xlsx.*CSV UTF-8"):
+        lenet.evaluate("digits", tmp_path / "labels.xlsx")

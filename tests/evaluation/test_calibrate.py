@@ -39,7 +39,7 @@ def test_the_limit_holds_in_95_of_100_calibrations(chance_of_error):
         supported += row is not None
         broken += row is not None and chance_of_error(everywhere[everywhere >= row.margin]).mean() > 0.05
     assert broken <= 5
-    assert supported > 75 or supported == broken
+    assert supported > 85 or supported == broken
 
 
 def test_more_images_do_not_help_where_the_surest_answers_err():

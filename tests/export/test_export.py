@@ -94,15 +94,18 @@ def test_export_writes_through_a_link(tmp_path):
     (tmp_path / "link.onnx").symlink_to("real.onnx")
     lenet.export_onnx("lenet5", tmp_path / "link.onnx")
     assert (tmp_path / "link.onnx").is_symlink()
-    assert (tmp_path / "real.onnx").read_bytes() == open_model("lenet5").network
+    assert (
+        onnx.load(tmp_path / "real.onnx").graph == onnx.load_from_string(open_model("lenet5").network).graph
+    )
 
 
 def test_the_plain_export_is_the_shipped_graph_and_stands_alone(model_name, tmp_path):
     path = lenet.export_onnx(model_name, tmp_path / "new" / "plain.onnx")
-    assert path.read_bytes() == open_model(model_name).network
+    assert onnx.load(path).graph == onnx.load_from_string(open_model(model_name).network).graph
     metadata = {entry.key: json.loads(entry.value) for entry in onnx.load(path).metadata_props}
     assert metadata["labels"] == list(PRINTABLE if model_name == "lenet5.ascii" else "0123456789")
     assert "0 for paper" in metadata["input"]
+    assert metadata["frontend_version"] == 1
     assert metadata["calibration"]["temperature"] == lenet.model_info(model_name).calibration.temperature
 
 
@@ -124,3 +127,22 @@ def test_a_failed_write_leaves_nothing_behind(tmp_path):
     with pytest.raises(lenet.LenetError, match="cannot write"):
         lenet.export_onnx("digits", tmp_path / "folder")
     assert [path.name for path in tmp_path.iterdir()] == ["folder"]
+
+
+@pytest.mark.parametrize("name", ["d.tflite", "d.PT", "d.mlmodel", "newdir/"])
+def test_export_refuses_a_name_that_promises_something_else(name, tmp_path):
+    done = run_lenet("export", "digits", "-o", name, cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("\n"), list(tmp_path.iterdir())) == (2, 1, [])
+
+
+@pytest.mark.parametrize("name", ["d", "d.bin", "lenet5.mnist-tuned"])
+def test_any_other_name_gets_onnx(name, tmp_path):
+    assert lenet.classify(SAMPLE, lenet.export_onnx("digits", tmp_path / name)).label == "7"
+
+
+def test_a_plain_export_borrows_only_the_front_end_of_its_version(tmp_path):
+    graph = onnx.load(path := lenet.export_onnx("lenet5", tmp_path / "plain.onnx"))
+    next(each for each in graph.metadata_props if each.key == "frontend_version").value = "99"
+    onnx.save(graph, path)
+    with pytest.raises(lenet.ModelError, match="front end of version 99"):
+        lenet.Classifier(path)

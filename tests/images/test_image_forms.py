@@ -1,8 +1,12 @@
 """One digit gives one answer, however it was saved."""
 
 import pytest
-from helpers import encoded, handwritten, typed
+from helpers import encoded, handwritten, heic, typed
 from image_forms import BLANKS, FORMS, on_page
+from PIL import ImageOps
+
+import lenet
+from lenet.images.decoding import decode
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -23,11 +27,12 @@ def test_the_name_does_not_matter(digits, name, tmp_path):
     assert digits.classify(tmp_path / name).label == "7"
 
 
-def test_print_is_read(digits):
-    assert [digits.classify(typed(digit)).best for digit in "0123456789"] == list("0123456789")
+@pytest.mark.parametrize("digit", "0123456789")
+def test_print_is_read(digits, digit):
+    assert digits.classify(typed(digit)).label == digit
 
 
-@pytest.mark.parametrize("text", ["A", "K", "+", "W", "10", "42", "2024"])
+@pytest.mark.parametrize("text", ["A", "K", "+", "W", "&", "10", "42", "2024"])
 def test_what_is_no_digit_is_rejected(digits, text):
     assert digits.classify(typed(text)).reject == "not-a-character"
 
@@ -37,3 +42,24 @@ def test_blank_paper_is_blank(digits, kind):
     for content in (encoded(BLANKS[kind]), encoded(BLANKS[kind].convert("RGB"), "JPEG")):
         result = digits.classify(content)
         assert (result.reject, result.label, result.best, result.confidence) == ("blank", None, None, 0)
+
+
+@pytest.mark.parametrize("orientation", [1, 6])
+def test_a_fax_is_read_with_square_pixels_and_its_boxes_in_its_own(orientation):
+    page = typed("2048")
+    fax = (
+        page.resize((page.width, page.height * 98 // 204)).point(lambda grey: 255 * (grey > 128)).convert("1")
+    )
+    stored, dpi = (fax, (204, 98)) if orientation == 1 else (fax.rotate(90, expand=True), (98, 204))
+    content = encoded(stored, "TIFF", compression="group3", dpi=dpi, tiffinfo={274: orientation})
+    assert decode(content).shape[:2] == pytest.approx(page.size[::-1], abs=3)
+    (item,) = lenet.read(content)
+    assert item.label == "2048"
+    assert item.box == pytest.approx(ImageOps.invert(fax.convert("L")).getbbox(), abs=4)
+
+
+@pytest.mark.parametrize(
+    "content", [encoded(handwritten(3), "AVIF"), heic(handwritten(3))], ids=["AVIF", "HEIC"]
+)
+def test_the_first_brand_may_be_the_containers(digits, content):
+    assert digits.classify(content[:8] + b"mif1" + content[12:]).label == "3"

@@ -48,8 +48,10 @@ def files_of(folder):
 
 
 def assert_fails(done, cause):
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
-    assert cause in done.stderr
+    """With one line, after any that say what it is waiting for."""
+    messages = [line for line in done.stderr.splitlines() if "; trying again in " not in line]
+    assert (done.returncode, len(messages)) == (1, 1), done.stderr
+    assert cause in messages[0]
 
 
 @pytest.mark.parametrize("use_lfs", [False, True])
@@ -190,3 +192,34 @@ def test_a_downloaded_graph_may_not_loop(hub, run, model_copy):
 )
 def test_a_wrong_name_is_wrong_usage(hub, run, name):
     assert (run("pull", name).returncode, hub.requests) == (2, [])
+
+
+@pytest.mark.parametrize("step", ["POST /api/repos", "POST .*/commit", "HEAD", "GET .*onnx"])
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_hub_is_asked_again_and_the_wait_is_announced(hub, run, step, status):
+    hub.faults, hub.faults_left = {step: status}, 1
+    steps = [run("publish", "net5", "--repo", "me/digits"), run("pull", REMOTE)]
+    assert [done.returncode for done in steps] == [0, 0]
+    assert "trying again in" in "".join(done.stderr for done in steps)
+
+
+def test_a_gated_repository_is_named_as_such(hub, run):
+    hub.faults = {"HEAD": "gated"}
+    assert_fails(run("pull", REMOTE), "is gated")
+
+
+def test_a_refused_card_leaves_no_repository(hub, run):
+    hub.faults = {"POST /api/validate-yaml": 400}
+    assert_fails(run("publish", "net5", "--repo", "me/digits"), "refuses the card")
+    assert hub.repositories == {}
+
+
+def test_a_server_that_hangs_up_amid_an_upload_gets_a_message(hub, run):
+    hub.faults = {"POST .*/commit": "hang up"}
+    assert_fails(run("publish", "numbers", "--repo", "me/digits"), "cannot publish")
+
+
+def test_the_users_timeout_applies(hub, run, model_copy):
+    hub.commit("me/digits", files_of(model_copy))
+    hub.faults = {"HEAD": "stall"}
+    assert_fails(run("pull", REMOTE, HF_HUB_DOWNLOAD_TIMEOUT="1"), "timed out")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -13,9 +14,12 @@ import torch
 from helpers import ROOT, SAMPLE, handwritten, labelled_folder, run_lenet, with_network
 
 import lenet
+from lenet.files import sha256
 from lenet.inference.runtime import NetworkSession
 from lenet.models.folder import MAX_FILE_BYTES
-from lenet.models.opening import open_model
+from lenet.models.names import shipped_models
+from lenet.models.opening import open_as, open_model
+from lenet.models.record import ImageRecord
 
 FIRST_RELEASE = ROOT / "tests" / "fixtures" / "format-1"
 # Pulls a model over a folder, and dies at the given change to the file system.
@@ -156,3 +160,96 @@ def test_a_folder_that_a_shipped_name_hides_is_pointed_out(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     lenet.model_info(str(lenet.pull("net1")))
     assert "write ./net1.usps320" in caplog.text
+
+
+def test_a_cache_whose_blobs_are_shared_between_repositories_opens(model_copy, tmp_path):
+    repository = tmp_path / "hub" / "models--me--digits"
+    for folder in (snapshot := repository / "snapshots" / "abc", repository / "blobs"):
+        folder.mkdir(parents=True)
+    for number, path in enumerate(sorted(model_copy.iterdir())):
+        blob = repository / "blobs" / str(number)
+        if path.name.endswith("onnx"):
+            (store := tmp_path / "hub" / "blobs" / f"0{number}").mkdir(parents=True)
+            blob.symlink_to(path.rename(store / "content"))
+        else:
+            path.rename(blob)
+        (snapshot / path.name).symlink_to(blob)
+    assert lenet.classify(SAMPLE, snapshot).best == "7"
+
+
+def test_replacing_keeps_the_modes(model_copy, tmp_path):
+    exported = lenet.export_onnx("net1", tmp_path / "mine.onnx")
+    modes = {exported: 0o600, model_copy: 0o700, model_copy / "model.onnx": 0o640}
+    for path, mode in modes.items():
+        path.chmod(mode)
+    lenet.export_onnx("net2", exported)
+    lenet.pull("net2", model_copy)
+    assert {path: path.stat().st_mode & 0o777 for path in modes} == modes
+
+
+@pytest.mark.parametrize("protected", ["", "model.onnx"])
+def test_a_write_protected_model_is_refused(model_copy, protected):
+    before = contents(model_copy)
+    (model_copy / protected).chmod(0o555)
+    with pytest.raises(lenet.LenetError, match="write-protected"):
+        lenet.pull("net2", model_copy)
+    assert contents(model_copy) == before
+
+
+def test_a_write_protected_file_is_refused(tmp_path):
+    (path := tmp_path / "mine.onnx").touch(0o444)
+    with pytest.raises(lenet.LenetError, match="write-protected"):
+        lenet.export_onnx("net2", path)
+
+
+def test_replacing_works_where_the_folder_cannot_be_renamed(model_copy, monkeypatch):
+    def in_use(*folders):
+        raise PermissionError(13, "The folder is being used by another process")
+
+    monkeypatch.setattr("lenet.models.saving.exchange", in_use)
+    monkeypatch.chdir(model_copy)
+    assert lenet.model_info(lenet.pull("net5", ".")).architecture == "net5"
+    assert list(model_copy.parent.iterdir()) == [model_copy]
+
+
+@pytest.mark.parametrize(
+    ("key", "figure"),
+    [
+        *(("temperature", figure) for figure in ("0", "-1", "NaN", "1e-320", "1e999")),
+        *((key, "-1") for key in ("default_margin", "images", "box", "total", "error_bound", "test_error")),
+        ("box", "0"),
+        ("seed", "NaN"),
+        ("learning_rate", "Infinity"),
+    ],
+)
+def test_an_impossible_figure_is_damage(model_copy, key, figure):
+    config = model_copy / "config.json"
+    config.write_text(re.sub(f'("{key}": )[-0-9.e]+', rf"\g<1>{figure}", config.read_text(), count=1))
+    with pytest.raises(lenet.ModelError, match="is damaged"):
+        lenet.Classifier(model_copy)
+
+
+def test_an_impossible_figure_in_an_exported_file_is_damage(tmp_path):
+    graph = onnx.load(path := lenet.export_onnx("net1", tmp_path / "mine.onnx"))
+    entry = next(each for each in graph.metadata_props if each.key == "calibration")
+    entry.value = re.sub('"temperature":[^,]+', '"temperature":NaN', entry.value)
+    onnx.save(graph, path)
+    done = run_lenet("classify", SAMPLE, "-m", path, "--json")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("net5.usps320", "174306776c79f78a"),
+        ("lenet5.ascii", "29665d81eef212c9"),
+        ("lenet5.mnist", "39c8e6c637e419c0"),
+        ("lenet5.mnist-noisy", "a2e55d491cdd8eda"),
+        ("lenet5-wide.photos", "695070b20f112a55"),
+        ("lenet5-sdnn.strings", "8b51065a9a72b6cb"),
+    ],
+)
+def test_a_file_of_format_1_gets_the_front_end_that_it_was_calibrated_with(name, start):
+    """These shipped graphs name no version, like every export of that format."""
+    borrowed = open_as(shipped_models()[name] / "model.onnx", ImageRecord).frontend
+    assert sha256(borrowed).startswith(start)

@@ -8,11 +8,11 @@ import lenet
 from lenet.classifying.sessions import open_sessions
 from lenet.evaluation.scoring import Scorer
 from lenet.models.opening import open_model
+from lenet.nets.architectures import architectures
 from lenet.nets.counts import layer_table
 from lenet.nets.denker1988 import Deskew, Thinning
 from lenet.nets.denker_templates import feature_templates
 from lenet.nets.lenet1 import Reduction
-from lenet.nets.registry import ARCHITECTURES
 from lenet.nets.tree3 import TreeSampling
 from lenet.training import assessment, boosting
 from lenet.training.passes import Passes, fit_by_passes
@@ -34,7 +34,7 @@ PUBLISHED = {
 def counts(architecture, size):
     rows = [
         (row.parameters, row.connections)
-        for row in layer_table(ARCHITECTURES[architecture](), (1, size, size))
+        for row in layer_table(architectures()[architecture](), (1, size, size))
     ]
     return rows, tuple(map(sum, zip(*rows, strict=True)))
 
@@ -124,7 +124,7 @@ def test_interrupted_passes_end_with_the_same_weights(tmp_path):
             return torch.rand(20, 1, 16, 16), torch.arange(20) % 10
 
         torch.manual_seed(0)
-        network = ARCHITECTURES["lenet1989"]()
+        network = architectures()["lenet1989"]()
         fit_by_passes(network, patterns, Passes(4, (1e-3, 1e-4), (0.2,)), 7, tmp_path / checkpoint)
         return network.state_dict()
 

@@ -15,19 +15,20 @@ from lenet.images.decoding import decode
 from lenet.inference.runtime import NetworkSession, open_session
 from lenet.models.names import shipped_networks
 from lenet.models.opening import open_as
-from lenet.models.record import reading_images
+from lenet.models.record import ImageRecord
+from lenet.nets.architectures import architectures
 from lenet.nets.counts import layer_table
 from lenet.nets.frontend import FrontEnd
-from lenet.nets.registry import ARCHITECTURES, load_line_finder, load_locator
 from lenet.nets.to_onnx import network_to_onnx
-from lenet.training.recipes import RECIPES
+from lenet.nets.weights import load_line_finder, load_locator
+from lenet.training.recipes import recipes
 
 TOLERANCE = 1e-4
 
 
 @cache
 def shipped(name):
-    return open_as(name, reading_images)
+    return open_as(name, ImageRecord)
 
 
 @cache
@@ -85,7 +86,7 @@ def test_the_graph_keeps_the_onnx_contract(any_name):
             ("ink", "N"),
             ("scores", "N"),
         ]
-        assert len(content) <= (2_000_000 if any_name == "lenet5-sdnn.strings" else 1_000_000)
+        assert len(content) <= {"lenet5-sdnn.strings": 2e6, "lenet5-context.numbers": 3.8e6}.get(any_name, 1e6)
 
 
 def test_no_graph_holds_a_source_path(any_name):
@@ -111,11 +112,15 @@ def test_the_shipped_line_finder_is_the_pytorch_one(reader_name, size):
     grey = np.asarray(handwritten(3).resize(size[::-1]), np.float32)[None, None]
     (maps,) = open_session(shipped(reader_name).frontend).run(None, {"grey": grey})
     with torch.no_grad():
-        np.testing.assert_allclose(maps, load_line_finder()(torch.tensor(grey)), atol=2e-3)
+        np.testing.assert_allclose(
+            maps,
+            load_line_finder(shipped(reader_name).record.frontend_version)(torch.tensor(grey)),
+            atol=2e-3,
+        )
 
 
 def test_the_record_describes_its_network_and_its_recipe(any_name):
-    record, recipe = lenet.model_info(any_name), RECIPES[any_name]
+    record, recipe = lenet.model_info(any_name), recipes()[any_name]
     assert record.layers == layer_table(lenet.load_torch(any_name), record.input_shape)
     assert record.training.settings == json.loads(json.dumps(vars(recipe.schedule)))
     assert (record.arguments, record.notes) == (recipe.arguments, recipe.notes)
@@ -123,5 +128,5 @@ def test_the_record_describes_its_network_and_its_recipe(any_name):
 
 
 def test_every_architecture_and_model_recipe_is_shipped():
-    assert set(shipped_networks()) == set(RECIPES) - {"locator", "line-finder"}
-    assert {model.architecture for model in lenet.list_models()} == set(ARCHITECTURES)
+    assert set(shipped_networks()) == set(recipes()) - {"locator", "line-finder", "line-finder-2"}
+    assert {model.architecture for model in lenet.list_models()} == set(architectures())

@@ -4,7 +4,7 @@ import re
 import pytest
 
 import lenet
-from lenet.reading.decoding.grammars import answer_to, build_grammar
+from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to, build_grammar
 from lenet.training.strings.texts import LABELS
 
 
@@ -35,6 +35,20 @@ def grammar(name=None, pattern=None, ignore_marks=False):
         ("amount", "-300,-", None),
         ("amount", "1.2345", None),
         ("amount", "$", None),
+        ("amount", "₹44,20,000/-", "4420000"),
+        ("amount", "983/=", "983"),
+        ("amount", "983/", None),
+        ("decimal", "-12,50", "-12.50"),
+        ("decimal", "+9.593", "+9.593"),
+        ("decimal", "007", "007"),
+        ("decimal", ".42", "0.42"),
+        ("decimal", "0,125", "0.125"),
+        ("decimal", "1,2500", "1.2500"),
+        ("decimal", "1250,750", "1250.750"),
+        ("decimal", "1,250", f"1{UNSURE_POINT}250"),
+        ("decimal", "60%", "60"),
+        ("decimal", "1.2.3", None),
+        ("decimal", "12-", None),
     ],
 )
 def test_what_a_grammar_makes_of_a_text(name, written, answer):

@@ -14,23 +14,62 @@ from lenet.reading.decoding.graphs import discriminative_forward_loss, forward
 from lenet.reading.decoding.interpreting import Interpretation, interpret
 from lenet.reading.recognising.segmentation import cuts_of, segments_of
 from lenet.reading.recognising.sweep import sweep
-from lenet.training.strings.rows import GAP_CLASS
+from lenet.training.strings.bundles import NO_CHARACTER
 from lenet.training.strings.sweeping import discriminative_loss
 from lenet.training.strings.texts import LABELS
+from lenet.reading.decoding.parting import numbers_in
 
 CLASSES = (*LABELS, GAP, RUBBISH)
+GAP_CLASS = CLASSES.index(GAP)
 
 
 def lattice_of(scores):
     return sweep(np.zeros((32, 32), np.float32), lambda ink: scores[None], CLASSES)
 
 
-def read(columns, grammar="digits"):
+def lattice_spelling(columns):
     """A column names the classes that tie in it: `_` is the gap and `?` is rubbish."""
     scores = np.full((len(CLASSES), len(columns)), -30.0)
     for at, column in enumerate(columns):
         scores[[CLASSES.index({"_": GAP, "?": RUBBISH}.get(each, each)) for each in column], at] = 0
-    return interpret(lattice_of(scores), CLASSES, build_grammar(grammar, None, False, LABELS))
+    return lattice_of(scores)
+
+
+def read(columns, grammar="digits"):
+    return interpret(lattice_spelling(columns), CLASSES, build_grammar(grammar, None, False, LABELS))
+
+
+def numbers(columns):
+    """Each number of a line, with its chance."""
+    grammar = build_grammar(None, None, False, LABELS)
+    parts = numbers_in(lattice_spelling(columns), CLASSES, grammar)
+    found = [interpret(part, CLASSES, grammar, penalty) for part, penalty in parts]
+    return [(each.misfit or each.answer, round(each.confidence(1), 2)) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ("28|59", [("28", 1), ("59", 1)]),
+        ("|28|", [("28", 1)]),
+        (["2", "8", "|_", "5", "9"], [("28", 0.5), ("59", 0.5)]),
+        ("?_? 45 ?", [("45", 1)]),
+        (["?", " _", "4"], [("4", 0.5)]),
+        ("4 5", [("45", 1)]),
+        ("?45", [("not-a-character", 0)]),
+        ("-|45", [("no-match", 0)]),
+        ("45^", [("no-match", 0)]),
+    ],
+    ids=str,
+)
+def test_a_line_is_parted_at_breaks_and_words_and_each_doubt_counts(columns, expected):
+    assert numbers(columns) == expected
+
+
+def test_a_mark_that_may_be_a_comma_makes_a_decimal_ambiguous():
+    assert read("1.250", "decimal").reject(2) is None
+    for columns in ("1,250", ["1", ".,", *"250"]):
+        assert (read(columns, "decimal").answer, read(columns, "decimal").reject(2)) == ("1.250", "ambiguous")
 
 
 def test_a_run_of_columns_is_one_character_and_a_gap_parts_two():
@@ -71,7 +110,7 @@ def test_the_training_loss_is_the_graphs_discriminative_forward_loss():
     scores[[1, 2, 3, GAP_CLASS]] = np.random.default_rng(0).normal(size=(4, 7))
     graph = lattice_of(scores).interpretations(CLASSES)
     assert forward(graph) == pytest.approx(0, abs=1e-9)
-    ours = discriminative_loss(torch.from_numpy(scores)[None], torch.tensor([[1, 1, 3, GAP_CLASS]]))
+    ours = discriminative_loss(torch.from_numpy(scores)[None], torch.tensor([[1, 1, 3, NO_CHARACTER]]))
     assert float(ours) == pytest.approx(
         discriminative_forward_loss(graph, [CLASSES[1]] * 2 + [CLASSES[3]])[0]
     )

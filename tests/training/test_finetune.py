@@ -1,5 +1,6 @@
 import csv
 import io
+import resource
 
 import pytest
 import torch
@@ -81,3 +82,13 @@ def test_data_goes_only_with_finetune(tmp_path):
         lenet.train("lenet5", tmp_path, data="usps")
     with pytest.raises(lenet.UsageError, match="needs labelled images"):
         lenet.train("finetune", tmp_path)
+
+
+def test_a_full_disk_at_a_checkpoint_is_one_line(tmp_path):
+    done = run_lenet(
+        *("train", "finetune", "--data", labelled_folder(tmp_path / "scans", "01", SIZES), "--epochs", "1"),
+        cwd=tmp_path,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+    )
+    assert done.returncode == 1
+    assert done.stderr.endswith("training.pt: File too large\n")

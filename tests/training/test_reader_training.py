@@ -11,36 +11,43 @@ from PIL import Image
 import lenet
 from lenet.evaluation.lines import interpretation_of
 from lenet.models.opening import open_reader
-from lenet.nets.registry import ARCHITECTURES
+from lenet.nets.architectures import architectures
+from lenet.nets.swept_convolution import SweptConvolution
 from lenet.reading.pipeline import Pipeline
+from lenet.training import reader_recipe
 from lenet.training.loop import Schedule, fit
-from lenet.training.recipes import RECIPES, readers
-from lenet.training.strings import held_out, rows
+from lenet.training.recipes import numbers, readers, recipes
+from lenet.training.strings import bundles, held_out, segmenting, sweeping
 
 
-def rows_of_digits():
-    """Four rows of five digits."""
-    ink = np.zeros((4, 32, rows.WIDTH), np.uint8)
-    classes = np.full((4, rows.MOST_CHARACTERS), rows.GAP_CLASS)
-    spans = np.zeros((4, rows.MOST_CHARACTERS, 2), np.float32)
+def lines_of_digits():
+    """Four lines of five digits."""
+    ink, spans = np.zeros((4, 32, 192), np.float32), np.zeros((4, 5, 2))
     for number, digit in enumerate(MNIST_DIGITS):
         row, place = divmod(number, 5)
         left, inked = 20 + 30 * place, np.flatnonzero(digit.any(0))
-        ink[row, 2:30, left : left + 28] = digit
-        classes[row, place], spans[row, place] = number % 10, left + inked[[0, -1]]
-    return rows.Rows(ink, classes, spans)
+        ink[row, 2:30, left : left + 28], spans[row, place] = digit / 255, left + inked[[0, -1]]
+    classes = (np.arange(20) % 10).reshape(4, 5).tolist()
+    return bundles.bundle_of(list(map(bundles.MarkedStrip, ink, classes, spans)))
+
+
+STAGES = {
+    "lenet5-sdnn.strings": (sweeping.character_loss, sweeping.string_loss),
+    "lenet5-segmenter.strings": (segmenting.character_loss, segmenting.string_loss),
+    "lenet5-context.numbers": (sweeping.anchored_loss,),
+}
 
 
 def test_each_stage_lowers_its_own_loss(reader_name, tmp_path):
-    recipe, lines = RECIPES[reader_name], rows_of_digits()
+    recipe, lines = recipes()[reader_name], lines_of_digits()
     torch.manual_seed(0)
     small = {name: size if name == "classes" else size // 4 for name, size in recipe.arguments.items()}
-    network = ARCHITECTURES[reader_name.partition(".")[0]](**small)
-    for stage, loss in enumerate(recipe.losses):
+    network = architectures()[reader_name.partition(".")[0]](**small)
+    for stage, loss in enumerate(STAGES[reader_name]):
         seen = []
 
         def batch_loss(batch, done, loss=loss, seen=seen):
-            seen.append(loss(network, lines, batch, done))
+            seen.append(loss(network, lines, done))
             return seen[-1]
 
         fit(network, batch_loss, 4, Schedule(25, 4, 0.02, 0), 0, tmp_path / f"{stage}.pt")
@@ -49,15 +56,22 @@ def test_each_stage_lowers_its_own_loss(reader_name, tmp_path):
 
 def test_a_readers_recipe_writes_a_folder_that_opens(data_set, tmp_path, monkeypatch):
     data_set("emnist")
-    recipe = RECIPES["lenet5-segmenter.strings"]
-    monkeypatch.setattr(rows, "LINES_PER_SHARD", 100)
-    monkeypatch.setattr(readers, "HELD_OUT_STRINGS", 40)
-    monkeypatch.setattr(held_out, "mnist_strings", lambda: held_out.composed_strings(5))
+    recipe = recipes()["lenet5-segmenter.strings"]
+    monkeypatch.setattr(bundles, "LINES_PER_SHARD", 100)
+    monkeypatch.setattr(reader_recipe, "HELD_OUT_STRINGS", 40)
+    monkeypatch.setattr(held_out, "mnist_strings", lambda labels: held_out.composed_strings(5, labels))
     # So short a run reads nothing from scratch, and could not be calibrated.
     trained = lenet.load_torch(recipe.name)
-    monkeypatch.setitem(ARCHITECTURES, "lenet5-segmenter", lambda **_: trained)
+    monkeypatch.setitem(architectures(), "lenet5-segmenter", lambda **_: trained)
     monkeypatch.setitem(
-        RECIPES, recipe.name, replace(recipe, schedule=readers.TwoStages(100, 1, 1e-4, 1, 1e-4, 8, 0))
+        recipes(),
+        recipe.name,
+        replace(
+            recipe,
+            schedule=readers.TwoStages(
+                1, 8, 1e-4, 0, lines=100, character_epochs=1, character_learning_rate=1e-4
+            ),
+        ),
     )
     folder = lenet.train("lenet5-segmenter", tmp_path / "reader")
     assert lenet.model_info(folder).calibration.images == 40
@@ -70,7 +84,33 @@ def test_a_card_states_its_error_on_mnist_strings(reader_name, data_set):
     pipeline = Pipeline.of(model)
     wrong = sum(
         interpretation_of(pipeline(Image.fromarray(grey), grammar)).answer != truth
-        for grey, grammar, truth in held_out.mnist_strings()
+        for grey, grammar, truth in held_out.mnist_strings(model.record.labels)
     )
     (stated,) = (each for each in model.record.results if each.data == held_out.MNIST_STRINGS)
     assert (wrong, stated.total) == (pytest.approx(stated.count, abs=2), 2000)
+
+
+def test_the_context_network_starts_as_its_parent():
+    (recipe,), ink = numbers.RECIPES, torch.from_numpy(lines_of_digits().ink)[:, None] / 255
+    numbers.inherit(network := architectures()["lenet5-context"](**recipe.arguments))
+    parent = lenet.load_torch(numbers.PARENT)(ink)
+    kept = [*range(parent.shape[1] - 2), -2, -1]
+    torch.testing.assert_close(network(ink)[:, kept], parent, atol=2e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "geometry", [{"stride": 2}, {"padding": 1}, {"padding": (0, 3), "dilation": (1, 3)}], ids=str
+)
+def test_the_quick_backward_step_gives_pytorchs_gradients(geometry):
+    torch.manual_seed(0)
+    layer, maps = SweptConvolution(3, 4, (2, 3), **geometry), torch.randn(2, 3, 7, 12, requires_grad=True)
+    quick, usual = (
+        torch.autograd.grad(layer.train(mode)(maps).square().sum(), [maps, *layer.parameters()])
+        for mode in (True, False)
+    )
+    torch.testing.assert_close(quick, usual, atol=1e-4, rtol=1e-4)
+
+
+def test_a_device_that_is_not_there_is_wrong_usage(tmp_path):
+    with pytest.raises(lenet.UsageError, match="cannot use the device"):
+        lenet.train("numbers", tmp_path / "reader", device="abacus")

@@ -4,11 +4,13 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from lenet.errors import LenetError
+
+ANYONE_WRITES = 0o222
 
 
 def cache_folder() -> Path:
@@ -24,17 +26,34 @@ def temporary_beside(path: Path) -> Path:
     return path.absolute().parent / f".lenet-{os.urandom(6).hex()}.tmp"
 
 
+def require_writable(path: Path) -> None:
+    """Renaming over a file needs no right to write to it, and root has every right, so we look."""
+    if os.path.exists(path) and not (os.access(path, os.W_OK) and path.stat().st_mode & ANYONE_WRITES):
+        raise LenetError(f"cannot write {path}: it is write-protected")
+
+
+def copy_permissions(old: Path, new: Path) -> None:
+    if old.exists():
+        if hasattr(os, "chown"):
+            with suppress(OSError):  # Only root may give a file away.
+                os.chown(new, old.stat().st_uid, old.stat().st_gid)
+        with suppress(PermissionError):  # Some file systems have no modes.
+            shutil.copymode(old, new)
+
+
 @contextmanager
 def atomic_writer(path: Path) -> Iterator[BinaryIO]:
-    """Yield a file that replaces `path` only once it is whole."""
+    """Yield a file that replaces `path` only once it is whole, and that has its permissions."""
     if os.path.exists(path) and not os.path.isfile(path):
         raise LenetError(f"cannot write {path}: it is a folder, a pipe or a device")
+    require_writable(path)
     target = Path(os.path.realpath(path))  # Write through a link, and keep the link.
     temporary = temporary_beside(target)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("xb") as file:
+                copy_permissions(target, temporary)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
@@ -57,6 +76,11 @@ def link_or_copy(source: str | Path, target: str | Path) -> None:
         shutil.copy2(source, target)
 
 
+def aside_of(folder: Path) -> Path:
+    """A fresh name for its old content, which the user will notice."""
+    return folder.with_name(f"{folder.name}.{os.urandom(3).hex()}.old")
+
+
 def exchange(first: Path, second: Path) -> None:
     """Swap two folders, in one step where the system can: Linux and macOS, on most local file systems."""
     import ctypes
@@ -71,8 +95,7 @@ def exchange(first: Path, second: Path) -> None:
         return
     if hasattr(library, "renamex_np") and library and library.renamex_np(*paths, swap) == 0:
         return
-    # A kill between these steps leaves the old folder whole, under a name that the user will notice.
-    aside = second.with_name(f"{second.name}.{os.urandom(3).hex()}.old")
+    aside = aside_of(second)  # A kill between these steps leaves the old folder whole there.
     second.rename(aside)
     try:
         first.rename(second)

@@ -19,9 +19,5 @@ def for_markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&#~$]", r"\\\g<0>", for_terminal(text))
 
 
-def for_html(text: str) -> str:
-    return re.sub("[&<>\"']", lambda match: f"&#{ord(match[0])};", for_terminal(text))
-
-
 def percent(fraction: float) -> str:
     return f"{fraction:.2%}"

@@ -10,7 +10,7 @@ from lenet.evaluation.trials import GrammarOptions, run_trial
 from lenet.inference.rejection import least_margin
 from lenet.models.model import ModelName
 from lenet.models.opening import open_as
-from lenet.models.record import reading_images
+from lenet.models.record import ImageRecord
 from lenet.web.report import page
 
 
@@ -25,12 +25,13 @@ def evaluate(
     grammar: str | None = None,
     pattern: str | None = None,
     ignore_marks: bool = False,
+    threads: int | None = None,
 ) -> Evaluation:
     """Without `data`, on the model's own test set. `report` is a folder that gets an index.html.
 
-    The last three arguments are for a reader, as in `Reader`.
+    `grammar`, `pattern` and `ignore_marks` are for a reader, as in `Reader`.
     """
-    opened = open_as(model, reading_images)
+    opened = open_as(model, ImageRecord)
     record = opened.record
     chosen = least_margin(record.calibration, max_error, margin, reject)
     if data is None and record.dataset not in PUBLIC_SETS:
@@ -38,7 +39,9 @@ def evaluate(
     if report is not None:
         page.require_free(Path(report))
     options = GrammarOptions(grammar, pattern, ignore_marks)
-    trial = run_trial(opened, record.dataset if data is None else data, options, to_calibrate=False)
+    trial = run_trial(
+        opened, record.dataset if data is None else data, options, to_calibrate=False, threads=threads
+    )
     evaluation = summarise(trial, record, chosen)
     if report is not None:
         page.write(Path(report), evaluation, trial, record.calibration.temperature)

@@ -1,5 +1,6 @@
 """The classifier: decode, frame, score, judge."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -9,18 +10,23 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from lenet.classifying.judging import allowed_classes, judge
 from lenet.classifying.result import Result
 from lenet.classifying.sessions import open_sessions
 from lenet.errors import ImageError
-from lenet.images.decoding import ImageSource, decode, name_of, several
+from lenet.images.decoding import decode
+from lenet.images.sources import ImageSource, Taken, take, take_each
+from lenet.inference.outcome import require_readable
 from lenet.inference.rejection import BLANK, REASONS, least_margin
 from lenet.inference.runtime import Floats
-from lenet.inference.streaming import map_batches
+from lenet.inference.streaming import checked_threads, map_batches
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_MODEL, is_shipped
 from lenet.models.opening import open_model
+
+Pixels = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,7 @@ class Classifier:
 
     Give at most one of `max_error` (a fraction), `margin` and `reject=False`; otherwise the model's default
     rule applies. `only` limits the answer to some labels: a list of them, or a string such as "1-9".
+    `threads` limits `classify_many`, which otherwise takes every core.
     """
 
     def __init__(
@@ -45,10 +52,16 @@ class Classifier:
         margin: float | None = None,
         reject: bool = True,
         only: Iterable[str | int] | None = None,
+        threads: int | None = None,
     ) -> None:
+        self._threads = checked_threads(threads)
         self._model = open_model(model)
         self._least_margin = least_margin(self._model.record.calibration, max_error, margin, reject)
         self._allowed = allowed_classes(self._model.record, only)
+        if max_error is not None and not self._allowed.all():
+            logging.getLogger("lenet").warning(
+                "the maximum error was calibrated on all labels, so it is not promised with only some of them"
+            )
         self._frontend, self._network = open_sessions(self._model)
 
     @property
@@ -61,44 +74,36 @@ class Classifier:
 
     def classify(self, image: ImageSource) -> Result:
         """Raises ImageError if the image cannot be read."""
-        (result,) = self._classify_batch([image])
-        if result.error:
-            raise ImageError(f"{result.source}: {result.error}" if result.source else result.error)
+        (result,) = self._classify_batch([take(image, decode)])
+        require_readable(result)
         return result
 
     def classify_many(self, images: Iterable[ImageSource]) -> Iterator[Result]:
         """A result for each image, in order, from all cores. An unreadable one has its `error` set."""
-        return map_batches(self._classify_batch, several(images))
+        return map_batches(self._classify_batch, take_each(images, decode), self._threads)
 
     def show(self, images: Iterable[ImageSource], output: str | os.PathLike[str]) -> list[Result]:
         """As `classify_many`, and write a PNG of each input, what the network saw and the scores."""
-        from lenet.classifying.picture import draw_row
-        from lenet.inference import picture
+        from lenet.classifying.picture import draw_result
+        from lenet.inference.picture import heading, show
 
-        results, rows = [], []
-        for image in picture.check_inputs(several(images), Path(output)):
+        def draw(image: Taken[Pixels]) -> tuple[list[Result], list[Image.Image]]:
             try:
-                pixels = decode(image)
+                pixels = image.decoded()
             except ImageError as error:
-                results.append(Result(name_of(image), self.name, error=str(error)))
-                rows.append(draw_row(results[-1]))
-            else:
-                framed = self._frame(image, pixels)
-                results += self._answer([framed])
-                rows.append(draw_row(results[-1], pixels, framed.ink[0]))
-        picture.save(rows, Path(output))
-        return results
+                return [failed := Result(image.name, self.name, error=str(error))], [heading(failed)]
+            (result,) = self._answer([framed := _Framed(image.name, *self._frontend(pixels))])
+            return [result], [heading(result), draw_result(result, pixels, framed.ink[0])]
 
-    def _frame(self, image: ImageSource, pixels: NDArray[np.uint8]) -> _Framed:
-        return _Framed(name_of(image), *self._frontend(pixels))
+        return show(take_each(images, decode), Path(output), draw)
 
-    def _classify_batch(self, images: list[ImageSource]) -> list[Result]:
+    def _classify_batch(self, images: list[Taken[Pixels]]) -> list[Result]:
         slots: list[_Framed | Result] = []
         for image in images:
             try:
-                slots.append(self._frame(image, decode(image)))
+                slots.append(_Framed(image.name, *self._frontend(image.decoded())))
             except ImageError as error:
-                slots.append(Result(name_of(image), self.name, error=str(error)))
+                slots.append(Result(image.name, self.name, error=str(error)))
         answers = self._answer([slot for slot in slots if isinstance(slot, _Framed)])
         return [next(answers) if isinstance(slot, _Framed) else slot for slot in slots]
 
@@ -127,10 +132,11 @@ class Classifier:
 
     # The graphs travel in the pickle, so a worker needs no copy of the model's folder.
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._model, self._least_margin, self._allowed
+        return self._model, self._least_margin, self._allowed, self._threads
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._model, self._least_margin, self._allowed = state
+        self._model, self._least_margin, self._allowed, *threads = state
+        self._threads = threads[0] if threads else None  # Pickles of format 1 have none.
         self._frontend, self._network = open_sessions(self._model)
 
 
@@ -145,8 +151,11 @@ def classify(
     margin: float | None = None,
     reject: bool = True,
     only: Iterable[str | int] | None = None,
+    threads: int | None = None,
 ) -> Result:
-    """Classify a path, bytes, a Pillow image or an array. The other arguments are those of `Classifier`."""
+    """Classify a path, bytes, a file, a Pillow image or an array. The rest is as for `Classifier`."""
     load: Callable[..., Classifier] = _shipped_classifier if is_shipped(model) else Classifier
     only = only if only is None or isinstance(only, str) else tuple(only)
-    return load(model, max_error=max_error, margin=margin, reject=reject, only=only).classify(image)
+    return load(
+        model, max_error=max_error, margin=margin, reject=reject, only=only, threads=threads
+    ).classify(image)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from lenet.inference.outcome import describe
+from lenet.inference.outcome import Outcome
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Outcome):
     """The fields are the keys of `lenet classify --json`."""
 
     source: str | None  # the path as given; None for an image in memory
@@ -18,7 +18,3 @@ class Result:
     scores: dict[str, float] | None = None
     reject: str | None = None
     error: str | None = None
-
-    def describe(self) -> str:
-        """The outcome in words for people, which may change between releases."""
-        return describe(self.label, self.best, self.confidence, self.reject, self.error)

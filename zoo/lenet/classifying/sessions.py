@@ -31,6 +31,4 @@ def open_sessions(model: Model[ModelRecord]) -> tuple[FrontEndSession, NetworkSe
         raise ModelError(f"{damaged}: its front end does not fit its network")
     if scores.shape != (2, len(model.record.classes)):
         raise ModelError(f"{damaged}: its labels do not fit its network")
-    if not np.isfinite(scores).all():
-        raise ModelError(f"{damaged}: its scores are not numbers")
     return frontend, network

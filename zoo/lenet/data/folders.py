@@ -5,12 +5,7 @@ from collections.abc import Callable, Iterator
 
 from PIL import Image
 
-from lenet.images.decoding import FORMATS
-
-IMAGE_SUFFIXES = (
-    ".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff",
-    ".pgm", ".pbm", ".ppm", ".pnm", ".avif", ".heic", ".heif",
-)  # fmt: skip
+from lenet.images.formats import FORMATS, SUFFIXES
 
 
 def is_hidden(name: str) -> bool:
@@ -22,7 +17,7 @@ def is_image(path: str) -> bool:
     """A file with an image's suffix always counts, so that a damaged one is reported and not passed over."""
     if os.path.exists(path) and not os.path.isfile(path):  # Opening a pipe would wait for ever.
         return False
-    if path.lower().endswith(IMAGE_SUFFIXES):
+    if path.lower().endswith(SUFFIXES):
         return True
     try:
         Image.open(path, formats=FORMATS).close()

@@ -83,13 +83,13 @@ def _tidy(label: str, known: Container[str]) -> str:
     return RUBBISH if label.lower() == RUBBISH else label
 
 
-def _refuse(error: OSError) -> NoReturn:
+def refuse_unreadable(error: OSError) -> NoReturn:
     raise DataError(f"cannot read {error.filename}: {error.strerror}") from error
 
 
 def _entries(folder: str) -> tuple[list[str], list[str]]:
     """The names of a folder's subfolders, and the paths of its other files."""
-    _, folders, files = next(os.walk(folder, onerror=_refuse))
+    _, folders, files = next(os.walk(folder, onerror=refuse_unreadable))
     return (
         sorted(name for name in folders if not is_hidden(name)),
         [os.path.join(folder, name) for name in files if not is_hidden(name)],
@@ -105,7 +105,11 @@ def _is_a_label(folder: str, known: Container[str]) -> bool:
     elif inner_labels or not any(map(is_image, files)):
         return False
     else:  # A new label with further images below it, or a group with a stray image?
-        rivals = [inner for inner in inner_names if any(images_under(os.path.join(folder, inner), _refuse))]
+        rivals = [
+            inner
+            for inner in inner_names
+            if any(images_under(os.path.join(folder, inner), refuse_unreadable))
+        ]
     if rivals:
         raise DataError(
             f"{os.path.join(folder, rivals[0])}: both '{name}' and '{rivals[0]}' could be the label; "
@@ -121,7 +125,7 @@ def _from_folder(folder: str, known: Container[str], depth: int = 0) -> Iterator
     for name in names:
         if _is_a_label(path := os.path.join(folder, name), known):
             label = _tidy(name, known)
-            yield from (Example(image, label) for image in images_under(path, _refuse))
+            yield from (Example(image, label) for image in images_under(path, refuse_unreadable))
         elif depth < MAX_GROUPS:
             yield from _from_folder(path, known, depth + 1)
         elif _entries(path)[0]:

@@ -8,12 +8,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from lenet.data.folders import IMAGE_SUFFIXES
 from lenet.errors import DataError
+from lenet.images.formats import SUFFIXES
 
 MAX_BYTES = 64_000_000
 DELIMITERS = ",;\t"
 SAMPLED_ROWS = 100
+OTHER_FORMATS = {
+    b"PK\x03\x04": "a workbook (.xlsx, .ods) or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls)",
+    b"%PDF-": "a PDF",
+}
 # Headers that name the label column, the surest first. They matter only in a table of more than two columns.
 LABEL_HEADERS = (
     {"label", "labels"},
@@ -41,6 +46,9 @@ def _text(table: Path) -> str:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise DataError(f"{table} is larger than the limit of {MAX_BYTES // 10**6} MB for a label table")
+        for start, kind in OTHER_FORMATS.items():
+            if content.startswith(start):
+                raise DataError(f"{table} is {kind}, and no text table; save its rows as CSV UTF-8")
         return content.decode("utf-8-sig")
     except OSError as error:
         raise DataError(f"cannot read {table}: {error.strerror}") from error
@@ -63,26 +71,50 @@ def _rows(text: str, delimiter: str, table: Path) -> Iterator[Row]:
         raise DataError(f"{table}, line {line}: {error}; is a quotation mark left open?") from error
 
 
-def _resolve(cell: str, table: Path) -> str:
-    as_written = os.path.join(table.parent, cell)
+def _resolve(cell: str, home: Path) -> str:
+    as_written = os.path.join(home, cell)
     if "\\" not in cell or os.path.exists(as_written):
         return as_written
-    return os.path.join(table.parent, cell.replace("\\", "/"))
+    return os.path.join(home, cell.replace("\\", "/"))
 
 
-def _likeness(cell: str, table: Path) -> int:
+def _likeness(cell: str, home: Path) -> int:
     """How surely a cell names an image: 2 if the file is there, and 1 if it only has an image's suffix."""
-    return 2 if os.path.isfile(_resolve(cell, table)) else cell.lower().endswith(IMAGE_SUFFIXES)
+    return 2 if os.path.isfile(_resolve(cell, home)) else cell.lower().endswith(SUFFIXES)
 
 
-def _layout(text: str, table: Path) -> tuple[str, int]:
+def _sample(text: str, delimiter: str, table: Path) -> list[Row]:
+    lines = text.lstrip().splitlines(keepends=True)[:SAMPLED_ROWS]
+    return [row for row in _rows("".join(lines), delimiter, table) if len(row.cells) > 1]
+
+
+def _home(text: str, table: Path) -> Path:
+    """Where its paths start: at the table or, if no file is found from there, where a command wrote it from.
+
+    In `classify scans/ --csv > scans/out.csv` that is a folder above the table, or else the current one.
+    """
+    cells = {
+        cell for each in DELIMITERS for row in _sample(text, each, table) for cell in row.cells[:SAMPLED_ROWS]
+    }
+    inner = Path(os.path.abspath(table.parent))
+
+    def holds_them(home: Path, within: Path | None = None) -> bool:
+        paths = filter(os.path.isfile, (_resolve(cell, home) for cell in cells if not os.path.isabs(cell)))
+        return any(within is None or within in Path(os.path.abspath(path)).parents for path in paths)
+
+    if holds_them(table.parent):
+        return table.parent
+    above = next((folder for folder in inner.parents if holds_them(folder, inner)), None)
+    return above or (Path() if holds_them(Path()) else table.parent)
+
+
+def _layout(text: str, table: Path, home: Path) -> tuple[str, int]:
     """The delimiter and the column under which the first rows hold the most image paths."""
     found = {}
     for delimiter in DELIMITERS:
-        sample = "".join(text.lstrip().splitlines(keepends=True)[:SAMPLED_ROWS])
-        rows = [row for row in _rows(sample, delimiter, table) if len(row.cells) > 1]
+        rows = _sample(text, delimiter, table)
         for column in range(min(max((len(row.cells) for row in rows), default=0), SAMPLED_ROWS)):
-            found[delimiter, column] = sum(_likeness(row.cell(column), table) for row in rows)
+            found[delimiter, column] = sum(_likeness(row.cell(column), home) for row in rows)
     best = max(found, key=found.__getitem__, default=None)
     if best is None or not found[best]:
         raise DataError(
@@ -118,9 +150,10 @@ def _label_column(header: Row | None, rows: list[Row], path_column: int, table: 
 
 def read_table(table: Path, of_numbers: bool = False) -> list[Entry]:
     text = _text(table)
-    delimiter, path_column = _layout(text, table)
+    home = _home(text, table)
+    delimiter, path_column = _layout(text, table, home)
     rows = list(_rows(text, delimiter, table))
-    first = next(at for at, row in enumerate(rows) if _likeness(row.cell(path_column), table))
+    first = next(at for at, row in enumerate(rows) if _likeness(row.cell(path_column), home))
     above, rows = [row for row in rows[:first] if sum(map(bool, row.cells)) > 1], rows[first:]
     header = above[-1] if above else None
     label_column = _label_column(header, rows, path_column, table)
@@ -145,5 +178,5 @@ def read_table(table: Path, of_numbers: bool = False) -> list[Entry]:
                 f"{table}, line {row.line}: there are more cells than the header names; "
                 "put a label that holds a comma in quotation marks"
             )
-        entries.append(Entry(_resolve(path, table), label, row.line))
+        entries.append(Entry(_resolve(path, home), label, row.line))
     return entries

@@ -12,16 +12,18 @@ from lenet.data.labelled import Example, Labelled
 from lenet.errors import DataError
 from lenet.evaluation.loading import Loader
 from lenet.evaluation.scoring import Judged
-from lenet.images.decoding import ImageSource, decode_page
+from lenet.images.decoding import decode_page
+from lenet.images.sources import Still
 from lenet.inference.rejection import REASONS, Verdicts
 from lenet.models.record import RUBBISH
-from lenet.reading.decoding.grammars import answer_to
+from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to
 from lenet.reading.decoding.graphs import Transducer
 from lenet.reading.decoding.interpreting import NOTHING, Interpretation
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine
 
 NO_ANSWER = -1
+CONFIDENT = 2.2  # as a margin: odds of nine to one
 
 
 @dataclass(frozen=True)
@@ -65,15 +67,18 @@ class ScoredLines(Judged):
 
 def longest(lines: list[ReadLine]) -> ReadLine | None:
     """An image has one label, so one of its lines stands for it."""
-    return max(lines, key=lambda line: line.strip.line.xs[-1] - line.strip.line.xs[0], default=None)
+    return max(lines, key=lambda line: line.width, default=None)
 
 
 def interpretation_of(lines: list[ReadLine]) -> Interpretation:
-    line = longest(lines)
-    return NOTHING if line is None else replace(line.interpretation, glyphs=[], seen=[])
+    """Its answer is the label that `read --no-reject` gives."""
+    if (line := longest(lines)) is None:
+        return NOTHING
+    found = replace(line.interpretation, glyphs=[], seen=[])
+    return replace(found, answer=None) if found.reject(None) else found
 
 
-def _truth(example: Example, grammar: Transducer) -> str | None:
+def truth_of(example: Example, grammar: Transducer, as_sums: bool) -> str | None:
     """What the grammar makes of the label, so that it may be given as written or as the plain number."""
     if example.label == RUBBISH:
         return None
@@ -81,6 +86,12 @@ def _truth(example: Example, grammar: Transducer) -> str | None:
     truth = answer_to(text, grammar)
     if "." not in (truth or "") and re.fullmatch("[0-9]+[.,]0", text):  # A spreadsheet's 1500.0.
         truth = answer_to(text[:-2], grammar)
+    if truth and (UNSURE_POINT in truth or (as_sums and re.fullmatch(r"\D*[1-9]\d{0,2}\.\d{3}\D*", text))):
+        whole, fraction = re.findall(r"\d+", text)
+        raise DataError(
+            f"{example.place}: the mark in '{example.label}' may part thousands or be the decimal point; "
+            f"write {whole}{fraction} or {whole}.{fraction[: 2 if as_sums else 3]}"
+        )
     if truth is None:
         raise DataError(
             f"{example.place}: '{example.label}' does not fit the grammar; choose another, or call it "
@@ -89,12 +100,33 @@ def _truth(example: Example, grammar: Transducer) -> str | None:
     return truth
 
 
+def _without_zeros(number: str) -> str:
+    return (number.rstrip("0").rstrip(".") if "." in number else number).lstrip("0")
+
+
+def warn_of_lost_zeros(examples: list[Example], scored: ScoredLines) -> None:
+    truths = [*scored.strings, None]
+    suspects = [
+        (example, found.answer)
+        for example, found, truth, best in zip(examples, scored.found, scored.truth, scored.best, strict=True)
+        if found.answer and best != truth and found.margin > CONFIDENT and (label := truths[truth])
+        if len(found.answer) > len(label) and _without_zeros(found.answer) == _without_zeros(label)
+    ]
+    if suspects:
+        example, answer = suspects[0]
+        logging.getLogger("lenet").warning(
+            f"{len(suspects):,} labels lack only leading zeros, or closing ones, that were clearly read: "
+            f"{example.place} has '{example.label}' for {answer}. "
+            "A spreadsheet drops them unless the column is text"
+        )
+
+
 def score_lines(
     data: Labelled, loader: Loader, pipeline: Pipeline, grammar: Transducer, as_sums: bool
 ) -> tuple[ScoredLines, list[Example]]:
-    truths = {example.label: _truth(example, grammar) for example in data.examples}
+    truths = {example.label: truth_of(example, grammar, as_sums) for example in data.examples}
 
-    def read(image: ImageSource) -> tuple[Interpretation, int]:
+    def read(image: Still) -> tuple[Interpretation, int]:
         lines = pipeline(decode_page(image).grey, grammar)
         return interpretation_of(lines), len(lines)
 
@@ -102,4 +134,6 @@ def score_lines(
     if crowded := sum(each.content[1] > 1 for each in loaded):
         logging.getLogger("lenet").warning(f"{crowded:,} images hold several lines; only the longest counts")
     examples, found = [each.example for each in loaded], [each.content[0] for each in loaded]
-    return ScoredLines.of(data.title, [truths[each.label] for each in examples], found, as_sums), examples
+    scored = ScoredLines.of(data.title, [truths[each.label] for each in examples], found, as_sums)
+    warn_of_lost_zeros(examples, scored)
+    return scored, examples

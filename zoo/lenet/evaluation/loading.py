@@ -15,7 +15,8 @@ from lenet.classifying.sessions import FrontEndSession
 from lenet.data.labelled import Example, Labelled
 from lenet.errors import DataError, ImageError
 from lenet.files import sha256
-from lenet.images.decoding import ImageSource, decode
+from lenet.images.decoding import decode
+from lenet.images.sources import Still
 from lenet.inference.runtime import Floats
 from lenet.inference.streaming import map_batches
 
@@ -42,7 +43,7 @@ class Framed(NamedTuple):
     blank: bool
 
 
-def image_of(example: Example) -> ImageSource:
+def image_of(example: Example) -> Still:
     return example.source if example.pixels is None else example.pixels
 
 
@@ -53,7 +54,7 @@ def _hash_of(example: Example) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _load(example: Example, process: Callable[[ImageSource], T]) -> Loaded[T] | str:
+def _load(example: Example, process: Callable[[Still], T]) -> Loaded[T] | str:
     try:
         if example.pixels is None and os.path.exists(example.source) and not os.path.isfile(example.source):
             raise ImageError("it is a folder, a pipe or a device")
@@ -68,11 +69,14 @@ class Loader:
     trained_on: Collection[str] = ()
     # Copies of one image are one piece of evidence, so a guarantee must not count each.
     drop_repeats: bool = False
+    threads: int | None = None
     left_out: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(LEFT_OUT, 0)))
 
-    def load(self, data: Labelled, process: Callable[[ImageSource], T]) -> Iterator[Loaded[T]]:
+    def load(self, data: Labelled, process: Callable[[Still], T]) -> Iterator[Loaded[T]]:
         trained_on, seen, kept = set(self.trained_on), set(), 0
-        outcomes = map_batches(lambda batch: [_load(example, process) for example in batch], data.examples)
+        outcomes = map_batches(
+            lambda batch: [_load(example, process) for example in batch], data.examples, self.threads
+        )
         for loaded in tqdm(
             outcomes, total=len(data.examples), unit="image", delay=1, disable=None, leave=False
         ):

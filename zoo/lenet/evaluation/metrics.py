@@ -10,7 +10,7 @@ from lenet.evaluation.lines import ScoredLines
 from lenet.evaluation.scoring import Judged
 from lenet.evaluation.trials import Trial
 from lenet.inference.rejection import ACCEPTED
-from lenet.models.record import RUBBISH, ModelRecord, ReaderRecord
+from lenet.models.record import RUBBISH, ImageRecord
 
 COVERAGES = (1, 0.99, 0.98, 0.95, 0.9, 0.8, 0.7, 0.5)
 
@@ -92,7 +92,7 @@ def _confusion(scored: Judged, best: NDArray[np.intp], labels: tuple[str, ...]) 
     return list(counts.tolist())
 
 
-def summarise(trial: Trial, record: ModelRecord | ReaderRecord, margin: float | None) -> Evaluation:
+def summarise(trial: Trial, record: ImageRecord, margin: float | None) -> Evaluation:
     scored, truth = trial.scored, trial.scored.truth
     verdicts = scored.judge(record.calibration.temperature, margin)
     accepted, mistaken = verdicts.reject == ACCEPTED, verdicts.best != truth

@@ -14,7 +14,7 @@ from lenet.models.folder import NETWORK
 from lenet.models.metadata import stamp
 from lenet.models.model import ModelName
 from lenet.models.opening import open_as, read_binaries
-from lenet.models.record import Calibration, reading_images
+from lenet.models.record import Calibration, ImageRecord
 from lenet.models.saving import model_files, require_replaceable, write_folder
 
 
@@ -36,15 +36,18 @@ def calibrate(
     grammar: str | None = None,
     pattern: str | None = None,
     ignore_marks: bool = False,
+    threads: int | None = None,
 ) -> Calibrated:
     """Write `model` to the folder `output`, which may be its own, calibrated on `data`.
 
-    The last three arguments are for a reader, as in `Reader`.
+    `grammar`, `pattern` and `ignore_marks` are for a reader, as in `Reader`.
     """
-    opened, output = open_as(model, reading_images), Path(output)
+    opened, output = open_as(model, ImageRecord), Path(output)
     require_replaceable(output)
     record, binaries = opened.record, read_binaries(opened.path)[1]
-    trial = run_trial(opened, data, GrammarOptions(grammar, pattern, ignore_marks), to_calibrate=True)
+    trial = run_trial(
+        opened, data, GrammarOptions(grammar, pattern, ignore_marks), to_calibrate=True, threads=threads
+    )
     scored = trial.scored
     fitted = calibration.calibrate(scored)
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from lenet.classifying.judging import judge
 from lenet.classifying.sessions import FrontEndSession
-from lenet.images.decoding import ImageSource, decode
+from lenet.images.decoding import decode
+from lenet.images.sources import Still
 from lenet.inference.rejection import ACCEPTED, REASONS, Verdicts
 from lenet.inference.runtime import Floats, NetworkSession
 from lenet.inference.streaming import map_batches
@@ -59,7 +60,7 @@ class Scorer:
     network: NetworkSession
     labels: int
 
-    def frame(self, images: Iterable[ImageSource]) -> tuple[Floats, NDArray[np.bool_]]:
+    def frame(self, images: Iterable[Still]) -> tuple[Floats, NDArray[np.bool_]]:
         framed = map_batches(lambda batch: [self.frontend(decode(image)) for image in batch], images)
         ink, blank = zip(*framed, strict=True)
         return np.stack(ink), np.array(blank)
@@ -68,7 +69,7 @@ class Scorer:
         """Straight into the network, with no front end."""
         return Scored(data, self.labels, truth, self._scores(ink), np.zeros(len(ink), bool))
 
-    def score_images(self, data: str, images: Iterable[ImageSource], truth: NDArray[np.int64]) -> Scored:
+    def score_images(self, data: str, images: Iterable[Still], truth: NDArray[np.int64]) -> Scored:
         ink, blank = self.frame(images)
         return Scored(data, self.labels, truth, self._scores(ink), blank)
 

@@ -13,10 +13,12 @@ from lenet.errors import UsageError
 from lenet.evaluation.lines import ScoredLines, longest, score_lines
 from lenet.evaluation.loading import Loader, truth_of
 from lenet.evaluation.scoring import Scored, Scorer
-from lenet.images.decoding import ImageSource, decode, decode_page
+from lenet.images.decoding import decode, decode_page
+from lenet.images.sources import Still
 from lenet.inference.runtime import Floats
+from lenet.inference.streaming import checked_threads
 from lenet.models.model import Model, warn_if_training_files_unknown
-from lenet.models.record import ModelRecord, ReaderRecord
+from lenet.models.record import ImageRecord, ModelRecord, ReaderRecord
 from lenet.reading.decoding.grammars import build_grammar
 from lenet.reading.pipeline import Pipeline
 
@@ -26,6 +28,11 @@ class GrammarOptions(NamedTuple):
     pattern: str | None = None
     ignore_marks: bool = False
 
+    @property
+    def as_sums(self) -> bool:
+        """Whether 12.5 and 12.50 are the same."""
+        return self.name == "amount" and not self.ignore_marks
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -33,7 +40,7 @@ class Trial:
     examples: list[Example]
     answers: Sequence[str]  # for each value of a verdict's `best`
     left_out: dict[str, int]
-    seen_in: Callable[[ImageSource], Floats | None]  # the ink that the network got
+    seen_in: Callable[[Still], Floats | None]  # the ink that the network got
 
 
 def _score(
@@ -51,7 +58,6 @@ def _score(
 
 def _of_characters(model: Model[ModelRecord], data: DataName, loader: Loader) -> Trial:
     record = model.record
-    warn_if_training_files_unknown(model)
     labelled, scorer = (
         open_data(data, "test", record.labels),
         Scorer(*open_sessions(model), len(record.labels)),
@@ -82,9 +88,9 @@ def _of_characters(model: Model[ModelRecord], data: DataName, loader: Loader) ->
 
 def _of_lines(model: Model[ReaderRecord], data: DataName, loader: Loader, options: GrammarOptions) -> Trial:
     pipeline, grammar = Pipeline.of(model), build_grammar(*options, model.record.labels)
-    scored, examples = score_lines(open_numbers(data), loader, pipeline, grammar, options.name == "amount")
+    scored, examples = score_lines(open_numbers(data), loader, pipeline, grammar, options.as_sums)
 
-    def seen_in(image: ImageSource) -> Floats | None:
+    def seen_in(image: Still) -> Floats | None:
         line = longest(pipeline(decode_page(image).grey, grammar))
         return None if line is None else line.strip.ink
 
@@ -92,12 +98,17 @@ def _of_lines(model: Model[ReaderRecord], data: DataName, loader: Loader, option
 
 
 def run_trial(
-    model: Model[ModelRecord | ReaderRecord], data: DataName, options: GrammarOptions, to_calibrate: bool
+    model: Model[ImageRecord],
+    data: DataName,
+    options: GrammarOptions,
+    to_calibrate: bool,
+    threads: int | None,
 ) -> Trial:
-    record, graphs = model.record, (model.network, model.frontend, model.path)
-    loader = Loader(record.training_files, drop_repeats=to_calibrate)
+    record = model.record
+    warn_if_training_files_unknown(model)
+    loader = Loader(record.training_files, drop_repeats=to_calibrate, threads=checked_threads(threads))
     if isinstance(record, ReaderRecord):
-        return _of_lines(Model(record, *graphs), data, loader, options)
+        return _of_lines(model.as_a(ReaderRecord), data, loader, options)
     if options != GrammarOptions():
         raise UsageError(f"{record.name} reads one character, and takes no grammar, pattern or marks")
-    return _of_characters(Model(record, *graphs), data, loader)
+    return _of_characters(model.as_a(ModelRecord), data, loader)

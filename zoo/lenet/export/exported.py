@@ -7,22 +7,36 @@ from pathlib import Path
 import onnx
 
 from lenet.classifying.sessions import open_sessions
-from lenet.data.folders import IMAGE_SUFFIXES
 from lenet.errors import ModelError, UsageError
 from lenet.export import one_file
 from lenet.export.functions import with_functions
 from lenet.export.portable import OPSET
 from lenet.export.quantising import quantise
 from lenet.files import write_atomically
+from lenet.images.formats import SUFFIXES
 from lenet.inference.rejection import least_margin
 from lenet.models.exported_file import set_shape
 from lenet.models.folder import FOLDER_FILES, FRONTEND, NETWORK, TORCH_WEIGHTS, read_checked, read_record
 from lenet.models.metadata import stamp
 from lenet.models.model import ModelName
 from lenet.models.opening import locate, open_as, open_model
-from lenet.models.record import NetworkRecord, ReaderRecord, Record, reading_images
+from lenet.models.record import ImageRecord, ModelRecord, Record
 
 MAX_BATCH, MAX_SIDE = 65_536, 8192
+OTHER_FORMATS = {
+    "LiteRT": ".tflite .lite .litertlm",
+    "PyTorch": ".pt .pth .pt2 .pte .ptl .torchscript .ckpt .safetensors",
+    "Core ML": ".mlmodel .mlpackage .mlmodelc",
+    "Keras": ".h5 .hdf5 .keras",
+    "TensorRT": ".engine .plan .trt",
+    "onnxruntime's own format": ".ort",
+    "ncnn": ".param",
+    "MNN": ".mnn",
+    "OpenVINO": ".xml",
+    "Caffe": ".caffemodel",
+    "ggml": ".gguf",
+    "RKNN": ".rknn",
+}
 
 
 def _check_options(
@@ -49,15 +63,31 @@ def _check_options(
             raise UsageError(reason)
 
 
-def _check_output(source: Path, output: Path) -> None:
+def _checked_output(source: Path, given: str | os.PathLike[str]) -> Path:
+    output = Path(given)
+    if os.path.basename(given) in ("", ".", "..") and not output.is_dir():
+        raise UsageError(f"{os.fspath(given)} is a folder's name; give a file's, such as {output / NETWORK}")
+    for runtime, suffixes in OTHER_FORMATS.items():
+        if output.suffix.lower() in suffixes.split():
+            raise UsageError(
+                f"{output} would pass for a file of {runtime}, but export writes ONNX; end it in .onnx"
+            )
     target = Path(os.path.realpath(output))
     in_a_folder = target.name in FOLDER_FILES and any(
         os.path.exists(target.parent / name) for name in (TORCH_WEIGHTS, FRONTEND)
     )
     if in_a_folder or target == source.resolve():
         raise UsageError(f"{output} is part of a model; write to another file")
-    if os.path.exists(target) and target.name.lower().endswith((*IMAGE_SUFFIXES, ".csv", ".tsv")):
+    if os.path.exists(target) and target.name.lower().endswith((*SUFFIXES, ".csv", ".tsv")):
         raise UsageError(f"{output} is an image or a table; write to another file")
+    return output
+
+
+def _network_of(source: Path) -> tuple[Record, bytes]:
+    if source.is_dir():
+        return (record := read_record(source)), read_checked(source, NETWORK, record)
+    model = open_as(source, ImageRecord)
+    return model.record, model.network
 
 
 def _quantised(network: onnx.ModelProto, record: Record, source: Path) -> onnx.ModelProto:
@@ -92,19 +122,13 @@ def export_onnx(
     """
     has_rule = max_error is not None or margin is not None or not reject
     _check_options(image_input, has_rule, int8, functions, batch, size)
-    source, output = locate(model), Path(output)
-    _check_output(source, output)
-    record: Record
-    if source.is_dir() and not image_input and isinstance(record := read_record(source), NetworkRecord):
-        graph = onnx.load_from_string(read_checked(source, NETWORK, record))
-    elif not image_input and isinstance(
-        record := (reader := open_as(source, reading_images)).record, ReaderRecord
-    ):
-        graph = onnx.load_from_string(reader.network)
-    else:
+    source = locate(model)
+    output = _checked_output(source, output)
+    record, network = _network_of(source)
+    if image_input or isinstance(record, ModelRecord):
         opened = open_model(source)
         open_sessions(opened)  # Refuses a graph that would not run.
-        graph, record = onnx.load_from_string(opened.network), opened.record
+    graph = onnx.load_from_string(network)
     if graph.functions:
         raise UsageError(f"{source} was exported with --functions; export from its model folder")
     if not image_input and graph.opset_import[0].version != OPSET:

@@ -1,30 +1,26 @@
 """From a file, bytes, a Pillow image or an array to the pixels that a front end takes."""
 
 import math
-import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from io import BytesIO
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import numpy as np
-import pi_heif
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from lenet.errors import ImageError, UsageError
+from lenet.errors import ImageError
+from lenet.images.formats import FORMATS
 from lenet.images.grey import to_grey
+from lenet.images.sources import Still, has_image_shape
 
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-
-ImageSource = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
 T = TypeVar("T")
 
-# Not all that Pillow knows: it hands EPS to another program.
-FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "HEIF", "WEBP", "TIFF", "AVIF")
 MAX_PIXELS = 80_000_000
 LONGEST_SIDE = 2048
 PAGE_PIXELS, LONGEST_PAGE_SIDE = 4_000_000, 32_768
-_TURNS = {
+_QUARTER_TURNS = (5, 6, 7, 8)
+_TURNS: dict[object, Image.Transpose] = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
     4: Image.Transpose.FLIP_TOP_BOTTOM,
@@ -33,6 +29,8 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+# A fax has 204 by 98 dots an inch. Outside these ratios, a resolution is rounding or nonsense.
+OBLONG_PIXELS = (1.3, 4.5)
 _TOO_LARGE = f"the image is larger than the limit of {MAX_PIXELS // 10**6} megapixels"
 
 
@@ -41,31 +39,18 @@ class Page(NamedTuple):
     size: tuple[int, int]  # of the upright original, which may be larger
 
 
-def decode(source: ImageSource) -> NDArray[np.uint8]:
+def decode(source: Still) -> NDArray[np.uint8]:
     """Upright RGBA [H, W, 4], at most LONGEST_SIDE on a side. Raises ImageError with the cause."""
     return _decoded(source, _pixels)
 
 
-def decode_page(source: ImageSource) -> Page:
+def decode_page(source: Still) -> Page:
     """Upright and grey, of at most PAGE_PIXELS: small writing needs more detail than one digit does."""
     return _decoded(source, _page)
 
 
-def name_of(image: ImageSource) -> str | None:
-    return os.fspath(image) if isinstance(image, str | os.PathLike) else None
-
-
-def several(images: Iterable[ImageSource]) -> Iterable[ImageSource]:
-    is_one_array = isinstance(images, np.ndarray) and has_image_shape(images)
-    if is_one_array or isinstance(images, str | bytes | os.PathLike | Image.Image):
-        raise UsageError("give a list of images here, not a single one")
-    return images
-
-
-def _decoded(source: ImageSource, finish: Callable[[Image.Image, bool], T]) -> T:
-    """`finish` also learns whether the image is ours to change."""
-    if not isinstance(source, str | os.PathLike | bytes | Image.Image | np.ndarray):
-        raise TypeError(f"an image is a path, bytes, a Pillow image or an array, not {type(source).__name__}")
+def _decoded(source: Still, finish: Callable[[Image.Image, bool], T]) -> T:
+    """`finish` also learns whether the image is ours to change. Its result shares no memory with `source`."""
     try:
         if isinstance(source, np.ndarray):
             return finish(_from_array(source), False)
@@ -73,7 +58,7 @@ def _decoded(source: ImageSource, finish: Callable[[Image.Image, bool], T]) -> T
             _check_size(*source.size)
             return finish(source, False)
         with BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
-            return finish(_from_file(file), True)
+            return finish(_from_file(file if file.seekable() else BytesIO(file.read())), True)
     except ImageError:
         raise
     except Image.DecompressionBombError as error:
@@ -90,8 +75,13 @@ def _from_file(file: BinaryIO) -> Image.Image:
     try:
         image = Image.open(file, formats=FORMATS)
     except UnidentifiedImageError as error:
-        if file.seekable() and file.seek(0, os.SEEK_END) == 0:
+        file.seek(0)
+        if not (start := file.read(5)):
             raise ImageError("the file is empty") from error
+        if start == b"%PDF-":
+            raise ImageError(
+                "this is a PDF; save its pages as images first, as with `pdftoppm -png`"
+            ) from error
         raise ImageError("not an image in a known format, or its header is damaged") from error
     _check_size(*image.size)
     return image
@@ -102,10 +92,6 @@ def _check_size(width: int, height: int) -> None:
         raise ImageError(f"{_TOO_LARGE} ({width}x{height})")
     if width * height == 0:
         raise ImageError("the image has no pixels")
-
-
-def has_image_shape(array: NDArray[Any]) -> bool:
-    return array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)
 
 
 def _from_array(array: NDArray[Any]) -> Image.Image:
@@ -131,13 +117,25 @@ def _to_8_bits(values: NDArray[Any]) -> NDArray[np.uint8]:
     return np.asarray(scaled.round(out=scaled), np.uint8)
 
 
-def _upright_turn(image: Image.Image) -> Image.Transpose | None:
-    """Not Pillow's `exif_transpose`, which rewrites every tag and so fails on one mistyped tag."""
-    image.load()  # A TIFF turns itself as it loads.
+def _orientation(image: Image.Image) -> object:
+    """Not for Pillow's `exif_transpose`, which rewrites every tag and so fails on one mistyped tag."""
     try:
-        return _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+        return image.getexif().get(ExifTags.Base.Orientation)
     except Exception:  # Broken EXIF does not spoil the pixels.
         return None
+
+
+def _stretch(image: Image.Image) -> tuple[float, float]:
+    """What makes the pixels square, across and down."""
+    across, down = map(float, image.info.get("dpi", (1, 1)))
+    if (
+        not 0
+        < OBLONG_PIXELS[0] * min(across, down)
+        < max(across, down)
+        < OBLONG_PIXELS[1] * min(across, down)
+    ):
+        return 1, 1
+    return max(down / across, 1), max(across / down, 1)
 
 
 def _draft(image: Image.Image, shrink: int) -> None:
@@ -146,34 +144,43 @@ def _draft(image: Image.Image, shrink: int) -> None:
         image.draft(None, (image.width // shrink, image.height // shrink))
 
 
-def _upright(image: Image.Image, turn: Image.Transpose | None, shrink: int) -> Image.Image:
+def _upright(image: Image.Image, shrink_of: Callable[[float, float], int]) -> tuple[Image.Image, bool]:
+    """With square pixels and at a size that `shrink_of` allows. Also, whether it has swapped its axes."""
+    across, down = _stretch(image)
+    if image.format == "TIFF" and _orientation(image) in _QUARTER_TURNS:  # It turns itself as it loads.
+        across, down = down, across
+    image.load()
+    turn, shrink = _orientation(image), shrink_of(image.width * across, image.height * down)
     if image.mode.startswith(("I", "F")):
         image = Image.fromarray(_to_8_bits(np.asarray(image)))
+    if (shrink > 1 or across != down) and (
+        image.mode not in ("L", "RGB", "RGBA") or "transparency" in image.info
+    ):
+        image = image.convert("RGBA")
     if shrink > 1:
-        if image.mode not in ("L", "RGB", "RGBA") or "transparency" in image.info:
-            image = image.convert("RGBA")
         image = image.reduce(shrink)
-    return image if turn is None else image.transpose(turn)
+    if across != down:
+        image = image.resize(
+            (round(image.width * across), round(image.height * down)), Image.Resampling.BILINEAR
+        )
+    return (image.transpose(_TURNS[turn]) if turn in _TURNS else image), turn in _QUARTER_TURNS
 
 
 def _pixels(image: Image.Image, is_ours: bool) -> NDArray[np.uint8]:
     if is_ours:
         _draft(image, max(image.size) // (LONGEST_SIDE // 2 - 24))
-    turn = _upright_turn(image)
-    return np.asarray(_upright(image, turn, math.ceil(max(image.size) / LONGEST_SIDE)).convert("RGBA"))
+    return np.asarray(_upright(image, lambda *sides: math.ceil(max(sides) / LONGEST_SIDE))[0].convert("RGBA"))
 
 
-def _page_shrink(image: Image.Image) -> int:
-    return math.ceil(
-        max(math.sqrt(image.width * image.height / PAGE_PIXELS), max(image.size) / LONGEST_PAGE_SIDE)
-    )
+def _page_shrink(width: float, height: float) -> int:
+    return math.ceil(max(math.sqrt(width * height / PAGE_PIXELS), max(width, height) / LONGEST_PAGE_SIDE))
 
 
 def _page(image: Image.Image, is_ours: bool) -> Page:
-    longer, shorter = sorted(image.size, reverse=True)
+    width, height = image.size
     if is_ours:
-        _draft(image, _page_shrink(image))
-    turn = _upright_turn(image)
-    upright = _upright(image, turn, _page_shrink(image))
-    size = (longer, shorter) if upright.width >= upright.height else (shorter, longer)
-    return Page(to_grey(upright), size)
+        _draft(image, _page_shrink(width, height))
+    upright, is_swapped = _upright(image, _page_shrink)
+    if image.format == "TIFF":
+        width, height = image.size
+    return Page(to_grey(upright), (height, width) if is_swapped else (width, height))

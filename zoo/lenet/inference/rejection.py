@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.errors import UsageError
-from lenet.models.record import Calibration
+from lenet.models.record import UNMEASURED, Calibration
 
 Reason = Literal["blank", "not-a-character", "ambiguous"]
 # In the order of the one-file export's `reject` codes.
@@ -42,6 +42,10 @@ def least_margin(
     if not 0 <= max_error < 1:
         raise UsageError(
             f"the maximum error must be a fraction below 1, such as 0.005 for 0.5%, not {max_error}"
+        )
+    if calibration.data == UNMEASURED:
+        raise UsageError(
+            "this model's error was never measured; run `lenet calibrate` on labelled images first"
         )
     if (threshold := calibration.threshold_for(max_error)) is None:
         raise UsageError(

@@ -35,6 +35,8 @@ class NetworkSession:
 
     def __call__(self, ink: Floats) -> Floats:
         scores: Floats = self._session.run(["scores"], {"ink": ink})[0]
+        if not np.isfinite(scores).all():
+            raise ModelError("the model is damaged: its scores are not numbers")
         return scores
 
 
@@ -42,5 +44,7 @@ class NetworkSession:
 def trying_graphs(damaged: str) -> Iterator[None]:
     try:
         yield
+    except ModelError as error:
+        raise ModelError(f"{damaged}:{str(error).partition(':')[2]}") from error
     except Exception as error:  # onnxruntime's errors share no other base.
         raise ModelError(f"{damaged}: onnxruntime cannot run it ({' '.join(str(error).split())})") from error

@@ -1,22 +1,35 @@
-"""Spreads a stream of work over all cores, in order and in bounded memory."""
+"""Spreads a stream of work over the cores, in order and in bounded memory."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from numbers import Integral
 from typing import TypeVar
+
+from lenet.errors import UsageError
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 LARGEST_BATCH = 32
+MOST_THREADS = 1024
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def map_batches(work: Callable[[list[Item]], list[Answer]], items: Iterable[Item]) -> Iterator[Answer]:
+def checked_threads(threads: int | None) -> int | None:
+    if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= MOST_THREADS):
+        raise UsageError(f"the threads must be a whole number from 1 to {MOST_THREADS}, not {threads}")
+    return threads
+
+
+def map_batches(
+    work: Callable[[list[Item]], list[Answer]], items: Iterable[Item], threads: int | None = None
+) -> Iterator[Answer]:
+    """By default on a thread per core."""
     failure: Exception | None = None
 
     def until_failure() -> Iterator[Item]:
@@ -26,31 +39,37 @@ def map_batches(work: Callable[[list[Item]], list[Answer]], items: Iterable[Item
         except Exception as error:  # Raised after the answers for the items before it.
             failure = error
 
-    yield from _map_batches(work, until_failure())
+    yield from _map_batches(work, until_failure(), threads or usable_cores())
     if failure:
         raise failure
 
 
-def _map_batches(work: Callable[[list[Item]], list[Answer]], remaining: Iterator[Item]) -> Iterator[Answer]:
-    # The first answer comes at once, and one image needs no threads.
-    if first := list(islice(remaining, 1)):
-        yield from work(first)
-    if not (batch := list(islice(remaining, 1))):
+def _batches(remaining: Iterator[Item], threads: int) -> Iterator[list[Item]]:
+    """They grow slowly, so that the first answer comes at once and a few large photos are shared out."""
+    taken = 0
+    while batch := list(islice(remaining, min(1 + taken // (8 * threads), LARGEST_BATCH))):
+        taken += len(batch)
+        yield batch
+
+
+def _map_batches(
+    work: Callable[[list[Item]], list[Answer]], remaining: Iterator[Item], threads: int
+) -> Iterator[Answer]:
+    batches = _batches(remaining, threads)
+    for batch in islice(batches, None if threads == 1 else 1):  # One image needs no pool.
+        yield from work(batch)
+    if (second := next(batches, None)) is None:
         return
 
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor
 
-    cores = usable_cores()
-    pending: deque[Future[list[Answer]]] = deque()
-    pool, taken = ThreadPoolExecutor(cores), 0
+    pool = ThreadPoolExecutor(threads)
     try:
-        while batch:
+        pending = deque([pool.submit(work, second)])
+        for batch in batches:
             pending.append(pool.submit(work, batch))
-            taken += len(batch)
-            while pending and (len(pending) > 2 * cores or pending[0].done()):
+            while pending and (len(pending) > 2 * threads or pending[0].done()):
                 yield from pending.popleft().result()
-            # Batches grow slowly, so that a few large photos are still shared out evenly.
-            batch = list(islice(remaining, min(1 + taken // (8 * cores), LARGEST_BATCH)))
         while pending:
             yield from pending.popleft().result()
     finally:

@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
+from functools import singledispatch
 
 from lenet.models.credits import DATASET_IDS, TEST_SET_IDS
-from lenet.models.record import Calibration, ModelRecord, ReaderRecord, Record, input_axes
+from lenet.models.record import UNMEASURED, Calibration, ModelRecord, ReaderRecord, Record
 from lenet.text import for_markdown, for_terminal, percent
 
 QUOTED_LIMITS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1)
@@ -25,10 +26,6 @@ def _slug(text: str) -> str:
     return re.sub("[^a-z0-9]+", "-", text.lower()).strip("-") or "custom"
 
 
-def _task(record: Record) -> str:
-    return "image-to-text" if isinstance(record, ReaderRecord) else "image-classification"
-
-
 def _model_index(record: Record) -> dict[str, object]:
     results: dict[str, list[dict[str, object]]] = {}
     for each in record.results:
@@ -43,7 +40,7 @@ def _model_index(record: Record) -> dict[str, object]:
         "name": for_terminal(record.name),
         "results": [
             {
-                "task": {"type": _task(record)},
+                "task": {"type": record.task},
                 "dataset": {"type": TEST_SET_IDS.get(data, _slug(data)), "name": for_terminal(data)},
                 "metrics": metrics,
             }
@@ -57,7 +54,7 @@ def _front_matter(record: Record) -> str:
     fields: dict[str, object] = {
         "license": for_terminal(record.licence),
         "library_name": "onnx",
-        "pipeline_tag": _task(record),
+        "pipeline_tag": record.task,
         "tags": ["lenet", "lenet-zoo", _slug(record.architecture)],
         "datasets": list(dict.fromkeys(datasets)),
     }
@@ -75,7 +72,13 @@ def limit_rows(calibration: Calibration) -> Iterator[tuple[str, ...]]:
             yield percent(limit), str(row.margin), percent(row.accepted / calibration.images), str(row.wrong)
 
 
-def _reading(record: ModelRecord) -> str:
+@singledispatch
+def _reading(record: Record) -> str:
+    return ""
+
+
+@_reading.register
+def _reading_characters(record: ModelRecord) -> str:
     calibration = record.calibration
     rubbish = (
         "It is `not-a-character` when the rubbish class wins."
@@ -99,6 +102,7 @@ The confidence is a softmax of the scores at temperature {calibration.temperatur
 {_limits(calibration)}"""
 
 
+@_reading.register
 def _reading_lines(record: ReaderRecord) -> str:
     calibration, strip = record.calibration, record.strip
     return f"""## Reading images
@@ -119,6 +123,11 @@ The confidence is the answer's posterior at temperature {calibration.temperature
 
 
 def _limits(calibration: Calibration) -> str:
+    if calibration.data == UNMEASURED:
+        return (
+            "Both figures are those of the model that it started from. Its own error was never measured, so "
+            "`--max-error` is refused until `lenet calibrate` has run on labelled images.\n\n"
+        )
     return f"""Both figures were fitted on {calibration.images:,} images: {for_markdown(calibration.data)}.
 `--max-error` picks a margin from the same images, and its promise covers only images like them.
 
@@ -129,8 +138,6 @@ def _limits(calibration: Calibration) -> str:
 
 def render_card(record: Record) -> str:
     training, notes = record.training, record.notes
-    reading = _reading(record) if isinstance(record, ModelRecord) else ""
-    reading = _reading_lines(record) if isinstance(record, ReaderRecord) else reading
     results = (
         (each.data, each.metric, percent(each.fraction), f"{each.count:,} of {each.total:,}")
         for each in record.results
@@ -149,7 +156,7 @@ def render_card(record: Record) -> str:
 
 {table(("Images", "Measure", "Result", "Count"), results)}
 
-{paper}{reading}## Known failures
+{paper}{_reading(record)}## Known failures
 
 {_bullets(notes.failures)}
 
@@ -159,7 +166,7 @@ def render_card(record: Record) -> str:
 
 {table(layer_header, layers)}
 
-`model.onnx` takes `ink`, float32 `[N, {input_axes(record)}]`.
+`model.onnx` takes `ink`, float32 `[N, {record.input_axes}]`.
 The output is `scores`, higher for likelier, in this order:
 {for_markdown(", ".join(record.classes))}.
 

@@ -6,7 +6,7 @@ from lenet.models.folder import BINARIES, read_checked, read_record
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_MODEL, shipped_networks
 from lenet.models.opening import locate, open_as
-from lenet.models.record import Record, reading_images
+from lenet.models.record import ImageRecord, Record
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def model_info(model: ModelName = DEFAULT_MODEL) -> Record:
     """The model's record, once all its files have passed their checks."""
     path = locate(model)
     if not path.is_dir():
-        return open_as(path, reading_images).record
+        return open_as(path, ImageRecord).record
     record = read_record(path)
     for name in BINARIES:
         if name in record.sha256:

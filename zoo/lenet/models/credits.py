@@ -12,6 +12,7 @@ EMNIST = Credit(
 )
 SWISS = Credit("Swiss handwritten numbers", "kensanata/numbers and its writers", "CC0")
 BHMSDS = Credit("bhmsds", "wblachowski/bhmsds", "MIT")
+PENDIGITS = Credit("Pendigits", "Ethem Alpaydin and Fevzi Alimoglu, through the UCI repository", "CC BY 4.0")
 FONTS = Credit("Font families from Debian", "their designers", "open licences, mostly OFL, GPL and Apache")
 USPS = Credit("USPS zip-code digits", "the US Postal Service and AT&T Bell Laboratories", "no licence stated")
 NORB = Credit("Small NORB", "Fu Jie Huang and Yann LeCun", "research use only")
@@ -21,6 +22,7 @@ DATASET_IDS = {
     MNIST.data: "ylecun/mnist",
     EMNIST.data: "emnist",
     SWISS.data: "swiss-numbers",
+    PENDIGITS.data: "pendigits",
     BHMSDS.data: "bhmsds",
     USPS.data: "usps",
     NORB.data: "small-norb",

@@ -1,6 +1,5 @@
 """Opens an exported file as a model."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import onnx
@@ -11,28 +10,31 @@ import onnx.version_converter
 from google.protobuf.message import DecodeError
 
 from lenet.errors import ModelError
-from lenet.models.folder import FRONTEND, read_checked, read_limited, read_record, require_self_contained
+from lenet.models.folder import FRONTEND, read_checked, read_limited, read_record
 from lenet.models.metadata import read_stamp
 from lenet.models.model import Model, R
 from lenet.models.names import shipped_models
-from lenet.models.record import ModelRecord, ReaderRecord, Record
+from lenet.models.record import ImageRecord
+from lenet.models.vetting import vet
 
 
-def _shipped_frontend(record: ModelRecord | ReaderRecord, path: Path) -> bytes:
+def _shipped_frontend(record: ImageRecord, path: Path) -> bytes:
     for folder in shipped_models().values():
-        # All readers share the line finder, and none has a framing.
-        if getattr(shipped := read_record(folder), "framing", None) == getattr(record, "framing", None):
+        if getattr(shipped := read_record(folder), "frontend_kind", None) == record.frontend_kind:
             return read_checked(folder, FRONTEND, shipped)
-    raise ModelError(f"no shipped front end frames images as {path} needs; give its model folder")
+    raise ModelError(
+        f"{path} needs a front end of version {record.frontend_version} that this release does not ship; "
+        "give its model folder, or upgrade lenet-zoo"
+    )
 
 
-def open_exported(path: Path, of_its_kind: Callable[[Record], R]) -> Model[R]:
-    """A plain network has no front end of its own, and borrows the shipped one of the same framing."""
+def open_exported(path: Path, kind: type[R]) -> Model[R]:
+    """A plain network has no front end of its own, and borrows the shipped one of its framing and version."""
     try:
         content = read_limited(path)
-        require_self_contained(content, path)
+        vet(content, path)
         graph = onnx.load_from_string(content)
-        record = of_its_kind(read_stamp(graph, path))
+        record = read_stamp(graph, path).as_a(kind)
         if graph.graph.input[0].name == "ink":
             for end in (*graph.graph.input, *graph.graph.output):
                 set_shape(end, "N")  # It may have been exported with --batch.
@@ -42,7 +44,7 @@ def open_exported(path: Path, of_its_kind: Callable[[Record], R]) -> Model[R]:
         raise ModelError(f"cannot read {path}: {error.strerror}") from error
     except DecodeError as error:
         raise ModelError(f"{path} is not an ONNX file, or it is damaged") from error
-    except (ValueError, LookupError) as error:
+    except (ValueError, LookupError, RecursionError) as error:
         raise ModelError(f"the model file {path} is damaged: {error}") from error
     return Model(record, network.SerializeToString(), frontend.SerializeToString(), path)
 

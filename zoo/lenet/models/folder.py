@@ -1,13 +1,14 @@
 """Reads a model folder's files, and checks them."""
 
-import json
 import os
 from pathlib import Path
 
 from lenet.errors import ModelError, UsageError
 from lenet.files import sha256
+from lenet.models.names import WEIGHTS
 from lenet.models.record import (
     Record,
+    parse_json,
     record_from,
 )
 
@@ -34,18 +35,18 @@ def read_limited(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def require_self_contained(graph: bytes, origin: object) -> None:
-    """onnxruntime would read a tensor's external data from any file that the graph names."""
-    if b"location" in graph:  # The key of that name. Few graphs hold it, and importing onnx is slow.
-        from lenet.models.vetting import vet
-
-        vet(graph, origin)
+def _is_at_home(folder: Path, name: str) -> bool:
+    """Some installers keep all the files elsewhere, together, and link to each. So does the Hub's cache,
+    which also has one store for the files that its repositories share."""
+    real, place = Path(os.path.realpath(folder)), Path(os.path.realpath(folder / name))
+    homes = [real, Path(os.path.realpath(folder / CONFIG)).parent]
+    if real.parent.name == "snapshots":
+        homes += [real.parent.parent / "blobs", real.parent.parent.parent / "blobs" / place.parent.name]
+    return place.parent in homes
 
 
 def _read(folder: Path, name: str) -> bytes:
-    # The Hub's cache and some installers keep all the files elsewhere, together, and link to each.
-    homes = {os.path.realpath(folder), os.path.dirname(os.path.realpath(folder / CONFIG))}
-    if os.path.dirname(os.path.realpath(folder / name)) not in homes:
+    if not _is_at_home(folder, name):
         raise _damaged(folder, f"{name} is a link that leads out of the folder")
     try:
         return read_limited(folder / name)
@@ -57,7 +58,7 @@ def read_record(folder: Path) -> Record:
     if not any(os.path.exists(folder / name) for name in (CONFIG, NETWORK)):
         raise ModelError(f"{folder} is not a model folder: it has no {CONFIG}")
     try:
-        record = record_from(json.loads(_read(folder, CONFIG)), folder / CONFIG)
+        record = record_from(parse_json(_read(folder, CONFIG)), folder / CONFIG)
     except (ValueError, RecursionError, OverflowError) as error:
         raise _damaged(folder, f"{CONFIG} is not valid ({error})") from error
     if foreign := [name for name in record.sha256 if os.path.basename(name) != name or "\\" in name]:
@@ -75,8 +76,10 @@ def read_checked(folder: Path, name: str, record: Record) -> bytes:
         raise _damaged(folder, f"{name} is a Git LFS pointer; run `git lfs pull` there")
     if sha256(content) != record.sha256.get(name):
         raise _damaged(folder, f"{name} does not match its SHA-256 in {CONFIG}")
-    if name != TORCH_WEIGHTS:
-        require_self_contained(content, folder / name)
+    if name != TORCH_WEIGHTS and folder.parent != WEIGHTS:
+        from lenet.models.vetting import vet  # Imports onnx, which is slow. The tests vet the shipped graphs.
+
+        vet(content, folder / name)
     return content
 
 

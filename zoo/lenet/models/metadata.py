@@ -1,11 +1,12 @@
 """The model record inside an ONNX file, a JSON value per key, so that the file stands alone."""
 
+import dataclasses
 import json
 from dataclasses import asdict
 
 import onnx
 
-from lenet.models.record import FORMAT_VERSION, ModelRecord, ReaderRecord, Record, input_axes, record_from
+from lenet.models.record import FORMAT_VERSION, ModelRecord, ReaderRecord, Record, parse_json, record_from
 
 # Only a model folder holds these.
 FOLDER_ONLY = ("results", "notes", "activation_ranges", "training_files", "sha256")
@@ -18,7 +19,7 @@ INPUTS = {
 def stamp(graph: onnx.ModelProto, record: Record) -> onnx.ModelProto:
     fields = {key: value for key, value in asdict(record).items() if key not in FOLDER_ONLY}
     fields["format_version"] = FORMAT_VERSION
-    fields["input"] = INPUTS[graph.graph.input[0].name].format(shape=input_axes(record))
+    fields["input"] = INPUTS[graph.graph.input[0].name].format(shape=record.input_axes)
     onnx.helper.set_model_props(
         graph, {key: json.dumps(value, separators=(",", ":")) for key, value in sorted(fields.items())}
     )
@@ -28,7 +29,10 @@ def stamp(graph: onnx.ModelProto, record: Record) -> onnx.ModelProto:
 
 def read_stamp(graph: onnx.ModelProto, origin: object) -> Record:
     """Raises ValueError where the metadata is damaged."""
-    ours = {"format_version", *ModelRecord.__dataclass_fields__, *ReaderRecord.__dataclass_fields__}
+    ours = {
+        "format_version",
+        *(each.name for kind in (ModelRecord, ReaderRecord) for each in dataclasses.fields(kind)),
+    }
     properties = {entry.key: entry.value for entry in graph.metadata_props if entry.key in ours}
-    fields = {key: json.loads(value) for key, value in properties.items() if "format_version" in properties}
+    fields = {key: parse_json(value) for key, value in properties.items() if "format_version" in properties}
     return record_from(fields, origin)

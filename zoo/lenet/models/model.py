@@ -8,12 +8,12 @@ from typing import Generic, TypeVar
 
 from lenet.models.record import (
     FINETUNE,
-    ModelRecord,
-    ReaderRecord,
+    ImageRecord,
 )
 
 ModelName = str | os.PathLike[str]
-R = TypeVar("R", bound=ModelRecord | ReaderRecord, covariant=True)
+R = TypeVar("R", bound=ImageRecord, covariant=True)
+Kind = TypeVar("Kind", bound=ImageRecord)
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,11 @@ class Model(Generic[R]):
     frontend: bytes
     path: Path  # its folder or exported file
 
+    def as_a(self, kind: type[Kind]) -> "Model[Kind]":
+        return Model(self.record.as_a(kind), self.network, self.frontend, self.path)
 
-def warn_if_training_files_unknown(model: Model[ModelRecord]) -> None:
+
+def warn_if_training_files_unknown(model: Model[ImageRecord]) -> None:
     if model.record.training.recipe == FINETUNE and not model.record.training_files:
         logging.getLogger("lenet").warning(
             f"{model.path} does not record the images that it was trained on, so none can be left out"

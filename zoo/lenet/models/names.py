@@ -8,22 +8,30 @@ import lenet_weights
 
 WEIGHTS = Path(lenet_weights.__file__).parent
 DEFAULT_MODEL, DEFAULT_READER = "digits", "numbers"
-# A bare architecture keeps its tag for good. Only `digits` and `numbers` may move.
+HUB_PREFIX = "hf://"
+
+
+def shipped_networks() -> dict[str, Path]:
+    return {config.parent.name: config.parent for config in sorted(WEIGHTS.glob("*/config.json"))}
+
+
+def _only_tags() -> dict[str, str]:
+    names = [name for name in shipped_networks() if "." in name]
+    architectures = [name.partition(".")[0] for name in names]
+    return {
+        bare: name for bare, name in zip(architectures, names, strict=True) if architectures.count(bare) == 1
+    }
+
+
 ALIASES = {
-    "digits": "lenet5-wide.photos",
-    "numbers": "lenet5-sdnn.strings",
-    **{f"net{number}": f"net{number}.usps320" for number in range(1, 6)},
-    "denker1988": "denker1988.usps",
-    "lenet1989": "lenet1989.usps",
+    # Only these two may move.
+    DEFAULT_MODEL: "lenet5-wide.photos",
+    DEFAULT_READER: "lenet5-sdnn.strings",
+    # A bare architecture keeps its model for good, so one that has several names it here.
     "lenet1": "lenet1.usps",
-    "lenet4": "lenet4.mnist",
-    "lenet4-boosted": "lenet4-boosted.mnist",
     "lenet5": "lenet5.mnist-tuned",
-    "lenet5-modern": "lenet5-modern.mnist",
-    "lenet5-sdnn": "lenet5-sdnn.strings",
-    "lenet5-segmenter": "lenet5-segmenter.strings",
     "lenet5-wide": "lenet5-wide.photos",
-    "tree3": "tree3.mnist",
+    **_only_tags(),
 }
 
 
@@ -38,15 +46,8 @@ def is_shipped(model: object) -> bool:
     return model in ALIASES or model in shipped_models()
 
 
-def shipped_networks() -> dict[str, Path]:
-    return {config.parent.name: config.parent for config in sorted(WEIGHTS.glob("*/config.json"))}
-
-
 def nearest(name: str, known: Iterable[str]) -> str:
     """Up to three names to suggest, the likest first."""
     import difflib
 
     return ", ".join(difflib.get_close_matches(name.lower(), list(known), cutoff=0))
-
-
-HUB_PREFIX = "hf://"

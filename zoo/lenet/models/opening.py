@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -11,12 +10,10 @@ from lenet.models.folder import CONFIG, FRONTEND, NETWORK, read_checked, read_fo
 from lenet.models.model import Model, ModelName, R
 from lenet.models.names import ALIASES, HUB_PREFIX, nearest, shipped_networks
 from lenet.models.record import (
+    ImageRecord,
     ModelRecord,
     ReaderRecord,
     Record,
-    reading_characters,
-    reading_images,
-    reading_lines,
 )
 
 
@@ -44,27 +41,27 @@ def locate(name: ModelName) -> Path:
     raise UsageError(f"unknown model '{text}'; the nearest names are {nearest(text, [*shipped, *ALIASES])}")
 
 
-def open_as(name: ModelName, of_its_kind: Callable[[Record], R]) -> Model[R]:
+def open_as(name: ModelName, kind: type[R]) -> Model[R]:
     path = locate(name)
     if not path.is_dir():
         from lenet.models.exported_file import open_exported  # Imports onnx, which is slow.
 
-        return open_exported(path, of_its_kind)
-    record = of_its_kind(read_record(path))
+        return open_exported(path, kind)
+    record = read_record(path).as_a(kind)
     return Model(record, read_checked(path, NETWORK, record), read_checked(path, FRONTEND, record), path)
 
 
 def open_model(name: ModelName) -> Model[ModelRecord]:
-    return open_as(name, reading_characters)
+    return open_as(name, ModelRecord)
 
 
 def open_reader(name: ModelName) -> Model[ReaderRecord]:
-    return open_as(name, reading_lines)
+    return open_as(name, ReaderRecord)
 
 
 def read_binaries(path: Path) -> tuple[Record, dict[str, bytes]]:
     """Of a folder, each checked against its hash; or of an exported file, which holds no PyTorch weights."""
     if not path.is_dir():
-        model = open_as(path, reading_images)
+        model = open_as(path, ImageRecord)
         return model.record, {NETWORK: model.network, FRONTEND: model.frontend}
     return read_folder(path)

@@ -1,17 +1,27 @@
 """The model record: what config.json holds. docs/model-folders.md describes the format."""
 
 import json
+import math
+import re
+from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
+
+import msgspec
 
 from lenet.errors import ModelError, UsageError
-from lenet.models.schema import parse
 
 FORMAT_VERSION = 1
 RUBBISH, GAP = "rubbish", "gap"
 FINETUNE = "finetune"  # the recipe of a model that a user adapted
+UNMEASURED = "unlabelled images, on which no error could be measured"
 MAX_LABELS, MAX_SIZE = 500, 1024
 
+# What a file's figures must be. They are checked as it is read.
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)]
+Side = Annotated[int, msgspec.Meta(gt=0, le=10**6)]
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Margin = Annotated[float, msgspec.Meta(ge=0, le=3.41e38)]  # It must fit a float32.
 Method = Literal["sweep", "segment"]
 
 
@@ -20,9 +30,9 @@ class Framing:
     """How the front end presents a character to the network."""
 
     size: int  # the side of the input, in pixels
-    box: float  # the character's longer side within it
+    box: Annotated[float, msgspec.Meta(gt=0, le=MAX_SIZE)]  # the character's longer side within it
     centre: Literal["mass", "box"]
-    surroundings: float  # how much remains of marks that the front end takes for rules or dust, from 0 to 1
+    surroundings: Share  # how much remains of marks that the front end takes for rules or dust
 
     def __post_init__(self) -> None:
         if not 0 < self.size <= MAX_SIZE:
@@ -35,19 +45,24 @@ class StripGeometry:
 
     digit_height: float  # in pixels
     stretch: float  # how much wider the writing is drawn
+    reach: float = 1.2  # how far it runs past its line, in line heights: a point or a minus may stand there
+    # Where the darkest ink is looked for. Over the whole strip, a bezel would make a faint display vanish.
+    contrast: Literal["strip", "line"] = "strip"
 
     def __post_init__(self) -> None:
         if not (8 <= self.digit_height <= 32 and 0.25 <= self.stretch <= 4):
             raise ValueError("the digit height must be from 8 to 32, and the stretch from 0.25 to 4")
+        if not 0 < self.reach <= 4:
+            raise ValueError("the reach must be above 0, and at most 4")
 
 
 @dataclass(frozen=True)
 class LayerRow:
     name: str
     kind: str
-    shape: tuple[int, ...]
-    parameters: int
-    connections: int
+    shape: tuple[Side, ...]
+    parameters: Count
+    connections: Count
 
 
 @dataclass(frozen=True)
@@ -61,23 +76,30 @@ class Training:
 class Threshold:
     """A row of the error-reject table."""
 
-    margin: float
-    accepted: int
-    wrong: int
-    error_bound: float  # with 95% confidence
+    margin: Margin
+    accepted: Count
+    wrong: Count
+    error_bound: Annotated[float, msgspec.Meta(gt=0, le=1)]  # with 95% confidence
 
 
 @dataclass(frozen=True)
 class Calibration:
     data: str
-    images: int
-    temperature: float
-    default_margin: float | None  # None rejects nothing
+    images: Count
+    temperature: Annotated[float, msgspec.Meta(ge=1e-6, le=1e6)]
+    default_margin: Margin | None  # None rejects nothing
     table: tuple[Threshold, ...]
 
     def __post_init__(self) -> None:
-        if self.temperature <= 0 or self.images <= 0 or not self.table:
-            raise ValueError("the calibration is empty, or its temperature is not positive")
+        if not self.images or not self.table:
+            raise ValueError("the calibration is empty")
+
+    @classmethod
+    def unmeasured(cls, temperature: float, default_margin: float | None, images: int) -> "Calibration":
+        """It promises nothing."""
+        return cls(
+            UNMEASURED, images, temperature, default_margin, (Threshold(default_margin or 0, 0, 0, 1.0),)
+        )
 
     @property
     def tightest_limit(self) -> float:
@@ -93,8 +115,8 @@ class Calibration:
 class Measurement:
     data: str
     metric: str
-    count: int
-    total: int
+    count: Count
+    total: Count
 
     @property
     def fraction(self) -> float:
@@ -119,7 +141,9 @@ class Notes:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Record:
+class Record(ABC):
+    task: ClassVar[str] = "image-classification"  # as the Hub calls it
+
     name: str
     description: str
     architecture: str
@@ -129,13 +153,15 @@ class _Record:
     rubbish_class: bool
     dataset: str
     training: Training
-    test_error: float | None = None
-    paper_error: float | None = None
+    test_error: Share | None = None
+    paper_error: Share | None = None
     results: tuple[Measurement, ...] = ()
     notes: Notes = Notes()
     activation_ranges: dict[str, tuple[float, ...]] = field(default_factory=dict)
     licence: str = "mit"  # the Hub's identifier
     training_files: tuple[str, ...] = ()  # the SHA-256 of each of the user's images that it learned from
+    # Which locator or line finder the calibration is for. Every file that names none has version 1.
+    frontend_version: Side = 1
     sha256: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -144,6 +170,21 @@ class _Record:
             raise ValueError(f"it needs from 2 to {MAX_LABELS} classes, all different")
         if any(type(value) is not int or not 0 < value <= MAX_SIZE for value in self.arguments.values()):
             raise ValueError(f"each of the arguments must be a whole number from 1 to {MAX_SIZE}")
+
+    @property
+    @abstractmethod
+    def purpose(self) -> str:
+        """What to tell someone who wants it for something else."""
+
+    @property
+    @abstractmethod
+    def input_axes(self) -> str:
+        """Those of `ink` after the batch, in words."""
+
+    def as_a(self, kind: "type[Kind]") -> "Kind":
+        if not isinstance(self, kind):
+            raise UsageError(f"{self.name} {self.purpose}")
+        return self
 
     @property
     def has_weights(self) -> bool:
@@ -175,79 +216,105 @@ class _Record:
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n"
 
 
+Kind = TypeVar("Kind", bound=Record)
+
+
 @dataclass(frozen=True, kw_only=True)
-class ModelRecord(_Record):
+class NetworkRecord(Record):
+    """A network that reads no characters, and so has no front end and no reject rule."""
+
+    input_shape: tuple[Side, ...]
+
+    @property
+    def purpose(self) -> str:
+        return f"{'' if self.has_weights else 'has no weights, and '}does not read characters"
+
+    @property
+    def input_axes(self) -> str:
+        return ", ".join(map(str, self.input_shape))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImageRecord(Record):
+    """A model that reads images, through a front end, and may reject them."""
+
+    calibration: Calibration
+
+    @property
+    def frontend_kind(self) -> object:
+        """Equal for two models whose front ends do the same."""
+        return type(self), self.frontend_version
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelRecord(ImageRecord):
     """A model that reads a character from an image."""
 
     framing: Framing
-    calibration: Calibration
+
+    @property
+    def purpose(self) -> str:
+        return "reads one character, with `lenet classify`; for whole numbers take `numbers`"
 
     @property
     def input_shape(self) -> tuple[int, ...]:
         return 1, self.framing.size, self.framing.size
 
+    @property
+    def input_axes(self) -> str:
+        return ", ".join(map(str, self.input_shape))
+
+    @property
+    def frontend_kind(self) -> object:
+        return self.framing, self.frontend_version
+
 
 @dataclass(frozen=True, kw_only=True)
-class NetworkRecord(_Record):
-    """A network that reads no characters, and so has no front end and no reject rule."""
-
-    input_shape: tuple[int, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReaderRecord(_Record):
+class ReaderRecord(ImageRecord):
     """A model that reads lines of characters."""
 
-    input_shape: tuple[int, ...]  # a sweep takes any width from this one up
+    task = "image-to-text"
+
+    input_shape: tuple[Side, Side, Side]  # a sweep takes any width from this one up
     method: Method
     strip: StripGeometry
-    calibration: Calibration
+
+    @property
+    def purpose(self) -> str:
+        return "reads whole numbers, with `lenet read`; this needs a character model"
+
+    @property
+    def input_axes(self) -> str:
+        maps, height, width = self.input_shape
+        return f"{maps}, {height}, {'W' if self.method == 'sweep' else width}"
 
     @property
     def classes(self) -> tuple[str, ...]:
         return *self.labels, GAP, RUBBISH
 
 
-Record = ModelRecord | ReaderRecord | NetworkRecord
+def _finite(figure: str) -> float:
+    if not math.isfinite(float(figure)):
+        raise ValueError(f"it holds the figure {figure}")
+    return float(figure)
 
 
-def input_axes(record: Record) -> str:
-    """Those of `ink` after the batch, in words."""
-    *sides, width = map(str, record.input_shape)
-    return ", ".join(
-        [*sides, "W" if isinstance(record, ReaderRecord) and record.method == "sweep" else width]
-    )
+def parse_json(text: str | bytes) -> Any:
+    """Not msgspec's, which refuses the stand-ins for undecodable bytes that a folder's name may leave."""
+    return json.loads(text, parse_float=_finite, parse_constant=_finite)
 
 
 def record_from(fields: object, origin: object) -> Record:
-    """Raises ValueError where a field is missing or wrong."""
+    """Raises ValueError where a field is missing or wrong. Unknown ones are ignored, for later releases."""
     if not isinstance(fields, dict) or type(version := fields.get("format_version")) is not int:
         raise ModelError(f"{origin} is not a lenet model: it states no format_version")
     if version > FORMAT_VERSION:
         raise ModelError(f"{origin} has format version {version}; upgrade lenet-zoo to open it")
-    if "strip" in fields:
-        return parse(ReaderRecord, fields)
-    return parse(NetworkRecord, fields) if "input_shape" in fields else parse(ModelRecord, fields)
-
-
-def reading_images(record: Record) -> ModelRecord | ReaderRecord:
-    if isinstance(record, NetworkRecord):
-        lacks = "" if record.has_weights else "has no weights, and "
-        raise UsageError(f"{record.name} {lacks}does not read characters")
-    return record
-
-
-def reading_characters(record: Record) -> ModelRecord:
-    if isinstance(record := reading_images(record), ReaderRecord):
-        raise UsageError(
-            f"{record.name} reads whole numbers, with `lenet read`; this needs a character model"
-        )
-    return record
-
-
-def reading_lines(record: Record) -> ReaderRecord:
-    if isinstance(record := reading_images(record), ModelRecord):
-        raise UsageError(
-            f"{record.name} reads one character, with `lenet classify`; for whole numbers take `numbers`"
-        )
-    return record
+    if version < 1:
+        raise ValueError("format_version has a wrong value")
+    kind = ReaderRecord if "strip" in fields else NetworkRecord if "input_shape" in fields else ModelRecord
+    try:
+        return msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        cause = re.sub(r"Object missing required field `(\w+)`.*", r"\1 is missing", str(error))
+        raise ValueError(re.sub(r"(.*) - at `\$\.(.*)`", r"\2 has a wrong value: \1", cause)) from error

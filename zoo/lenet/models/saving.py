@@ -7,7 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from lenet.errors import LenetError, ModelError, UsageError
-from lenet.files import exchange, link_or_copy, sha256, temporary_beside, write_atomically
+from lenet.files import (
+    aside_of,
+    copy_permissions,
+    exchange,
+    link_or_copy,
+    require_writable,
+    sha256,
+    temporary_beside,
+    write_atomically,
+)
 from lenet.models.card import render_card
 from lenet.models.folder import (
     CARD,
@@ -27,6 +36,7 @@ def _is_free(folder: Path) -> bool:
 def require_free(folder: Path) -> None:
     if not _is_free(folder):
         raise UsageError(f"{folder} already exists; remove it or choose another folder")
+    require_writable(folder)
 
 
 def require_replaceable(folder: Path) -> None:
@@ -37,6 +47,8 @@ def require_replaceable(folder: Path) -> None:
             raise UsageError(
                 f"{folder} already exists and is no model that this release can open; choose another folder"
             ) from error
+    for path in (folder, *(folder / name for name in FOLDER_FILES)):
+        require_writable(path)
 
 
 def record_files(record: Record) -> dict[str, bytes]:
@@ -74,8 +86,10 @@ def write_folder(folder: Path, files: dict[str, bytes], replace_model: bool = Fa
     try:
         files = files | _edited_card(folder)
         staged.mkdir(parents=True)
+        copy_permissions(target, staged)
         for name, content in files.items():
             write_atomically(staged / name, content)
+            copy_permissions(target / name, staged / name)
         if target.exists():
             _swap_in(staged, target, list(files))
         else:
@@ -85,6 +99,22 @@ def write_folder(folder: Path, files: dict[str, bytes], replace_model: bool = Fa
         raise LenetError(f"cannot write {folder}: {getattr(cause, 'strerror', None) or cause}") from error
     finally:
         shutil.rmtree(staged, ignore_errors=True)
+
+
+def _replace_each(staged: Path, target: Path, names: list[str]) -> None:
+    """A kill among these steps leaves the old model whole beside its folder."""
+    aside = aside_of(target)
+    aside.mkdir()
+    copy_permissions(target, aside)
+    for name in FOLDER_FILES:
+        if os.path.exists(target / name):
+            link_or_copy(target / name, aside / name)
+    for name in {*FOLDER_FILES, *names}:
+        if name in names:
+            write_atomically(target / name, (staged / name).read_bytes())
+        else:
+            (target / name).unlink(missing_ok=True)
+    shutil.rmtree(aside)
 
 
 def _swap_in(staged: Path, target: Path, names: list[str]) -> None:
@@ -97,7 +127,10 @@ def _swap_in(staged: Path, target: Path, names: list[str]) -> None:
         dirs_exist_ok=True,
     )
     is_in_use = Path.cwd().is_relative_to(target)
-    exchange(staged, target)
+    try:
+        exchange(staged, target)
+    except OSError:  # Windows renames no folder that a shell stands in, and no system a mount point.
+        return _replace_each(staged, target, names)
     if is_in_use:  # The user's shell stands in the old folder, so that one must become the new one.
         for name in FOLDER_FILES:
             (staged / name).unlink(missing_ok=True)

@@ -39,7 +39,7 @@ def publish(
     model: ModelName, repository: str, *, private: bool = False, dry_run: bool = False
 ) -> Publication:
     """Upload a model as one commit, and create its repository if need be."""
-    from lenet.models.hub.client import LOG_IN, check_repository, explained, hub
+    from lenet.models.hub.client import LOG_IN, check_repository, explained, hub, patiently, validate_card
 
     source = locate(model)
     record, binaries = read_binaries(source)
@@ -56,9 +56,12 @@ def publish(
         if not hub.get_token():
             raise HubError(f"publishing needs a token with write access; {LOG_IN}")
         api = hub.HfApi()
-        api.create_repo(repository, private=private or None, exist_ok=True)
-        if private and not api.model_info(repository).private:
+        validate_card(files[CARD].decode())  # First, or a refusal would leave an empty repository.
+        patiently(lambda: api.create_repo(repository, private=private or None, exist_ok=True))
+        if private and not patiently(lambda: api.model_info(repository)).private:
             raise HubError(f"{repository} exists and is public; make it private in its settings first")
         operations = [hub.CommitOperationAdd(name, content) for name, content in files.items()]
-        commit = api.create_commit(repository, operations, commit_message="Publish a lenet-zoo model")
+        commit = patiently(
+            lambda: api.create_commit(repository, operations, commit_message="Publish a lenet-zoo model")
+        )
     return Publication(repository, sizes, commit.oid)

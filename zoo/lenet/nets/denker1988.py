@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lenet.nets.architectures import architecture
 from lenet.nets.denker_templates import Template, feature_templates, thinning_templates
 from lenet.nets.layers import Convolution
 from lenet.nets.paper_network import PaperNetwork
@@ -95,6 +96,7 @@ class Features(nn.Module):
         return (blocks * BLOCK_GAIN).clamp(0.0, 1.0).reshape(-1, 270, 1, 1)
 
 
+@architecture("denker1988")
 class Denker1988(PaperNetwork):
     def __init__(self, classes: int = 10) -> None:
         super().__init__(

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lenet.images.grey import GREY_WEIGHTS
+from lenet.images.grey import BOX_SHARE, GREY_WEIGHTS, LEAST_VARIATION, SHEET_SHARE
 from lenet.models.record import Framing
 from lenet.nets.locator import FINDER_SIDE, TRACER_SIDE, Locator, elect, tracer_window
 from lenet.nets.resampling import Viewport, crop, inside, positions, whole
@@ -23,10 +23,10 @@ def flatten(image: Tensor) -> Tensor:
     grey, alpha = (mixer @ image.flatten(0, 1).float().T).reshape(2, 1, *image.shape[:2])
     shown, coverage = grey * alpha, _mean(alpha)
     tone = _mean(shown) / (coverage + TINY)
-    varied = _mean(shown * grey) / (coverage + TINY) - tone * tone > 0.02**2
+    varied = _mean(shown * grey) / (coverage + TINY) - tone * tone > LEAST_VARIATION**2
     spanned = _mean(alpha.amax(1, keepdim=True)) * _mean(alpha.amax(2, keepdim=True))
     # A sheet, which fills its bounding box, is continued. Bare strokes get the opposite tone behind them.
-    is_sheet = (coverage > 0.9) | ((coverage > 0.75 * spanned) & varied)
+    is_sheet = (coverage > SHEET_SHARE) | ((coverage > BOX_SHARE * spanned) & varied)
     return shown + (1 - alpha) * torch.where(is_sheet, tone, (tone < 0.5).float())
 
 

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from lenet.nets.architectures import architecture
 from lenet.nets.layers import Convolution, Subsampling, TableConvolution
 from lenet.nets.paper_network import PaperNetwork, Retina
 
@@ -29,6 +30,7 @@ class Reduction(nn.Module):
         return self.shares @ ink @ self.shares.T
 
 
+@architecture("lenet1")
 class LeNet1(PaperNetwork):
     def __init__(self, side: int = DIGIT_SIDE, window: int | None = None, classes: int = 10) -> None:
         retina = Retina(margin=6)

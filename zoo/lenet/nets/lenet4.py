@@ -7,6 +7,7 @@ totals, and let each of those units read four or five maps.
 
 from torch import Tensor, nn
 
+from lenet.nets.architectures import architecture
 from lenet.nets.layers import Convolution, Subsampling, TableConvolution
 from lenet.nets.lenet5 import mnist_retina
 from lenet.nets.paper_network import PaperNetwork
@@ -28,6 +29,7 @@ F5_TABLE = tuple(
 )
 
 
+@architecture("lenet4")
 class LeNet4(PaperNetwork):
     def __init__(self, classes: int = 10) -> None:
         super().__init__(
@@ -41,6 +43,7 @@ class LeNet4(PaperNetwork):
         )
 
 
+@architecture("lenet4-boosted")
 class BoostedLeNet4(nn.Module):
     """Three LeNet-4s whose outputs are added, from section III.C.9."""
 

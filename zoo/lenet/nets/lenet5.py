@@ -1,5 +1,6 @@
 """LeNet-5 as printed in LeCun, Bottou, Bengio and Haffner (1998), section II.B."""
 
+from lenet.nets.architectures import architecture
 from lenet.nets.codes import codes_for
 from lenet.nets.layers import Convolution, EuclideanRBF, Subsampling, TableConvolution
 from lenet.nets.paper_network import PaperNetwork, Retina
@@ -18,6 +19,7 @@ def mnist_retina() -> Retina:
     return Retina(margin=2, paper=-0.1, ink=1.175)
 
 
+@architecture("lenet5")
 class LeNet5(PaperNetwork):
     """LeNet-5 as printed in 1998."""
 

@@ -3,9 +3,11 @@
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lenet.nets.architectures import architecture
 from lenet.nets.layers import Convolution, MaxPooling
 
 
+@architecture("lenet5-modern")
 class LeNet5Modern(nn.Module):
     def __init__(self, c1: int = 6, c3: int = 16, classes: int = 10) -> None:
         super().__init__()

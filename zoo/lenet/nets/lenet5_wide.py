@@ -5,6 +5,7 @@ from typing import Any
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lenet.nets.architectures import architecture
 from lenet.nets.layers import Convolution, Layer, MaxPooling
 
 
@@ -28,6 +29,7 @@ class NormalisedConvolution(Layer):
         return self.convolution.weight.numel() + self.convolution.out_channels
 
 
+@architecture("lenet5-wide")
 class LeNet5Wide(nn.Module):
     """A wider LeNet-5 with modern units."""
 

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from lenet.nets.architectures import architecture
 from lenet.nets.layers import Convolution, Subsampling, TableConvolution
 from lenet.nets.paper_network import PaperNetwork, Retina
 
@@ -15,6 +16,7 @@ C3_TABLE = tuple(
 )
 
 
+@architecture("lenet7")
 class LeNet7(PaperNetwork):
     def __init__(self) -> None:
         super().__init__(

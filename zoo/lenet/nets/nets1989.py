@@ -3,6 +3,7 @@
 The papers do not say on which side a map is padded, so that is our choice.
 """
 
+from lenet.nets.architectures import architecture
 from lenet.nets.layers import Convolution, LocallyConnected, TableConvolution
 from lenet.nets.paper_network import PaperNetwork, Retina
 
@@ -10,16 +11,19 @@ from lenet.nets.paper_network import PaperNetwork, Retina
 H2_TABLE = tuple(tuple(source for source in range(12) if source // 4 != output // 4) for output in range(12))
 
 
+@architecture("net1")
 class Net1(PaperNetwork):
     def __init__(self, classes: int = 10) -> None:
         super().__init__(Retina(), OUTPUT=Convolution(1, classes, size=16))
 
 
+@architecture("net2")
 class Net2(PaperNetwork):
     def __init__(self, classes: int = 10) -> None:
         super().__init__(Retina(), H1=Convolution(1, 12, size=16), OUTPUT=Convolution(12, classes, size=1))
 
 
+@architecture("net3")
 class Net3(PaperNetwork):
     def __init__(self, classes: int = 10) -> None:
         super().__init__(
@@ -30,6 +34,7 @@ class Net3(PaperNetwork):
         )
 
 
+@architecture("net4")
 class Net4(PaperNetwork):
     def __init__(self, classes: int = 10) -> None:
         super().__init__(
@@ -40,6 +45,7 @@ class Net4(PaperNetwork):
         )
 
 
+@architecture("net5")
 class Net5(PaperNetwork):
     def __init__(self, classes: int = 10) -> None:
         super().__init__(
@@ -50,6 +56,7 @@ class Net5(PaperNetwork):
         )
 
 
+@architecture("lenet1989")
 class LeNet1989(PaperNetwork):
     """From "Backpropagation applied to handwritten zip code recognition"."""
 

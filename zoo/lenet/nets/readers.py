@@ -1,12 +1,15 @@
-"""The networks of the two readers. Their last two classes are the gap between characters, and rubbish."""
+"""The networks of the readers. Their last two classes are the gap between characters, and rubbish."""
 
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lenet.nets.architectures import architecture
 from lenet.nets.layers import Convolution
 from lenet.nets.lenet5_wide import LeNet5Wide, NormalisedConvolution
+from lenet.nets.swept_convolution import SweptConvolution
 
 
+@architecture("lenet5-sdnn")
 class SpaceDisplacement(nn.Module):
     """A wide LeNet-5 swept along a line: a 32x32 window every 4 pixels, all computed at once.
 
@@ -35,6 +38,42 @@ class SpaceDisplacement(nn.Module):
         return scores.squeeze(2)
 
 
+@architecture("lenet5-context")
+class SweepWithContext(nn.Module):
+    """`SpaceDisplacement` with one more layer at C4, and three after F6 that reach further and further.
+
+    A column then sees about four digits each way, which tells a letter from a digit, a wall from a 1 and a
+    line through a number from a rule under it. New layers start at zero, and so change nothing at first.
+    """
+
+    def __init__(self, classes: int, c1: int, c3: int, s4: int, c5: int) -> None:
+        super().__init__()
+        self.C1 = SweptConvolution(1, c1, 6, stride=2)
+        self.C3 = SweptConvolution(c1, c3, 3)
+        self.S4 = SweptConvolution(c3, s4, 4, stride=2)
+        self.C4, self.C4b = (SweptConvolution(s4, s4, 3, padding=1) for _ in range(2))
+        self.C5 = SweptConvolution(s4, c5, 5)
+        self.F6 = SweptConvolution(c5, c5, (1, 5), padding=(0, 2))
+        self.F7, self.F8, self.F9 = (
+            SweptConvolution(c5, c5, (1, 3), padding=(0, reach), dilation=(1, reach)) for reach in (3, 9, 5)
+        )
+        self.OUTPUT = SweptConvolution(c5, classes, 1)
+        for layer in (self.C4b, self.F7, self.F8, self.F9):
+            for weight in layer.parameters():
+                nn.init.zeros_(weight)
+
+    def forward(self, ink: Tensor) -> Tensor:
+        x = self.S4(self.C3(self.C1(ink).relu_()).relu_()).relu_()  # s4 x 5 x (T + 4)
+        for layer in (self.C4, self.C4b):
+            x = (x + layer(x)).relu_()
+        x = self.C5(x).relu_()  # c5 x 1 x T
+        for layer in (self.F6, self.F7, self.F8, self.F9):
+            x = (x + layer(x)).relu_()
+        scores: Tensor = self.OUTPUT(x)
+        return scores.squeeze(2)
+
+
+@architecture("lenet5-segmenter")
 class SegmentRecogniser(LeNet5Wide):
     """A wide LeNet-5 for the ink between two cuts.
 

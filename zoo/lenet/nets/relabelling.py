@@ -6,8 +6,8 @@ import torch
 from torch import nn
 
 from lenet.models.record import ModelRecord
+from lenet.nets.architectures import architectures
 from lenet.nets.codes import random_codes
-from lenet.nets.registry import ARCHITECTURES
 
 
 def relabel(
@@ -18,7 +18,8 @@ def relabel(
         return trained, record.arguments
     arguments = record.arguments | {"classes": len(classes)}
     network, wider = (
-        ARCHITECTURES[record.architecture](**arguments | {"classes": len(classes) + more}) for more in (0, 1)
+        architectures()[record.architecture](**arguments | {"classes": len(classes) + more})
+        for more in (0, 1)
     )
     state, learned = network.state_dict(), trained.state_dict()
     for name, of_wider in wider.state_dict().items():

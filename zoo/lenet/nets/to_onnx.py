@@ -15,7 +15,7 @@ from lenet.nets.folding import folded
 from lenet.nets.frontend import FrontEnd
 from lenet.nets.line_finder import LineFinder
 from lenet.nets.ops import ONNX_TRANSLATIONS
-from lenet.nets.readers import SpaceDisplacement
+from lenet.nets.readers import SpaceDisplacement, SweepWithContext
 
 
 def _export(module: nn.Module, example: Tensor, free_axes: dict[int, str], **options: Any) -> onnx.ModelProto:
@@ -42,7 +42,7 @@ def _export(module: nn.Module, example: Tensor, free_axes: dict[int, str], **opt
     return strip_provenance(graph)
 
 
-def _sweep_to_onnx(network: SpaceDisplacement) -> onnx.ModelProto:
+def _sweep_to_onnx(network: nn.Module) -> onnx.ModelProto:
     ends = {"input_names": ["ink"], "output_names": ["scores"]}
     graph = _export(network, torch.zeros(2, 1, 32, 80), {0: "N", 3: "W"}, **ends, opset_version=17)
     graph.graph.output[0].type.tensor_type.shape.dim[2].dim_param = "T"
@@ -50,7 +50,7 @@ def _sweep_to_onnx(network: SpaceDisplacement) -> onnx.ModelProto:
 
 
 def network_to_onnx(network: nn.Module, input_shape: tuple[int, ...], fold: bool = True) -> onnx.ModelProto:
-    if isinstance(network, SpaceDisplacement):
+    if isinstance(network, SpaceDisplacement | SweepWithContext):
         return _sweep_to_onnx(network)
     example = torch.zeros(2, *input_shape)
     network = folded(network, example) if fold else network

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from lenet.nets.architectures import architecture
 from lenet.nets.layers import Convolution, Layer, MaxPooling
 
 SIDE, ROWS = 12, 4
@@ -26,6 +27,7 @@ class TreeSampling(Layer):
         return sum(weight.numel() for weight in self.parameters())
 
 
+@architecture("tree3")
 class Tree3(nn.Module):
     """The paper calls the filters K and the branches M."""
 

@@ -1,4 +1,4 @@
-"""What the spacing and size of characters say. The recogniser reports neither."""
+"""What the spacing and size of characters say. The first two readers report neither."""
 
 import math
 from dataclasses import replace
@@ -12,11 +12,11 @@ from lenet.reading.line import Line
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import HEIGHT
 
-FEWEST_LOOPS = 4
+FEWEST_LOOPS, UNBROKEN = 4, 0.5  # Fewer joined zeros are usual. A coil has this much ink in every column.
 # From the centre of one character to the next: in line heights, and against the line's usual pitch.
 COLUMN_PITCH, COLUMN_RATIO = 2.6, 2.5
 SPACE_RATIO, SPACE_WIDTH = 1.3, 0.4  # the width is that of the paper between, in line heights
-RAISED = 0.28  # in line heights
+STEP_UP = 0.28  # in line heights; a hand wavers less
 
 
 def columns_of(read: ReadLine) -> list[Line]:
@@ -43,7 +43,7 @@ def _is_a_coil(read: ReadLine) -> bool:
     if len(digits) < FEWEST_LOOPS or any(glyph.written != "0" for glyph in digits):
         return False
     above_any_underline = read.strip.ink[: HEIGHT * 2 // 3, digits[0].right : digits[-1].left]
-    return bool(above_any_underline.max(0).min() > 0.5)
+    return bool(above_any_underline.max(0).min() > UNBROKEN)
 
 
 def _may_end_in_cents(read: ReadLine, grammar: Transducer) -> bool:
@@ -60,7 +60,7 @@ def _may_end_in_cents(read: ReadLine, grammar: Transducer) -> bool:
     pitches, height = np.diff(lefts + rights), strip.line.height
     is_spaced = pitches[-2] > SPACE_RATIO * np.median(np.delete(pitches, -2))
     is_spaced &= lefts[-2] - rights[-3] > SPACE_WIDTH * height * strip.across
-    return bool(is_spaced or np.median(bottoms[:-2]) - bottoms[-2:].max() > RAISED * height * strip.down)
+    return bool(is_spaced or np.median(bottoms[:-2]) - bottoms[-2:].max() > STEP_UP * height * strip.down)
 
 
 def with_doubts(read: ReadLine, grammar: Transducer) -> ReadLine:

@@ -1,6 +1,6 @@
 """Where a line of writing runs: what finding hands to recognising."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,3 +18,20 @@ class Line:
     height: float
     is_light: bool  # chalk on a board
     penalty: float = 0  # -log of the chance that it is writing at all
+
+    @classmethod
+    def through(cls, box: tuple[float, float, float, float], is_light: bool = False) -> "Line":
+        """For writing that fills a box: left, top, right and bottom."""
+        left, top, right, bottom = box
+        return cls(np.array([left, right]), np.full(2, (top + bottom) / 2), bottom - top, is_light)
+
+    @property
+    def length(self) -> float:
+        return float(self.xs[-1] - self.xs[0])
+
+    def extended(self, left: float | None, right: float | None) -> "Line":
+        """Straight on to these places."""
+        slope = (self.ys[-1] - self.ys[0]) / (self.length + self.height)
+        xs = np.array([x for x in (left, *self.xs, right) if x is not None])
+        within = xs.clip(self.xs[0], self.xs[-1])
+        return replace(self, xs=xs, ys=np.interp(within, self.xs, self.ys) + slope * (xs - within))

@@ -1,12 +1,10 @@
 """The picture of `read --show`: each page with its lines, then each strip with its cuts and winning path."""
 
-from pathlib import Path
-
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw
 
 from lenet.images.decoding import Page
-from lenet.inference.picture import ACCEPTED, FAINT, GAP, REJECTED, WIDTH, write
+from lenet.inference.picture import FAINT, GAP, WIDTH, band, colour_of, framed, heading, write
 from lenet.models.record import RUBBISH
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import HEIGHT
@@ -15,33 +13,29 @@ from lenet.reading.result import Reading
 TALLEST_PAGE, ZOOM, MOST_STRIPS = 320, 3, 12
 CUT, PATH = "#f0a030", "#0969da"
 # The built-in font has little beyond ASCII.
-SPELLED = {RUBBISH: "?", "€": "EUR", "£": "GBP", "¥": "JPY"}
-
-
-def _colour(reading: Reading) -> str:
-    return REJECTED if reading.label is None else ACCEPTED
+SPELLED = {RUBBISH: "?", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "°": "deg"}
 
 
 def _draw_lines(readings: list[Reading], page: Page) -> Image.Image:
     scale = min((WIDTH - 2 * GAP) / page.size[0], TALLEST_PAGE / page.size[1], ZOOM)
-    shown = page.grey.resize([max(round(side * scale), 1) for side in page.size]).convert("RGB")
+    shown = framed(page.grey, *(side * scale for side in page.size))
     for reading in readings:
         if reading.box:
             left, top, right, bottom = (edge * scale for edge in reading.box)
             ImageDraw.Draw(shown).rectangle(
-                (left - 2, top - 2, right + 1, bottom + 1), None, _colour(reading), 2
+                (left - 2, top - 2, right + 1, bottom + 1), None, colour_of(reading), 2
             )
-            write(shown, max(left - 20, 0), top, str(reading.line), 14, _colour(reading))
-    row = Image.new("RGB", (WIDTH, shown.height + 10), "white")
-    row.paste(ImageOps.expand(shown, 1, FAINT), (GAP, 0))
+            write(shown, max(left - 20, 0), top, str(reading.line), 14, colour_of(reading))
+    row = band(shown.height + 10)
+    row.paste(shown, (GAP, 0))
     return row
 
 
 def _draw_strip(reading: Reading, line: ReadLine) -> Image.Image:
     zoom = min((WIDTH - 2 * GAP) / line.strip.ink.shape[1], ZOOM)
     top, bottom = 26, 26 + max(round(HEIGHT * zoom), 1)
-    row = Image.new("RGB", (WIDTH, bottom + 36), "white")
-    write(row, GAP, 2, f"line {reading.line}: {reading.describe()}", 16, _colour(reading))
+    row = band(bottom + 36)
+    write(row, GAP, 2, f"line {reading.line}: {reading.describe()}", 16, colour_of(reading))
     seen = Image.fromarray((255 - line.strip.ink * 255).astype(np.uint8))
     row.paste(seen.resize((round(seen.width * zoom), bottom - top)), (GAP, top))
     draw = ImageDraw.Draw(row)
@@ -57,9 +51,7 @@ def _draw_strip(reading: Reading, line: ReadLine) -> Image.Image:
 
 
 def draw_page(readings: list[Reading], page: Page | None, lines: list[ReadLine]) -> list[Image.Image]:
-    title = Image.new("RGB", (WIDTH, 44), "white")
-    name = Path(source).name[-40:] if (source := readings[0].source) else "image"
-    write(title, GAP, 12, name if lines else f"{name}: {readings[0].describe()}", 20)
+    title = heading(readings[0], with_verdict=not lines)
     if page is None:
         return [title]
     return [title, _draw_lines(readings, page), *map(_draw_strip, readings, lines[:MOST_STRIPS])]

@@ -10,7 +10,8 @@ from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.line import Numbers
 from lenet.reading.recognising.strips import Strip
 
-INKED = 0.4
+INKED = 0.4  # of the darkest ink near it; a fainter pixel is no part of a character
+OFF_CENTRE_COST = 4  # as ink in a column, for a cut right at a character's centre
 WIDEST_HALF = 22  # of a character, in the strip's columns
 
 
@@ -19,6 +20,17 @@ class ReadLine:
     strip: Strip
     lattice: Lattice
     interpretation: Interpretation
+    is_part: bool = False  # whether a word or another number shares its strip
+
+    @property
+    def width(self) -> float:
+        """Of its characters together, in the page's pixels."""
+        glyphs = self.interpretation.seen
+        return (
+            (glyphs[-1].centre - glyphs[0].centre) / self.strip.across + self.strip.line.height
+            if glyphs
+            else 0
+        )
 
     def borders_of(self, glyphs: list[Glyph]) -> list[tuple[int, int]]:
         if not self.lattice.character_model:
@@ -28,7 +40,9 @@ class ReadLine:
         cuts = [0]
         for left, right in pairwise(centres):
             off_centre = np.linspace(-1, 1, right - left)
-            cuts.append(left + int((profile[left:right] + 4 * off_centre * off_centre).argmin()))
+            cuts.append(
+                left + int((profile[left:right] + OFF_CENTRE_COST * off_centre * off_centre).argmin())
+            )
         cuts.append(len(profile))
         return [
             (max(cuts[place], centre - WIDEST_HALF), min(cuts[place + 1] + 1, centre + WIDEST_HALF))

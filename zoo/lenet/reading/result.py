@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lenet.inference.outcome import describe
+from lenet.inference.outcome import Outcome
 from lenet.reading.boxes import Box
 
 
@@ -14,7 +14,7 @@ class Character:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Reading(Outcome):
     """The fields are the keys of `lenet read --json`. A box is left, top, right and bottom."""
 
     source: str | None  # the path as given; None for an image in memory
@@ -28,7 +28,3 @@ class Reading:
     line: int = 0
     box: Box | None = None
     characters: tuple[Character, ...] = ()  # of `best`
-
-    def describe(self) -> str:
-        """The outcome in words for people, which may change between releases."""
-        return describe(self.label, self.best, self.confidence, self.reject, self.error)

@@ -11,7 +11,7 @@ from lenet.data.mnist import load_mnist_ink
 from lenet.data.usps import load_usps
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scorer
-from lenet.images.decoding import ImageSource
+from lenet.images.sources import Still
 from lenet.inference.runtime import Floats
 from lenet.models import credits
 from lenet.models.record import Credit, Framing, Measurement, Notes
@@ -63,7 +63,7 @@ USPS = DigitSet("USPS", Framing(size=16, box=16, centre="box", surroundings=0), 
 
 
 def assess_on_held_out(
-    scorer: Scorer, data: str, held_out: Iterable[tuple[ImageSource, int]], *first_results: Measurement
+    scorer: Scorer, data: str, held_out: Iterable[tuple[Still, int]], *first_results: Measurement
 ) -> Assessment:
     """For a model that is calibrated on images of our own making."""
     images, labels = zip(*held_out, strict=True)

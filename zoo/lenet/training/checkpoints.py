@@ -1,20 +1,24 @@
 """Saves and restores a training run."""
 
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 
 import torch
 from torch import nn
 
 from lenet.errors import LenetError
-from lenet.files import atomic_writer
+from lenet.files import write_atomically
 
 Parts = Sequence[nn.Module | torch.optim.Optimizer]
 
 
 def save(checkpoint: Path, step: int, parts: Parts) -> None:
-    with atomic_writer(checkpoint) as file:
-        torch.save({"step": step, "parts": [part.state_dict() for part in parts]}, file)
+    content = (
+        BytesIO()
+    )  # Writing to the file itself, PyTorch would hide a full disk behind an error of its own.
+    torch.save({"step": step, "parts": [part.state_dict() for part in parts]}, content)
+    write_atomically(checkpoint, content.getvalue())
 
 
 def restore(checkpoint: Path, parts: Parts) -> int:
@@ -22,7 +26,7 @@ def restore(checkpoint: Path, parts: Parts) -> int:
     if not checkpoint.exists():
         return 0
     try:
-        saved = torch.load(checkpoint, weights_only=True)
+        saved = torch.load(checkpoint, "cpu", weights_only=True)
         for part, state in zip(parts, saved["parts"], strict=True):
             part.load_state_dict(state)
         return int(saved["step"])

@@ -6,6 +6,7 @@ import torch
 from torch import nn
 
 from lenet.nets.lenet5_wide import NormalisedConvolution
+from lenet.nets.swept_convolution import SweptConvolution
 
 
 def fast_arithmetic() -> AbstractContextManager[object]:
@@ -28,3 +29,5 @@ def round_kernels(network: nn.Module) -> None:
             norm.weight.fill_(1)
             norm.running_mean.zero_()
             norm.running_var.fill_(1 - norm.eps)
+        elif isinstance(layer, SweptConvolution):
+            layer.weight.copy_(layer.weight.bfloat16())

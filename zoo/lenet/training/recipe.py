@@ -1,7 +1,8 @@
 """What a recipe is, and how the network that it trains becomes a model folder."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
@@ -17,10 +18,11 @@ from lenet.models.folder import FRONTEND, NETWORK, TORCH_WEIGHTS
 from lenet.models.metadata import stamp
 from lenet.models.record import Calibration, Framing, Measurement, ModelRecord, Notes, Record, Training
 from lenet.models.saving import model_files
+from lenet.nets.architectures import architectures
 from lenet.nets.counts import layer_table
 from lenet.nets.frontend import FrontEnd
-from lenet.nets.registry import ARCHITECTURES, load_locator, weights_of
 from lenet.nets.to_onnx import frontend_to_onnx, network_to_onnx
+from lenet.nets.weights import load_locator, weights_of
 
 DEFAULT_SEED = 1998
 DIGITS = tuple("0123456789")
@@ -30,6 +32,9 @@ Settings = TypeVar("Settings")
 
 
 class Recipe(Protocol[Settings]):
+    @property
+    def name(self) -> str: ...
+
     @property
     def schedule(self) -> Settings: ...
 
@@ -66,48 +71,79 @@ def _frontend(framing: Framing) -> bytes:
     return frontend_to_onnx(FrontEnd(load_locator(), framing)).SerializeToString()
 
 
-@dataclass(frozen=True)
-class ModelRecipe(Generic[Settings]):
+@dataclass(frozen=True, kw_only=True)
+class FolderRecipe(ABC, Generic[Settings]):
+    """Makes a model that reads images, with its front end and its calibration."""
+
     name: str  # architecture.tag
     description: str
     arguments: dict[str, Any]
     labels: tuple[str, ...]
     rubbish_class: bool
-    framing: Framing
     dataset: str
     schedule: Settings
     notes: Notes
-    train: Callable[[Any, Run[Settings]], None]  # takes the architecture's class
-    assess: Callable[[Scorer], Assessment]
     paper_error: float | None = None
+    frontend_version: int = 1
+
+    @property
+    @abstractmethod
+    def input_shape(self) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def frontend(self) -> bytes: ...
+
+    @abstractmethod
+    def learn(
+        self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
+    ) -> tuple[onnx.ModelProto, Assessment]:
+        """Trains `network` in place, and assesses its graph."""
+
+    @abstractmethod
+    def record(self, **common: Any) -> Record: ...
 
     def make(self, schedule: Settings, seed: int, workspace: Path) -> dict[str, bytes]:
         architecture = self.name.partition(".")[0]
-        network = ARCHITECTURES[architecture](**self.arguments)
-        frontend = _frontend(self.framing)
-        run = Run(schedule, seed, workspace, FrontEndSession(frontend))
-        self.train(network, run)
-
-        shape = (1, self.framing.size, self.framing.size)
-        graph = network_to_onnx(network, shape)
-        assessment = self.assess(
-            Scorer(run.frontend, NetworkSession(graph.SerializeToString()), len(self.labels))
-        )
-        record = ModelRecord(
-            name=self.name,
-            description=self.description,
+        network = architectures()[architecture](**self.arguments)
+        graph, assessment = self.learn(network, schedule, seed, workspace)
+        record = self.record(
+            **{
+                each.name: getattr(self, each.name)
+                for each in fields(FolderRecipe)
+                if each.name != "schedule"
+            },
             architecture=architecture,
-            arguments=self.arguments,
-            layers=layer_table(network, shape),
-            labels=self.labels,
-            rubbish_class=self.rubbish_class,
-            framing=self.framing,
-            dataset=self.dataset,
+            layers=layer_table(network, self.input_shape),
             training=Training(self.name, seed, dict(vars(schedule))),
             calibration=assessment.calibration,
             test_error=assessment.results[0].fraction,
-            paper_error=self.paper_error,
             results=assessment.results,
-            notes=self.notes,
         )
-        return package(record, network, graph, assessment.typical_ink, {FRONTEND: frontend})
+        return package(record, network, graph, assessment.typical_ink, {FRONTEND: self.frontend()})
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelRecipe(FolderRecipe[Settings]):
+    framing: Framing
+    train: Callable[[Any, Run[Settings]], None]  # takes the architecture's class
+    assess: Callable[[Scorer], Assessment]
+
+    @property
+    def input_shape(self) -> tuple[int, ...]:
+        return 1, self.framing.size, self.framing.size
+
+    def frontend(self) -> bytes:
+        return _frontend(self.framing)
+
+    def learn(
+        self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
+    ) -> tuple[onnx.ModelProto, Assessment]:
+        run = Run(schedule, seed, workspace, FrontEndSession(self.frontend()))
+        self.train(network, run)
+        graph = network_to_onnx(network, self.input_shape)
+        return graph, self.assess(
+            Scorer(run.frontend, NetworkSession(graph.SerializeToString()), len(self.labels))
+        )
+
+    def record(self, **common: Any) -> Record:
+        return ModelRecord(**common, framing=self.framing)

@@ -5,18 +5,25 @@ import os
 # The client reads this once, as it loads.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
+import logging
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import huggingface_hub as hub
 from huggingface_hub import errors
 
 from lenet.errors import HubError, LenetError, UsageError
 
-__all__ = ["Unreachable", "check_repository", "errors", "explained", "hub"]
+__all__ = ["Unreachable", "check_repository", "errors", "explained", "hub", "patiently", "validate_card"]
 
 LOG_IN = "run `hf auth login` or set HF_TOKEN"
+PASSING_FAULTS = (429, 500, 502, 503, 504)
+WAITS, LONGEST_WAIT = (1, 2, 4), 60  # in seconds
+
+T = TypeVar("T")
 
 
 class Unreachable(HubError):
@@ -37,10 +44,29 @@ def _detail(error: Exception) -> str:
     return " ".join(re.sub(r"Bearer .*|hf_\w{8,}", "***", text).split())[:200]
 
 
+def _cause(error: Exception) -> Exception:
+    while not isinstance(error, errors.HfHubHTTPError) and isinstance(error.__cause__, Exception):
+        error = error.__cause__  # The client wraps the failures of uploads and downloads.
+    return error
+
+
+def patiently(request: Callable[[], T]) -> T:
+    """The client repeats only some of its requests when the Hub is busy."""
+    for wait in WAITS:
+        try:
+            return request()
+        except errors.HfHubHTTPError as error:
+            status, asked = error.response.status_code, error.response.headers.get("Retry-After", "")
+            wait = max(wait, int(asked) if asked.isdecimal() else 0)
+            if status not in PASSING_FAULTS or wait > LONGEST_WAIT:
+                raise
+            logging.getLogger("lenet").warning(f"the Hub is busy ({status}); trying again in {wait} s")
+            time.sleep(wait)
+    return request()
+
+
 def _explain(error: Exception, action: str) -> HubError:
-    cause = error
-    while not isinstance(cause, errors.HfHubHTTPError) and isinstance(cause.__cause__, Exception):
-        cause = cause.__cause__  # The client wraps the failures of uploads and downloads.
+    cause = _cause(error)
     if isinstance(cause, errors.OfflineModeIsEnabled):
         return Unreachable(f"cannot {action}: HF_HUB_OFFLINE is set")
     if not isinstance(cause, errors.HfHubHTTPError):
@@ -50,6 +76,10 @@ def _explain(error: Exception, action: str) -> HubError:
         return Unreachable(f"cannot {action}: the Hub is limiting requests (429); try again in a few minutes")
     if status >= 500:
         return Unreachable(f"cannot {action}: the Hub has a fault ({status}); try again later")
+    if isinstance(cause, errors.GatedRepoError):
+        return HubError(
+            f"cannot {action}: the repository is gated; ask for access on its page, then {LOG_IN}"
+        )
     if isinstance(cause, errors.RevisionNotFoundError):
         return HubError(f"cannot {action}: the repository has no such revision")
     reasons = {
@@ -68,3 +98,12 @@ def explained(action: str) -> Iterator[None]:
         raise
     except Exception as error:  # The client and its HTTP library share no other base.
         raise _explain(error, action) from None  # A chained traceback could show the token.
+
+
+def validate_card(card: str) -> None:
+    try:
+        patiently(hub.ModelCard(card).validate)
+    except ValueError as error:
+        raise HubError(
+            f"the Hub refuses the card; mend its fields in config.json ({_detail(error)})"
+        ) from None

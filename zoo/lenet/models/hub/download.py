@@ -1,10 +1,10 @@
 """Turns `hf://owner/repo[@revision]` into a checked model folder in the cache."""
 
-import json
 import logging
 import re
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,10 +19,11 @@ from lenet.models.folder import (
     read_folder,
     too_large,
 )
-from lenet.models.hub.client import Unreachable, check_repository, errors, explained, hub
+from lenet.models.hub.client import Unreachable, check_repository, errors, explained, hub, patiently
 from lenet.models.names import HUB_PREFIX
-from lenet.models.record import Record, record_from
+from lenet.models.record import Record, parse_json, record_from
 from lenet.models.saving import record_files, write_folder
+from lenet.models.vetting import vet
 
 COMMIT = re.compile("[0-9a-f]{40}")
 
@@ -49,7 +50,11 @@ class Repository:
         """Asks about a file before any of it is downloaded."""
         with explained(f"download {self.name}"):
             try:
-                found = hub.get_hf_file_metadata(hub.hf_hub_url(self.id, file, revision=revision), timeout=30)
+                url, timeout = (
+                    hub.hf_hub_url(self.id, file, revision=revision),
+                    hub.constants.HF_HUB_DOWNLOAD_TIMEOUT,
+                )
+                found = patiently(lambda: hub.get_hf_file_metadata(url, timeout=timeout))
             except errors.EntryNotFoundError:
                 raise ModelError(f"{self.name} is not a lenet model: it has no {file}") from None
         if (found.size or 0) > MAX_FILE_BYTES:
@@ -60,11 +65,15 @@ class Repository:
 
     def read(self, file: str, commit: str) -> bytes:
         with TemporaryDirectory() as scratch, explained(f"download {self.name}"):
-            return Path(hub.hf_hub_download(self.id, file, revision=commit, cache_dir=scratch)).read_bytes()
+            timeout = hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
+            fetch = partial(
+                hub.hf_hub_download, self.id, file, revision=commit, cache_dir=scratch, etag_timeout=timeout
+            )
+            return Path(patiently(fetch)).read_bytes()
 
     def record(self, commit: str) -> Record:
         try:
-            record = record_from(json.loads(self.read(CONFIG, commit)), self.name)
+            record = record_from(parse_json(self.read(CONFIG, commit)), self.name)
         except (ValueError, RecursionError, OverflowError) as error:
             raise ModelError(
                 f"{self.name} is not a lenet model, or its {CONFIG} is damaged ({error})"
@@ -76,8 +85,6 @@ class Repository:
         return record
 
     def fetch(self, commit: str) -> Path:
-        from lenet.models.vetting import vet  # Imports onnx, which a cached model does not need.
-
         record = self.record(commit)
         for file in record.sha256:
             self.commit_of(file, commit)

@@ -5,18 +5,22 @@ from string import digits as DIGITS
 
 from lenet.errors import UsageError
 from lenet.reading.decoding.graphs import NULL, Transducer, chain, compose, said_by, viterbi
+from lenet.reading.symbols import SYMBOLS
 
-GRAMMARS = ("digits", "zip", "amount")
+GRAMMARS = ("digits", "zip", "amount", "decimal")
 # Signs and guards. A point or a dash before a number could change its value, and a slash may be a 1.
-BEFORE = "*#=$€£¥"
-AFTER = BEFORE + ".,-"
+SIGNS, UNITS = "*#=$€£¥₹", "%°"
+AFTER = SIGNS + UNITS + ".,-"
+UNSURE_POINT = "point or separator"  # what `decimal` makes of the comma in 1,250
 
 
 def _with_marks_around(grammar: Transducer) -> Transducer:
-    grammar.add(grammar.start, BEFORE, grammar.start, NULL)
+    grammar.add(grammar.start, SIGNS, grammar.start, NULL)
     grammar.finals.add("after")
     for state in grammar.finals:
         grammar.add(state, AFTER, "after", NULL)
+        grammar.add(state, "/", "slash", NULL)
+    grammar.add("slash", "-=", "after", NULL)  # The closing /- or /= of South Asia and East Africa.
     return grammar
 
 
@@ -72,15 +76,49 @@ def _amount() -> Transducer:
     _with_marks_around(grammar)
     # A dash before the amount may be a minus, as in -500,-. It is a guard only if another follows the digits.
     grammar.add("start", "-", "guarded", NULL)
-    grammar.add("guarded", BEFORE + "-", "guarded", NULL)
+    grammar.add("guarded", SIGNS + "-", "guarded", NULL)
     for state in _add_amount(grammar, "guarded"):
         grammar.add(state, "-", "after", NULL)
     return grammar
 
 
+def _decimal() -> Transducer:
+    """The states 1 to 3 count whole digits that a thousands separator could follow."""
+    grammar = Transducer(start="start", finals={1, 2, 3, "whole", "fraction", "after", *"abd", "unsure"})
+    grammar.add("start", SIGNS, "start", NULL)
+    grammar.add("start", "+-", "signed")
+    grammar.add("signed", SIGNS, "signed", NULL)
+    for state in ("start", "signed"):
+        grammar.add(state, "0", "whole")
+        grammar.add(state, DIGITS[1:], 1)
+        grammar.add(state, ".,", "point", "0.")
+    steps: dict[Hashable, Hashable] = {
+        1: 2,
+        2: 3,
+        3: "whole",
+        "whole": "whole",
+        "point": "fraction",
+        "fraction": "fraction",
+    }
+    # After such a comma, one path takes any number of digits but three, and the other takes just three.
+    steps |= {"comma": "a", "a": "b", "b": "c", "c": "d", "d": "d", "maybe": "x", "x": "y", "y": "unsure"}
+    for before, after in steps.items():
+        grammar.add(before, DIGITS, after)
+    grammar.add("whole", ".,", "point", ".")
+    for count in (1, 2, 3):
+        grammar.add(count, ".", "point")
+        grammar.add(count, ",", "comma", ".")
+        grammar.add(count, ",", "maybe", UNSURE_POINT)
+    for final in grammar.finals:  # No dash: after a value it may be a minus.
+        grammar.add(final, SIGNS + UNITS + ".,", "after", NULL)
+    return grammar
+
+
 def _ignoring_marks(grammar: Transducer, labels: Collection[str]) -> Transducer:
-    """Those that the grammar itself asks for stay."""
-    marks = [label for label in labels if not label.isalnum() and label not in grammar.moves]
+    """Those that the grammar itself asks for stay. So do brackets, which make an amount negative."""
+    marks = [
+        label for label in labels if not label.isalnum() and label not in grammar.moves and label not in "()"
+    ]
     for state in grammar.finals.union(*grammar.moves.values()):
         grammar.add(state, marks, state, NULL)
     return grammar
@@ -90,6 +128,7 @@ def build_grammar(
     name: str | None, pattern: str | None, ignore_marks: bool, labels: Collection[str]
 ) -> Transducer:
     """`labels` are the characters that the reader knows."""
+    labels = [label for label in labels if label not in SYMBOLS]
     if name is not None and pattern is not None:
         raise UsageError("give only one of a grammar and a pattern")
     if name not in (None, *GRAMMARS):
@@ -99,6 +138,8 @@ def build_grammar(
 
         grammar = compile_pattern(pattern, labels)
         return _ignoring_marks(grammar, labels) if ignore_marks else grammar
+    if name == "decimal":
+        return _ignoring_marks(_decimal(), labels) if ignore_marks else _decimal()
     bare = _zip() if name == "zip" else _digits()
     if ignore_marks:
         return _ignoring_marks(bare, labels)

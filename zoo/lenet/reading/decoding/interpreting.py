@@ -1,12 +1,12 @@
 """From a line's lattice and a grammar to its answer and that answer's odds."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lenet.models.record import GAP, RUBBISH
-from lenet.reading.decoding.grammars import answer_to
+from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to
 from lenet.reading.decoding.graphs import (
     NO_ORIGIN,
     Arc,
@@ -19,6 +19,7 @@ from lenet.reading.decoding.graphs import (
     viterbi,
 )
 from lenet.reading.decoding.lattice import Lattice
+from lenet.reading.symbols import SPOILT
 
 SUREST = 1e-6  # as a penalty; past it, rounding decides
 
@@ -82,7 +83,7 @@ def _glyphs(path: list[Arc], lattice: Lattice, classes: tuple[str, ...]) -> list
 
 
 def _misfit(written: list[str], grammar: Transducer) -> str | None:
-    if RUBBISH in written:
+    if RUBBISH in written or SPOILT in written:
         return "not-a-character"
     if answer_to("".join(written), grammar):
         return None
@@ -107,6 +108,10 @@ def interpret(
     loss = max(field_penalty + forward(constrained) - lattice.total_penalty(), SUREST)
     log_odds = -loss - math.log(-math.expm1(-loss))
     answer, glyphs = "".join(said_by(path)), _glyphs(path, lattice, classes)
-    if misfit and log_odds < 0:
+    if UNSURE_POINT in said_by(path):
+        answer, log_odds = answer.replace(UNSURE_POINT, "."), min(log_odds, 0)
+        glyphs = [replace(glyph, said=".") if glyph.said == UNSURE_POINT else glyph for glyph in glyphs]
+        misfit = misfit or "ambiguous"
+    if misfit and log_odds <= 0:
         return Interpretation(answer, log_odds, misfit, glyphs, _glyphs(likeliest, lattice, classes))
     return Interpretation(answer, log_odds, None, glyphs, glyphs)

@@ -11,7 +11,7 @@ from lenet.reading.decoding.graphs import NULL, Graph, Transducer, compose, forw
 
 # Of a stretch's classes, only those near its best become arcs. The rest still count as the answer's rivals.
 BEAM, MOST_CLASSES = 10.0, 6
-ARCS_PER_STRETCH = 600
+ARCS_PER_STRETCH = 600  # Legible writing needs far fewer, and noise would take minutes.
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,16 @@ from lenet.reading.line import Line, Numbers
 
 MAX_LINES = 100
 BLOT_WEIGHT = 0.1  # about what two blots that look like an 8 gather
-SMOOTHING = 3.0  # in line heights
-STEEPEST = 0.3
+# Lengths are in line heights.
+SMOOTHING = 3.0  # between the knots of a line's curve; closer ones would follow single digits
+STIFFNESS = 0.3  # the weight of votes that it takes to bend that curve halfway
+STEEPEST = 0.3  # A steeper course has jumped to the next line.
+OFF_COURSE, OFF_COURSE_PER_STEP = 0.38, 0.1  # under half a line, or close lines would merge
+SIZE_RATIO = 1.9  # between neighbours, as zeros may shrink to half
+STRIDE, STEERING = 1.5, 0.3  # how far one step along a line looks, and how much it may turn the course
+SAME_ROW, COVERED = 0.6, 0.7  # from a line's middle: to one beside it, and to votes that are its own
+SMALLER, SURER = 1.6, 2.0  # lines within a block against the block: as a ratio, and in log-odds
+SURE_ENOUGH = 4.0  # Past these log-odds, size alone decides which line is followed first.
 SEEN_SLOPE = 0.8  # The finder levels a line a little, and a short one more.
 
 
@@ -36,19 +44,22 @@ def _follow(votes: Numbers, is_free: NDArray[np.bool_], seed: int) -> NDArray[np
             first, last = xs.searchsorted(sorted((x, x + way * WIDEST_GAP * height)))
             near = slice(first, last)
             ahead = way * (xs[near] - x)
-            fits = abs(ys[near] - y - slope * way * ahead) < 0.38 * height + 0.1 * ahead
+            fits = abs(ys[near] - y - slope * way * ahead) < OFF_COURSE * height + OFF_COURSE_PER_STEP * ahead
             fits &= (
-                is_free[near] & (ahead > 0) & (heights[near] < 1.9 * height) & (heights[near] > height / 1.9)
+                is_free[near]
+                & (ahead > 0)
+                & (heights[near] < SIZE_RATIO * height)
+                & (heights[near] > height / SIZE_RATIO)
             )
             if not fits.any():
                 break
-            fits &= ahead < ahead[fits].min() + 1.5 * height
+            fits &= ahead < ahead[fits].min() + STRIDE * height
             taken[near] |= fits
             shares = weights[near] * fits + 1e-9 * fits
             shares /= shares.sum()
             middle_x, middle_y = shares @ xs[near], shares @ ys[near]
             height = (height + shares @ heights[near]) / 2
-            slope += 0.3 * way * (middle_y - y - slope * (middle_x - x)) / (abs(middle_x - x) + height)
+            slope += STEERING * way * (middle_y - y - slope * (middle_x - x)) / (abs(middle_x - x) + height)
             slope = min(max(slope, -STEEPEST), STEEPEST)
             x = xs[near][fits][-1 if way > 0 else 0]
             y = middle_y + slope * (x - middle_x)
@@ -73,7 +84,7 @@ def _line_through(votes: Numbers) -> Line:
             ys - np.interp(xs, knots, course),
         )
         course += np.bincount(nearest, weights * rest, len(knots)) / (
-            np.bincount(nearest, weights, len(knots)) + 0.3
+            np.bincount(nearest, weights, len(knots)) + STIFFNESS
         )
     penalty = -math.log(-math.expm1(-weights.sum() / BLOT_WEIGHT))
     return Line(knots, course, float(height), bool(shares @ lightness > 0), penalty)
@@ -88,7 +99,7 @@ def _in_reading_order(lines: list[Line]) -> list[Line]:
     levels = [float(line.ys.mean() - tilt * line.xs.mean()) for line in lines]
     places, row = {}, -np.inf
     for index in np.argsort(levels).tolist():
-        row = levels[index] if levels[index] - row > 0.6 * lines[index].height else row
+        row = levels[index] if levels[index] - row > SAME_ROW * lines[index].height else row
         places[index] = row, lines[index].xs[0]
     return [lines[index] for index in sorted(places, key=places.__getitem__)]
 
@@ -96,13 +107,13 @@ def _in_reading_order(lines: list[Line]) -> list[Line]:
 def _under(line: Line, votes: Numbers) -> NDArray[np.bool_]:
     xs, ys = votes[:2]
     beside = (xs > line.xs[0] - line.height) & (xs < line.xs[-1] + line.height)
-    return np.asarray(beside & (abs(ys - np.interp(xs, line.xs, line.ys)) < 0.7 * line.height))
+    return np.asarray(beside & (abs(ys - np.interp(xs, line.xs, line.ys)) < COVERED * line.height))
 
 
 def _is_a_block(line: Line, own: Numbers, covered: Numbers) -> bool:
     """From afar, a block of small lines passes for one large character."""
     _, _, heights, _, weights, odds = covered
-    surer = (heights < line.height / 1.6) & (odds > own[ODDS].max() + 2)
+    surer = (heights < line.height / SMALLER) & (odds > own[ODDS].max() + SURER)
     return bool(own[WEIGHT].sum() < CHARACTER_WEIGHT < weights[surer].sum())
 
 
@@ -123,7 +134,7 @@ def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
     faint: list[Numbers] = []
     tries = 0
     # The surest first, and the larger among equals, since a piece of a large digit can pass for a small one.
-    sureness = np.minimum(odds, 4) + np.log2(heights)
+    sureness = np.minimum(odds, SURE_ENOUGH) + np.log2(heights)
     while is_free.any() and len(found) <= MAX_LINES and (tries := tries + 1) <= 10 * MAX_LINES:
         seed = int((sureness * is_free).argmax())
         taken = _follow(votes, is_free, seed)

@@ -5,23 +5,33 @@ middle in line heights, the log of the height over 16 pixels, and the log-odds o
 """
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 from PIL import Image, ImageOps
 
+from lenet.errors import ModelError
+from lenet.inference.runtime import open_session
 from lenet.reading.line import Numbers, Plane
 
 CELL, USUAL_HEIGHT, RIM = 4, 16, 8
 SMALL_PRINT, ENLARGED_PIXELS = 12, 6_000_000  # Lower lines are better seen enlarged.
 WEIGHT, ODDS = 4, 5  # rows of the votes
-DOUBTFUL = 3.5  # as log-odds
-TIGHT_SHARE = 0.55  # of a page's height
-WIDEST_GAP = 3.0  # within a line, in its heights
+DOUBTFUL = 3.5  # as log-odds; paper grain seldom gets more
+TIGHT_SHARE = 0.55  # Of a page's height. Beside a line so tall there is no room for another.
+WIDEST_GAP = 3.0  # within a line, in its heights; a comb's cells are narrower
 # The weight of votes is the area of their cells, in square line heights.
 LEAST_WEIGHT, CHARACTER_WEIGHT = 0.08, 1.0
 
-Finder = Callable[[Plane], Plane]
+
+class Finder:
+    def __init__(self, graph: bytes) -> None:
+        self._session = open_session(graph)
+
+    def __call__(self, grey: Plane) -> Plane:
+        maps: Plane = self._session.run(None, {"grey": grey[None, None]})[0][0]
+        if not np.isfinite(maps).all():
+            raise ModelError("the model is damaged: its front end's maps are not numbers")
+        return maps
 
 
 def framed(level: Image.Image) -> Plane:
@@ -37,7 +47,7 @@ def framed(level: Image.Image) -> Plane:
 
 def _level_votes(level: Image.Image, pitch: float, finder: Finder) -> Numbers:
     """`pitch` is how many of the page's pixels one of the level's covers."""
-    maps = finder(framed(level)[None, None])[0]
+    maps = finder(framed(level))
     rows, columns = np.nonzero(maps[0] > 0)
     odds, below, size, lightness = maps[:, rows, columns]
     height = USUAL_HEIGHT * np.exp(size.clip(-1, 1))

@@ -11,7 +11,7 @@ from lenet.reading.line import Plane
 from lenet.reading.recognising.strips import HEIGHT
 
 SIDE = 28  # of the recogniser's input
-NARROWEST_PIECE, WIDEST_PIECE, WIDEST_SEGMENT, MOST_PIECES = 3, 12, 26, 5
+NARROWEST_PIECE, WIDEST_PIECE, WIDEST_SEGMENT, MOST_PIECES = 3, 12, 26, 5  # from a thin 1 to a wide 0
 FAINT = 0.3  # A column with less ink than this is empty.
 SURROUNDINGS = 0.3  # how much shows of the ink beyond a segment's cuts
 BATCH = 256

@@ -11,8 +11,11 @@ from lenet.reading.line import Line, Numbers, Plane
 
 HEIGHT = 32
 PADDING = 12  # of paper at each end, so that a window can centre on a character at the image's edge
-REACH = 1.2  # how far a strip runs past its line, in line heights: a point or a dash may stand there
-LEAST_CONTRAST = 0.04
+LEAST_CONTRAST = 0.04  # Below this, stretching the ink would show only noise.
+PAPER_TENTHS = 3  # A column's paper is this many tenths from its lightest pixel, past any glare.
+DARKEST_PAPER = 8  # in grey levels; it keeps noise on black from becoming ink
+# Full ink is what this share of the pixels exceeds. On a long strip fewer do, as it may be mostly empty.
+DARKEST_SHARE, DARKEST_COUNT, DARKEST_SHARE_IF_LONG = 1 / 80, 60, 1 / 400
 _ROWS = np.arange(HEIGHT, dtype=np.float32)[:, None] - (HEIGHT - 1) / 2
 
 
@@ -39,7 +42,7 @@ def _running(extreme: np.ufunc, values: Plane, reach: int) -> Plane:
 def _paper_by_column(brightness: Plane, inside: NDArray[np.bool_]) -> Plane:
     """A light one among each column's pixels, closed over 17 columns: more than a stroke or a blot covers."""
     ranked = np.sort(brightness * inside, axis=0)
-    paper: Plane = ranked[HEIGHT - 1 - inside.sum(0) * 3 // 10, np.arange(ranked.shape[1])]
+    paper: Plane = ranked[HEIGHT - 1 - inside.sum(0) * PAPER_TENTHS // 10, np.arange(ranked.shape[1])]
     for extreme in (np.maximum, np.minimum):
         paper = _running(extreme, np.concatenate([paper[:1].repeat(8), paper, paper[-1:].repeat(8)]), 8)
     return paper
@@ -56,21 +59,31 @@ def _shade(brightness: Plane, inside: NDArray[np.bool_]) -> Plane:
     return shade
 
 
-def _ink(brightness: Plane, inside: NDArray[np.bool_], keep_shade: bool) -> Plane:
+def _ink(
+    brightness: Plane, inside: NDArray[np.bool_], written: tuple[slice, slice], keep_shade: bool
+) -> Plane:
     paper = _paper_by_column(brightness, inside)
     if not keep_shade:
         paper = np.minimum(paper, _shade(brightness, inside))
-    ink = (paper - brightness) / (paper + 8) * inside
-    rank = ink.size - 1 - min(ink.size // 80, 60 + ink.size // 400)
-    return np.asarray(ink / max(float(np.partition(ink.ravel(), rank)[rank]), LEAST_CONTRAST)).clip(0, 1)
+    ink = (paper - brightness) / (paper + DARKEST_PAPER) * inside
+    sample = ink[written].ravel()
+    rank = (
+        sample.size
+        - 1
+        - int(min(sample.size * DARKEST_SHARE, DARKEST_COUNT + sample.size * DARKEST_SHARE_IF_LONG))
+    )
+    return np.asarray(ink / max(float(np.partition(sample, rank)[rank]), LEAST_CONTRAST)).clip(0, 1)
 
 
 def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, keep_shade: bool = False) -> Strip:
     """`page` is grey. A tilted or bent line is levelled by moving each column up or down."""
     scale = geometry.digit_height / line.height
     room = (HEIGHT / 2 + 1) / scale
-    left, top = max(line.xs[0] - REACH * line.height, 0), max(line.ys.min() - room, 0)
-    right, bottom = min(line.xs[-1] + REACH * line.height, page.width), min(line.ys.max() + room, page.height)
+    left, top = max(line.xs[0] - geometry.reach * line.height, 0), max(line.ys.min() - room, 0)
+    right, bottom = (
+        min(line.xs[-1] + geometry.reach * line.height, page.width),
+        min(line.ys.max() + room, page.height),
+    )
     width, height = (
         max(round((right - left) * scale * geometry.stretch), 8),
         max(round((bottom - top) * scale), 2),
@@ -87,8 +100,13 @@ def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, keep_shade
     upper = pixels[above, columns]
     brightness = upper + (pixels[above + 1, columns] - upper) * (within - above.astype(np.float32))
 
+    written: tuple[slice, slice] = np.s_[:, :]
+    if geometry.contrast == "line":
+        first, last = ((line.xs[[0, -1]] - left) * across).clip(0, width - 1).astype(int)
+        spare = int(HEIGHT - geometry.digit_height) // 2
+        written = np.s_[spare : HEIGHT - spare, max(first - 4, 0) : last + 5]
     ink = np.zeros((HEIGHT, width + 2 * PADDING), np.float32)
     ink[:, PADDING:-PADDING] = _ink(
-        255 - brightness if line.is_light else brightness, abs(rows - within) < 0.6, keep_shade
+        255 - brightness if line.is_light else brightness, abs(rows - within) < 0.6, written, keep_shade
     )
     return Strip(ink, line, left - PADDING / across, across, down)

@@ -1,33 +1,14 @@
-"""Every recipe by name. A model's recipe has that model's name."""
+"""Every recipe by name. Each module here lists its own in `RECIPES`, and a model's has that model's name."""
 
+import pkgutil
+from functools import cache
+from importlib import import_module
 from typing import Any
 
-from lenet.training.recipe import ModelRecipe, Recipe
-from lenet.training.recipes import (
-    boosted,
-    line_finder,
-    locator,
-    mnist_modern,
-    mnist_papers,
-    mnist_tuned,
-    norb,
-    photos,
-    printable,
-    readers,
-    usps_papers,
-)
+from lenet.training.recipe import Recipe
 
-MODEL_RECIPES: list[ModelRecipe[Any]] = [
-    *usps_papers.RECIPES,
-    *mnist_papers.RECIPES,
-    boosted.RECIPE,
-    mnist_tuned.RECIPE,
-    *mnist_modern.RECIPES,
-    photos.RECIPE,
-    printable.RECIPE,
-]
-RECIPES: dict[str, Recipe[Any]] = {recipe.name: recipe for recipe in MODEL_RECIPES}
-RECIPES |= {recipe.name: recipe for recipe in readers.RECIPES}
-RECIPES["lenet7"] = norb.NorbRecipe()
-RECIPES["locator"] = locator.LocatorRecipe()
-RECIPES["line-finder"] = line_finder.LineFinderRecipe()
+
+@cache
+def recipes() -> dict[str, Recipe[Any]]:
+    modules = (import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__))
+    return {recipe.name: recipe for module in modules for recipe in module.RECIPES}

@@ -67,3 +67,4 @@ RECIPE = ModelRecipe(
         )
     ),
 )
+RECIPES = (RECIPE,)

@@ -7,11 +7,11 @@ from torch import Tensor
 
 from lenet.evaluation.scoring import Scorer
 from lenet.nets.layers import start_as_averages
+from lenet.training.as_published import published_recipe
 from lenet.training.assessment import MNIST
 from lenet.training.distortions import Distortions
 from lenet.training.passes import Passes
 from lenet.training.recipe import Assessment
-from lenet.training.recipes.as_published import published_recipe
 
 # Section III.B, pass by pass.
 RATES = (5e-4,) * 2 + (2e-4,) * 3 + (1e-4,) * 3 + (5e-5,) * 4 + (1e-5,) * 8

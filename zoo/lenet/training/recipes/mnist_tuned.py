@@ -54,3 +54,4 @@ RECIPE = ModelRecipe(
         ),
     ),
 )
+RECIPES = (RECIPE,)

@@ -51,6 +51,7 @@ def untrained_record(schedule: Passes = SCHEDULE, seed: int = DEFAULT_SEED) -> N
 
 
 class NorbRecipe:
+    name = "lenet7"
     schedule = SCHEDULE
 
     def make(self, schedule: Passes, seed: int, workspace: Path) -> dict[str, bytes]:
@@ -65,3 +66,6 @@ class NorbRecipe:
         error = Measurement("small NORB test set", "error", int((best != test_classes).sum()), len(best))
         record = replace(untrained_record(schedule, seed), test_error=error.fraction, results=(error,))
         return package(record, network, graph, pairs[:500], {})
+
+
+RECIPES = (NorbRecipe(),)

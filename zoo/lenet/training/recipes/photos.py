@@ -70,3 +70,4 @@ RECIPE = ModelRecipe(
         credits=(credits.MNIST, credits.SWISS, credits.BHMSDS, credits.EMNIST, credits.FONTS),
     ),
 )
+RECIPES = (RECIPE,)

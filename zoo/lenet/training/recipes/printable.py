@@ -148,3 +148,4 @@ RECIPE = ModelRecipe(
         credits=(credits.MNIST, credits.EMNIST, credits.FONTS),
     ),
 )
+RECIPES = (RECIPE,)

@@ -6,9 +6,9 @@ These papers give no learning rates. Ours were chosen on digits held out of the 
 import torch
 from torch import Tensor
 
+from lenet.training.as_published import published_recipe
 from lenet.training.assessment import USPS
 from lenet.training.passes import Passes
-from lenet.training.recipes.as_published import published_recipe
 
 SMALL_SCHEDULE = Passes(epochs=30, rates=(6e-3, 6e-3, 6e-3, 3e-3, 1.2e-3), dampings=(0.5,))
 OUR_TRAINING = (

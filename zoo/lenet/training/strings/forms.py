@@ -33,8 +33,20 @@ def _tiles(shape: Shape, size: float, chance: Chance) -> Plane:
     return np.tile(motif, (shape[0] // height + 1, shape[1] // width + 1))[: shape[0], : shape[1]]
 
 
+def _hairlines(shape: Shape, size: float, chance: Chance) -> Plane:
+    """Fine waves that run along an amount's box, sometimes under a second set that crosses them."""
+    down, across = clutter.axes(shape)
+    lines = np.zeros(shape, np.float32)
+    for lean in (0.15, 1.0)[: chance.choice((1, 1, 2))]:
+        spacing = max(size * chance.uniform(0.09, 0.25), 2.6)
+        sway = np.sin(across / (size * chance.log_uniform(0.15, 1.2)) + chance.uniform(0, 6))
+        position = down + chance.gauss(0, lean) * across + size * chance.log_uniform(0.02, 0.5) * sway
+        lines += clutter.parallels(position, spacing, spacing * chance.uniform(0.18, 0.4))
+    return lines.clip(0, 1)
+
+
 def security_print(shape: Shape, size: float, chance: Chance) -> Plane:
-    pattern = chance.choice((_guilloche, _tiles))(shape, size, chance)
+    pattern = chance.choice((_guilloche, _hairlines, _hairlines, _tiles, _tiles))(shape, size, chance)
     if chance.happens(0.4):  # It fades in and out, or forms a watermark.
         pattern = pattern * (
             chance.waves(shape, size * chance.uniform(0.5, 3)) * chance.log_uniform(0.2, 3) + 0.8
@@ -43,19 +55,20 @@ def security_print(shape: Shape, size: float, chance: Chance) -> Plane:
 
 
 def draw_field(canvas: Plane, writing: Writing, left: int, top: int, chance: Chance) -> None:
-    """A rule to write on, a frame, or a box or comb for each character."""
+    """A rule to write on, a frame, a table's cells, or a box or comb for each character."""
     middle, size = writing.middle_and_height()
     start, end = (
-        left - size * chance.log_uniform(0.1, 3),
-        left + writing.ink.shape[1] + size * chance.log_uniform(0.1, 3),
+        left - size * chance.log_uniform(0.15, 3),
+        left + writing.ink.shape[1] + size * chance.log_uniform(0.15, 3),
     )
-    upper, lower = (top + middle + size * chance.uniform(*span) for span in ((-1.1, -0.5), (0.3, 0.95)))
-    kind = chance.choices(("rule", "frame", "boxes", "comb"), (50, 34, 11, 5))[0]
+    upper, lower = (top + middle + size * chance.uniform(*span) for span in ((-1.1, -0.5), (0.33, 0.9)))
+    kind = chance.choices(("rule", "frame", "boxes", "comb"), (48, 32, 15, 5))[0]
+    kind = "frame" if writing.walls else kind
     lean = size * chance.gauss(0, 0.08)
     strokes = [(start, lower - lean, end, lower + lean)]
     if kind in ("frame", "boxes"):
-        upper, lower = min(upper, top + middle - 0.7 * size), max(lower, top + middle + 0.65 * size)
-        walls = [start, end]
+        upper, lower = min(upper, top + middle - 0.75 * size), max(lower, top + middle + 0.7 * size)
+        walls = [start, end, *(left + writing.boxes[list(writing.walls), ::2].mean(1))]
         if kind == "boxes":
             between = (writing.boxes[:-1, 2] + writing.boxes[1:, 0]) / 2
             if (writing.boxes[1:, 0] - writing.boxes[:-1, 2]).min(initial=size) > 0.12 * size:
@@ -66,6 +79,20 @@ def draw_field(canvas: Plane, writing: Writing, left: int, top: int, chance: Cha
         strokes = [(start, level, end, level) for level in (upper, lower)] + [
             (x, upper, x, lower) for x in walls
         ]
+        if kind == "frame" and not writing.walls and chance.happens(0.3):
+            # A printed line leads from the cell before. It ends where the frame does, which no minus would.
+            level, tip = (
+                top + middle + size * chance.gauss(0.03, 0.12),
+                left + size * chance.uniform(-0.5, 0.15),
+            )
+            strokes = [(0, y, end, y) for y in (upper, lower)] + [
+                (0, level, tip, level),
+                (end, upper, end, lower),
+            ]
+        elif chance.happens(0.4):  # The lines of a table run on.
+            strokes = [(0, y, canvas.shape[1], y) for y in (upper, lower)] + [
+                (x, 0, x, len(canvas)) for x in walls
+            ]
     elif kind == "comb":
         teeth = np.arange(start, end, size * chance.uniform(0.7, 1.4))
         strokes = [(start, lower, end, lower), *((x, lower, x, lower - 0.25 * size) for x in teeth)]

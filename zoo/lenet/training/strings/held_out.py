@@ -1,5 +1,6 @@
 """Labelled images of numbers that no reader was trained on."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,12 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.data.mnist import load_mnist
-from lenet.reading.decoding.grammars import answer_to, build_grammar
+from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to, build_grammar
 from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.symbols import BREAK, SPACE
 from lenet.training.strings import pages
+from lenet.training.strings.bundles import CUT_SHARE
+from lenet.training.strings.company import any_writing
 from lenet.training.strings.in_type import side_by_side
 from lenet.training.strings.shapes import Shapes
-from lenet.training.strings.texts import LABELS
+from lenet.training.strings.texts import SCRIBBLE
 from lenet.training.synthetic.chance import Chance
 
 COMPOSED = "composed strings of held-out writers and fonts"
@@ -26,25 +30,33 @@ class Sample(NamedTuple):
     truth: str | None  # None if it should be rejected
 
 
-def composed_strings(count: int) -> Iterator[Sample]:
+def composed_strings(count: int, labels: tuple[str, ...]) -> Iterator[Sample]:
     """Each is to be read with the grammar that a user would choose for it."""
-    shapes, chance = Shapes(held_out=True), Chance("held-out strings")
-    digits, amount, bare = (
-        build_grammar(name, None, ignore_marks, LABELS)
-        for name, ignore_marks in (("digits", False), ("amount", False), ("digits", True))
+    shapes, chance, plain = Shapes.load(held_out=True), Chance("held-out strings"), BREAK not in labels
+    *strict, bare = (
+        build_grammar(name, None, ignore_marks, labels)
+        for name, ignore_marks in (("digits", False), ("amount", False), ("decimal", False), ("digits", True))
     )
-    for _ in range(count):
-        writing = pages.any_writing(chance.log_uniform(18, 45), shapes, chance)
-        grammar = next((each for each in (digits, amount) if answer_to(writing.text, each)), bare)
-        grammar = bare if chance.happens(0.5) else grammar
+    while count:
+        writing = any_writing(chance.log_uniform(18, 45), shapes, chance, plain)
+        if BREAK in writing.text:  # An image has one label.
+            continue
         page = pages.compose([writing], pages.any_margins(chance), chance)
-        yield Sample(page.grey, grammar, answer_to(writing.text, grammar))
+        if not plain and chance.happens(CUT_SHARE):
+            page = pages.cut_short(page, chance)
+        text = re.sub(f"^{SCRIBBLE}+{SPACE}|{SPACE}{SCRIBBLE}+$", "", page.lines[0].text)
+        fitting = (
+            each for each in strict if (answer := answer_to(text, each)) and UNSURE_POINT not in answer
+        )
+        grammar = bare if chance.happens(0.5) else next(fitting, bare)
+        count -= 1
+        yield Sample(page.grey, grammar, answer_to(text, grammar))
 
 
-def mnist_strings() -> Iterator[Sample]:
+def mnist_strings(known: tuple[str, ...]) -> Iterator[Sample]:
     """Every test digit appears once."""
     (images, labels), chance = load_mnist("test"), Chance("MNIST strings")
-    digits = build_grammar("digits", None, False, LABELS)
+    digits = build_grammar("digits", None, False, known)
     for five in np.reshape(chance.sample(range(len(images)), len(images)), (-1, 5)):
         text, gaps = "".join(map(str, labels[five])), [chance.randint(*MNIST_GAPS) for _ in five]
         ink = side_by_side(text, list(255 - images[five]), gaps).ink

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 import cv2
 import numpy as np
@@ -58,7 +59,9 @@ def load_sources(held_out: bool) -> Sources:
 
 
 @cache
-def font_at(path: Path) -> ImageFont.FreeTypeFont:
+def font_at(path: Path | None) -> ImageFont.FreeTypeFont:
+    if path is None:
+        return cast(ImageFont.FreeTypeFont, ImageFont.load_default(76))
     return ImageFont.truetype(path, 76, layout_engine=ImageFont.Layout.BASIC)
 
 

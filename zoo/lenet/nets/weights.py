@@ -1,6 +1,4 @@
-"""The architectures by name, and their trained weights."""
-
-from collections.abc import Callable
+"""Trained weights as PyTorch modules."""
 
 import safetensors.torch
 from torch import nn
@@ -10,39 +8,12 @@ from lenet.models.folder import TORCH_WEIGHTS, read_checked, read_record
 from lenet.models.model import ModelName
 from lenet.models.names import WEIGHTS
 from lenet.models.opening import locate
-from lenet.nets.denker1988 import Denker1988
-from lenet.nets.lenet1 import LeNet1
-from lenet.nets.lenet4 import BoostedLeNet4, LeNet4
-from lenet.nets.lenet5 import LeNet5
-from lenet.nets.lenet5_modern import LeNet5Modern
-from lenet.nets.lenet5_wide import LeNet5Wide
-from lenet.nets.lenet7 import LeNet7
+from lenet.nets.architectures import architectures
 from lenet.nets.line_finder import LineFinder
 from lenet.nets.locator import Locator
-from lenet.nets.nets1989 import LeNet1989, Net1, Net2, Net3, Net4, Net5
-from lenet.nets.readers import SegmentRecogniser, SpaceDisplacement
-from lenet.nets.tree3 import Tree3
 
-ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {
-    "denker1988": Denker1988,
-    "net1": Net1,
-    "net2": Net2,
-    "net3": Net3,
-    "net4": Net4,
-    "net5": Net5,
-    "lenet1989": LeNet1989,
-    "lenet1": LeNet1,
-    "lenet4": LeNet4,
-    "lenet4-boosted": BoostedLeNet4,
-    "lenet5": LeNet5,
-    "lenet7": LeNet7,
-    "lenet5-modern": LeNet5Modern,
-    "lenet5-wide": LeNet5Wide,
-    "lenet5-sdnn": SpaceDisplacement,
-    "lenet5-segmenter": SegmentRecogniser,
-    "tree3": Tree3,
-}
-LOCATOR_WEIGHTS, LINE_FINDER_WEIGHTS = "locator.safetensors", "line-finder.safetensors"
+LOCATOR_WEIGHTS = "locator.safetensors"
+LINE_FINDER_WEIGHTS = {1: "line-finder.safetensors", 2: "line-finder-2.safetensors"}  # by version
 
 
 def weights_of(network: nn.Module) -> bytes:
@@ -56,11 +27,11 @@ def load_network(model: ModelName) -> nn.Module:
     if not folder.is_dir():
         raise ModelError(f"{folder} holds no PyTorch weights; give a model's name or folder")
     record = read_record(folder)
-    if record.architecture not in ARCHITECTURES:
+    if record.architecture not in architectures():
         raise ModelError(f"{folder} has the unknown architecture '{record.architecture}'; upgrade lenet-zoo")
     weights = read_checked(folder, TORCH_WEIGHTS, record)
     try:
-        network = ARCHITECTURES[record.architecture](**record.arguments)
+        network = architectures()[record.architecture](**record.arguments)
         network.load_state_dict(safetensors.torch.load(weights))
     except (TypeError, RuntimeError, safetensors.SafetensorError) as error:
         raise ModelError(
@@ -75,7 +46,7 @@ def load_locator() -> Locator:
     return locator.eval()
 
 
-def load_line_finder() -> LineFinder:
+def load_line_finder(version: int) -> LineFinder:
     finder = LineFinder()
-    finder.load_state_dict(safetensors.torch.load_file(WEIGHTS / LINE_FINDER_WEIGHTS))
+    finder.load_state_dict(safetensors.torch.load_file(WEIGHTS / LINE_FINDER_WEIGHTS[version]))
     return finder.eval()

@@ -1,6 +1,5 @@
-"""`lenet train finetune`: from a model and a user's labelled images to a complete model folder."""
+"""Fine-tunes a character model, to its own labels or to new ones."""
 
-import logging
 import math
 from collections import defaultdict
 from dataclasses import replace
@@ -18,20 +17,18 @@ from lenet.evaluation.scoring import Scored, Scorer
 from lenet.files import sha256
 from lenet.inference.runtime import Floats, NetworkSession
 from lenet.models.folder import FRONTEND
-from lenet.models.model import ModelName
-from lenet.models.opening import open_model
-from lenet.models.record import FINETUNE, MAX_LABELS, RUBBISH, Credit, ModelRecord, Notes, Training
+from lenet.models.model import Model
+from lenet.models.record import FINETUNE, MAX_LABELS, RUBBISH, ModelRecord
 from lenet.nets.counts import layer_table
-from lenet.nets.registry import load_network
 from lenet.nets.relabelling import relabel
 from lenet.nets.to_onnx import network_to_onnx
-from lenet.training import adapting
+from lenet.nets.weights import load_network
+from lenet.training.finetuning import adapting
+from lenet.training.finetuning.common import BEFORE, finetuned, hold_out, log
 from lenet.training.loop import Schedule
 from lenet.training.recipe import package
 
-HELD_OUT_SHARE = 0.2
 FEWEST_PER_LABEL = 3
-log = logging.getLogger("lenet")
 
 
 def _labels(data: Labelled, base: ModelRecord) -> tuple[tuple[str, ...], bool]:
@@ -48,21 +45,17 @@ def _labels(data: Labelled, base: ModelRecord) -> tuple[tuple[str, ...], bool]:
 def _split(
     framed: list[Framed], base: ModelRecord, new_labels: set[str], seed: int
 ) -> tuple[list[Framed], list[Framed]]:
-    """A fifth of each label is held out, whatever the files' names and order."""
+    """A fifth of each label is held out."""
     by_label = defaultdict(list)
-    for each in sorted(framed, key=lambda each: sha256(f"{seed}{each.sha256}".encode())):
+    for each in framed:
         by_label[each.example.label].append(each)
     for label in sorted(new_labels):
         if (count := len(by_label[label])) < FEWEST_PER_LABEL:
             raise DataError(
                 f"the new label '{label}' has {count} usable images, and needs {FEWEST_PER_LABEL} or more"
             )
-    seen, training, held_out = set(base.training_files), [], []
-    for _, images in sorted(by_label.items()):
-        unseen = [each for each in images if each.sha256 not in seen]
-        count = round(HELD_OUT_SHARE * len(unseen))
-        held_out += unseen[:count]
-        training += unseen[count:] + [each for each in images if each.sha256 in seen]
+    parts = [hold_out(images, base, seed) for _, images in sorted(by_label.items())]
+    training, held_out = ([each for part in parts for each in part[side]] for side in (0, 1))
     if not any(each.example.label != RUBBISH for each in held_out):
         raise DataError(
             f"fine-tuning needs {FEWEST_PER_LABEL} or more new images of a label, to hold one out"
@@ -74,31 +67,13 @@ def _ink(framed: list[Framed]) -> Floats:
     return np.stack([each.ink for each in framed])
 
 
-def _notes(base: ModelRecord, data: Labelled, images: int, same_labels: bool) -> Notes:
-    outputs = () if same_labels else ("Each new label has a new output unit, or a random RBF code.",)
-    return Notes(
-        use="It is for images like those that it was fine-tuned on.",
-        fidelity=(
-            f"The network of {base.name}, with every layer trained further on {images:,} images.",
-            *outputs,
-        ),
-        failures=(
-            f"It may read other kinds of image worse than {base.name} does.",
-            "If the held-out images share writers with the training images, new writers will fare worse.",
-        ),
-        credits=tuple(
-            dict.fromkeys(
-                [*base.notes.credits, data.credit or Credit(data.title, "this model's maker", "not stated")]
-            )
-        ),
-    )
-
-
-class FineTuning:
+class CharacterFineTuning:
     """A recipe. Making one reads the images, so that bad data is refused before any training."""
 
-    def __init__(self, base: ModelName, data: DataName, seed: int) -> None:
-        self.base = open_model(base)
+    name = FINETUNE
+
+    def __init__(self, base: Model[ModelRecord], data: DataName, seed: int) -> None:
+        self.base = base
         record = self.base.record
         self.network = load_network(self.base.path)
         self.data = open_data(data, "train", record.labels)
@@ -149,26 +124,19 @@ class FineTuning:
         scored = self._score(NetworkSession(graph.SerializeToString()), title)
         results = [scored.error()]
         if self.labels == base.labels:
-            results.append(
-                replace(self._score(self.scorer.network, title).error(), metric="error before fine-tuning")
-            )
-        for each in results:
-            log.info(f"{each.metric}: {each.count:,} of {each.total:,} held-out images")
+            results.append(replace(self._score(self.scorer.network, title).error(), metric=BEFORE))
+        hashes = [each.sha256 for each in self.training]
+        outputs = ("Each new label has a new output unit, or a random RBF code.",) * (
+            self.labels != base.labels
+        )
         record = replace(
-            base,
-            name=f"{base.architecture}.finetuned",
-            description=f"{base.name}, fine-tuned on {self.data.title}.",
+            finetuned(
+                base, self.data.title, self.data.credit, hashes, seed, vars(schedule), results, *outputs
+            ),
             arguments=arguments,
             layers=layer_table(network, base.input_shape),
             labels=self.labels,
             rubbish_class=self.rubbish_class,
-            dataset="custom",
-            training=Training(FINETUNE, seed, {"from": base.name, "images": len(ink), **vars(schedule)}),
             calibration=calibrate(scored),
-            test_error=results[0].fraction,
-            paper_error=None,
-            results=tuple(results),
-            notes=_notes(base, self.data, len(ink), self.labels == base.labels),
-            training_files=tuple(sorted({*base.training_files, *(each.sha256 for each in self.training)})),
         )
         return package(record, network, graph, ink[:: 1 + len(ink) // 1000], {FRONTEND: self.base.frontend})

@@ -1,0 +1,1 @@
+"""An alias, for pickles of format 1."""

@@ -1,0 +1,3 @@
+"""An alias, for pickles of format 1."""
+
+from lenet.models.sharing import *  # noqa: F403

@@ -1,0 +1,78 @@
+"""What a caller may hand over as an image, alone or in a stream."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import IO, Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from lenet.errors import ImageError, UsageError
+
+Still = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
+ImageSource = Still | IO[bytes]
+T = TypeVar("T")
+MAX_STREAM_BYTES = 1_000_000_000  # more than any file of the most pixels that we decode
+
+
+@dataclass(frozen=True)
+class Taken(Generic[T]):
+    """An image that its owner may now change or close."""
+
+    name: str | None
+    decoded: Callable[[], T]  # raises ImageError
+
+
+def has_image_shape(array: NDArray[Any]) -> bool:
+    return array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)
+
+
+def _content(file: IO[bytes]) -> bytes:
+    """From its start, as Pillow would read it."""
+    if hasattr(file, "encoding"):
+        raise ImageError("the file is open as text; open it with mode 'rb'")
+    try:
+        with suppress(AttributeError, OSError):  # A pipe or a socket cannot go back.
+            file.seek(0)
+        content = bytearray()
+        while (part := file.read(1 << 20)) and len(content) <= MAX_STREAM_BYTES:
+            content += part
+    except (OSError, ValueError) as error:
+        raise ImageError(f"the file cannot be read ({error})") from error
+    if len(content) > MAX_STREAM_BYTES:
+        raise ImageError(f"the stream is longer than the limit of {MAX_STREAM_BYTES // 10**9} GB")
+    return bytes(content)
+
+
+def _fail(cause: str) -> Any:
+    raise ImageError(cause)
+
+
+def take(image: ImageSource, decode: Callable[[Still], T]) -> Taken[T]:
+    """A path or bytes can wait for a thread. Pixels in memory cannot: the next frame may replace them."""
+    if isinstance(image, str | os.PathLike | bytes):
+        return Taken(None if isinstance(image, bytes) else os.fspath(image), partial(decode, image))
+    name = None
+    try:
+        if isinstance(image, Image.Image | np.ndarray):
+            pixels = decode(image)
+            return Taken(name, lambda: pixels)
+        if not hasattr(image, "read"):
+            raise TypeError(
+                f"an image is a path, bytes, a file, a Pillow image or an array, not {type(image).__name__}"
+            )
+        name = given if isinstance(given := getattr(image, "name", None), str) else None
+        return Taken(name, partial(decode, _content(image)))
+    except ImageError as error:
+        return Taken(name, partial(_fail, str(error)))
+
+
+def take_each(images: Iterable[ImageSource], decode: Callable[[Still], T]) -> Iterable[Taken[T]]:
+    is_one_array = isinstance(images, np.ndarray) and has_image_shape(images)
+    if is_one_array or isinstance(images, str | bytes | os.PathLike | Image.Image) or hasattr(images, "read"):
+        raise UsageError("give a list of images here, not a single one")
+    return (take(image, decode) for image in images)

@@ -1,0 +1,68 @@
+"""What fine-tuning a character model and a reader share."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from lenet.files import sha256
+from lenet.models.record import FINETUNE, Credit, ImageRecord, Measurement, Notes, Training
+
+HELD_OUT_SHARE = 0.2
+BEFORE = "error before fine-tuning"
+log = logging.getLogger("lenet")
+
+Base = TypeVar("Base", bound=ImageRecord)
+Image = TypeVar("Image", bound=Any)  # It has a `sha256`.
+
+
+def hold_out(images: Iterable[Image], base: ImageRecord, seed: int) -> tuple[list[Image], list[Image]]:
+    """Those to train on, and a fifth of those that `base` never saw, whatever the files' names and order."""
+    shuffled, seen = (
+        sorted(images, key=lambda each: sha256(f"{seed}{each.sha256}".encode())),
+        {*base.training_files},
+    )
+    unseen = [each for each in shuffled if each.sha256 not in seen]
+    count = round(HELD_OUT_SHARE * len(unseen))
+    return unseen[count:] + [each for each in shuffled if each.sha256 in seen], unseen[:count]
+
+
+def finetuned(
+    base: Base,
+    title: str,
+    credit: Credit | None,
+    trained_on: Sequence[str],
+    seed: int,
+    settings: dict[str, Any],
+    results: Sequence[Measurement],
+    *fidelity: str,
+) -> Base:
+    """The record of `base` after it has learned from the images with the hashes `trained_on`."""
+    for each in results:
+        log.info(f"{each.metric}: {each.count:,} of {each.total:,} held-out images")
+    notes = Notes(
+        use="It is for images like those that it was fine-tuned on.",
+        fidelity=(
+            f"The network of {base.name}, with every layer trained further on {len(trained_on):,} images.",
+            *fidelity,
+        ),
+        failures=(
+            f"It may read other kinds of image worse than {base.name} does.",
+            "If the held-out images share writers with the training images, new writers will fare worse.",
+        ),
+        credits=tuple(
+            dict.fromkeys([*base.notes.credits, credit or Credit(title, "this model's maker", "not stated")])
+        ),
+    )
+    return replace(
+        base,
+        name=f"{base.architecture}.finetuned",
+        description=f"{base.name}, fine-tuned on {title}.",
+        dataset="custom",
+        training=Training(FINETUNE, seed, {"from": base.name, "images": len(trained_on), **settings}),
+        test_error=results[0].fraction if results else None,
+        paper_error=None,
+        results=tuple(results),
+        notes=notes,
+        training_files=tuple(sorted({*base.training_files, *trained_on})),
+    )

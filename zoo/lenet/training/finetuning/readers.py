@@ -1,0 +1,226 @@
+"""Fine-tunes a reader on crops of one number each, with labels or on its own surest readings."""
+
+import copy
+import math
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from lenet.data.folders import images_under
+from lenet.data.labelled import DataName, Example, Labelled, open_numbers, refuse_unreadable
+from lenet.errors import DataError, UsageError
+from lenet.evaluation.calibration import calibrate
+from lenet.evaluation.lines import (
+    CONFIDENT,
+    ScoredLines,
+    interpretation_of,
+    longest,
+    truth_of,
+    warn_of_lost_zeros,
+)
+from lenet.evaluation.loading import Loader
+from lenet.evaluation.trials import GrammarOptions
+from lenet.files import sha256
+from lenet.images.decoding import decode_page
+from lenet.images.sources import Still
+from lenet.models.folder import FRONTEND
+from lenet.models.model import Model
+from lenet.models.record import FINETUNE, Calibration, Measurement, ReaderRecord
+from lenet.nets.to_onnx import network_to_onnx
+from lenet.nets.weights import load_network
+from lenet.reading.decoding.grammars import build_grammar
+from lenet.reading.line import Line
+from lenet.reading.pipeline import Pipeline
+from lenet.reading.recognising.strips import PADDING, cut_strip
+from lenet.training.finetuning.common import BEFORE, finetuned, hold_out, log
+from lenet.training.finetuning.strings import Spelling, adapt, rehearsal_lines
+from lenet.training.reader_recipe import typical_ink
+from lenet.training.recipe import package
+from lenet.training.strings.bundles import MarkedStrip, roughly
+from lenet.training.strings.lessons import LineSchedule
+from lenet.training.synthetic.chance import Chance
+
+FEWEST_CROPS = 10
+LARGEST_CROP = 600_000  # pixels; every crop stays in memory
+CUTS = 6  # of each crop, each a little off, as the line finder may be
+# The epochs are for this many crops. More get fewer epochs, and fewer get more.
+SCHEDULE, USUAL_CROPS = (
+    LineSchedule(epochs=5, batch_size=8, learning_rate=0.0005, weight_decay=0, lines=2000),
+    240,
+)
+
+
+class Crop(NamedTuple):
+    example: Example
+    sha256: str
+    page: Image.Image
+    truth: str | None  # None for rubbish, and where there is no label
+
+
+def _shrunk(image: Still) -> Image.Image:
+    page = decode_page(image).grey
+    return page.reduce(math.ceil(math.sqrt(page.width * page.height / LARGEST_CROP)))
+
+
+class ReaderFineTuning:
+    """A recipe. Making one reads the images, so that bad data is refused before any training."""
+
+    name = FINETUNE
+
+    def __init__(
+        self,
+        base: Model[ReaderRecord],
+        data: DataName | None,
+        unlabelled: DataName | None,
+        options: GrammarOptions,
+        seed: int,
+    ) -> None:
+        record = base.record
+        if record.method != "sweep":
+            raise UsageError(f"{record.name} cannot be fine-tuned; take a swept reader, such as `numbers`")
+        self.base, self.options, self.network = base, options, load_network(base.path)
+        self.grammar = build_grammar(*options, record.labels)
+        self.titles: list[str] = []
+        labelled = [] if data is None else self._labelled(open_numbers(data))
+        self.training, self.held_out = hold_out([each for each in labelled if each.truth], record, seed)
+        if data is not None and (len(self.training) + len(self.held_out) < FEWEST_CROPS or not self.held_out):
+            raise DataError(f"fine-tuning a reader needs {FEWEST_CROPS} or more new crops of numbers")
+        self.held_out += [each for each in labelled if not each.truth]
+        known = {each.sha256 for each in labelled}
+        others = [] if unlabelled is None else self._unlabelled(os.fspath(unlabelled))
+        self.unlabelled = [each for each in others if each.sha256 not in known]
+        crops = max(len(self.training) + len(self.unlabelled), 1)
+        self.schedule = replace(SCHEDULE, epochs=math.ceil(SCHEDULE.epochs * math.sqrt(USUAL_CROPS / crops)))
+
+    def _crops(self, data: Labelled) -> list[Crop]:
+        self.titles.append(data.title)
+        return [
+            Crop(each.example, each.sha256, each.content, None)
+            for each in Loader(drop_repeats=True).load(data, _shrunk)
+        ]
+
+    def _labelled(self, data: Labelled) -> list[Crop]:
+        truths = {each.label: truth_of(each, self.grammar, self.options.as_sums) for each in data.examples}
+        return [crop._replace(truth=truths[crop.example.label]) for crop in self._crops(data)]
+
+    def _unlabelled(self, folder: str) -> list[Crop]:
+        if not os.path.isdir(folder):
+            raise UsageError(f"there is no folder of unlabelled crops at {folder}")
+        if not (examples := [Example(path, "") for path in images_under(folder, refuse_unreadable)]):
+            raise DataError(f"{folder}: no image found in this folder")
+        return self._crops(Labelled(f"the unlabelled images of {Path(folder).resolve().name}", examples))
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs with the base model and the data, so that a run never resumes from another's checkpoint."""
+        crops = [(each.sha256, each.truth) for each in (*self.training, *self.unlabelled)]
+        return sha256(ascii((self.base.record.sha256, self.options, crops)).encode())[:12]
+
+    def _score(self, pipeline: Pipeline, crops: list[Crop]) -> ScoredLines:
+        found = [interpretation_of(pipeline(each.page, self.grammar)) for each in crops]
+        title = f"a held-out fifth of {self.titles[0]}"
+        return ScoredLines.of(title, [each.truth for each in crops], found, self.options.as_sums)
+
+    def _self_labelled(self, pipeline: Pipeline) -> list[Crop]:
+        read = ((crop, interpretation_of(pipeline(crop.page, self.grammar))) for crop in self.unlabelled)
+        sure = [crop._replace(truth=found.answer) for crop, found in read if not found.reject(CONFIDENT)]
+        log.info(
+            f"learning from its own readings of {len(sure):,} of {len(self.unlabelled):,} unlabelled crops"
+        )
+        return sure
+
+    def _strips(
+        self, crop: Crop, pipeline: Pipeline, spelling: Spelling, chance: Chance
+    ) -> list[MarkedStrip]:
+        """Of the line that stands for the crop, without any word or other number beside it."""
+        read, classes = longest(pipeline(crop.page, self.grammar)), spelling.classes_of(crop.truth or "")
+        line, shown = (
+            Line.through((0, crop.page.height / 6, crop.page.width, crop.page.height * 5 / 6)),
+            (-np.inf, np.inf),
+        )
+        if read:
+            line, columns = read.strip.line, read.lattice.spans[[0, -1], [0, 1]]
+            if read.is_part:
+                shown = tuple(read.strip.left + (columns + np.array([-PADDING, PADDING])) / read.strip.across)
+        strips = []
+        for cut in range(CUTS):
+            geometry = replace(
+                self.base.record.strip,
+                stretch=self.base.record.strip.stretch * math.exp(chance.gauss(0, 0.1) * bool(cut)),
+            )
+            strip = cut_strip(crop.page, roughly(line, chance) if cut else line, geometry)
+            xs = strip.left + np.arange(strip.ink.shape[1]) / strip.across
+            strips.append(
+                MarkedStrip(strip.ink * ((xs > shown[0]) & (xs < shown[1])), classes, np.zeros((0, 2)))
+            )
+        return strips
+
+    def _calibration(self, scored: ScoredLines | None, crops: int) -> Calibration:
+        old = self.base.record.calibration
+        if scored is None:
+            return Calibration.unmeasured(old.temperature, old.default_margin, crops)
+        # A few dozen crops cannot show that a lower margin than the old one is safe.
+        fitted = calibrate(scored)
+        return replace(fitted, default_margin=max(fitted.default_margin or 0, old.default_margin or 0))
+
+    def make(self, schedule: LineSchedule, seed: int, workspace: Path) -> dict[str, bytes]:
+        base, teacher, chance = self.base.record, copy.deepcopy(self.network), Chance(f"{seed}/crops")
+        pipeline = first = Pipeline.of(self.base)
+        warn_of_lost_zeros(
+            [each.example for each in self.training], self._score(first, self.training)
+        ) if self.training else None
+        rehearsal = rehearsal_lines(base, schedule.lines, seed)
+        # Each round of self-training reads the unlabelled crops better than the one before.
+        for number in range(2 if self.unlabelled else 1):
+            crops = self.training + (
+                self._self_labelled(pipeline) if self.unlabelled and (number or not self.training) else []
+            )
+            if not crops:
+                raise DataError(
+                    "the reader is sure of none of these crops; label some, and give them as --data"
+                )
+            marks = () if self.options.as_sums else {each for crop in crops for each in crop.truth or ""}
+            spelling = Spelling(base.labels, frozenset(marks))
+            strips = [strip for crop in crops for strip in self._strips(crop, pipeline, spelling, chance)]
+            chance.shuffle(strips)
+            adapt(
+                self.network,
+                teacher,
+                strips,
+                spelling,
+                rehearsal,
+                schedule,
+                seed + number,
+                workspace / f"round-{number + 1}.pt",
+            )
+            graph = network_to_onnx(self.network, base.input_shape)
+            pipeline = Pipeline.of(replace(self.base, network=graph.SerializeToString()))
+
+        scored = self._score(pipeline, self.held_out) if self.held_out else None
+        results: list[Measurement] = []
+        if scored:
+            results = [scored.error(), replace(self._score(first, self.held_out).error(), metric=BEFORE)]
+        else:
+            log.warning(
+                "with no labels nothing was measured; `lenet calibrate` on labelled crops enables --max-error"
+            )
+        grammar = {
+            key: value
+            for key, value in zip(("grammar", "pattern", "ignore_marks"), self.options, strict=True)
+            if value
+        }
+        own = (
+            f"{len(crops) - len(self.training):,} of them are model-labelled, by this reader itself.",
+        ) * bool(self.unlabelled)
+        hashes = [each.sha256 for each in crops]
+        record = finetuned(
+            base, " and ".join(self.titles), None, hashes, seed, vars(schedule) | grammar, results, *own
+        )
+        record = replace(record, calibration=self._calibration(scored, len(crops)))
+        return package(
+            record, self.network, graph, typical_ink(rehearsal, base.method), {FRONTEND: self.base.frontend}
+        )

@@ -1,0 +1,100 @@
+"""What the recipes of all readers share: composed lines in, a calibrated model folder out."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import onnx
+from PIL import Image
+from torch import nn
+
+from lenet.evaluation.calibration import calibrate
+from lenet.evaluation.lines import ScoredLines, interpretation_of
+from lenet.models.record import GAP, RUBBISH, Measurement, Method, ReaderRecord, Record, StripGeometry
+from lenet.nets.to_onnx import line_finder_to_onnx, network_to_onnx
+from lenet.nets.weights import load_line_finder
+from lenet.reading.finding.votes import Finder
+from lenet.reading.line import Plane
+from lenet.reading.line_reader import LineReader
+from lenet.reading.pipeline import Pipeline
+from lenet.reading.recognising.recogniser import Recogniser
+from lenet.reading.recognising.segmentation import SIDE, frames_of, segments_of
+from lenet.reading.recognising.strips import HEIGHT
+from lenet.reading.recognising.sweep import WINDOW
+from lenet.training.precision import round_kernels
+from lenet.training.recipe import Assessment, FolderRecipe
+from lenet.training.strings import held_out
+from lenet.training.strings.bundles import Bundle, Composer, training_bundles
+from lenet.training.strings.lessons import Lessons, LineSchedule
+from lenet.training.strings.shapes import Shapes
+
+HELD_OUT_STRINGS = 6000
+TYPICAL_WIDTH = 208
+
+
+Settings = TypeVar("Settings", bound=LineSchedule)
+
+
+@cache
+def _line_finder(version: int) -> bytes:
+    return line_finder_to_onnx(load_line_finder(version)).SerializeToString()
+
+
+def typical_ink(bundles: Iterable[Bundle], method: Method) -> Plane:
+    """What the network gets from some of these lines."""
+    wide = [each.ink[0, :, :TYPICAL_WIDTH] for each in bundles if each.ink.shape[2] >= TYPICAL_WIDTH]
+    strips = np.divide(wide[:: len(wide) // 200 + 1], 255, dtype=np.float32)
+    if method == "sweep":
+        return strips[:, None]
+    return np.concatenate([frames_of(ink, segments_of(ink)[1][::8]) for ink in strips])
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReaderRecipe(FolderRecipe[Settings]):
+    method: Method
+    strip: StripGeometry
+    # It may call its last argument between two stages, to have the error at that point recorded by a name.
+    train: Callable[[Lessons, Settings, Callable[[str], None]], None]
+    rubbish_class: bool = True
+    dataset: str = "strings"
+
+    @property
+    def input_shape(self) -> tuple[int, int, int]:
+        return (1, HEIGHT, WINDOW) if self.method == "sweep" else (1, SIDE, SIDE)
+
+    def frontend(self) -> bytes:
+        return _line_finder(self.frontend_version)
+
+    def _score(self, graph: onnx.ModelProto, data: str, samples: Iterable[held_out.Sample]) -> ScoredLines:
+        classes = (*self.labels, GAP, RUBBISH)
+        recogniser = Recogniser(graph.SerializeToString(), self.method, self.strip, classes)
+        pipeline = Pipeline(Finder(self.frontend()), LineReader(recogniser))
+        greys, grammars, truths = zip(*samples, strict=True)
+        lines = map(pipeline, map(Image.fromarray, greys), grammars)
+        return ScoredLines.of(data, truths, list(map(interpretation_of, lines)))
+
+    def learn(
+        self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
+    ) -> tuple[onnx.ModelProto, Assessment]:
+        composer = Composer(Shapes.load(held_out=False), self.strip, self.labels)
+        bundles = training_bundles(composer, schedule.lines, seed, workspace)
+        composed = cache(lambda: list(held_out.composed_strings(HELD_OUT_STRINGS, self.labels)))
+        earlier: list[Measurement] = []
+
+        def note_error(metric: str) -> None:
+            scored = self._score(network_to_onnx(network, self.input_shape), held_out.COMPOSED, composed())
+            earlier.append(replace(scored.error(), metric=metric))
+
+        self.train(Lessons(network.to(schedule.device), bundles, seed, workspace), schedule, note_error)
+        round_kernels(network.cpu())
+        graph = network_to_onnx(network, self.input_shape)
+        scored = self._score(graph, held_out.COMPOSED, composed())
+        on_mnist = self._score(graph, held_out.MNIST_STRINGS, held_out.mnist_strings(self.labels)).error()
+        results = (scored.error(), *earlier, on_mnist)
+        return graph, Assessment(calibrate(scored), results, typical_ink(bundles, self.method))
+
+    def record(self, **common: Any) -> Record:
+        return ReaderRecord(**common, input_shape=self.input_shape, method=self.method, strip=self.strip)
