@@ -71,9 +71,19 @@ if __name__ == "__main__":
         "readers_finetuning",
         {"machine": machine(), "sha256": lenet.model_info("numbers").sha256, "cases": cases},
     )
-    curve, total = [each for each in cases[::-1] if each["set"] == "cheques" and each["labelled"]], len(crops_of("cheques"))
+    curve, total = (
+        [each for each in cases[::-1] if each["set"] == "cheques" and each["labelled"]],
+        len(crops_of("cheques")),
+    )
     errors = {
         title: [1 - each["cheques"][key] / total for each in curve]
-        for key, title in (("right", "wrong, with no rejection"), ("at_wanted_error", "rejected, at 1% error"))
+        for key, title in (
+            ("right", "wrong, with no rejection"),
+            ("at_wanted_error", "rejected, at 1% error"),
+        )
     }
-    plot("finetuning", {"labelled crops": {"amounts": [each["crops"] for each in curve], "errors": errors}}, log_amounts=True)
+    plot(
+        "finetuning",
+        {"labelled crops": {"amounts": [each["crops"] for each in curve], "errors": errors}},
+        log_amounts=True,
+    )

@@ -86,7 +86,9 @@ def test_the_graph_keeps_the_onnx_contract(any_name):
             ("ink", "N"),
             ("scores", "N"),
         ]
-        assert len(content) <= {"lenet5-sdnn.strings": 2e6, "lenet5-context.numbers": 3.8e6}.get(any_name, 1e6)
+        assert len(content) <= {"lenet5-sdnn.strings": 2e6, "lenet5-context.numbers": 3.8e6}.get(
+            any_name, 1e6
+        )
 
 
 def test_no_graph_holds_a_source_path(any_name):

@@ -12,12 +12,12 @@ from lenet.models.record import GAP, RUBBISH
 from lenet.reading.decoding.grammars import build_grammar
 from lenet.reading.decoding.graphs import discriminative_forward_loss, forward
 from lenet.reading.decoding.interpreting import Interpretation, interpret
+from lenet.reading.decoding.parting import numbers_in
 from lenet.reading.recognising.segmentation import cuts_of, segments_of
 from lenet.reading.recognising.sweep import sweep
 from lenet.training.strings.bundles import NO_CHARACTER
 from lenet.training.strings.sweeping import discriminative_loss
 from lenet.training.strings.texts import LABELS
-from lenet.reading.decoding.parting import numbers_in
 
 CLASSES = (*LABELS, GAP, RUBBISH)
 GAP_CLASS = CLASSES.index(GAP)

@@ -101,7 +101,8 @@ def test_the_context_network_starts_as_its_parent():
 @pytest.mark.parametrize(
     "geometry", [{"stride": 2}, {"padding": 1}, {"padding": (0, 3), "dilation": (1, 3)}], ids=str
 )
-def test_the_quick_backward_step_gives_pytorchs_gradients(geometry):
+def test_the_quick_backward_step_gives_pytorchs_gradients(geometry, monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
     torch.manual_seed(0)
     layer, maps = SweptConvolution(3, 4, (2, 3), **geometry), torch.randn(2, 3, 7, 12, requires_grad=True)
     quick, usual = (

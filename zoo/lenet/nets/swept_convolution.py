@@ -12,7 +12,7 @@ Pair = tuple[int, int]
 
 
 class _KernelsByOneProduct(torch.autograd.Function):
-    """PyTorch's gradient by the kernels takes three times as long as its forward step. This takes as long."""
+    """Without AVX-512, PyTorch's gradient by the kernels takes three times as long as this."""
 
     @staticmethod
     def forward(
@@ -43,12 +43,8 @@ class _KernelsByOneProduct(torch.autograd.Function):
 
 class SweptConvolution(nn.Conv2d, Layer):
     def forward(self, maps: Tensor) -> Tensor:
-        if (
-            self.training
-            and maps.is_cpu
-            and maps.dtype == torch.float32
-            and not torch.is_autocast_enabled("cpu")
-        ):
+        is_plain = maps.is_cpu and maps.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+        if self.training and is_plain and torch.backends.cpu.get_cpu_capability() == "AVX2":
             geometry = self.stride, self.padding, self.dilation
             return _KernelsByOneProduct.apply(maps, self.weight, self.bias, geometry)  # type: ignore[no-untyped-call]
         return super().forward(maps)

@@ -1,8 +1,8 @@
 """Fine-tunes a reader on crops of one number each, with labels or on its own surest readings."""
 
-import copy
 import math
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -29,15 +29,16 @@ from lenet.images.decoding import decode_page
 from lenet.images.sources import Still
 from lenet.models.folder import FRONTEND
 from lenet.models.model import Model
-from lenet.models.record import FINETUNE, Calibration, Measurement, ReaderRecord
+from lenet.models.record import FINETUNE, Calibration, ReaderRecord, StripGeometry
 from lenet.nets.to_onnx import network_to_onnx
 from lenet.nets.weights import load_network
 from lenet.reading.decoding.grammars import build_grammar
-from lenet.reading.line import Line
+from lenet.reading.line import Line, Plane
 from lenet.reading.pipeline import Pipeline
+from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import PADDING, cut_strip
 from lenet.training.finetuning.common import BEFORE, finetuned, hold_out, log
-from lenet.training.finetuning.strings import Spelling, adapt, rehearsal_lines
+from lenet.training.finetuning.strings import Rehearsal, Spelling, adapt
 from lenet.training.reader_recipe import typical_ink
 from lenet.training.recipe import package
 from lenet.training.strings.bundles import MarkedStrip, roughly
@@ -47,11 +48,9 @@ from lenet.training.synthetic.chance import Chance
 FEWEST_CROPS = 10
 LARGEST_CROP = 600_000  # pixels; every crop stays in memory
 CUTS = 6  # of each crop, each a little off, as the line finder may be
-# The epochs are for this many crops. More get fewer epochs, and fewer get more.
-SCHEDULE, USUAL_CROPS = (
-    LineSchedule(epochs=5, batch_size=8, learning_rate=0.0005, weight_decay=0, lines=2000),
-    240,
-)
+STRETCH_SPREAD = 0.1  # of those cuts' widths, as a logarithm
+SCHEDULE = LineSchedule(epochs=5, batch_size=8, learning_rate=0.0005, weight_decay=0, lines=2000)
+USUAL_CROPS = 240  # The schedule's epochs are for this many. More get fewer epochs, and fewer get more.
 
 
 class Crop(NamedTuple):
@@ -64,6 +63,24 @@ class Crop(NamedTuple):
 def _shrunk(image: Still) -> Image.Image:
     page = decode_page(image).grey
     return page.reduce(math.ceil(math.sqrt(page.width * page.height / LARGEST_CROP)))
+
+
+def _strips_of(
+    page: Image.Image, read: ReadLine | None, geometry: StripGeometry, chance: Chance
+) -> Iterator[Plane]:
+    """Of the line that stands for a crop, without any word or other number beside it."""
+    line = read.strip.line if read else Line.through((0, page.height / 6, page.width, page.height * 5 / 6))
+    left, right = -np.inf, np.inf
+    if read and read.is_part:
+        columns = read.lattice.spans[[0, -1], [0, 1]] + np.array([-PADDING, PADDING])
+        left, right = read.strip.left + columns / read.strip.across
+    cuts = [(line, geometry)] + [
+        (roughly(line, chance), replace(geometry, stretch=geometry.stretch * math.exp(off)))
+        for off in (chance.gauss(0, STRETCH_SPREAD) for _ in range(CUTS - 1))
+    ]
+    for strip in (cut_strip(page, *cut) for cut in cuts):
+        xs = strip.left + np.arange(strip.ink.shape[1]) / strip.across
+        yield strip.ink * ((xs > left) & (xs < right))
 
 
 class ReaderFineTuning:
@@ -133,31 +150,19 @@ class ReaderFineTuning:
         )
         return sure
 
-    def _strips(
-        self, crop: Crop, pipeline: Pipeline, spelling: Spelling, chance: Chance
-    ) -> list[MarkedStrip]:
-        """Of the line that stands for the crop, without any word or other number beside it."""
-        read, classes = longest(pipeline(crop.page, self.grammar)), spelling.classes_of(crop.truth or "")
-        line, shown = (
-            Line.through((0, crop.page.height / 6, crop.page.width, crop.page.height * 5 / 6)),
-            (-np.inf, np.inf),
-        )
-        if read:
-            line, columns = read.strip.line, read.lattice.spans[[0, -1], [0, 1]]
-            if read.is_part:
-                shown = tuple(read.strip.left + (columns + np.array([-PADDING, PADDING])) / read.strip.across)
-        strips = []
-        for cut in range(CUTS):
-            geometry = replace(
-                self.base.record.strip,
-                stretch=self.base.record.strip.stretch * math.exp(chance.gauss(0, 0.1) * bool(cut)),
-            )
-            strip = cut_strip(crop.page, roughly(line, chance) if cut else line, geometry)
-            xs = strip.left + np.arange(strip.ink.shape[1]) / strip.across
-            strips.append(
-                MarkedStrip(strip.ink * ((xs > shown[0]) & (xs < shown[1])), classes, np.zeros((0, 2)))
-            )
-        return strips
+    def _lessons(
+        self, crops: list[Crop], pipeline: Pipeline, chance: Chance
+    ) -> tuple[list[MarkedStrip], Spelling]:
+        marks = () if self.options.as_sums else [each for crop in crops for each in crop.truth or ""]
+        spelling = Spelling(self.base.record.labels, frozenset(marks))
+        strips = [
+            MarkedStrip(ink, spelling.classes_of(crop.truth or ""), np.zeros((0, 2)))
+            for crop in crops
+            for read in [longest(pipeline(crop.page, self.grammar))]
+            for ink in _strips_of(crop.page, read, self.base.record.strip, chance)
+        ]
+        chance.shuffle(strips)
+        return strips, spelling
 
     def _calibration(self, scored: ScoredLines | None, crops: int) -> Calibration:
         old = self.base.record.calibration
@@ -168,59 +173,33 @@ class ReaderFineTuning:
         return replace(fitted, default_margin=max(fitted.default_margin or 0, old.default_margin or 0))
 
     def make(self, schedule: LineSchedule, seed: int, workspace: Path) -> dict[str, bytes]:
-        base, teacher, chance = self.base.record, copy.deepcopy(self.network), Chance(f"{seed}/crops")
-        pipeline = first = Pipeline.of(self.base)
-        warn_of_lost_zeros(
-            [each.example for each in self.training], self._score(first, self.training)
-        ) if self.training else None
-        rehearsal = rehearsal_lines(base, schedule.lines, seed)
-        # Each round of self-training reads the unlabelled crops better than the one before.
+        base, first = self.base.record, Pipeline.of(self.base)
+        if self.training:
+            warn_of_lost_zeros([each.example for each in self.training], self._score(first, self.training))
+        rehearsal, pipeline = Rehearsal(self.network, base, schedule, seed), first
+        # A second round takes the unlabelled crops, which the first has learned to read better.
         for number in range(2 if self.unlabelled else 1):
-            crops = self.training + (
-                self._self_labelled(pipeline) if self.unlabelled and (number or not self.training) else []
-            )
+            crops = self.training + (self._self_labelled(pipeline) if number or not self.training else [])
             if not crops:
-                raise DataError(
-                    "the reader is sure of none of these crops; label some, and give them as --data"
-                )
-            marks = () if self.options.as_sums else {each for crop in crops for each in crop.truth or ""}
-            spelling = Spelling(base.labels, frozenset(marks))
-            strips = [strip for crop in crops for strip in self._strips(crop, pipeline, spelling, chance)]
-            chance.shuffle(strips)
-            adapt(
-                self.network,
-                teacher,
-                strips,
-                spelling,
-                rehearsal,
-                schedule,
-                seed + number,
-                workspace / f"round-{number + 1}.pt",
-            )
+                raise DataError("the reader is sure of none of these crops; label some, and give --data")
+            strips, spelling = self._lessons(crops, pipeline, Chance(f"{seed}/crops-{number}"))
+            checkpoint = workspace / f"round-{number + 1}.pt"
+            adapt(self.network, strips, spelling, rehearsal, schedule, seed + number, checkpoint)
             graph = network_to_onnx(self.network, base.input_shape)
             pipeline = Pipeline.of(replace(self.base, network=graph.SerializeToString()))
 
-        scored = self._score(pipeline, self.held_out) if self.held_out else None
-        results: list[Measurement] = []
-        if scored:
+        scored, results = None, []
+        if self.held_out:
+            scored = self._score(pipeline, self.held_out)
             results = [scored.error(), replace(self._score(first, self.held_out).error(), metric=BEFORE)]
         else:
-            log.warning(
-                "with no labels nothing was measured; `lenet calibrate` on labelled crops enables --max-error"
-            )
-        grammar = {
-            key: value
-            for key, value in zip(("grammar", "pattern", "ignore_marks"), self.options, strict=True)
-            if value
-        }
-        own = (
-            f"{len(crops) - len(self.training):,} of them are model-labelled, by this reader itself.",
-        ) * bool(self.unlabelled)
-        hashes = [each.sha256 for each in crops]
-        record = finetuned(
-            base, " and ".join(self.titles), None, hashes, seed, vars(schedule) | grammar, results, *own
-        )
+            log.warning("with no labels nothing was measured; `lenet calibrate` enables --max-error")
+        flags = zip(("grammar", "pattern", "ignore_marks"), self.options, strict=True)
+        settings = vars(schedule) | {name: value for name, value in flags if value}
+        own = len(crops) - len(self.training)
+        notes = [f"{own:,} of them are model-labelled, by this reader itself."] if own else []
+        title, hashes = " and ".join(self.titles), [each.sha256 for each in crops]
+        record = finetuned(base, title, None, hashes, seed, settings, results, *notes)
         record = replace(record, calibration=self._calibration(scored, len(crops)))
-        return package(
-            record, self.network, graph, typical_ink(rehearsal, base.method), {FRONTEND: self.base.frontend}
-        )
+        ink = typical_ink(rehearsal.bundles, base.method)
+        return package(record, self.network, graph, ink, {FRONTEND: self.base.frontend})

@@ -1,6 +1,5 @@
 """How a reader learns from crops and their labels alone, and keeps what it knew."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,20 +9,41 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lenet.errors import DataError
 from lenet.models.record import ReaderRecord
 from lenet.reading.symbols import RAISED, SPOILT
 from lenet.training.loop import fit
-from lenet.training.strings.bundles import NO_CHARACTER, Bundle, Composer, MarkedStrip, bundled
+from lenet.training.strings.bundles import (
+    MOST_CHARACTERS,
+    NO_CHARACTER,
+    Composer,
+    MarkedStrip,
+    bundled,
+)
 from lenet.training.strings.lessons import LineSchedule
 from lenet.training.strings.shapes import Shapes
 from lenet.training.strings.sweeping import GAP_CLASS, discriminative_loss, scores_of
 
 REHEARSAL_WEIGHT = 1.0
+WOBBLE = 1.2  # stronger than in training from composed lines, since the crops are few
 
 
-def rehearsal_lines(base: ReaderRecord, lines: int, seed: int) -> list[Bundle]:
-    """Composed from templates and Pillow's own font, so that fine-tuning needs no data set."""
-    return list(Composer(Shapes.built_in(), base.strip, base.labels).bundles(lines, f"{seed}/rehearsal"))
+class Rehearsal:
+    """Composed lines of every kind, which a network should go on scoring as it does now.
+
+    They are made from templates and Pillow's own font, so that fine-tuning needs no data set.
+    """
+
+    def __init__(self, network: nn.Module, base: ReaderRecord, schedule: LineSchedule, seed: int) -> None:
+        composer = Composer(Shapes.built_in(), base.strip, base.labels)
+        self.bundles = list(composer.bundles(schedule.lines, f"{seed}/rehearsal"))
+        with torch.no_grad():
+            network.to(schedule.device).eval()
+            self._chances = [scores_of(network, each, 0).softmax(1) for each in self.bundles]
+
+    def forgotten(self, network: nn.Module, place: int) -> Tensor:
+        scores = scores_of(network, self.bundles[place], 0)
+        return F.kl_div(scores.log_softmax(1), self._chances[place], reduction="sum")
 
 
 @dataclass(frozen=True)
@@ -50,39 +70,31 @@ class Spelling:
 
 def adapt(
     network: nn.Module,
-    teacher: nn.Module,
     strips: Sequence[MarkedStrip],
     spelling: Spelling,
-    rehearsal: Sequence[Bundle],
+    rehearsal: Rehearsal,
     schedule: LineSchedule,
     seed: int,
     checkpoint: Path,
 ) -> None:
-    """Beside each batch of `strips` comes a bundle of composed lines, to be scored as `teacher` scores it."""
-    bundles, teacher = list(bundled(strips)), copy.deepcopy(teacher).to(schedule.device).eval()
-    old_answers: dict[int, Tensor] = {}
+    """Beside each batch of `strips` comes a bundle of the rehearsal."""
+    if not (bundles := list(bundled(strips))):
+        raise DataError(f"every crop is too long to learn from; the limit is {MOST_CHARACTERS} characters")
 
     def batch_loss(batch: Tensor, done: float) -> Tensor:
         for layer in network.modules():
             if isinstance(layer, nn.BatchNorm2d):  # A few lines must not replace the statistics of many.
                 layer.eval()
-        chosen, place = [bundles[each] for each in batch.tolist()], int(torch.randint(len(rehearsal), ()))
-        losses = [
-            discriminative_loss(
-                spelling.merged(scores_of(network, each, 1.2 - done / 2)), torch.from_numpy(each.classes)
-            )
-            for each in chosen
-        ]
-        if place not in old_answers:
-            with torch.no_grad(), torch.random.fork_rng(devices=[]):
-                old_answers[place] = scores_of(teacher, rehearsal[place], 0).softmax(1)
-        forgotten = F.kl_div(
-            scores_of(network, rehearsal[place], 0).log_softmax(1), old_answers[place], reduction="sum"
-        )
+        chosen = [bundles[each] for each in batch.tolist()]
+        place = int(torch.randint(len(rehearsal.bundles), ()))
+        loss = REHEARSAL_WEIGHT * rehearsal.forgotten(network, place)
+        for each in chosen:
+            scores = spelling.merged(scores_of(network, each, WOBBLE - done / 2))
+            loss = loss + discriminative_loss(scores, torch.from_numpy(each.classes))
         characters = sum(
-            np.count_nonzero(each.classes != NO_CHARACTER) for each in (*chosen, rehearsal[place])
+            np.count_nonzero(each.classes != NO_CHARACTER) for each in (*chosen, rehearsal.bundles[place])
         )
-        return (torch.stack(losses).sum() + REHEARSAL_WEIGHT * forgotten) / max(int(characters), 1)
+        return loss / max(int(characters), 1)
 
     fit(network.to(schedule.device), batch_loss, len(bundles), schedule.in_bundles(), seed, checkpoint)
     network.cpu()
