@@ -22,7 +22,8 @@ from lenet.models.opening import open_reader
 def on_hard_numbers(model: ModelName) -> dict[str, int]:
     reader, cases = cache(lenet.Reader), hard_numbers()
     labels = [
-        [item.label for item in reader(model, **each.options).read(each.path) if item.label] for each in cases
+        [item.label for item in reader(str(model), **each.options).read(each.path) if item.label]
+        for each in cases
     ]
     return {
         "images": len(cases),

@@ -49,13 +49,15 @@ def end_as_on_a_closed_pipe() -> NoReturn:
 def complain(message: str) -> None:
     # On a terminal, first wipe the progress bar's line.
     wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
-    print(f"{wipe}lenet: {for_terminal(message)}", file=sys.stderr)
+    sys.stderr.write(
+        f"{wipe}lenet: {for_terminal(message)}\n"
+    )  # In one piece, as threads may complain at once.
 
 
 def _only_long_waits(record: logging.LogRecord) -> bool:
     """The Hub's client logs every step of a retry. Where the Hub asks it to wait, that may be for minutes."""
     if wait := re.match(r"Rate limited\. Waiting (\d+)", record.getMessage()):
-        complain(f"the Hub is limiting requests; trying again in {wait[1]} s")
+        complain(f"the Hub asks for a pause; trying again in {wait[1]} s")
     return False
 
 

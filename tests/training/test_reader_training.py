@@ -9,7 +9,7 @@ from helpers import MNIST_DIGITS, typed
 from PIL import Image
 
 import lenet
-from lenet.evaluation.lines import interpretation_of
+from lenet.evaluation.lines import best_of
 from lenet.models.opening import open_reader
 from lenet.nets.architectures import architectures
 from lenet.nets.swept_convolution import SweptConvolution
@@ -83,7 +83,7 @@ def test_a_card_states_its_error_on_mnist_strings(reader_name, data_set):
     model = open_reader(reader_name)
     pipeline = Pipeline.of(model)
     wrong = sum(
-        interpretation_of(pipeline(Image.fromarray(grey), grammar)).answer != truth
+        best_of(pipeline(Image.fromarray(grey), grammar)).answer != truth
         for grey, grammar, truth in held_out.mnist_strings(model.record.labels)
     )
     (stated,) = (each for each in model.record.results if each.data == held_out.MNIST_STRINGS)

@@ -70,11 +70,14 @@ def longest(lines: list[ReadLine]) -> ReadLine | None:
     return max(lines, key=lambda line: line.width, default=None)
 
 
+def best_of(lines: list[ReadLine]) -> Interpretation:
+    """Its answer is the `best` of `read`, which a card's top-1 figures count."""
+    return replace(line.interpretation, glyphs=[], seen=[]) if (line := longest(lines)) else NOTHING
+
+
 def interpretation_of(lines: list[ReadLine]) -> Interpretation:
     """Its answer is the label that `read --no-reject` gives."""
-    if (line := longest(lines)) is None:
-        return NOTHING
-    found = replace(line.interpretation, glyphs=[], seen=[])
+    found = best_of(lines)
     return replace(found, answer=None) if found.reject(None) else found
 
 

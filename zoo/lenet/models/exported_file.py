@@ -19,7 +19,8 @@ from lenet.models.vetting import vet
 
 
 def _shipped_frontend(record: ImageRecord, path: Path) -> bytes:
-    for folder in shipped_models().values():
+    # A shipped model's own comes first, since it was calibrated with that one.
+    for folder in sorted(shipped_models().values(), key=lambda folder: folder.name != record.name):
         if getattr(shipped := read_record(folder), "frontend_kind", None) == record.frontend_kind:
             return read_checked(folder, FRONTEND, shipped)
     raise ModelError(

@@ -12,7 +12,7 @@ from PIL import Image
 from torch import nn
 
 from lenet.evaluation.calibration import calibrate
-from lenet.evaluation.lines import ScoredLines, interpretation_of
+from lenet.evaluation.lines import ScoredLines, best_of
 from lenet.models.record import GAP, RUBBISH, Measurement, Method, ReaderRecord, Record, StripGeometry
 from lenet.nets.to_onnx import line_finder_to_onnx, network_to_onnx
 from lenet.nets.weights import load_line_finder
@@ -74,7 +74,7 @@ class ReaderRecipe(FolderRecipe[Settings]):
         pipeline = Pipeline(Finder(self.frontend()), LineReader(recogniser))
         greys, grammars, truths = zip(*samples, strict=True)
         lines = map(pipeline, map(Image.fromarray, greys), grammars)
-        return ScoredLines.of(data, truths, list(map(interpretation_of, lines)))
+        return ScoredLines.of(data, truths, list(map(best_of, lines)))
 
     def learn(
         self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
