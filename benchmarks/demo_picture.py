@@ -10,9 +10,10 @@ from common import DOCS, SAMPLE
 from playwright.sync_api import sync_playwright
 
 from lenet.web.demo import site
+from lenet.web.server import server_of
 
 if __name__ == "__main__":
-    with site.server_of(site.site_of(["lenet5"]), port=0) as server, sync_playwright() as playwright:
+    with server_of(site.site_of(["lenet5"]).get, port=0) as server, sync_playwright() as playwright:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1040, "height": 600})

@@ -1,16 +1,15 @@
-"""How `classify` and `read` print their items."""
+"""How the commands that read images print their items."""
 
-import csv
 import io
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from lenet import UsageError
 from lenet.inference.outcome import as_json
-from lenet.text import for_spreadsheet, for_terminal
+from lenet.inference.sheets import write_csv
+from lenet.text import for_terminal
 from lenet_cli.console import FAILURE, REJECTED, complain
 from lenet_cli.inputs import STANDARD_INPUT
 
@@ -18,59 +17,60 @@ if TYPE_CHECKING:
     from lenet import Reading, Result
 
 Item = TypeVar("Item", bound="Result | Reading")
-COLUMNS = ("source", "model", "label", "best", "confidence", "margin", "reject", "error")
-Form = Literal["plain", "json", "csv"]
-NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+Writer = Callable[[Iterable[Item]], None]
 
 
-def output_form(is_json: bool, is_csv: bool) -> Form:
+def _print_plain(items: Iterable[Item]) -> None:
+    for item in items:
+        if not item.error:
+            page = f", page {number + 1}" if (number := getattr(item, "page", 0)) else ""
+            field = f", {name}" if (name := getattr(item, "field", None)) else ""
+            print(for_terminal(f"{item.source}{page}{field}: {item.describe()}"))
+
+
+def _print_json(items: Iterable[Item]) -> None:
+    for item in items:
+        print(as_json(item))
+
+
+def writer_of(
+    kind: type[Item], is_json: bool, is_csv: bool, plain: Writer[Item] = _print_plain
+) -> Writer[Item]:
     if is_json and is_csv:
         raise UsageError("give only one of --json and --csv")
-    if is_csv and isinstance(sys.stdout, io.TextIOWrapper):
+    if not is_csv:
+        return _print_json if is_json else plain
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # Not Windows's code page.
-    return "json" if is_json else "csv" if is_csv else "plain"
+    return lambda items: write_csv(kind.rows(items), sys.stdout)  # type: ignore[arg-type]
 
 
-def _cell(column: str, value: object) -> object:
-    """A signed number is no formula, and a guard before it would make it text."""
-    is_number = column in ("label", "best") and NUMBER.fullmatch(str(value))
-    return for_spreadsheet(value) if isinstance(value, str) and not is_number else value
-
-
-def _with_progress(items: Iterable[Item], total: int) -> Iterator[Item]:
+def _with_progress(items: Iterable[Item], files: int) -> Iterator[Item]:
     # Results that scroll by on the terminal show progress already.
-    if total < 2 or not sys.stderr.isatty() or sys.stdout.isatty():
+    if not sys.stderr.isatty() or sys.stdout.isatty():
         yield from items
         return
     from tqdm import tqdm
 
-    with tqdm(total=total, unit="image", delay=0.5) as progress:
+    with tqdm(total=files, unit="image", delay=0.5) as progress:
         for item in items:
-            progress.update(not getattr(item, "line", 0))
+            if not getattr(item, "line", 0):
+                progress.total += bool(getattr(item, "page", 0))
+                progress.update()
             yield item
 
 
-def print_items(
-    items: Iterable[Item],
-    images: int,
-    form: Form,
-    more_columns: tuple[str, ...] = (),
-    more_cells: Callable[[Item], Iterable[object]] = lambda item: (),
-) -> int:
+def write_items(items: Iterable[Item], files: int, write: Writer[Item]) -> int:
     """Returns the exit status."""
-    table, failed, rejected = csv.writer(sys.stdout, lineterminator="\n"), False, False
-    if form == "csv":
-        table.writerow(COLUMNS + more_columns)
-    for item in _with_progress(items, images):
+    statuses = set()
+
+    def noted(item: Item) -> Item:
         if item.source is None:
             item = replace(item, source=STANDARD_INPUT)
-        if item.error:
+        if item.error and not getattr(item, "line", 0):
             complain(f"{item.source}: {item.error}")
-        if form == "csv":
-            table.writerow([*(_cell(column, getattr(item, column)) for column in COLUMNS), *more_cells(item)])
-        elif form == "json":
-            print(as_json(item))
-        elif not item.error:
-            print(for_terminal(f"{item.source}: {item.describe()}"))
-        failed, rejected = failed or bool(item.error), rejected or bool(item.reject)
-    return FAILURE if failed else REJECTED if rejected else 0
+        statuses.add(FAILURE if item.error else REJECTED if item.needs_a_person else 0)
+        return item
+
+    write(map(noted, _with_progress(items, files)))
+    return FAILURE if FAILURE in statuses else max(statuses, default=0)

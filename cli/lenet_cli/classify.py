@@ -10,7 +10,7 @@ import lenet
 from lenet.classifying.result import Result
 from lenet.models.names import DEFAULT_MODEL
 from lenet_cli import options
-from lenet_cli.answers import output_form, print_items
+from lenet_cli.answers import write_items, writer_of
 from lenet_cli.console import FAILURE, complain, mute_native_libraries
 from lenet_cli.inputs import STANDARD_INPUT, gather, images_at
 
@@ -54,7 +54,7 @@ def run(
     threads: options.Threads = None,
 ) -> int:
     """Read the digit in each image, or say why not."""
-    form = output_form(as_json, as_csv)
+    write = writer_of(Result, as_json, as_csv)
     classifier = lenet.Classifier(
         model, only=only, threads=threads, **options.reject_rule(max_error, margin, no_reject)
     )
@@ -63,6 +63,6 @@ def run(
     images = images_at(paths)
     results = classifier.show(images, show) if show and paths else classifier.classify_many(images)
     suspects: list[str] = []
-    status = print_items(_noting_rejections(results, suspects), len(paths), form)
+    status = write_items(_noting_rejections(results, suspects), len(paths), write)
     _point_to_read(suspects)
     return FAILURE if failed else status

@@ -1,4 +1,4 @@
-"""The INPUT of `classify` and `read`."""
+"""The INPUT of the commands that read images."""
 
 import glob
 import os
@@ -20,9 +20,9 @@ def _expanded(name: str) -> list[str]:
     return sorted(glob.glob(name.replace("[", "[[]"))) or [name]
 
 
-def gather(inputs: list[str]) -> tuple[list[str], bool]:
+def gather(inputs: list[str], with_pdfs: bool = False) -> tuple[list[str], bool]:
     """Every file to read, and whether a folder was empty or could not be searched."""
-    from lenet.data.folders import images_under
+    from lenet.data.folders import images_under, is_document, is_image
 
     if inputs.count(STANDARD_INPUT) > 1:
         raise UsageError("standard input can be read only once")
@@ -35,7 +35,11 @@ def gather(inputs: list[str]) -> tuple[list[str], bool]:
             paths.append(name)
             continue
         before = len(paths), len(problems)
-        paths += images_under(name, lambda error: problems.append(f"{error.filename}: {error.strerror}"))
+        paths += images_under(
+            name,
+            lambda error: problems.append(f"{error.filename}: {error.strerror}"),
+            is_document if with_pdfs else is_image,
+        )
         if (len(paths), len(problems)) == before:
             problems.append(f"{name}: no image found in this folder")
     for problem in problems:

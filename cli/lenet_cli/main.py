@@ -18,11 +18,14 @@ from lenet_cli import (
     demo,
     evaluate,
     export,
+    form,
     info,
     listing,
     publish,
     pull,
     read,
+    review,
+    table,
     train,
 )
 from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, Messages, complain
@@ -30,6 +33,9 @@ from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, Messages, compl
 COMMANDS = {
     "classify": classify,
     "read": read,
+    "table": table,
+    "form": form,
+    "review": review,
     "list": listing,
     "info": info,
     "eval": evaluate,

@@ -7,12 +7,10 @@ from typer import Option
 import lenet
 from lenet.models.names import DEFAULT_READER
 from lenet_cli import options
-from lenet_cli.answers import output_form, print_items
-from lenet_cli.console import FAILURE, mute_native_libraries
-from lenet_cli.inputs import gather, images_at
+from lenet_cli.answers import writer_of
+from lenet_cli.pages import read_pages
 
 EPILOG = options.EXIT_STATUSES
-PLACE = ("line", "left", "top", "right", "bottom")
 
 
 def run(
@@ -26,21 +24,26 @@ def run(
     grammar: options.Grammar = None,
     pattern: options.Pattern = None,
     ignore_marks: options.IgnoreMarks = False,
+    one: Annotated[
+        bool, Option("--one", help="give only the number that each page is about, such as a cheque's amount")
+    ] = False,
+    pages: options.Pages = None,
     show: Annotated[
         str | None, Option(metavar="PNG", help="draw the lines, the cuts and the winning path")
     ] = None,
     threads: options.Threads = None,
 ) -> int:
-    """Read the whole numbers or cheque amounts in each image, or say why not."""
-    form, rule = output_form(as_json, as_csv), options.reject_rule(max_error, margin, no_reject)
-    reader = lenet.Reader(
-        model, grammar=grammar, pattern=pattern, ignore_marks=ignore_marks, threads=threads, **rule
+    """Read the whole numbers or cheque amounts on each page, or say why not."""
+    from lenet.documents.one.reader import OneReader
+
+    write, rule = writer_of(lenet.Reading, as_json, as_csv), options.reject_rule(max_error, margin, no_reject)
+    reader = (OneReader if one else lenet.Reader)(
+        model,
+        grammar=grammar,
+        pattern=pattern,
+        ignore_marks=ignore_marks,
+        threads=threads,
+        pages=pages,
+        **rule,
     )
-    mute_native_libraries()
-    paths, failed = gather(inputs)
-    images = images_at(paths)
-    readings = reader.show(images, show) if show and paths else reader.read_many(images)
-    status = print_items(
-        readings, len(paths), form, PLACE, lambda reading: (reading.line, *(reading.box or [None] * 4))
-    )
-    return FAILURE if failed else status
+    return read_pages(reader, inputs, show, write)

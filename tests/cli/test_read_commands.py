@@ -21,7 +21,7 @@ def test_json_has_the_documented_keys_and_a_bad_file_stops_nothing(tmp_path):
     done = run_lenet("read", tmp_path, "--json")
     broken, number, empty = json_lines(done)
     assert done.returncode == 1
-    assert list(broken) == list(number) == list(empty) == [*KEYS, "box", "characters"]
+    assert list(broken) == list(number) == list(empty) == [*KEYS, "box", "characters", "page", "turn"]
     assert (broken["error"][:12], number["label"], empty["reject"]) == ("not an image", "2048", "blank")
     assert [list(each) for each in number["characters"]] == [["label", "box", "confidence"]] * 4
 
@@ -30,7 +30,7 @@ def test_csv_keeps_a_file_name_as_text(tmp_path):
     saved(typed("12.50"), tmp_path / "=1+1.png")
     done = run_lenet("read", "=1+1.png", "--csv", cwd=tmp_path)
     (row,) = csv.DictReader(io.StringIO(done.stdout))
-    assert list(row) == [*KEYS, "left", "top", "right", "bottom"]
+    assert list(row) == [*KEYS, "left", "top", "right", "bottom", "page"]
     assert (done.returncode, row["source"], row["reject"]) == (3, "'=1+1.png", "no-match")
 
 

@@ -130,5 +130,10 @@ def test_the_record_describes_its_network_and_its_recipe(any_name):
 
 
 def test_every_architecture_and_model_recipe_is_shipped():
-    assert set(shipped_networks()) == set(recipes()) - {"locator", "line-finder", "line-finder-2"}
+    assert set(shipped_networks()) == set(recipes()) - {
+        "locator",
+        "line-finder",
+        "line-finder-2",
+        "field-locator",
+    }
     assert {model.architecture for model in lenet.list_models()} == set(architectures())

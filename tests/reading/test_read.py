@@ -174,12 +174,26 @@ def test_noise_and_blots_get_no_label(reader_name):
 
 
 @pytest.mark.parametrize(("rows", "text", "limit"), [(101, "4711", "100 lines"), (40, "4711" * 25, "2,000")])
-def test_a_page_past_a_limit_is_refused(rows, text, limit):
+def test_a_page_past_a_limit_is_refused(rows, text, limit, monkeypatch):
+    monkeypatch.setattr("lenet.reading.finding.lines.MAX_LINES", 100)
+    monkeypatch.setattr("lenet.reading.pipeline.MAX_WRITING", 2000)
     page = Image.new("L", (40 + 14 * len(text), 32 * rows), 255)
     for row in range(rows):
         ImageDraw.Draw(page).text((10, 32 * row), text, 0, ImageFont.load_default(22))
     with pytest.raises(lenet.ImageError, match=limit):
         reader().read(page)
+
+
+def test_a_dense_a4_page_at_300_dpi_is_read():
+    page, numbers = (
+        Image.new("L", (2480, 3508), 255),
+        np.random.default_rng(0).integers(10_000, 99_999, (55, 9)),
+    )
+    for (row, column), number in np.ndenumerate(numbers):
+        ImageDraw.Draw(page).text(
+            (120 + 255 * column, 100 + 60 * row), str(number), 0, ImageFont.load_default(40)
+        )
+    assert [item.best for item in reader().read(page)] == list(map(str, numbers.flat))
 
 
 def test_the_reject_rule_is_the_callers():

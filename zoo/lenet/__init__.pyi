@@ -1,10 +1,15 @@
 from . import nn as nn
 from .api.evaluating import evaluate as evaluate
+from .api.reading import read as read
+from .api.reading import read_form as read_form
+from .api.reading import read_table as read_table
 from .api.with_torch import load_torch as load_torch
 from .api.with_torch import train as train
 from .classifying.classifier import Classifier as Classifier
 from .classifying.classifier import classify as classify
 from .classifying.result import Result as Result
+from .documents.results import Cell as Cell
+from .documents.results import Field as Field
 from .errors import DataError as DataError
 from .errors import HubError as HubError
 from .errors import ImageError as ImageError
@@ -26,6 +31,5 @@ from .models.sharing import Publication as Publication
 from .models.sharing import publish as publish
 from .models.sharing import pull as pull
 from .reading.reader import Reader as Reader
-from .reading.reader import read as read
 from .reading.result import Character as Character
 from .reading.result import Reading as Reading

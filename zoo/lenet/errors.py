@@ -1,5 +1,8 @@
 """The failures that a user can cause. Each message is one line that names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class LenetError(Exception):
     """Base class of every error that lenet raises on purpose."""
@@ -26,4 +29,15 @@ class HubError(LenetError):
 
 
 class MissingExtraError(LenetError, ImportError):
-    """The call needs the extra `train`."""
+    """The call needs an extra that is not installed."""
+
+
+@contextmanager
+def extra_needed_for(purpose: str, extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"{purpose} needs {error.name}, from the extra `{extra}`: "
+            f"pip install 'lenet-zoo[{extra}]' (in a clone: pip install '.[{extra}]')"
+        ) from error

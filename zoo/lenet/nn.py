@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lenet.api.with_torch import extra_needed_for
+from lenet.errors import extra_needed_for
 
 if TYPE_CHECKING:
     from lenet.nets.layers import (
@@ -37,6 +37,6 @@ if not TYPE_CHECKING:  # Imported on first use, so that `from lenet import *` wo
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'lenet.nn' has no attribute '{name}'")
-        with extra_needed_for("lenet.nn"):
+        with extra_needed_for("lenet.nn", "train"):
             homes = [import_module(f"lenet.{home}") for home in _HOMES]
         return next(getattr(home, name) for home in homes if hasattr(home, name))

@@ -1,12 +1,10 @@
 """The two public calls that need the extra `train`. They import it only when called."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lenet.errors import MissingExtraError
+from lenet.errors import extra_needed_for
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_MODEL
 
@@ -14,20 +12,9 @@ if TYPE_CHECKING:
     from torch import nn
 
 
-@contextmanager
-def extra_needed_for(purpose: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f"{purpose} needs {error.name}, from the extra `train`: "
-            "pip install 'lenet-zoo[train]' (in a clone: pip install '.[train]')"
-        ) from error
-
-
 def load_torch(model: ModelName = DEFAULT_MODEL) -> "nn.Module":
     """The network in evaluation mode. It maps `ink` to `scores`, as model.onnx does."""
-    with extra_needed_for("loading PyTorch weights"):
+    with extra_needed_for("loading PyTorch weights", "train"):
         from lenet.nets.weights import load_network
     return load_network(model)
 
@@ -52,7 +39,7 @@ def train(
     The recipe `finetune` adapts the model `base` to `data`, and a reader also to `unlabelled` crops.
     The same call resumes an interrupted run.
     """
-    with extra_needed_for("training"):
+    with extra_needed_for("training", "train"):
         from lenet.evaluation.trials import GrammarOptions
         from lenet.training.run import Adaptation, run_recipe
     adaptation = Adaptation(base, data, unlabelled, GrammarOptions(grammar, pattern, ignore_marks))

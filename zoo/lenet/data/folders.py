@@ -28,10 +28,16 @@ def is_image(path: str) -> bool:
     return True
 
 
-def images_under(folder: str, on_error: Callable[[OSError], None]) -> Iterator[str]:
+def is_document(path: str) -> bool:
+    return is_image(path) or (path.lower().endswith(".pdf") and os.path.isfile(path))
+
+
+def images_under(
+    folder: str, on_error: Callable[[OSError], None], is_wanted: Callable[[str], bool] = is_image
+) -> Iterator[str]:
     """In name order, files before subfolders. Hidden names and links to folders are left out."""
     for parent, folders, files in os.walk(folder, onerror=on_error):
         folders[:] = sorted(name for name in folders if not is_hidden(name))
         files.sort()
         # Joined as strings, because a Path would drop the "./" that the user typed.
-        yield from filter(is_image, (os.path.join(parent, name) for name in files if not is_hidden(name)))
+        yield from filter(is_wanted, (os.path.join(parent, name) for name in files if not is_hidden(name)))

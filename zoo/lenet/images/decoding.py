@@ -1,17 +1,19 @@
 """From a file, bytes, a Pillow image or an array to the pixels that a front end takes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from lenet.errors import ImageError
-from lenet.images.formats import FORMATS
+from lenet.images.formats import FORMATS, SNIFFED, is_pdf
 from lenet.images.grey import to_grey
+from lenet.images.page import Page
 from lenet.images.sources import Still, has_image_shape
 
 T = TypeVar("T")
@@ -34,11 +36,6 @@ OBLONG_PIXELS = (1.3, 4.5)
 _TOO_LARGE = f"the image is larger than the limit of {MAX_PIXELS // 10**6} megapixels"
 
 
-class Page(NamedTuple):
-    grey: Image.Image
-    size: tuple[int, int]  # of the upright original, which may be larger
-
-
 def decode(source: Still) -> NDArray[np.uint8]:
     """Upright RGBA [H, W, 4], at most LONGEST_SIDE on a side. Raises ImageError with the cause."""
     return _decoded(source, _pixels)
@@ -51,14 +48,20 @@ def decode_page(source: Still) -> Page:
 
 def _decoded(source: Still, finish: Callable[[Image.Image, bool], T]) -> T:
     """`finish` also learns whether the image is ours to change. Its result shares no memory with `source`."""
-    try:
+    with decoding_errors():
         if isinstance(source, np.ndarray):
             return finish(_from_array(source), False)
         if isinstance(source, Image.Image):
-            _check_size(*source.size)
+            check_size(*source.size)
             return finish(source, False)
         with BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
             return finish(_from_file(file if file.seekable() else BytesIO(file.read())), True)
+
+
+@contextmanager
+def decoding_errors() -> Iterator[None]:
+    try:
+        yield
     except ImageError:
         raise
     except Image.DecompressionBombError as error:
@@ -76,18 +79,18 @@ def _from_file(file: BinaryIO) -> Image.Image:
         image = Image.open(file, formats=FORMATS)
     except UnidentifiedImageError as error:
         file.seek(0)
-        if not (start := file.read(5)):
+        if not (start := file.read(SNIFFED)):
             raise ImageError("the file is empty") from error
-        if start == b"%PDF-":
+        if is_pdf(start):
             raise ImageError(
-                "this is a PDF; save its pages as images first, as with `pdftoppm -png`"
+                "this is a PDF, which only `lenet read`, `table` and `form` take; or save its pages as images"
             ) from error
         raise ImageError("not an image in a known format, or its header is damaged") from error
-    _check_size(*image.size)
+    check_size(*image.size)
     return image
 
 
-def _check_size(width: int, height: int) -> None:
+def check_size(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
         raise ImageError(f"{_TOO_LARGE} ({width}x{height})")
     if width * height == 0:
@@ -101,7 +104,7 @@ def _from_array(array: NDArray[Any]) -> Image.Image:
         raise ImageError(
             f"an array must hold numbers as [H, W] or [H, W, 1 to 4], not {array.dtype} {array.shape}"
         )
-    _check_size(array.shape[1], array.shape[0])
+    check_size(array.shape[1], array.shape[0])
     if array.dtype == np.uint8 and array.max() > 1:
         return Image.fromarray(array)
     if array.ndim == 3 and array.shape[2] in (2, 4):  # Alpha may end at 1 where the colours end at 255.
@@ -183,4 +186,4 @@ def _page(image: Image.Image, is_ours: bool) -> Page:
     upright, is_swapped = _upright(image, _page_shrink)
     if image.format == "TIFF":
         width, height = image.size
-    return Page(to_grey(upright), (height, width) if is_swapped else (width, height))
+    return Page.of(to_grey(upright), (height, width) if is_swapped else (width, height))

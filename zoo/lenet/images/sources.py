@@ -25,6 +25,22 @@ class Taken(Generic[T]):
 
     name: str | None
     decoded: Callable[[], T]  # raises ImageError
+    page: int = 0
+
+    @classmethod
+    def failed(cls, name: str | None, cause: str, page: int = 0) -> "Taken[T]":
+        def fail() -> T:
+            raise ImageError(cause)
+
+        return cls(name, fail, page)
+
+    @classmethod
+    def at_once(cls, name: str | None, decode: Callable[[], T], page: int = 0, place: str = "") -> "Taken[T]":
+        try:
+            pixels = decode()
+        except ImageError as error:
+            return cls.failed(name, f"{place}{error}", page)
+        return cls(name, lambda: pixels, page)
 
 
 def has_image_shape(array: NDArray[Any]) -> bool:
@@ -48,31 +64,33 @@ def _content(file: IO[bytes]) -> bytes:
     return bytes(content)
 
 
-def _fail(cause: str) -> Any:
-    raise ImageError(cause)
+def content_of(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return _content(file)
 
 
 def take(image: ImageSource, decode: Callable[[Still], T]) -> Taken[T]:
     """A path or bytes can wait for a thread. Pixels in memory cannot: the next frame may replace them."""
     if isinstance(image, str | os.PathLike | bytes):
         return Taken(None if isinstance(image, bytes) else os.fspath(image), partial(decode, image))
-    name = None
+    if isinstance(image, Image.Image | np.ndarray):
+        return Taken.at_once(None, partial(decode, image))
+    if not hasattr(image, "read"):
+        kind = type(image).__name__
+        raise TypeError(f"an image is a path, bytes, a file, a Pillow image or an array, not {kind}")
+    name = given if isinstance(given := getattr(image, "name", None), str) else None
     try:
-        if isinstance(image, Image.Image | np.ndarray):
-            pixels = decode(image)
-            return Taken(name, lambda: pixels)
-        if not hasattr(image, "read"):
-            raise TypeError(
-                f"an image is a path, bytes, a file, a Pillow image or an array, not {type(image).__name__}"
-            )
-        name = given if isinstance(given := getattr(image, "name", None), str) else None
         return Taken(name, partial(decode, _content(image)))
     except ImageError as error:
-        return Taken(name, partial(_fail, str(error)))
+        return Taken.failed(name, str(error))
 
 
-def take_each(images: Iterable[ImageSource], decode: Callable[[Still], T]) -> Iterable[Taken[T]]:
+def require_several(images: Iterable[ImageSource]) -> None:
     is_one_array = isinstance(images, np.ndarray) and has_image_shape(images)
     if is_one_array or isinstance(images, str | bytes | os.PathLike | Image.Image) or hasattr(images, "read"):
         raise UsageError("give a list of images here, not a single one")
+
+
+def take_each(images: Iterable[ImageSource], decode: Callable[[Still], T]) -> Iterable[Taken[T]]:
+    require_several(images)
     return (take(image, decode) for image in images)

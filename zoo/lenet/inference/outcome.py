@@ -1,9 +1,18 @@
 """What the results of `classify` and `read` share."""
 
 import json
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, Self, TypeVar
 
 from lenet.errors import ImageError
+
+COLUMNS = ("source", "model", "label", "best", "confidence", "margin", "reject", "error")
+Row = list[Any]
+Item = TypeVar("Item", bound="Outcome")
+
+
+class Label(str):
+    """In a row, an answer. A spreadsheet may take it as a number, unlike a name that looks like one."""
 
 
 class Outcome:
@@ -13,6 +22,10 @@ class Outcome:
     confidence: float | None
     reject: str | None
     error: str | None
+
+    @property
+    def needs_a_person(self) -> bool:
+        return self.reject is not None
 
     def describe(self) -> str:
         """The outcome in words for people, which may change between releases."""
@@ -24,6 +37,16 @@ class Outcome:
         guess = f" (best guess {self.best})" if self.reject == "ambiguous" and self.best else ""
         return f"rejected: {self.reject}{guess}"
 
+    @classmethod
+    def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
+        """What `--csv` prints."""
+        yield list(COLUMNS)
+        yield from (item._row() for item in items)
+
+    def _row(self) -> Row:
+        cells = {column: getattr(self, column) for column in COLUMNS}
+        return list((cells | {key: cells[key] and Label(cells[key]) for key in ("label", "best")}).values())
+
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         return dict(json.loads(as_json(self)))
@@ -33,6 +56,7 @@ def as_json(outcome: Outcome) -> str:
     return json.dumps(outcome, default=vars)
 
 
-def require_readable(outcome: Outcome) -> None:
+def require_readable(outcome: Item) -> Item:
     if outcome.error:
         raise ImageError(f"{outcome.source}: {outcome.error}" if outcome.source else outcome.error)
+    return outcome

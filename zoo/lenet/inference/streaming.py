@@ -27,7 +27,10 @@ def checked_threads(threads: int | None) -> int | None:
 
 
 def map_batches(
-    work: Callable[[list[Item]], list[Answer]], items: Iterable[Item], threads: int | None = None
+    work: Callable[[list[Item]], list[Answer]],
+    items: Iterable[Item],
+    threads: int | None = None,
+    largest_batch: int = LARGEST_BATCH,
 ) -> Iterator[Answer]:
     """By default on a thread per core."""
     failure: Exception | None = None
@@ -39,23 +42,23 @@ def map_batches(
         except Exception as error:  # Raised after the answers for the items before it.
             failure = error
 
-    yield from _map_batches(work, until_failure(), threads or usable_cores())
+    threads = threads or usable_cores()
+    yield from _map_batches(work, _batches(until_failure(), threads, largest_batch), threads)
     if failure:
         raise failure
 
 
-def _batches(remaining: Iterator[Item], threads: int) -> Iterator[list[Item]]:
+def _batches(remaining: Iterator[Item], threads: int, largest: int) -> Iterator[list[Item]]:
     """They grow slowly, so that the first answer comes at once and a few large photos are shared out."""
     taken = 0
-    while batch := list(islice(remaining, min(1 + taken // (8 * threads), LARGEST_BATCH))):
+    while batch := list(islice(remaining, min(1 + taken // (8 * threads), largest))):
         taken += len(batch)
         yield batch
 
 
 def _map_batches(
-    work: Callable[[list[Item]], list[Answer]], remaining: Iterator[Item], threads: int
+    work: Callable[[list[Item]], list[Answer]], batches: Iterator[list[Item]], threads: int
 ) -> Iterator[Answer]:
-    batches = _batches(remaining, threads)
     for batch in islice(batches, None if threads == 1 else 1):  # One image needs no pool.
         yield from work(batch)
     if (second := next(batches, None)) is None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from lenet.images.page import Numbers as Numbers
+
 Plane = NDArray[np.float32]
-Numbers = NDArray[np.floating]
 
 
 @dataclass(frozen=True)

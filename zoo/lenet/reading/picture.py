@@ -3,9 +3,10 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
-from lenet.images.decoding import Page
+from lenet.images.page import Page
 from lenet.inference.picture import FAINT, GAP, WIDTH, band, colour_of, framed, heading, write
 from lenet.models.record import RUBBISH
+from lenet.reading.page_reader import Found, Item
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import HEIGHT
 from lenet.reading.result import Reading
@@ -50,8 +51,7 @@ def _draw_strip(reading: Reading, line: ReadLine) -> Image.Image:
     return row
 
 
-def draw_page(readings: list[Reading], page: Page | None, lines: list[ReadLine]) -> list[Image.Image]:
-    title = heading(readings[0], with_verdict=not lines)
-    if page is None:
-        return [title]
-    return [title, _draw_lines(readings, page), *map(_draw_strip, readings, lines[:MOST_STRIPS])]
+def draw_page(found: list[Found[Item]], page: Page | None) -> list[Image.Image]:
+    strips = [_draw_strip(each.item, each.line) for each in found[:MOST_STRIPS] if each.line]
+    title = heading(found[0].item, with_verdict=not strips)
+    return [title] if page is None else [title, _draw_lines([each.item for each in found], page), *strips]

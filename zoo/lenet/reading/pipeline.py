@@ -17,7 +17,7 @@ from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.recogniser import Recogniser
 from lenet.reading.recognising.strips import HEIGHT
 
-MAX_WRITING = 2000  # the length of all lines together, in line heights
+MAX_WRITING = 20_000  # the length of all lines together, in line heights
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """What `read` says about one line of writing."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Self
 
-from lenet.inference.outcome import Outcome
-from lenet.reading.boxes import Box
+from lenet.images.page import Box
+from lenet.inference.outcome import COLUMNS, Outcome, Row
 
 
 @dataclass(frozen=True)
@@ -28,3 +30,10 @@ class Reading(Outcome):
     line: int = 0
     box: Box | None = None
     characters: tuple[Character, ...] = ()  # of `best`
+    page: int = 0
+    turn: int = 0  # the degrees, anticlockwise, that bring the writing upright
+
+    @classmethod
+    def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
+        yield [*COLUMNS, "line", "left", "top", "right", "bottom", "page"]
+        yield from ([*item._row(), item.line, *(item.box or [None] * 4), item.page] for item in items)

@@ -64,6 +64,12 @@ class Interpretation:
 NOTHING = Interpretation(None, -math.inf, "blank", [], [])
 
 
+def log_odds_of(loss: float) -> float:
+    """From -log of a chance."""
+    loss = max(loss, SUREST)
+    return -loss - math.log(-math.expm1(-loss))
+
+
 def _glyphs(path: list[Arc], lattice: Lattice, classes: tuple[str, ...]) -> list[Glyph]:
     # Of each class, given that there is a character at all.
     chances = np.exp(lattice.scores)
@@ -105,8 +111,7 @@ def interpret(
     if not path or misfit == "blank":
         return Interpretation(None, -math.inf, misfit, [], _glyphs(likeliest, lattice, classes))
     # The paper's discriminative forward loss, with the answer as its target, is -log of the posterior.
-    loss = max(field_penalty + forward(constrained) - lattice.total_penalty(), SUREST)
-    log_odds = -loss - math.log(-math.expm1(-loss))
+    log_odds = log_odds_of(field_penalty + forward(constrained) - lattice.total_penalty())
     answer, glyphs = "".join(said_by(path)), _glyphs(path, lattice, classes)
     if UNSURE_POINT in said_by(path):
         answer, log_odds = answer.replace(UNSURE_POINT, "."), min(log_odds, 0)

@@ -19,7 +19,7 @@ from lenet.reading.finding.votes import (
 )
 from lenet.reading.line import Line, Numbers
 
-MAX_LINES = 100
+MAX_LINES = 3000
 BLOT_WEIGHT = 0.1  # about what two blots that look like an 8 gather
 # Lengths are in line heights.
 SMOOTHING = 3.0  # between the knots of a line's curve; closer ones would follow single digits
@@ -149,7 +149,7 @@ def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
             found.append((line, own[ODDS].max()))
             is_free &= ~covered
     if len(found) > MAX_LINES or is_free.any():
-        raise ImageError(f"the image holds more than the limit of {MAX_LINES} lines; crop it")
+        raise ImageError(f"the image holds more than the limit of {MAX_LINES:,} lines; crop it")
     if not found:  # A lone 1 is hard to tell from a rule, so the recogniser gets the last word.
         return [_line_through(own) for own in faint[:1]]
     return _in_reading_order(_without_specks(found))

@@ -53,7 +53,7 @@ def digits_of(count: int, chance: Chance) -> str:
     return "".join(digits)
 
 
-def _rupees(chance: Chance) -> str:
+def rupees(chance: Chance) -> str:
     text = digits_of(chance.randint(2, 8), chance).lstrip("0") or "5"
     if chance.happens(0.7):  # Lakhs and crores.
         text = re.sub(r"(?<=\d)(?=(\d\d)*\d{3}$)", ",", text)
@@ -124,5 +124,5 @@ def plain_number(chance: Chance) -> str:
 
 
 def any_text(chance: Chance) -> str:
-    kinds = {plain_number: 40, _amount: 33, _rupees: 4, measured: 10, _code: 6, _rubbish: 7}
+    kinds = {plain_number: 40, _amount: 33, rupees: 4, measured: 10, _code: 6, _rubbish: 7}
     return chance.choices(list(kinds), list(kinds.values()))[0](chance)

@@ -74,7 +74,7 @@ def _errors(verdicts: Verdicts, trial: Trial) -> dict[str, object]:
 
 def _template() -> jinja2.Template:
     return jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        loader=jinja2.FileSystemLoader(Path(__file__).parents[:2]),
         autoescape=True,
         finalize=lambda value: for_terminal(value) if type(value) is str else value,
         undefined=jinja2.StrictUndefined,

@@ -1,0 +1,155 @@
+"""`table`, `read --one` and `form` on whole pages, beside RapidOCR with its detector.
+
+python benchmarks/documents.py
+"""
+
+import json
+import logging
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+import cv2
+from common import LENET, data_path, machine, save
+from PIL import Image, ImageDraw, ImageFont
+from rapidocr import RapidOCR
+
+import lenet
+from lenet.documents.forms.reader import FormReader
+from lenet.documents.one.reader import OneReader
+from lenet.documents.tables.reader import TableReader
+from lenet.training.documents import mail
+from lenet.training.documents.forms import Design
+from lenet.training.strings.shapes import Shapes
+from lenet.training.synthetic.chance import Chance
+
+ENVELOPES, DESIGNS, PAGES_PER_DESIGN = 30, 10, 20
+PEER_PAGES = 3  # of each set, spread over it; RapidOCR is slow
+SHIFTS = range(-3, 4)  # A set's truth may leave out a table's header.
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+Answer = TypeVar("Answer")
+
+
+def truths_of(name: str) -> list[tuple[Path, Any]]:
+    folder = data_path(f"real-pages/{name}")
+    rows = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
+    return sorted((folder / row["file"], row.get("rows") or row["amount"]) for row in rows)
+
+
+def scored(item: lenet.Reading | None, truth: str | None) -> Counter[str]:
+    """A truth of None is an empty cell or field."""
+    label, best = (item.label, item.best) if item else (None, None)
+    return Counter(
+        numbers=truth is not None,
+        right=truth is not None and best == truth,
+        accepted_right=truth is not None and label == truth,
+        accepted_wrong=label is not None and label != truth,
+    )
+
+
+def on_table(cells: list[lenet.Cell], rows: list[list[str | None]]) -> Counter[str]:
+    """Only the page's first table counts, and a number only in its own cell."""
+    found = {(cell.row, cell.column): cell for cell in cells if cell.table == 0}
+
+    def shifted(down: int) -> Counter[str]:
+        places = product(range(len(rows)), range(len(rows[0])))
+        known = ((row, column, rows[row][column]) for row, column in places if rows[row][column] is not None)
+        return sum(
+            (scored(found.get((row + down, column)), truth or None) for row, column, truth in known),
+            Counter(),
+        )
+
+    counts = max(map(shifted, sorted(SHIFTS, key=abs)), key=lambda each: each["right"])
+    counts["whole"] = counts["right"] == counts["numbers"] and not counts["accepted_wrong"]
+    return counts
+
+
+def timed(read: Callable[[Any], Answer], page: Any) -> tuple[Answer, float]:
+    start = time.perf_counter()
+    return read(page), time.perf_counter() - start
+
+
+def on_set(reader: Any, pages: list[tuple[Any, Any]], peer: Any) -> dict[str, Any]:
+    counts, ours, theirs = Counter[str](pages=len(pages)), 0.0, 0.0
+    for number, (page, truth) in enumerate(pages):
+        items, seconds = timed(reader.read, page)
+        if isinstance(reader, TableReader):
+            counts += on_table(items, truth)
+        else:
+            counts += sum(map(scored, items, truth if isinstance(truth, list) else [truth]), Counter())
+        if number % -(-len(pages) // PEER_PAGES) == 0:
+            ours, theirs = ours + seconds, theirs + timed(peer, page)[1]
+    return {**counts, "time_ratio": round(ours / theirs, 3)}
+
+
+def on_forms(shapes: Shapes, peer: Any) -> dict[str, Any]:
+    counts, strangers, ours, theirs = Counter[str](), [], 0.0, 0.0
+    for number in range(DESIGNS):
+        design = Design.any(shapes, chance := Chance(f"form-{number}"))
+        with TemporaryDirectory() as folder:
+            reader = FormReader(design.write_template(Path(folder)), threads=1)
+        for place in range(PAGES_PER_DESIGN):
+            sheet, truths = design.filled(shapes, chance)
+            items, seconds = timed(
+                reader.read, page := sheet.photographed() if place % 2 else sheet.scanned()
+            )
+            counts += sum(map(scored, items, truths), Counter(pages=1))
+        if number < PEER_PAGES:
+            ours, theirs = ours + seconds, theirs + timed(peer, page)[1]
+        counts["strangers"] += len(strangers)
+        counts["strangers_accepted"] += sum(
+            reader.read(each)[0].reject != "not-this-form" for each in strangers
+        )
+        strangers.append(page)
+    return {**counts, "time_ratio": round(ours / theirs, 3)}
+
+
+def peak_megabytes(pages: int) -> int:
+    """For `lenet read` on an A4 PDF of scans."""
+    ImageDraw.Draw(page := Image.new("1", (827, 1169), 1)).text(
+        (100, 100), "47235", 0, ImageFont.load_default(60)
+    )
+    with TemporaryDirectory() as folder:
+        page.save(
+            path := Path(folder, "pages.pdf"),
+            save_all=True,
+            append_images=[page] * (pages - 1),
+            resolution=100,
+        )
+        return int(subprocess.check_output([sys.executable, "-c", PEAK, LENET, "read", path])) // 1024
+
+
+def main() -> None:
+    logging.disable(logging.WARNING)
+    cv2.setNumThreads(1)
+    one_thread = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+    peer, shapes = RapidOCR(params=one_thread), Shapes.load(held_out=True)
+    peer(truths_of("sudoku")[0][0])
+    table, amount = TableReader(threads=1), OneReader(grammar="amount", threads=1)
+    sets = {name: on_set(table, truths_of(name), peer) for name in ("sudoku", "score-sheets", "weather")}
+    sets |= {name: on_set(amount, truths_of(name), peer) for name in ("cheques", "cheques-india")}
+    envelopes = [mail.envelope(shapes, Chance(f"envelope-{number}"))[:2] for number in range(ENVELOPES)]
+    sets["composed envelopes"] = on_set(OneReader(grammar="zip", threads=1), envelopes, peer)
+    sets["composed forms"] = on_forms(shapes, peer)
+    memory = {pages: peak_megabytes(pages) for pages in (100, 1000)}
+    save(
+        "documents",
+        {
+            "machine": machine(),
+            "sha256": lenet.model_info("numbers").sha256,
+            "sets": sets,
+            "megabytes": memory,
+        },
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+"""`lenet form`."""
+
+from typing import Annotated
+
+from typer import Option
+
+import lenet
+from lenet.errors import extra_needed_for
+from lenet.models.names import DEFAULT_READER
+from lenet_cli import options
+from lenet_cli.answers import writer_of
+from lenet_cli.pages import read_pages, workbook_writer
+
+EPILOG = options.EXIT_STATUSES
+
+
+def run(
+    inputs: options.Inputs,
+    template: Annotated[str, Option(metavar="FILE.toml", help="the form's image, and its fields' boxes")],
+    model: options.ModelOption = DEFAULT_READER,
+    as_json: options.Json = False,
+    as_csv: options.Csv = False,
+    output: options.Workbook = None,
+    max_error: options.MaxError = None,
+    margin: options.Margin = None,
+    no_reject: options.NoReject = False,
+    pages: options.Pages = None,
+    show: Annotated[str | None, Option(metavar="PNG", help="draw the boxes where they fell")] = None,
+    threads: options.Threads = None,
+) -> int:
+    """Read the fields of a form on each page."""
+    with extra_needed_for("reading forms", "documents"):
+        from lenet.documents.forms.reader import FormReader
+    write = writer_of(lenet.Field, as_json, as_csv)
+    if output is not None:
+        write = workbook_writer(output, as_json or as_csv)
+    rule = options.reject_rule(max_error, margin, no_reject)
+    return read_pages(FormReader(template, model, threads=threads, pages=pages, **rule), inputs, show, write)

@@ -1,0 +1,28 @@
+"""`lenet review`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from lenet_cli import options
+from lenet_cli.console import mute_native_libraries
+from lenet_cli.serving import serve
+
+EPILOG = "Every entry is saved at once. Ctrl-C stops the server, and the same command resumes."
+
+
+def run(
+    results: Annotated[
+        str, Argument(metavar="RESULTS.jsonl", help="what classify, read, table or form printed with --json")
+    ],
+    output: Annotated[
+        str, Option("-o", "--output", metavar="FOLDER", help="for the corrected results and labelled crops")
+    ],
+    port: options.Port = 0,
+) -> None:
+    """Check the rejected items in the browser, and correct them."""
+    from lenet.web.review.site import review_server
+
+    mute_native_libraries()
+    serve(review_server(Path(results), Path(output), port))

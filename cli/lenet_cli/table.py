@@ -1,0 +1,62 @@
+"""`lenet table`."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from typer import Option
+
+import lenet
+from lenet.errors import extra_needed_for
+from lenet.models.names import DEFAULT_READER
+from lenet.text import for_terminal
+from lenet_cli import options
+from lenet_cli.answers import writer_of
+from lenet_cli.pages import read_pages, workbook_writer
+
+EPILOG = f"The grammar is decimal unless you give another. {options.EXIT_STATUSES}"
+
+
+def _print_grids(cells: Iterable["lenet.Cell"]) -> None:
+    from lenet.documents.results import grids_of
+
+    for first, grid in grids_of(cell for cell in cells if not cell.error):
+        what = f"table {(first.table or 0) + 1}" if grid else "rejected: no-table"
+        print(for_terminal(f"{first.source}, page {first.page + 1}: {what}"))
+        widths = [max(1, *map(len, column)) for column in zip(*grid, strict=True)]
+        for row in grid:
+            print("|", " | ".join(map(str.rjust, row, widths)), "|")
+
+
+def run(
+    inputs: options.Inputs,
+    model: options.ModelOption = DEFAULT_READER,
+    as_json: options.Json = False,
+    as_csv: options.Csv = False,
+    output: options.Workbook = None,
+    max_error: options.MaxError = None,
+    margin: options.Margin = None,
+    no_reject: options.NoReject = False,
+    grammar: options.Grammar = None,
+    pattern: options.Pattern = None,
+    ignore_marks: options.IgnoreMarks = False,
+    pages: options.Pages = None,
+    show: Annotated[str | None, Option(metavar="PNG", help="draw the cells and their answers")] = None,
+    threads: options.Threads = None,
+) -> int:
+    """Read the tables on each page, cell by cell."""
+    with extra_needed_for("reading tables", "documents"):
+        from lenet.documents.tables.reader import TableReader
+    write = writer_of(lenet.Cell, as_json, as_csv, _print_grids)
+    if output is not None:
+        write = workbook_writer(output, as_json or as_csv)
+    rule = options.reject_rule(max_error, margin, no_reject)
+    reader = TableReader(
+        model,
+        grammar=grammar,
+        pattern=pattern,
+        ignore_marks=ignore_marks,
+        threads=threads,
+        pages=pages,
+        **rule,
+    )
+    return read_pages(reader, inputs, show, write)

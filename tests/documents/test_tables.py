@@ -1,0 +1,128 @@
+"""`lenet table`."""
+
+import pickle
+
+import numpy as np
+import openpyxl
+import pytest
+from helpers import blank, json_lines, run_lenet, saved, typed
+from paper import CELL, CORNER, ROWS, bound, photographed, table_page, write
+from PIL import Image, ImageDraw
+
+import lenet
+from lenet.documents.tables import layout
+from lenet.documents.tables.reader import TableReader
+
+EXPECTED = [["text"] * 3, *([cell or "blank" for cell in row] for row in ROWS[1:])]
+
+
+def grid_of(cells):
+    rows = sorted({cell.row for cell in cells})
+    return [[cell.label or cell.reject for cell in cells if cell.row == row] for row in rows]
+
+
+def with_broken_rules(page):
+    pixels = np.array(page)
+    for start in range(0, 900, 70):
+        pixels[:, start : start + 6][pixels[:, start : start + 6] == 60] = 240
+    return Image.fromarray(np.where(pixels == 60, 215, pixels).astype(np.uint8))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        table_page(),
+        photographed(table_page()),
+        table_page().rotate(14, Image.Resampling.BICUBIC, True, fillcolor=240),
+        table_page().rotate(90, expand=True),
+        table_page().rotate(180),
+        with_broken_rules(table_page()),
+        table_page(level=False),
+        table_page(upright=False),
+        table_page(level=False, upright=False),
+    ],
+    ids=[
+        "scan",
+        "photo",
+        "tilted",
+        "sideways",
+        "upside down",
+        "faint",
+        "columns ruled",
+        "rows ruled",
+        "unruled",
+    ],
+)
+def test_every_cell_gets_its_row_and_column(page):
+    assert grid_of(lenet.read_table(page)) == EXPECTED
+
+
+def test_boxes_are_in_the_original():
+    cell = next(cell for cell in lenet.read_table(table_page().resize((2700, 2100))) if cell.label == "3058")
+    middle = np.reshape(cell.box, (2, 2)).mean(0) / 3
+    np.testing.assert_allclose(middle, np.add(CORNER, np.multiply(CELL, (0.5, 2.5))), atol=8)
+
+
+@pytest.mark.parametrize("place", [(530, 360), (450, 392)], ids=["a wall", "the floor"])
+def test_writing_that_crosses_a_rule_goes_whole_to_its_cell(place):
+    write(page := table_page([*ROWS[:2], ["3058", "", ""], ["96", "", "5"]]), place, "6384")
+    cells = {(cell.row, cell.column): cell.best or cell.reject for cell in lenet.read_table(page)}
+    assert (cells[2, 1], cells[2, 2], cells[3, 1]) == ("6384", "blank", "blank")
+
+
+def test_tables_count_in_reading_order_and_a_cut_one_comes_last():
+    page = Image.new("L", (900, 1300), 240)
+    for number, top in enumerate((-200, 150, 600)):
+        part = table_page([[f"{number + 2}{digit}" for digit in "345"]] * 3).crop((0, 150, 900, 420))
+        page.paste(part, (0, top + 150))
+    firsts = {cell.table: cell.best for cell in lenet.read_table(page) if cell.column == 0}
+    assert firsts == {0: "33", 1: "43", 2: "23"}
+
+
+@pytest.mark.parametrize(
+    "page", [blank(), typed("4096"), Image.new("L", (1, 1)), Image.new("L", (5000, 3))], ids=str
+)
+def test_a_page_without_a_table_gives_one_item(page):
+    (item,) = lenet.read_table(page)
+    assert (item.reject, item.table, item.row, item.column) == ("no-table", None, None, None)
+
+
+def test_prose_is_no_table():
+    page = Image.new("L", (900, 700), 240)
+    write(page, (60, 60), "\n".join(["the quick brown fox jumps over a dog"] * 8), 36, "la")
+    assert [item.reject for item in lenet.read_table(page)] == ["no-table"]
+
+
+def test_too_many_cells_are_refused(monkeypatch):
+    monkeypatch.setattr(layout, "MAX_CELLS", 11)
+    with pytest.raises(lenet.ImageError, match="limit of 11 cells"):
+        lenet.read_table(table_page())
+
+
+def test_each_output_shows_the_grid(tmp_path):
+    (path := tmp_path / "=cmd[1].pdf").write_bytes(bound([table_page()] * 2))
+    grid = "?,?,?\n472,12.50,007\n3058,,-34\n96,0.75,5\n"
+    done = run_lenet("table", path, "--csv", "--show", tmp_path / "shown.png")
+    assert (done.returncode, done.stdout) == (0, f"{grid}\n{grid}")
+    assert Image.open(tmp_path / "shown.png").height > 1000
+    assert "| 3058 |       | -34 |" in run_lenet("table", path, "--pages", "2").stdout
+
+    assert run_lenet("table", path, "-o", tmp_path / "out.xlsx").returncode == 0
+    first, _ = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert list(first.values)[1:3] == [(472, 12.5, "007"), (3058, None, -34)]
+    assert first["B2"].number_format == "0.00"
+
+
+def test_a_scribbled_cell_needs_a_person(tmp_path):
+    ImageDraw.Draw(page := table_page()).line((170, 290, 290, 270), 20, 4)
+    done = run_lenet("table", saved(page, tmp_path / "a.png"), "--json")
+    assert (done.returncode, json_lines(done)[3]["label"]) == (3, None)
+
+
+@pytest.mark.parametrize("flags", [["-o", "a.csv"], ["-o", "a.xlsx", "--csv"]])
+def test_an_unclear_output_is_wrong_usage(flags, tmp_path):
+    assert run_lenet("table", "a.png", *flags, cwd=tmp_path).returncode == 2
+
+
+def test_a_table_reader_is_picklable():
+    assert grid_of(pickle.loads(pickle.dumps(TableReader())).read(table_page())) == EXPECTED

@@ -1,0 +1,59 @@
+"""Reads the writing that belongs to one cell or field, apart from all else on its page."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from lenet.documents.ink import Blots, Pixels, bar, runs_of
+from lenet.images.page import Numbers, Page
+from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.line import Line
+from lenet.reading.pipeline import Pipeline
+from lenet.reading.read_line import ReadLine
+
+# All in the heights of its characters.
+MARGIN, HALO, COMB_GAP = 0.7, 0.08, 0.3
+TALL, ONE_LINE = 0.55, 1.9  # a blot that is a character; the most that one line of them spans
+
+
+def alone(page: Page, blots: Blots, own: Pixels, is_comb: bool = False) -> tuple[Page, Line | None]:
+    """A clean picture of some blots, and their line if they make just one."""
+    boxes, heights = blots.boxes[own], blots.heights[own]
+    tall = boxes[heights >= TALL * heights.max()]
+    height = max(float(np.quantile(tall[:, 3] - tall[:, 1], 0.7)), 6)
+    room = round(MARGIN * height)
+    left, top = np.maximum(boxes[:, :2].min(0) - room, 0)
+    window = np.s_[top : boxes[:, 3].max() + room, left : boxes[:, 2].max() + room]
+    mask = blots.mask_of(own, window)
+    halo = 3 + 2 * HALO * height
+    ink = blots.dark[window] * (cv2.dilate(mask, bar(halo, halo)) & (mask | (blots.labels[window] == 0)))
+    is_kept = np.ones(ink.shape[1], bool)
+    if is_comb:  # Without its walls, a comb's digits would pass for separate numbers.
+        for start, end in runs_of(~mask.any(0))[1:-1]:
+            is_kept[start + round(COMB_GAP * height / 2) : end - round(COMB_GAP * height / 2)] = False
+    columns = np.append(np.flatnonzero(is_kept), len(is_kept))
+
+    def back(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
+        return left + np.interp(xs, np.arange(len(columns)), columns), top + ys
+
+    crop = page.seen_as(Image.fromarray(255 - ink[:, is_kept]), back)
+    if tall[:, 3].max() - tall[:, 1].min() > ONE_LINE * height:
+        return crop, None
+    xs = columns.searchsorted(np.array([boxes[:, 0].min(), boxes[:, 2].max()]) - left).astype(float)
+    middles = columns.searchsorted((tall[:, 0] + tall[:, 2]) / 2 - left), (tall[:, 1] + tall[:, 3]) / 2 - top
+    across, down = (each - each.mean() for each in middles)
+    slope = across @ down / (across @ across + height**2)
+    return crop, Line(xs, middles[1].mean() + slope * (xs - middles[0].mean()), height, is_light=False)
+
+
+def read_alone(crop: Page, line: Line | None, pipeline: Pipeline, grammar: Transducer) -> ReadLine | None:
+    """A box is for one number, so two make it ambiguous."""
+    lines = pipeline.line_reader.read(crop.grey, line, grammar) if line else pipeline(crop.grey, grammar)
+    if len(lines) < 2:
+        return lines[0] if lines else None
+    widest = max(lines, key=lambda each: each.width)
+    found = widest.interpretation
+    doubted = replace(found, log_odds=min(found.log_odds, 0), misfit=found.misfit or "ambiguous")
+    return replace(widest, interpretation=doubted)

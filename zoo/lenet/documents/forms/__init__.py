@@ -1,0 +1,1 @@
+"""From a page and a template to what each field holds."""

@@ -1,0 +1,31 @@
+"""The reader of the one number that a page is about."""
+
+from typing import Any
+
+from lenet.documents.one.cues import cues_of
+from lenet.documents.one.locator import Sought, penalties_by, shipped_weights, the_one
+from lenet.images.page import Page
+from lenet.models.model import ModelName
+from lenet.models.names import DEFAULT_READER
+from lenet.reading.orientation import read_upright
+from lenet.reading.page_reader import Found, unanswered
+from lenet.reading.reader import Reader
+from lenet.reading.result import Reading
+
+
+class OneReader(Reader):
+    """A `Reader` that gives one item a page, such as a cheque's amount or an envelope's ZIP code."""
+
+    def __init__(self, model: ModelName = DEFAULT_READER, **options: Any) -> None:
+        super().__init__(model, **options)
+        is_zip, has_pattern = options.get("grammar") == "zip", options.get("pattern") is not None
+        self._kind: Sought = "pattern" if has_pattern else "zip" if is_zip else "amount"
+
+    def _find(self, page: Page, empty: Reading) -> list[Found[Reading]]:
+        page, lines = read_upright(
+            page, lambda turned: (turned, self._pipeline(turned.grey, self._grammar)), lambda found: found[1]
+        )
+        if not lines:
+            return [Found(unanswered(empty, "blank"))]
+        line = the_one(lines, penalties_by(shipped_weights(), cues_of(page.grey, lines), self._kind))
+        return [Found(self._judge(empty, line, page), line)]

@@ -1,0 +1,66 @@
+"""What `table` says about a cell and `form` about a field, and the sheets that they make."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate, groupby, tee
+from typing import Self, TypeVar
+
+from lenet.inference.outcome import Label, Row
+from lenet.reading.result import Reading
+
+UNREAD = "?"
+NO_NUMBER = "no-number"  # as a person said, in a review
+Item = TypeVar("Item", bound=Reading)
+
+
+def _shown(item: Reading) -> str:
+    return Label(item.label) if item.label else "" if item.reject in ("blank", NO_NUMBER) else UNREAD
+
+
+def _pages(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """By `line`, since a file may be given twice."""
+    items, again = tee(items)
+    numbered = zip(accumulate(item.line == 0 for item in again), items, strict=True)
+    return ([item for _, item in page] for _, page in groupby(numbered, lambda each: each[0]))
+
+
+@dataclass(frozen=True)
+class Cell(Reading):
+    """The fields are the keys of `lenet table --json`. The last three are None where there is no table."""
+
+    table: int | None = None
+    row: int | None = None
+    column: int | None = None
+
+    @property
+    def needs_a_person(self) -> bool:
+        return self.reject not in (None, "blank", "text")
+
+    @classmethod
+    def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
+        for number, grid in enumerate(grid for _, grid in grids_of(items) if grid):
+            yield from [[], *grid] if number else grid
+
+
+def grids_of(cells: Iterable[Cell]) -> Iterator[tuple[Cell, list[Row]]]:
+    """Each table's first cell, and its rows. A page without a table has no rows."""
+    for page in _pages(cells):
+        for number, alike in groupby(page, lambda cell: cell.table):
+            table = list(alike)
+            rows = () if number is None else groupby(table, lambda cell: cell.row)
+            yield table[0], [list(map(_shown, row)) for _, row in rows]
+
+
+@dataclass(frozen=True)
+class Field(Reading):
+    """The fields are the keys of `lenet form --json`."""
+
+    field: str = ""
+
+    @classmethod
+    def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
+        header: Row = []
+        for page in _pages(items):
+            if header != (header := ["source", "page", *(item.field for item in page)]):
+                yield header
+            yield [page[0].source, page[0].page, *map(_shown, page)]

@@ -1,0 +1,1 @@
+"""From a page to the grids of its tables, and to what each cell holds."""

@@ -1,0 +1,25 @@
+"""Resamples a page along a smooth mapping."""
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from lenet.documents.ink import Pixels
+from lenet.images.page import Mapping, Numbers, Page
+
+MESH = 16  # pixels between the points at which a mapping is worked out
+
+
+def warped(page: Page, back: Mapping, size: tuple[int, ...]) -> tuple[Page, Pixels]:
+    """`back` leads from the new pixels to the page's. Also gives the mask of those that the page shows."""
+    knots = np.meshgrid(*((np.arange(-1, side // MESH + 2) + 0.5) * MESH for side in size))
+    mesh = np.stack(back(*knots), -1).astype(np.float32) - np.float32(0.5)
+    places = cv2.resize(mesh, None, fx=MESH, fy=MESH)[MESH : MESH + size[1], MESH : MESH + size[0]]
+    grey = cv2.remap(np.asarray(page.grey), places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    shown = cv2.inRange(places, (-1, -1), page.grey.size) > 0  # type: ignore[call-overload]
+
+    def looked_up(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
+        points = places[ys.astype(int).clip(0, size[1] - 1), xs.astype(int).clip(0, size[0] - 1)]
+        return points[..., 0] + 0.5, points[..., 1] + 0.5
+
+    return page.seen_as(Image.fromarray(grey), looked_up), shown

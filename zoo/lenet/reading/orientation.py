@@ -1,0 +1,46 @@
+"""Which way up a page is: the way in which digits are read that no turn could have made."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from lenet.images.page import Page
+from lenet.models.record import RUBBISH
+from lenet.reading.read_line import ReadLine
+from lenet.reading.symbols import SPOILT
+
+Found = TypeVar("Found")
+
+ONE_WAY_DIGITS, SURE = "23457", 0.97  # Turned round, 0, 1, 6, 8 and 9 are digits still.
+# A crop has too little writing to outvote a lucky misreading, so it is never turned.
+SMALLEST_PAGE = 300
+FEWEST_DIGITS, LEAD = 5, 2.5  # that it takes to turn a page, and against the digits of any other way
+CLEAN_SHARE = 0.5  # of the lines, on a page that is plainly upright
+
+
+def _is_clean(line: ReadLine) -> bool:
+    return not any(glyph.written in (RUBBISH, SPOILT) for glyph in line.interpretation.seen)
+
+
+def _evidence(lines: Iterable[ReadLine]) -> int:
+    glyphs = (glyph for line in lines if _is_clean(line) for glyph in line.interpretation.seen)
+    return sum(glyph.written in ONE_WAY_DIGITS and glyph.chance > SURE for glyph in glyphs)
+
+
+def _is_plainly_upright(lines: list[ReadLine]) -> bool:
+    spoilt = sum(glyph.written == SPOILT for line in lines for glyph in line.interpretation.seen)
+    if _evidence(lines) >= FEWEST_DIGITS:
+        return _evidence(lines) > LEAD * spoilt
+    return bool(lines) and not spoilt and sum(map(_is_clean, lines)) > CLEAN_SHARE * len(lines)
+
+
+def read_upright(
+    page: Page, read: Callable[[Page], Found], lines_of: Callable[[Found], list[ReadLine]]
+) -> Found:
+    """What `read` finds on the page as it lies, unless a turn reads far better."""
+    first = read(page)
+    if min(page.grey.size) < SMALLEST_PAGE or _is_plainly_upright(lines_of(first)):
+        return first
+    tries = [first, *(read(page.turned(degrees)) for degrees in (90, 180, 270))]
+    evidence = [_evidence(lines_of(each)) for each in tries]
+    rival, best = sorted(evidence)[-2:]
+    return tries[evidence.index(best)] if best >= max(FEWEST_DIGITS, LEAD * rival) else first

@@ -1,0 +1,1 @@
+"""Composed whole pages."""

@@ -1,0 +1,98 @@
+"""The field locator's penalties, learned from composed pages and their answers alone."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image
+from torch import Tensor, nn
+
+from lenet.documents.one.cues import cues_of
+from lenet.documents.one.locator import KINDS, LOCATOR_WEIGHTS, Sought, penalties_by
+from lenet.models.names import DEFAULT_READER
+from lenet.models.opening import open_reader
+from lenet.reading.decoding.grammars import answer_to, build_grammar
+from lenet.reading.pipeline import Pipeline
+from lenet.training.documents import mail
+from lenet.training.loop import Schedule, fit
+from lenet.training.shards import Arrays, in_shards
+from lenet.training.strings.shapes import Shapes
+from lenet.training.synthetic.chance import Chance
+
+SHARDS, ROUNDS_PER_SHARD, HIDDEN = 12, 6, 24
+REJECTION_WORTH = 0.05  # against 1 for the right answer and 0 for a wrong one
+NOISE = 0.15  # on the cues, since real pages differ from ours
+
+
+def _tasks(shapes: Shapes, chance: Chance) -> Iterator[tuple[Sought, mail.Piece, str | None]]:
+    """What is sought, the page, and the pattern."""
+    for _ in range(ROUNDS_PER_SHARD):
+        yield from (("amount", mail.cheque(shapes, chance), None) for _ in range(4))
+        yield from (("zip", mail.envelope(shapes, chance), None) for _ in range(2))
+        yield "amount", mail.note(shapes, chance, is_zip=False), None
+        yield "zip", mail.note(shapes, chance, is_zip=True), None
+        yield "pattern", mail.note(shapes, chance, is_zip=True), r"\d{5}"
+        piece = mail.cheque(shapes, chance)
+        yield "pattern", piece._replace(text=piece.other), r"\d{11,15}"
+
+
+def _shard(shapes: Shapes, seed: int, number: int) -> Arrays:
+    model, pages = open_reader(DEFAULT_READER), []
+    pipeline = Pipeline.of(model)
+    for kind, piece, pattern in _tasks(shapes, Chance(f"{seed}/mail-{number:02}")):
+        grammar = build_grammar(None if pattern else kind, pattern, False, model.record.labels)
+        if lines := pipeline(page := Image.fromarray(piece.grey), grammar):
+            truth, found = answer_to(piece.text or "", grammar), [line.interpretation for line in lines]
+            sure = np.array([each.confidence(1) for each in found])
+            is_right = np.array([each.answer == truth for each in found])
+            worths = sure * is_right + REJECTION_WORTH * (1 - sure)
+            pages.append((cues_of(page, lines), worths, [len(lines)], [KINDS.index(kind)]))
+    return dict(
+        zip(("cues", "worths", "counts", "kinds"), map(np.concatenate, zip(*pages, strict=True)), strict=True)
+    )
+
+
+@dataclass(frozen=True)
+class FieldLocatorRecipe:
+    name: str
+    schedule: Schedule
+
+    def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
+        made = in_shards(SHARDS, partial(_shard, Shapes.load(held_out=False), seed), workspace / "mail")
+        cues, worths = (
+            torch.from_numpy(made[name]).float().split(made["counts"].tolist()) for name in ("cues", "worths")
+        )
+        width, kinds = cues[0].shape[1], len(KINDS)
+        weights = nn.ParameterDict(
+            {
+                "hidden": torch.randn(width, HIDDEN) / width**0.5,
+                "hidden_biases": torch.zeros(HIDDEN),
+                "output": torch.zeros(HIDDEN, kinds),
+                "direct": torch.zeros(width, kinds),
+                "biases": torch.zeros(kinds),
+            }
+        )
+
+        def page_loss(page: int) -> Tensor:
+            """The discriminative forward loss. Nothing says which candidate is the field."""
+            noisy = cues[page] + NOISE * torch.randn_like(cues[page])
+            arcs = nn.functional.pad(-penalties_by(dict(weights), noisy, KINDS[made["kinds"][page]]), (0, 1))
+            return -(arcs.softmax(0) @ nn.functional.pad(worths[page], (0, 1), value=REJECTION_WORTH)).log()
+
+        def batch_loss(batch: Tensor, done: float) -> Tensor:
+            return torch.stack(list(map(page_loss, batch.tolist()))).mean()
+
+        fit(weights, batch_loss, len(cues), schedule, seed, workspace / "training.pt")
+        rounded = {name: each.detach().double().round(decimals=3).tolist() for name, each in weights.items()}
+        return {LOCATOR_WEIGHTS: json.dumps(rounded).encode()}
+
+
+RECIPES = (
+    FieldLocatorRecipe(
+        "field-locator", Schedule(epochs=30, batch_size=32, learning_rate=0.03, weight_decay=0.1)
+    ),
+)

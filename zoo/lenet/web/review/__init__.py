@@ -1,0 +1,1 @@
+"""`lenet review`: a person checks what was rejected."""
