@@ -16,7 +16,7 @@ RESULTS = Path(__file__).with_name("results")
 LENET = Path(sys.executable).with_name("lenet")
 DOCS = Path(__file__).parent.parent / "docs"
 SAMPLE = Path(__file__).parent.parent / "examples" / "digit.png"
-AMOUNTS = SAMPLE.with_name("amounts.jpg")
+AMOUNTS, TABLE = SAMPLE.with_name("amounts.jpg"), SAMPLE.with_name("table.jpg")
 
 
 def data_path(name: str) -> Path:

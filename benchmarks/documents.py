@@ -5,18 +5,20 @@ python benchmarks/documents.py
 
 import json
 import logging
+import math
 import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Iterable
+from itertools import chain, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import cv2
 from common import LENET, data_path, machine, save
+from peers import only_digits
 from PIL import Image, ImageDraw, ImageFont
 from rapidocr import RapidOCR
 
@@ -30,7 +32,7 @@ from lenet.training.strings.shapes import Shapes
 from lenet.training.synthetic.chance import Chance
 
 ENVELOPES, DESIGNS, PAGES_PER_DESIGN = 30, 10, 20
-PEER_PAGES = 3  # of each set, spread over it; RapidOCR is slow
+PEER_PAGES = 5  # of each set, spread over it; RapidOCR is slow
 SHIFTS = range(-3, 4)  # A set's truth may leave out a table's header.
 PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
@@ -77,39 +79,48 @@ def timed(read: Callable[[Any], Answer], page: Any) -> tuple[Answer, float]:
     return read(page), time.perf_counter() - start
 
 
-def on_set(reader: Any, pages: list[tuple[Any, Any]], peer: Any) -> dict[str, Any]:
-    counts, ours, theirs = Counter[str](pages=len(pages)), 0.0, 0.0
+def beside_peer(peer: Any, page: Any, truths: Iterable[str | None], seconds: float) -> Counter[str]:
+    """It may find a number anywhere, with or without its marks, and a sudoku's digits may run together."""
+    output, its_seconds = timed(peer, page)
+    texts, wanted = output.txts or (), Counter(only_digits(each) for each in truths if each)
+    words = [word for text in texts for word in {text, *text.split()}]
+    found = Counter(only_digits("".join(texts)) if max(map(len, wanted)) == 1 else map(only_digits, words))
+    return Counter(
+        peer_numbers=wanted.total(),
+        peer_right=(wanted & found).total(),
+        milliseconds=round(1000 * seconds),
+        peer_milliseconds=round(1000 * its_seconds),
+    )
+
+
+def on_set(reader: Any, pages: list[tuple[Any, Any]], peer: Any) -> Counter[str]:
+    counts = Counter(pages=len(pages))
     for number, (page, truth) in enumerate(pages):
         items, seconds = timed(reader.read, page)
-        if isinstance(reader, TableReader):
-            counts += on_table(items, truth)
-        else:
-            counts += sum(map(scored, items, truth if isinstance(truth, list) else [truth]), Counter())
-        if number % -(-len(pages) // PEER_PAGES) == 0:
-            ours, theirs = ours + seconds, theirs + timed(peer, page)[1]
-    return {**counts, "time_ratio": round(ours / theirs, 3)}
+        is_table = isinstance(reader, TableReader)
+        counts += on_table(items, truth) if is_table else scored(items[0], truth)
+        if number % math.ceil(len(pages) / PEER_PAGES) == 0:
+            counts += beside_peer(peer, page, chain(*truth) if is_table else [truth], seconds)
+    return counts
 
 
-def on_forms(shapes: Shapes, peer: Any) -> dict[str, Any]:
-    counts, strangers, ours, theirs = Counter[str](), [], 0.0, 0.0
+def on_forms(shapes: Shapes, peer: Any) -> Counter[str]:
+    counts, strangers = Counter[str](), list[Any]()
     for number in range(DESIGNS):
         design = Design.any(shapes, chance := Chance(f"form-{number}"))
         with TemporaryDirectory() as folder:
             reader = FormReader(design.write_template(Path(folder)), threads=1)
         for place in range(PAGES_PER_DESIGN):
             sheet, truths = design.filled(shapes, chance)
-            items, seconds = timed(
-                reader.read, page := sheet.photographed() if place % 2 else sheet.scanned()
-            )
+            page = sheet.photographed() if place % 2 else sheet.scanned()
+            items, seconds = timed(reader.read, page)
             counts += sum(map(scored, items, truths), Counter(pages=1))
         if number < PEER_PAGES:
-            ours, theirs = ours + seconds, theirs + timed(peer, page)[1]
-        counts["strangers"] += len(strangers)
-        counts["strangers_accepted"] += sum(
-            reader.read(each)[0].reject != "not-this-form" for each in strangers
-        )
+            counts += beside_peer(peer, page, truths, seconds)
+        aligned = sum(reader.read(each)[0].reject != "not-this-form" for each in strangers)
+        counts += Counter(strangers=len(strangers), strangers_accepted=aligned)
         strangers.append(page)
-    return {**counts, "time_ratio": round(ours / theirs, 3)}
+    return counts
 
 
 def peak_megabytes(pages: int) -> int:

@@ -8,13 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from common import AMOUNTS, SAMPLE, load
+from common import AMOUNTS, SAMPLE, TABLE, load
 from report_custom import custom_tables
 from report_deployment import deployment_tables
 from report_family import family_tables
-from report_reading import measured_on_real_strings, reading_tables
+from report_reading import documents_table, measured_on_real_strings, reading_tables
 
 import lenet
+from lenet.documents.tables.reader import TableReader
 from lenet.files import write_atomically
 from lenet.models.card import table
 from lenet.models.names import ALIASES, DEFAULT_MODEL, shipped_models
@@ -153,6 +154,7 @@ def generated_files() -> dict[Path, bytes]:
         | custom_tables()
         | deployment_tables()
         | reading_tables()
+        | documents_table()
     )
     files = {}
     for page in PAGES:
@@ -184,3 +186,4 @@ if __name__ == "__main__":
         write_atomically(path, content)
     lenet.Classifier().show([SAMPLE], ROOT / "docs" / "classify.png")
     lenet.Reader(grammar="amount").show([AMOUNTS], ROOT / "docs" / "read.png")
+    TableReader().show([TABLE], ROOT / "docs" / "table.png")

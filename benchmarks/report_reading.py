@@ -1,5 +1,6 @@
 """The tables and card figures of the readers, for report.py."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -170,3 +171,30 @@ def reading_tables() -> dict[str, str]:
         )
         + f"\n\nOn {speed['machine']}.",
     }
+
+
+def documents_table() -> dict[str, str]:
+    results = load("documents")
+    if results["sha256"] != lenet.model_info(DEFAULT).sha256:
+        raise SystemExit(f"{DEFAULT} has changed since it was measured; run benchmarks/documents.py")
+    sets, memory = {name: Counter(each) for name, each in results["sets"].items()}, results["megabytes"]
+    header = ("Set", "Pages", "Numbers", "Top-1", "Accepted: right, wrong", "RapidOCR", "Time against it")
+    rows = (
+        (
+            name,
+            each["pages"],
+            f"{each['numbers']:,}",
+            f"{each['right'] / each['numbers']:.1%}",
+            _accepted(each, each["numbers"]),
+            f"{each['peer_right'] / each['peer_numbers']:.0%}",
+            f"{each['milliseconds'] / each['peer_milliseconds']:.2f}",
+        )
+        for name, each in sets.items()
+    )
+    sudoku, forms = sets["sudoku"], sets["composed forms"]
+    notes = (
+        f"{sudoku['whole']} of the {sudoku['pages']} sudokus are wholly right. "
+        f"Of {forms['strangers']} pages of other forms, {forms['strangers_accepted']} were aligned.\n"
+        f"`lenet read` takes {memory['100']} MB for a PDF of 100 pages, and {memory['1000']} MB for 1,000."
+    )
+    return {"documents": f"{table(header, rows)}\n\n{notes}\n\nOn {results['machine']}."}

@@ -12,9 +12,10 @@ from lenet.models.record import GAP, RUBBISH
 from lenet.reading.decoding.grammars import build_grammar
 from lenet.reading.decoding.graphs import discriminative_forward_loss, forward
 from lenet.reading.decoding.interpreting import Interpretation, interpret
+from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.parting import numbers_in
 from lenet.reading.recognising.segmentation import cuts_of, segments_of
-from lenet.reading.recognising.sweep import sweep
+from lenet.reading.recognising.sweep import character_model, sweep
 from lenet.training.strings.bundles import NO_CHARACTER
 from lenet.training.strings.sweeping import discriminative_loss
 from lenet.training.strings.texts import LABELS
@@ -123,3 +124,21 @@ def test_touching_characters_are_cut_apart_and_each_is_a_segment():
     spans = segments_of(ink)[1].tolist()
     assert any(left <= 15 and right == 26 for left, right in spans)
     assert any(left == 26 and right >= 38 for left, right in spans)
+
+
+@pytest.mark.parametrize("name", ["digits", "amount", "decimal"])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_sum_by_arrays_equals_the_sum_over_the_composed_graphs(name, seed):
+    classes = ("1", "0", ".", "-", GAP)
+    scores = np.log(np.random.default_rng(seed).dirichlet([3, 3, 1, 1, 4], 7))
+    places = np.arange(7)[:, None] + (0, 1)
+    lattice, grammar = (
+        Lattice(places, places, scores, character_model(classes)),
+        build_grammar(name, None, False, classes),
+    )
+    by_graphs, by_arrays = (
+        interpret(lattice, classes, grammar, exactly=exactly) for exactly in (False, True)
+    )
+    assert by_arrays.answer == by_graphs.answer
+    for said in (by_graphs.said, ("1", "1"), ("1", ".", "0")):
+        assert by_arrays.loss_of(said) == pytest.approx(by_graphs.loss_of(said))

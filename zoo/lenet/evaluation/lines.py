@@ -72,7 +72,8 @@ def longest(lines: list[ReadLine]) -> ReadLine | None:
 
 def best_of(lines: list[ReadLine]) -> Interpretation:
     """Its answer is the `best` of `read`, which a card's top-1 figures count."""
-    return replace(line.interpretation, glyphs=[], seen=[]) if (line := longest(lines)) else NOTHING
+    found = line.interpretation if (line := longest(lines)) else NOTHING
+    return Interpretation(found.answer, found.log_odds, found.misfit, [], [])
 
 
 def interpretation_of(lines: list[ReadLine]) -> Interpretation:

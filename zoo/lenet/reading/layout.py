@@ -1,4 +1,4 @@
-"""What the spacing and size of characters say. The first two readers report neither."""
+"""Doubts that the spacing, size and sharpness of characters raise."""
 
 import math
 from dataclasses import replace
@@ -16,6 +16,7 @@ FEWEST_LOOPS, UNBROKEN = 4, 0.5  # Fewer joined zeros are usual. A coil has this
 # From the centre of one character to the next: in line heights, and against the line's usual pitch.
 COLUMN_PITCH, COLUMN_RATIO = 2.6, 2.5
 SPACE_RATIO, SPACE_WIDTH = 1.3, 0.4  # the width is that of the paper between, in line heights
+SHORTEST_METER, SHARP_EDGE = 5, 0.45  # in digits; and as the rise of ink from one column to the next
 STEP_UP = 0.28  # in line heights; a hand wavers less
 
 
@@ -63,10 +64,18 @@ def _may_end_in_cents(read: ReadLine, grammar: Transducer) -> bool:
     return bool(is_spaced or np.median(bottoms[:-2]) - bottoms[-2:].max() > STEP_UP * height * strip.down)
 
 
+def _could_hide_a_point(read: ReadLine, grammar: Transducer) -> bool:
+    """A display squeezes its point between two digits, and leaves no gap to show for it once it blurs."""
+    answer = read.interpretation.answer or ""
+    if len(answer) < SHORTEST_METER or not answer.isdigit() or answer_to("0.000", grammar) != "0.000":
+        return False
+    return bool(np.quantile(abs(np.diff(read.strip.ink[HEIGHT // 6 : -HEIGHT // 6])), 0.99) < SHARP_EDGE)
+
+
 def with_doubts(read: ReadLine, grammar: Transducer) -> ReadLine:
     found = read.interpretation
     if _is_a_coil(read):
         return replace(read, interpretation=replace(found, log_odds=-math.inf, misfit="not-a-character"))
-    if found.log_odds > 0 and _may_end_in_cents(read, grammar):
+    if found.log_odds > 0 and (_may_end_in_cents(read, grammar) or _could_hide_a_point(read, grammar)):
         return replace(read, interpretation=replace(found, log_odds=0.0))
     return read

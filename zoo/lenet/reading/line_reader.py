@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from PIL import Image
 
 from lenet.reading.decoding.graphs import Transducer
@@ -9,7 +10,8 @@ from lenet.reading.decoding.interpreting import interpret
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.parting import likeliest_runs, numbers_in
 from lenet.reading.layout import columns_of, with_doubts
-from lenet.reading.line import Line
+from lenet.reading.line import Line, Plane
+from lenet.reading.looks import LOOKS, mean_of, needs_another
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.recogniser import Recogniser
 from lenet.reading.recognising.strips import Strip, cut_strip
@@ -17,6 +19,7 @@ from lenet.reading.symbols import BREAK, SYMBOLS
 
 # A character this far past a line's end, in line heights, shows that the finder stopped short.
 OVERRUN, MOST_EXTENSIONS = 0.6, 4
+RUN_OUT = 12  # columns of paper, as a line has in its training bundle; a cut digit is named only there
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,15 @@ class LineReader:
     def _sees_layout(self) -> bool:
         return BREAK in self.recogniser.classes
 
+    def _lattice_of(self, ink: Plane) -> Lattice:
+        return self.recogniser.lattice_of(np.pad(ink, ((0, 0), (0, RUN_OUT))) if self._sees_layout else ink)
+
     def _scored(self, page: Image.Image, line: Line) -> tuple[Strip, Lattice]:
         """A line that runs on past its strip is cut again, so that no fragment passes for the whole."""
         geometry, classes = self.recogniser.geometry, self.recogniser.classes
         for _ in range(1 + MOST_EXTENSIONS * self._sees_layout):
             strip = cut_strip(page, line, geometry)
-            lattice = self.recogniser.lattice_of(strip.ink)
+            lattice = self._lattice_of(strip.ink)
             runs = [run for run in likeliest_runs(lattice, classes) if run.name not in SYMBOLS[:2]]
             xs = [strip.left + lattice.spans[run.first].mean() / strip.across for run in runs]
             reach, overrun = geometry.reach * line.height, OVERRUN * line.height
@@ -43,21 +49,32 @@ class LineReader:
             line = line.extended(left, right)
         return strip, lattice
 
-    def _numbers(self, page: Image.Image, line: Line, grammar: Transducer) -> list[ReadLine]:
-        (strip, lattice), classes = self._scored(page, line), self.recogniser.classes
+    def _parts(self, strip: Strip, lattice: Lattice, grammar: Transducer) -> list[ReadLine]:
+        classes = self.recogniser.classes
         parts = numbers_in(lattice, classes, grammar) if self._sees_layout else [(lattice, 0.0)]
         return [
-            with_doubts(
-                ReadLine(
-                    strip,
-                    part,
-                    interpret(part, classes, grammar, line.penalty + penalty),
-                    len(part.scores) < len(lattice.scores),
-                ),
-                grammar,
+            ReadLine(
+                strip,
+                part,
+                interpret(part, classes, grammar, strip.line.penalty + penalty, self._sees_layout),
+                is_part=len(part.scores) < len(lattice.scores),
             )
             for part, penalty in parts
         ]
+
+    def _numbers(self, page: Image.Image, line: Line, grammar: Transducer) -> list[ReadLine]:
+        numbers = [[part] for part in self._parts(*self._scored(page, line), grammar)]
+        # The two readers of 1998 were calibrated on one look.
+        for look in LOOKS if self._sees_layout else ():
+            if not (doubtful := [looks[0] for looks in numbers if needs_another(looks)]):
+                break
+            strip = cut_strip(
+                page, doubtful[0].strip.line, look.geometry_for(doubtful[0], self.recogniser.geometry)
+            )
+            parts = self._parts(strip, self._lattice_of(strip.ink**look.gamma), grammar)
+            for looks, part in zip(numbers, parts, strict=True) if len(parts) == len(numbers) else ():
+                looks += [part] * needs_another(looks)
+        return [with_doubts(mean_of(looks), grammar) for looks in numbers]
 
     def read(self, page: Image.Image, line: Line, grammar: Transducer) -> list[ReadLine]:
         """An item for each number along the line, and none if it is empty."""

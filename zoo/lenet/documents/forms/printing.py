@@ -81,7 +81,7 @@ class PrintedField:
         return cls(field, window, dark, printed, marks, bool(is_comb))
 
     def writing_on(self, grey: Pixels) -> tuple[Blots, Pixels]:
-        """The blots in the window of an aligned page, and those that are this field's. None if it is empty."""
+        """The blots in the window of an aligned page, and those of them that are this field's."""
         height = self.field.box[3] - self.field.box[1]
         dark, reach = (
             darkness(grey[self.window], max(WIDEST_STROKE * height, 7)),

@@ -95,7 +95,7 @@ class Marks:
         return {place: np.array(own) for place, own in sorted(cells.items()) if is_written[own].any()}
 
     def _with_overhangs(self, own: Pixels, columns: Pixels, is_character: Pixels) -> Pixels:
-        """A number that runs over a rule keeps its last character, which stands closer to it than to any other."""
+        """A number that runs over a rule keeps the character beyond, if that is close to it alone."""
         columns, places = columns.copy(), np.flatnonzero(is_character)
         lefts, rights = self.blots.boxes[own[places]][:, ::2].T
         gaps = np.concatenate([[np.inf], lefts[1:] - rights[:-1], [np.inf]]) / max(self.height, 1)

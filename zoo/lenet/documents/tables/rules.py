@@ -80,7 +80,7 @@ def _kept(mask: Pixels, rules: Pixels, crossing: Pixels, unit: float) -> Pixels:
 
 
 def _firm(dark: Pixels, rules: Pixels, unit: float) -> Pixels:
-    """Without creases and what shows through from the back. A faint rule comes back if the pitch asks for it."""
+    """Without creases and what shows through from the back. The pitch may bring a faint rule back."""
     reach = np.arange(-round(SLACK * unit), round(SLACK * unit) + 1)
     strengths = np.quantile(dark[(rules[:, None] + reach).clip(0, len(dark) - 1)].max(1), 0.7, axis=1)
     return rules[strengths >= CREASE * np.median(strengths)]
@@ -218,7 +218,7 @@ def _course(band: Pixels, step: int) -> Pixels:
 
 
 def erase_rule(dark: Pixels, printed: Pixels, row: int, ends: Pixels, reach: int, unit: float) -> int:
-    """Sets the pixels of one level rule in `printed`, takes its blur off `dark`, and returns its thickness."""
+    """Marks one level rule in `printed`, takes its blur off `dark`, and returns its thickness."""
     columns = np.arange(max(ends[0] - reach, 0), min(ends[-1] + reach, dark.shape[1]))
     offsets = np.arange(-reach, reach + 1)[:, None]
     course = row - reach + _course(dark[(row + offsets).clip(0, len(dark) - 1), columns], round(3 * unit))

@@ -1,7 +1,9 @@
 """From a line's lattice and a grammar to its answer and that answer's odds."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -18,7 +20,8 @@ from lenet.reading.decoding.graphs import (
     spelling,
     viterbi,
 )
-from lenet.reading.decoding.lattice import Lattice
+from lenet.reading.decoding.lattice import BEAM, Lattice
+from lenet.reading.decoding.summing import swept_penalty
 from lenet.reading.symbols import SPOILT
 
 SUREST = 1e-6  # as a penalty; past it, rounding decides
@@ -46,6 +49,9 @@ class Interpretation:
     misfit: str | None  # why the likeliest reading is no answer
     glyphs: list[Glyph]  # of the answer
     seen: list[Glyph]  # the same or, with a misfit, those of the likeliest reading
+    said: tuple[str, ...] = ()  # the answer, as the grammar's outputs
+    # -log of the posterior of any such outputs: the paper's discriminative forward loss.
+    loss_of: Callable[[tuple[str, ...]], float] = lambda said: math.inf
 
     @property
     def margin(self) -> float:
@@ -97,26 +103,42 @@ def _misfit(written: list[str], grammar: Transducer) -> str | None:
 
 
 def interpret(
-    lattice: Lattice, classes: tuple[str, ...], grammar: Transducer, field_penalty: float = 0
+    lattice: Lattice,
+    classes: tuple[str, ...],
+    grammar: Transducer,
+    field_penalty: float = 0,
+    exactly: bool = False,
 ) -> Interpretation:
-    free = lattice.interpretations(classes)
+    """`exactly` is for a sweep: every class counts towards the answer, and not only those within the beam."""
+    free = lattice.interpretations(classes, 0 if exactly else BEAM)
     likeliest = viterbi(free)[1]
     misfit = _misfit(said_by(likeliest), grammar)
+    if exactly and misfit:
+        free = lattice.interpretations(classes, BEAM)
     try:
         legal = compose(free, grammar, lattice.most_arcs)
         path = viterbi(legal)[1]
-        constrained = compose(legal, spelling(said_by(path)), lattice.most_arcs)
     except GraphTooLarge:  # So many readings are plausible that none is.
         path, misfit = [], misfit or "ambiguous"
     if not path or misfit == "blank":
         return Interpretation(None, -math.inf, misfit, [], _glyphs(likeliest, lattice, classes))
-    # The paper's discriminative forward loss, with the answer as its target, is -log of the posterior.
-    log_odds = log_odds_of(field_penalty + forward(constrained) - lattice.total_penalty())
-    answer, glyphs = "".join(said_by(path)), _glyphs(path, lattice, classes)
-    if UNSURE_POINT in said_by(path):
+    total, said = 0 if exactly else lattice.total_penalty(), tuple(said_by(path))
+
+    @cache
+    def loss_of(outputs: tuple[str, ...]) -> float:
+        if exactly:
+            return field_penalty + swept_penalty(lattice.scores, classes, grammar, outputs)
+        try:
+            return field_penalty + forward(compose(legal, spelling(outputs), lattice.most_arcs)) - total
+        except GraphTooLarge:
+            return math.inf
+
+    log_odds = log_odds_of(loss_of(said))
+    answer, glyphs = "".join(said), _glyphs(path, lattice, classes)
+    if UNSURE_POINT in said:
         answer, log_odds = answer.replace(UNSURE_POINT, "."), min(log_odds, 0)
         glyphs = [replace(glyph, said=".") if glyph.said == UNSURE_POINT else glyph for glyph in glyphs]
         misfit = misfit or "ambiguous"
-    if misfit and log_odds <= 0:
-        return Interpretation(answer, log_odds, misfit, glyphs, _glyphs(likeliest, lattice, classes))
-    return Interpretation(answer, log_odds, None, glyphs, glyphs)
+    misfit = misfit if log_odds <= 0 else None
+    seen = _glyphs(likeliest, lattice, classes) if misfit else glyphs
+    return Interpretation(answer, log_odds, misfit, glyphs, seen, said, loss_of)

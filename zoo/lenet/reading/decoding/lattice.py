@@ -35,10 +35,10 @@ class Lattice:
         end = int(self.nodes[-1, 1])
         return Graph(list(arcs), end + 1, end)
 
-    def interpretations(self, classes: tuple[str, ...]) -> Graph:
+    def interpretations(self, classes: tuple[str, ...], beam: float = BEAM) -> Graph:
         """An arc's origin is its index in `scores.flat`."""
         ranked = np.sort(self.scores)
-        least = np.maximum(ranked[:, -1] - BEAM, ranked[:, -min(MOST_CLASSES, len(classes))])
+        least = np.maximum(ranked[:, -1] - beam, ranked[:, -min(MOST_CLASSES, len(classes))])
         origins = np.flatnonzero(self.scores >= least[:, None])
         stretches, columns = np.divmod(origins, len(classes))
         names = classes if self.character_model else [NULL if name == GAP else name for name in classes]

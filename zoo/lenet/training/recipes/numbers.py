@@ -1,6 +1,7 @@
 """`lenet5-context.numbers`: the swept LeNet-5, given a longer view and taught what stands around numbers."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import torch
 from torch import nn
@@ -34,7 +35,10 @@ def inherit(network: nn.Module) -> None:
 
 def _train(lessons: Lessons, schedule: LineSchedule, note_error: Callable[[str], None]) -> None:
     inherit(lessons.network)
-    lessons.teach("strings", sweeping.anchored_loss, schedule)
+    # Each half of the lines gets a run of its own, whose learning rate falls to zero.
+    middle = len(lessons.bundles) // 2
+    for stage, half in (("strings", lessons.bundles[:middle]), ("more strings", lessons.bundles[middle:])):
+        replace(lessons, bundles=half).teach(stage, sweeping.anchored_loss, schedule)
 
 
 RECIPES = (
@@ -47,7 +51,7 @@ RECIPES = (
         strip=StripGeometry(digit_height=22, stretch=1.25, reach=2.2, contrast="line"),
         frontend_version=2,
         schedule=LineSchedule(
-            epochs=2, batch_size=16, learning_rate=0.0015, weight_decay=0.03, lines=240_000
+            epochs=2, batch_size=16, learning_rate=0.0015, weight_decay=0.03, lines=480_000
         ),
         train=_train,
         notes=Notes(
@@ -62,7 +66,12 @@ RECIPES = (
                 "It never saw a real cheque or display. Its lines were composed from scanned digits, pen "
                 "paths, templates, fonts and drawn segments.",
             ),
-            failures=(),
+            failures=(
+                "A bare 1 at either end may be taken for a box's wall, and a slash for a 1.",
+                "Hurried or old hands are often rejected, as are a 9 like a P and a 5 like a tick.",
+                "On a blurred display the point may be lost, so long readings there are rarely accepted.",
+                "Digits that are faded, or crossed by other writing, may be misread or dropped.",
+            ),
             credits=(
                 credits.MNIST,
                 credits.USPS,

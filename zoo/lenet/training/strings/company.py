@@ -160,7 +160,7 @@ KINDS = {
     _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.3, _struck_out: 1.6,
     _upside_down: 1.4, _on_its_side: 0.8,
 }  # fmt: skip
-PLAIN_LINES, DISPLAYS = 72.0, 16.0  # beside those weights
+PLAIN_LINES, DISPLAYS = 76.0, 18.0  # beside those weights
 
 
 def any_writing(height: float, shapes: Shapes, chance: Chance, plain: bool = False) -> Writing:

@@ -83,21 +83,21 @@ def _segment(ends: Points, thickness: float, joint: float, bevel: float) -> Poin
 
 def seven_segments(text: str, chance: Chance) -> Writing:
     """Unlit segments may show faintly, and the digits of a fraction may be smaller."""
-    thickness, width = chance.log_uniform(0.055, 0.2), chance.uniform(0.38, 0.62)
+    thickness, width = chance.log_uniform(0.045, 0.22), chance.uniform(0.36, 0.64)
     spacing = thickness + chance.uniform(0.08, 0.36)
     joint, bevel = chance.choice(
         ((-thickness / 2, 0), *[(chance.uniform(0, 0.045), chance.uniform(0.2, 0.55))] * 3)
     )
     ghost = chance.uniform(0.03, 0.25) if chance.happens(0.35) else 0
-    fraction = chance.uniform(0.5, 0.8) if chance.happens(0.25) else 1
+    fraction = chance.uniform(0.38, 0.85) if chance.happens(0.4) else 1
     forms = {character: chance.choice(choices.split()) for character, choices in LIT.items()}
     polygons: list[tuple[float, Points]] = []
     boxes, left, size = [], 0.0, 1.0
     for character in " " * chance.choices((0, 1, 2), (8, 1, 1))[0] + text:
         if character in ".:":
-            side, room = thickness * chance.uniform(0.9, 1.4), chance.choice((0, chance.uniform(0, 0.3)))
+            side, room = thickness * chance.uniform(0.7, 1.4), chance.choice((0, chance.uniform(0, 0.3)))
             middle, left = left - (spacing - room) / 2, left + room
-            square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * max(side, 0.08) / 2
+            square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * max(side, 0.08 * fraction) / 2
             levels = (1 + chance.uniform(-0.02, 0.06),) if character == "." else (0.28, 0.72)
             lit = [square + np.array([middle, level]) for level in levels]
             size = fraction if character == "." else size
@@ -116,7 +116,7 @@ def seven_segments(text: str, chance: Chance) -> Writing:
         if lit:
             boxes.append((*np.concatenate(lit).min(0), *np.concatenate(lit).max(0)))
 
-    slant = chance.choice((0, chance.uniform(0.03, 0.2), chance.gauss(0.08, 0.1)))
+    slant = chance.choice((0, chance.uniform(0.03, 0.25), chance.gauss(0.1, 0.13)))
     leaning = np.array([[PIXELS, 0], [-slant * PIXELS, PIXELS]])
     corner = np.concatenate([corners for _, corners in polygons]).dot(leaning).min(0) - 2
     placed = [
@@ -182,6 +182,8 @@ def wheels(shapes: Shapes, chance: Chance) -> Writing:
 def _with_legends(display: Writing, shapes: Shapes, chance: Chance) -> Writing:
     """Small words around the digits, which are no part of the line."""
     (left, top), (right, bottom) = display.boxes[:, :2].min(0), display.boxes[:, 2:].max(0)
+    # Above a small fraction there is room for one.
+    after_full_digits = display.boxes[display.boxes[:, 1] < top + 0.4 * PIXELS, 2].max()
     room = np.array([2 * PIXELS, PIXELS // 2])
     canvas = np.pad(display.ink, room[::-1, None].repeat(2, 1))
     for _ in range(chance.randint(1, 3)):
@@ -190,7 +192,7 @@ def _with_legends(display: Writing, shapes: Shapes, chance: Chance) -> Writing:
             gap, along = PIXELS * chance.uniform(0.1, 0.5), chance.uniform(left - PIXELS, right)
             beside = chance.uniform(top - 4, bottom - len(ink) + 10)
             x, y = room + chance.choice(
-                ((right + gap, beside), (right + gap, beside), (left - gap - ink.shape[1], beside),
+                ((right + gap, beside), (after_full_digits + gap, top), (left - gap - ink.shape[1], beside),
                  (along, bottom + 2), (along, bottom + 2), (along, top - len(ink) - 2))
             )  # fmt: skip
             layer = np.zeros_like(canvas)

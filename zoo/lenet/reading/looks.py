@@ -1,0 +1,59 @@
+"""More looks at a doubtful number, at other sizes. Their mistakes differ, so their mean errs less."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lenet.models.record import StripGeometry
+from lenet.reading.decoding.interpreting import log_odds_of
+from lenet.reading.read_line import ReadLine
+
+HOPELESS, SURE = -5.0, 4.0  # as log-odds; outside these, another look changes nothing
+USUAL_PITCH = 21  # from one digit to the next, in a strip's columns
+PITCH_CORRECTION, WIDEST_CORRECTION = 0.6, 1.45  # as a power, and as a factor
+
+
+@dataclass(frozen=True)
+class Look:
+    size: float
+    stretch: float
+    gamma: float  # below 1, it brings out faint strokes
+
+    def geometry_for(self, first: ReadLine, geometry: StripGeometry) -> StripGeometry:
+        """It also widens crowded digits, and narrows wide ones."""
+        centres = [glyph.centre for glyph in first.interpretation.seen if glyph.written.isdigit()]
+        pitch = float(np.median(np.diff(centres))) if len(centres) > 1 else USUAL_PITCH
+        correction = np.clip(
+            (USUAL_PITCH / pitch) ** PITCH_CORRECTION, 1 / WIDEST_CORRECTION, WIDEST_CORRECTION
+        )
+        stretch = geometry.stretch * self.stretch * float(correction)
+        return replace(geometry, digit_height=geometry.digit_height * self.size, stretch=stretch)
+
+
+LOOKS = (Look(size=0.87, stretch=1.2, gamma=1), Look(size=1.13, stretch=0.85, gamma=0.7))
+
+
+def needs_another(looks: list[ReadLine]) -> bool:
+    """Two that agree are enough."""
+    first, last = looks[0].interpretation, looks[-1].interpretation
+    if len(looks) == 1:
+        return HOPELESS < first.log_odds < SURE
+    return first.answer != last.answer or max(first.log_odds, last.log_odds) < 0
+
+
+def mean_of(looks: list[ReadLine]) -> ReadLine:
+    """The look whose answer is likeliest over them all, with those odds."""
+    if len(looks) == 1:
+        return looks[0]
+    chances = {
+        tuple(said): float(np.mean([math.exp(-each.interpretation.loss_of(said)) for each in looks]))
+        for look in looks
+        if (said := look.interpretation.said)
+    }
+    best = max(
+        looks, key=lambda each: (chances.get(each.interpretation.said, 0), each.interpretation.log_odds)
+    )
+    found = best.interpretation
+    odds = log_odds_of(-math.log(chances[found.said] + 1e-300))
+    return replace(best, interpretation=replace(found, log_odds=min(odds, found.log_odds)))
