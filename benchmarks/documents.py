@@ -9,8 +9,9 @@ import math
 import subprocess
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import chain, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,6 +24,7 @@ from PIL import Image, ImageDraw, ImageFont
 from rapidocr import RapidOCR
 
 import lenet
+from lenet.data.mnist import load_mnist
 from lenet.documents.forms.reader import FormReader
 from lenet.documents.one.reader import OneReader
 from lenet.documents.tables.reader import TableReader
@@ -105,7 +107,9 @@ def on_set(reader: Any, pages: list[tuple[Any, Any]], peer: Any) -> Counter[str]
 
 
 def on_forms(shapes: Shapes, peer: Any) -> Counter[str]:
-    counts, strangers = Counter[str](), list[Any]()
+    counts, strangers, shapes = Counter[str](), list[Any](), replace(shapes, mnist=defaultdict(list))
+    for image, digit in zip(*load_mnist("test"), strict=True):
+        shapes.mnist[str(digit)].append(255 - image)
     for number in range(DESIGNS):
         design = Design.any(shapes, chance := Chance(f"form-{number}"))
         with TemporaryDirectory() as folder:

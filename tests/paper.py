@@ -77,5 +77,6 @@ def template_in(folder, text=TEMPLATE, image=None):
 
 def bound(pages, file_format="PDF"):
     """At 200 dpi."""
-    pages[0].save(content := BytesIO(), file_format, save_all=True, append_images=pages[1:], resolution=200)
+    first, *rest = (page.copy() for page in pages)  # Pillow leaves one format's settings on an image.
+    first.save(content := BytesIO(), file_format, save_all=True, append_images=rest, resolution=200)
     return content.getvalue()

@@ -14,7 +14,7 @@ from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine
 
 # All in the heights of its characters.
-MARGIN, HALO, COMB_GAP = 0.7, 0.08, 0.3
+MARGIN, HALO, FADED, COMB_GAP = 0.7, 0.08, 0.7, 0.3
 TALL, ONE_LINE = 0.55, 1.9  # a blot that is a character; the most that one line of them spans
 
 
@@ -27,8 +27,14 @@ def alone(page: Page, blots: Blots, own: Pixels, is_comb: bool = False) -> tuple
     left, top = np.maximum(boxes[:, :2].min(0) - room, 0)
     window = np.s_[top : boxes[:, 3].max() + room, left : boxes[:, 2].max() + room]
     mask = blots.mask_of(own, window)
-    halo = 3 + 2 * HALO * height
-    ink = blots.dark[window] * (cv2.dilate(mask, bar(halo, halo)) & (mask | (blots.labels[window] == 0)))
+    # Faint strokes between its blots stay, and so do the specks that they break into.
+    halo = 1 + HALO * height
+    is_beyond = (blots.boxes[:, :2] < boxes[:, :2].min(0) - halo) | (
+        blots.boxes[:, 2:] > boxes[:, 2:].max(0) + halo
+    )
+    hull = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, bar(FADED * height, FADED * height))
+    strangers = blots.mask_of(np.flatnonzero(is_beyond.any(1)), window)
+    ink = blots.dark[window] * (cv2.dilate(hull, bar(2 * halo + 1, 2 * halo + 1)) > strangers)
     is_kept = np.ones(ink.shape[1], bool)
     if is_comb:  # Without its walls, a comb's digits would pass for separate numbers.
         for start, end in runs_of(~mask.any(0))[1:-1]:

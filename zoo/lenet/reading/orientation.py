@@ -14,7 +14,7 @@ ONE_WAY_DIGITS, SURE = "23457", 0.97  # Turned round, 0, 1, 6, 8 and 9 are digit
 # A crop has too little writing to outvote a lucky misreading, so it is never turned.
 SMALLEST_PAGE = 300
 FEWEST_DIGITS, LEAD = 5, 2.5  # that it takes to turn a page, and against the digits of any other way
-CLEAN_SHARE = 0.5  # of the lines, on a page that is plainly upright
+LEGIBLE, LEGIBLE_SHARE = 1.0, 0.3  # as a margin; and of the lines, on a page that is plainly upright
 
 
 def _is_clean(line: ReadLine) -> bool:
@@ -30,7 +30,8 @@ def _is_plainly_upright(lines: list[ReadLine]) -> bool:
     spoilt = sum(glyph.written == SPOILT for line in lines for glyph in line.interpretation.seen)
     if _evidence(lines) >= FEWEST_DIGITS:
         return _evidence(lines) > LEAD * spoilt
-    return bool(lines) and not spoilt and sum(map(_is_clean, lines)) > CLEAN_SHARE * len(lines)
+    legible = sum(line.interpretation.margin > LEGIBLE for line in lines)
+    return not spoilt and legible > LEGIBLE_SHARE * len(lines)
 
 
 def read_upright(

@@ -1,6 +1,7 @@
 """Takes a form's own print away from around one field, and leaves what was filled in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -15,7 +16,9 @@ from lenet.reading.pipeline import Pipeline
 
 # In the heights of a box.
 OVERHANG, DRIFT, WIDEST_STROKE, SHORTEST_TICK, SPECK = 0.6, 0.1, 0.45, 0.12, 0.22
+RULE_LENGTH = 0.75
 INKED = 35  # as darkness
+PARTS, STIFFNESS = 3, 0.03  # of a box, each aligned apart; the share of its match that a full drift costs
 MOST_MARKS = 4  # that a form prints within a number, such as a point or a date's slashes
 
 
@@ -80,24 +83,39 @@ class PrintedField:
         is_comb = ((walls > height / 3) & (walls < right - left - height / 3)).any()
         return cls(field, window, dark, printed, marks, bool(is_comb))
 
+    def _laid_on(self, dark: Pixels, reach: int) -> tuple[Pixels, Pixels]:
+        """The masks of the print and the marks. Each part finds its own shift, since paper stretches."""
+        form, padded = (self.dark * self.printed).astype(np.float32), np.pad(dark, reach).astype(np.float32)
+        edges = np.linspace(0, dark.shape[1], PARTS + 1).astype(int)
+        scores = [
+            cv2.matchTemplate(padded[:, left : right + 2 * reach], form[:, left:right], cv2.TM_CCORR) + 1
+            for left, right in pairwise(edges)
+        ]
+
+        def best(score: Pixels, likely: Pixels) -> Pixels:
+            down, across = (np.arange(-reach, reach + 1) - likely[:, None]) ** 2
+            favoured = score * (1 - STIFFNESS * (down[:, None] + across) / reach**2)
+            return np.subtract(np.unravel_index(favoured.argmax(), score.shape), reach)
+
+        whole, masks = best(np.sum(scores, 0), np.zeros(2)), np.array([self.printed, self.marks])
+        parts = [
+            np.roll(masks, best(score, whole), (1, 2))[..., left:right]
+            for score, (left, right) in zip(scores, pairwise(edges), strict=True)
+        ]
+        printed, marks = (cv2.dilate(mask, bar(5, 5)) for mask in np.concatenate(parts, 2))
+        return printed, marks
+
     def writing_on(self, grey: Pixels) -> tuple[Blots, Pixels]:
         """The blots in the window of an aligned page, and those of them that are this field's."""
         height = self.field.box[3] - self.field.box[1]
-        dark, reach = (
-            darkness(grey[self.window], max(WIDEST_STROKE * height, 7)),
-            max(round(DRIFT * height), 2),
-        )
-        form = self.dark * self.printed
-        scores = cv2.matchTemplate(
-            np.pad(dark, reach).astype(np.float32), form.astype(np.float32), cv2.TM_CCORR
-        )
-        offsets = np.arange(-reach, reach + 1) ** 2
-        scores *= 1 - 0.03 * (offsets[:, None] + offsets) / reach**2
-        shift = np.subtract(np.unravel_index(scores.argmax(), scores.shape), reach) * form.any()
-        printed, marks = (
-            cv2.dilate(np.roll(mask, shift, (0, 1)), bar(5, 5)) for mask in (self.printed, self.marks)
-        )
+        dark = darkness(grey[self.window], max(WIDEST_STROKE * height, 7))
+        printed, marks = self._laid_on(dark, max(round(DRIFT * height), 2))
         blots = Blots.of(without(dark, printed, 8), height / 2)
+        # A stroke that lies along a rule shows as what is darker than that rule.
+        along = (bar(1, RULE_LENGTH * height), bar(RULE_LENGTH * height, 1))
+        rules = np.maximum(*(cv2.morphologyEx(dark, cv2.MORPH_OPEN, each) for each in along))
+        over_rules = cv2.subtract(dark, rules) * (cv2.dilate(rules, bar(7, 7)) > INKED)
+        blots = replace(blots, dark=np.maximum(blots.dark, over_rules))
         own = _within(blots, self.field, self.window)
         inked = blots.labels > 0
         fresh = np.bincount(blots.labels[inked & ((printed | marks) == 0)], minlength=len(blots.areas) + 1)[

@@ -51,8 +51,9 @@ def _checked(keys: Any, kind: type[Keys]) -> Keys:
     try:
         return msgspec.convert(keys, kind)
     except msgspec.ValidationError as error:
-        cause = str(error).replace("Object ", "it ").replace("field `", "key `").replace("$.", "")
-        raise UsageError(cause[0].lower() + cause[1:].replace("it missing", "it lacks the")) from error
+        cause = str(error).replace("Object missing", "it lacks the").replace("Object ", "it ")
+        cause = cause.replace("field `", "key `").replace("$.", "")
+        raise UsageError(cause[0].lower() + cause[1:]) from error
 
 
 def _field(name: str, given: Any, size: tuple[int, int], scale: float, labels: Collection[str]) -> FieldBox:

@@ -10,7 +10,7 @@ from lenet.documents.ink import FAINTEST_SHARE, Blots, Pixels, bar
 from lenet.documents.tables.rules import Grid
 
 # In the heights of the usual character.
-SPECK, TWO_ROWS, TALLEST, CLOSE = 0.42, 1.7, 4, 0.4
+SPECK, TWO_ROWS, TALLEST, CLOSE, OVERHANG = 0.42, 1.7, 4, 0.4, 0.55
 PENCIL_SHARE = 0.17  # of the usual darkness, for what is as tall as a character
 RULE_SHARE, LOWER_SHARE = 0.75, 0.25  # of a blot: hugging a rule, as its ragged edge; lying in a second row
 
@@ -38,6 +38,11 @@ class Marks:
     @classmethod
     def _sorted(cls, blots: Blots, height: float, by_rules: Pixels) -> "Marks":
         is_free = cls._is_free(blots, by_rules)
+        # Print breaks up at its hairlines, and a piece by a rule still belongs to its digit.
+        joined = Blots.within(blots.dark, cv2.dilate((blots.labels > 0).view(np.uint8), bar(3, 3)) > 0)
+        wholes, inked = np.zeros(len(blots.areas) + 1, int), blots.labels > 0
+        wholes[blots.labels[inked]] = joined.labels[inked] - 1
+        is_free |= (cls._is_free(joined, by_rules) & (joined.heights < TWO_ROWS * height))[wholes[1:]]
         least = np.where(blots.heights > 2 * SPECK * height, PENCIL_SHARE, FAINTEST_SHARE)
         is_dark = blots.peaks > least * blots.usual(blots.peaks, is_free)
         # A point may sit right on its rule.
@@ -86,15 +91,28 @@ class Marks:
             )
             own = own[blots.centres[own, 0].argsort()]
             for blot, column in zip(
-                own, self._with_overhangs(own, columns[own], is_character[own]), strict=True
+                own, self._with_overhangs(own, columns[own], is_character[own], grid.xs), strict=True
             ):
                 if 0 <= column < width:
                     cells[row, int(column)].append(blot)
         # A dash says something too.
         is_written = is_character | (blots.widths > 2 * SPECK * self.height)
-        return {place: np.array(own) for place, own in sorted(cells.items()) if is_written[own].any()}
+        is_free = self._is_free(blots, self.by_rules)
 
-    def _with_overhangs(self, own: Pixels, columns: Pixels, is_character: Pixels) -> Pixels:
+        def without_remains(own: Pixels) -> Pixels:
+            """A speck on a rule is a point only if it stands close to the writing."""
+            (lefts, _, rights, _), (first, last) = blots.boxes[own].T, own[is_written[own]][[0, -1]]
+            reach = CLOSE * self.height
+            is_close = (rights > blots.boxes[first, 0] - reach) & (lefts < blots.boxes[last, 2] + reach)
+            return own[is_free[own] | is_close]
+
+        return {
+            place: without_remains(np.array(own))
+            for place, own in sorted(cells.items())
+            if is_written[own].any()
+        }
+
+    def _with_overhangs(self, own: Pixels, columns: Pixels, is_character: Pixels, xs: Pixels) -> Pixels:
         """A number that runs over a rule keeps the character beyond, if that is close to it alone."""
         columns, places = columns.copy(), np.flatnonzero(is_character)
         lefts, rights = self.blots.boxes[own[places]][:, ::2].T
@@ -104,6 +122,10 @@ class Marks:
             is_alone = gaps[[at, at + 2]] > 2 * CLOSE
             if is_alone[0] != is_alone[1]:
                 stray, host = (at, at + 1) if is_alone[0] else (at + 1, at)
-                if np.count_nonzero(was == was[host]) > 1 and gaps[at + 2 * (host - at)] < 2 * CLOSE:
+                is_at_the_rule = abs(xs - (lefts[stray] + rights[stray]) / 2).min() < OVERHANG * self.height
+                is_a_number = (
+                    np.count_nonzero(was == was[host]) > 1 and gaps[at + 2 * (host - at)] < 2 * CLOSE
+                )
+                if is_at_the_rule and is_a_number:
                     columns[places[stray]] = was[host]
         return columns

@@ -58,7 +58,10 @@ class TableReader(GrammarReader[Cell]):
         sample = [written[at] for at in np.random.default_rng(0).permutation(len(written))[:SAMPLED_CELLS]]
         read = {place: self._read_cell(table, place, page, empty) for place in sample}
         numbers = sum(line.interpretation.margin > LEGIBLE for line in lines_of(list(read.values())))
-        if not table.is_neat and numbers < max(FEWEST_NUMBERS, LEAST_NUMBER_SHARE * len(read)):
+        needed = max(FEWEST_NUMBERS, LEAST_NUMBER_SHARE * len(read))
+        if table.is_neat:  # A banner's letters can pass for one row of cells.
+            needed = LEAST_NUMBER_SHARE * len(read) if min(table.grid.shape) == 1 else 0
+        if numbers < needed:
             return []
         return [
             read.get(place) or self._read_cell(table, place, page, empty)

@@ -19,9 +19,9 @@ DOUBLED = 0.3  # Two rules closer than this share of the usual cell are one doub
 CREASE = 0.25  # of the usual rule's darkness
 SECTION_GAP = 0.8  # of the lowest row
 OPEN_CELL = 0.45  # Rules that run on by this share of a cell have one more, with no wall at its end.
-HINT = (
-    0.6  # A rule that the pitch asks for needs only this share of its length a little darker than beside it.
-)
+OBLONG = 4  # Sides in a greater ratio may be those of two cells, whose wall has faded.
+# A rule that the pitch asks for needs only this share of its length a little darker than beside it.
+HINT = 0.6
 
 
 @dataclass(frozen=True)
@@ -127,10 +127,12 @@ def _with_faint_ones(dark: Pixels, rules: Pixels, unit: float) -> Pixels:
     return np.sort(np.concatenate(found))
 
 
-def _with_open_ends(crossing_mask: Pixels, rules: Pixels, crossing: Pixels) -> Pixels:
+def _with_open_ends(crossing_mask: Pixels, rules: Pixels, crossing: Pixels, unit: float) -> Pixels:
     """`crossing_mask` is transposed, so that the crossing rules run along its rows."""
-    drawn = runs_of(crossing_mask[crossing].mean(0) > 0.6)
-    least = OPEN_CELL * (np.median(np.diff(rules)) if len(rules) > 1 else np.median(np.diff(crossing)))
+    mended = cv2.morphologyEx(crossing_mask[crossing], cv2.MORPH_CLOSE, bar(1, unit))
+    drawn = runs_of(mended.mean(0) > 0.6)
+    across = np.median(np.diff(crossing))
+    least = OPEN_CELL * (min(np.median(np.diff(rules)), OBLONG * across) if len(rules) > 1 else across)
     before = [start for start, end in drawn if start + least < rules[0] <= end]
     after = [end - 1 for start, end in drawn if start <= rules[-1] < end - least]
     return np.concatenate([before, rules, after]).astype(int)
@@ -149,7 +151,7 @@ def _grids_in(level: Pixels, upright: Pixels, dark: Pixels, unit: float) -> list
         if min(len(xs), len(ys)) < 2:
             return []
         xs, ys = _undoubled(_firm(dark.T, xs, unit)), _undoubled(_firm(dark, ys, unit))
-    xs, ys = _with_open_ends(level, xs, ys), _with_open_ends(upright, ys, xs)
+    xs, ys = _with_open_ends(level, xs, ys, unit), _with_open_ends(upright, ys, xs, unit)
     if min(len(xs), len(ys)) < 2:
         return []
     grids = []

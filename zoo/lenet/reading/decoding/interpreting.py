@@ -1,7 +1,7 @@
 """From a line's lattice and a grammar to its answer and that answer's odds."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -12,6 +12,7 @@ from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to
 from lenet.reading.decoding.graphs import (
     NO_ORIGIN,
     Arc,
+    Graph,
     GraphTooLarge,
     Transducer,
     compose,
@@ -25,6 +26,8 @@ from lenet.reading.decoding.summing import swept_penalty
 from lenet.reading.symbols import SPOILT
 
 SUREST = 1e-6  # as a penalty; past it, rounding decides
+# Searching a page's words for a reading that fits would take most of its time.
+WIDENING_BEAMS, HOPELESS_CHANCE = (2.5, 5, 8), 1e-5
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,11 @@ def _misfit(written: list[str], grammar: Transducer) -> str | None:
     return "no-match" if any(map(str.isalnum, written)) else "not-a-character" if written else "blank"
 
 
+def _is_surely_no_number(lattice: Lattice, classes: tuple[str, ...]) -> bool:
+    unfit = np.exp(lattice.scores[:, [classes.index(RUBBISH), classes.index(SPOILT)]]).sum(1)
+    return bool((1 - unfit).prod() < HOPELESS_CHANCE)
+
+
 def interpret(
     lattice: Lattice,
     classes: tuple[str, ...],
@@ -113,13 +121,17 @@ def interpret(
     free = lattice.interpretations(classes, 0 if exactly else BEAM)
     likeliest = viterbi(free)[1]
     misfit = _misfit(said_by(likeliest), grammar)
+    graphs: Iterable[Graph] = [free]
     if exactly and misfit:
-        free = lattice.interpretations(classes, BEAM)
+        beams = () if _is_surely_no_number(lattice, classes) else WIDENING_BEAMS
+        graphs = (lattice.interpretations(classes, beam) for beam in beams)
+    path: list[Arc] = []
     try:
-        legal = compose(free, grammar, lattice.most_arcs)
-        path = viterbi(legal)[1]
+        for graph in graphs:
+            if path := viterbi(legal := compose(graph, grammar, lattice.most_arcs))[1]:
+                break
     except GraphTooLarge:  # So many readings are plausible that none is.
-        path, misfit = [], misfit or "ambiguous"
+        misfit = misfit or "ambiguous"
     if not path or misfit == "blank":
         return Interpretation(None, -math.inf, misfit, [], _glyphs(likeliest, lattice, classes))
     total, said = 0 if exactly else lattice.total_penalty(), tuple(said_by(path))

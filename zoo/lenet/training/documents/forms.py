@@ -9,6 +9,7 @@ from PIL import Image
 
 from lenet.training.documents.sheet import Sheet
 from lenet.training.strings import texts
+from lenet.training.strings.in_type import type_set
 from lenet.training.strings.shapes import Shapes
 from lenet.training.synthetic.chance import Chance, Plane
 
@@ -74,19 +75,25 @@ class Design:
         return sheet, [None if chance.happens(EMPTY_SHARE) else _fill(sheet, slot) for slot in self.slots]
 
 
+def _in_scanned_digits(sheet: Sheet, text: str, height: float) -> Plane:
+    """The hurried hand of the composed lines is often illegible, which would hide what a form adds."""
+    writing = type_set(text, sheet.shapes, sheet.chance, scans=True)
+    return writing.at_height(height).ink if writing else _in_scanned_digits(sheet, text, height)
+
+
 def _fill(sheet: Sheet, slot: Slot) -> str:
     chance, (left, top, right, bottom) = sheet.chance, slot.box
     height = (bottom - top) * chance.uniform(0.45, 0.62)
     middle = (top + bottom) / 2 + chance.gauss(0.03, 0.09) * (bottom - top)
     text = texts.digits_of(slot.cells if slot.cells > 1 else chance.randint(2, 5), chance)
     if slot.cells > 1:
-        for place, ink in enumerate(sheet.written(digit, height) for digit in text):
+        for place, ink in enumerate(_in_scanned_digits(sheet, digit, height) for digit in text):
             centre = left + (right - left) * (place + chance.gauss(0.5, 0.05)) / slot.cells
             sheet.put(ink, centre - ink.shape[1] / 2, middle + chance.gauss(0, 2))
         return text
     if not slot.cells:
         text = f"{int(text)}" + f".{texts.digits_of(2, chance)}" * chance.happens(0.6)
-    while (ink := sheet.written(text, height)).shape[1] > right - left:
+    while (ink := _in_scanned_digits(sheet, text, height)).shape[1] > right - left:
         height *= 0.9
     sheet.put(ink, left + chance.uniform(0, 0.7) * (right - left - ink.shape[1]), middle)
     return text

@@ -141,7 +141,8 @@ def _address(sheet: Sheet, left: float, top: float, height: float, is_typed: boo
     last = town if chance.happens(0.25) else [in_a_row(list(town), height * chance.uniform(0.4, 1.5))]
     pitch = height * chance.uniform(1.7, 2.3)
     for row, ink in enumerate((write(_words(2, chance).title(), height), write(street, height), *last)):
-        sheet.put(ink, left + row * height * chance.uniform(0, 0.8) * (not is_typed), top + row * pitch)
+        indent = row * height * chance.uniform(0, 0.8) * (not is_typed)
+        sheet.put(ink, min(left + indent, sheet.ink.shape[1] - ink.shape[1] - height), top + row * pitch)
     return code
 
 

@@ -15,6 +15,7 @@ from lenet.training.strings.lessons import Lessons, LineSchedule
 from lenet.training.strings.texts import FIRST_LABELS, LABELS
 
 PARENT = "lenet5-sdnn.strings"
+FIRST_RUN_SHARE = 0.6  # of the lines; a second run on the rest starts the learning rate afresh
 UNLIKELY = -6.0  # the score that a new class starts with
 # ReLU lets a layer's outputs grow by any factor that the next one takes back. These bring the kernels to
 # about one size, so that one learning rate neither leaves some as they are nor wipes others out.
@@ -35,10 +36,9 @@ def inherit(network: nn.Module) -> None:
 
 def _train(lessons: Lessons, schedule: LineSchedule, note_error: Callable[[str], None]) -> None:
     inherit(lessons.network)
-    # Each half of the lines gets a run of its own, whose learning rate falls to zero.
-    middle = len(lessons.bundles) // 2
-    for stage, half in (("strings", lessons.bundles[:middle]), ("more strings", lessons.bundles[middle:])):
-        replace(lessons, bundles=half).teach(stage, sweeping.anchored_loss, schedule)
+    first = round(FIRST_RUN_SHARE * len(lessons.bundles))
+    for run, bundles in (("strings", lessons.bundles[:first]), ("more strings", lessons.bundles[first:])):
+        replace(lessons, bundles=bundles).teach(run, sweeping.anchored_loss, schedule)
 
 
 RECIPES = (
@@ -51,7 +51,7 @@ RECIPES = (
         strip=StripGeometry(digit_height=22, stretch=1.25, reach=2.2, contrast="line"),
         frontend_version=2,
         schedule=LineSchedule(
-            epochs=2, batch_size=16, learning_rate=0.0015, weight_decay=0.03, lines=480_000
+            epochs=2, batch_size=16, learning_rate=0.0015, weight_decay=0.03, lines=400_000
         ),
         train=_train,
         notes=Notes(

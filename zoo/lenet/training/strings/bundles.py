@@ -50,7 +50,7 @@ class Bundle(NamedTuple):
 
 def roughly(line: Line, chance: Chance) -> Line:
     """With the errors of the line finder."""
-    shift = chance.gauss(0, 0.05) + chance.gauss(0, 0.04) * np.array([-1, 1])
+    shift = chance.gauss(0, 0.05) + chance.gauss(0, 0.04) * np.linspace(-1, 1, len(line.ys))
     return Line(
         line.xs, line.ys + shift * line.height, line.height * np.exp(chance.gauss(0, 0.1)), line.is_light
     )

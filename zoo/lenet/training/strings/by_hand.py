@@ -38,7 +38,7 @@ MARK_BOXES = {
     "'": ((0.1, 0.25), (0.2, 0.35), (-0.6, -0.4)),
     "-": ((0.25, 1.5), (0.1, 0.9), (-0.2, 0.4)),
     "=": ((0.25, 0.8), (0.18, 0.42), (-0.3, 0.35)),
-    "/": ((0.4, 0.8), (1.25, 1.9), (-0.05, 0.1)),
+    "/": ((0.2, 0.9), (1.25, 2.3), (-0.05, 0.2)),
     ":": ((0.1, 0.3), (0.4, 0.65), (0, 0.15)),
     "*": ((0.5, 0.9), (0.5, 0.9), (-0.2, 0.1)),
     "#": ((0.5, 1.3), (0.4, 1.1), (-0.2, 0.1)),
@@ -186,6 +186,8 @@ def write_by_hand(text: str, shapes: Shapes, chance: Chance, pointed_nib: bool =
         # A bare stroke or a point that touched its neighbour would vanish.
         if {character, text[place - 1]} & set("1.·:'(/)"):
             gap = max(gap, 2 * radius + chance.uniform(0, 0.1))
+        if text[place : place + 2] in ("/-", "/=") or text[place - 1 : place + 1] in ("/-", "/="):
+            gap -= chance.uniform(0, 0.3)  # A closing stroke is dashed off, and may cross its neighbours.
         points += (right + gap - points[:, 0].min(), level)
         characters.append(points)
         right, size = points[:, 0].max(), max(size * hand.shrinking, 0.7)

@@ -17,7 +17,7 @@ from lenet.training.synthetic import pens
 from lenet.training.synthetic.chance import Chance
 
 PIXELS = 40  # a digit's height while lines are put together
-PRINT_SHARE, MNIST_SHARE, SCANS_AMONG_TYPE_SHARE, POINTED_NIB_SHARE = 0.15, 0.36, 0.07, 0.13
+PRINT_SHARE, MNIST_SHARE, SCANS_AMONG_TYPE_SHARE, POINTED_NIB_SHARE = 0.2, 0.36, 0.07, 0.13
 _AS_DIGITS = str.maketrans("oOlIzZsSgqb", "00112255996")
 
 
@@ -92,6 +92,18 @@ def _far_apart(scribe: _Scribe, chance: Chance) -> Writing:
     return join(first, gap, second, BREAK, PIXELS * chance.gauss(0, 0.06))
 
 
+def _after_a_printed_sign(scribe: _Scribe, chance: Chance) -> Writing:
+    """As in a cheque's box, where the sign may have a cell of its own."""
+    text = chance.choice((texts.rupees, texts.amount))(chance).strip("₹$€£¥ ")
+    sign = type_set(chance.choice("$$€£₹₹"), scribe.shapes, chance)
+    if sign is None or not text[0].isdigit():
+        return scribe(text)
+    sign, sum_ = sign.at_height(PIXELS * chance.uniform(0.6, 1.3)), scribe(text)
+    if chance.happens(0.35):
+        return replace(join(sign, PIXELS * chance.uniform(0.6, 1.8), sum_, BREAK), walls=(1,))
+    return join(sign, PIXELS * chance.log_uniform(0.15, 2), sum_, rise=PIXELS * chance.gauss(0, 0.1))
+
+
 def _with_a_power(scribe: _Scribe, chance: Chance) -> Writing:
     size = chance.uniform(0.42, 0.68)
     power = scribe(str(chance.randint(1, chance.choice((4, 9, 9, 99)))), PIXELS * size).labelled(RAISED)
@@ -158,7 +170,7 @@ def _on_its_side(scribe: _Scribe, chance: Chance) -> Writing:
 
 KINDS = {
     _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.3, _struck_out: 1.6,
-    _upside_down: 1.4, _on_its_side: 0.8,
+    _upside_down: 1.4, _on_its_side: 0.8, _after_a_printed_sign: 2.5,
 }  # fmt: skip
 PLAIN_LINES, DISPLAYS = 76.0, 18.0  # beside those weights
 

@@ -12,6 +12,8 @@ from lenet.training.strings.writing import Writing, assemble
 from lenet.training.synthetic import glyphs, pens
 from lenet.training.synthetic.chance import Chance, Plane
 
+FADED_SHARE = 0.2
+
 
 @cache
 def _sort(path: Path | None, character: str) -> tuple[NDArray[np.uint8], tuple[int, int], float]:
@@ -29,6 +31,9 @@ def _scanned(digit: str, height: float, shapes: Shapes, chance: Chance) -> Plane
 def _worn(ink: Plane, chance: Chance) -> Plane:
     if chance.happens(0.35):
         ink = ((pens.blur(ink, chance.uniform(1, 2.5)) - chance.uniform(0.15, 0.45)) * 5 + 0.5).clip(0, 1)
+    elif chance.happens(FADED_SHARE):  # The hairlines of a book face all but vanish in a scan.
+        weight = pens.blur(ink, chance.uniform(2, 4))
+        ink = ink * (weight / weight.max() * 1.2).clip(0, 1) ** chance.uniform(0.7, 2)
     if chance.happens(0.05):  # A dot-matrix printer with many pins.
         down, across = (
             np.cos(np.arange(side, dtype=np.float32) * chance.uniform(0.75, 1)) for side in ink.shape

@@ -11,6 +11,7 @@ from lenet.training.synthetic.chance import Chance, Plane
 from lenet.training.synthetic.scenes import saved
 
 Grey = NDArray[np.uint8]
+OUT_OF_FOCUS_SHARE = 0.06
 
 
 def photographed(ink: Plane, fields: Plane, size: float, chance: Chance) -> Grey:
@@ -44,7 +45,8 @@ def photographed(ink: Plane, fields: Plane, size: float, chance: Chance) -> Grey
     # A crop shows too little of a page for the light to change much.
     brightness *= clutter.lighting(shape, contrast, chance) ** min(max(shape) / size / 14, 1)
     if chance.happens(0.7):
-        brightness = pens.blur(brightness, max(0.4, size * chance.log_uniform(0.01, 0.035)))
+        most_blur = 0.1 if chance.happens(OUT_OF_FOCUS_SHARE) else 0.035
+        brightness = pens.blur(brightness, max(0.4, size * chance.log_uniform(0.01, most_blur)))
     grain = contrast * chance.log_uniform(0.004, 0.06)
     brightness += grain * chance.noise(shape)
     if chance.happens(0.3):

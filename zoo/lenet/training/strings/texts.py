@@ -67,7 +67,7 @@ def rupees(chance: Chance) -> str:
 def measured(chance: Chance) -> str:
     """A value with a sign or a fraction."""
     whole = str(int(digits_of(chance.randint(1, 4), chance))) if chance.happens(0.88) else ""
-    fraction = chance.choices(".,·", (14, 4, 2 * bool(whole)))[0] + digits_of(chance.randint(1, 3), chance)
+    fraction = chance.choices(".,·", (14, 4, 3 * bool(whole)))[0] + digits_of(chance.randint(1, 3), chance)
     text = whole + fraction * (not whole or chance.happens(0.7))
     kind = chance.choices(
         ("{}", "-{}", "-  {}", "+{}", "{}%", "{}°", "({})", "{}+"), (42, 18, 9, 4, 8, 4, 12, 3)
@@ -75,7 +75,7 @@ def measured(chance: Chance) -> str:
     return kind.format(text)
 
 
-def _amount(chance: Chance) -> str:
+def amount(chance: Chance) -> str:
     text = digits_of(chance.choices(range(1, 9), (3, 10, 22, 26, 20, 12, 5, 1))[0], chance).lstrip("0") or "0"
     thousands, point = chance.choices((".,", ",.", "'.", " ,"), (50, 38, 5, 7))[0]
     if chance.happens(0.65):
@@ -123,6 +123,8 @@ def plain_number(chance: Chance) -> str:
     return digits_of(chance.choices(range(1, 10), (6, 12, 18, 20, 20, 12, 6, 4, 2))[0], chance)
 
 
+KINDS = {plain_number: 39, amount: 32, rupees: 5, measured: 13, _code: 6, _rubbish: 7}
+
+
 def any_text(chance: Chance) -> str:
-    kinds = {plain_number: 40, _amount: 33, rupees: 4, measured: 10, _code: 6, _rubbish: 7}
-    return chance.choices(list(kinds), list(kinds.values()))[0](chance)
+    return chance.choices(list(KINDS), list(KINDS.values()))[0](chance)
