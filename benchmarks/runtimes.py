@@ -1,6 +1,8 @@
 """Every shipped model, in four forms, on seven runtimes. Each runs its example on the references.
 
-python benchmarks/runtimes.py
+python benchmarks/runtimes.py [NAME...]
+
+With names, the other models keep their results.
 """
 
 import json
@@ -14,7 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from common import SAMPLE, save
+from common import SAMPLE, load, save
 
 import lenet
 from lenet.inference.streaming import usable_cores
@@ -81,13 +83,10 @@ def outcome(runtime: str, name: str, form: str, file: Path) -> str:
 def main() -> None:
     if not OLD_ONNXRUNTIME.exists():
         sys.exit("onnxruntime 1.15 is missing; see docs/development.md")
+    names = sys.argv[1:] or list(shipped_models())
     with TemporaryDirectory() as folder, ThreadPoolExecutor(usable_cores()) as pool:
         prepare_web(Path(folder))
-        files = {
-            (name, form): export(name, form, Path(folder))
-            for name in shipped_models()
-            for form in forms_of(name)
-        }
+        files = {(name, form): export(name, form, Path(folder)) for name in names for form in forms_of(name)}
         jobs = {
             (name, form): {runtime: pool.submit(outcome, runtime, name, form, file) for runtime in RUNTIMES}
             for (name, form), file in files.items()
@@ -97,8 +96,10 @@ def main() -> None:
                 form: {runtime: job.result() for runtime, job in jobs[name, form].items()}
                 for form in forms_of(name)
             }
-            for name in shipped_models()
+            for name in names
         }
+    if sys.argv[1:]:
+        models = {name: models.get(name) or load("runtimes")["models"][name] for name in shipped_models()}
     versions = {runtime: version(package) for runtime, package in PACKAGES.items()} | {
         "web": web_runtime.VERSION
     }

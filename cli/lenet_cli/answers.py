@@ -55,7 +55,7 @@ def _with_progress(items: Iterable[Item], files: int) -> Iterator[Item]:
     with tqdm(total=files, unit="image", delay=0.5) as progress:
         for item in items:
             if not getattr(item, "line", 0):
-                progress.total += bool(getattr(item, "page", 0))
+                progress.total = files = files + bool(getattr(item, "page", 0))
                 progress.update()
             yield item
 

@@ -83,7 +83,8 @@ def test_a_wide_gap_parts_two_columns_but_not_a_sign_from_its_amount(reader_name
         "983": (105, 90),
     }.items():
         ImageDraw.Draw(page).text(place, text, 0, ImageFont.load_default(40))
-    assert outcomes(page, reader_name) == ["not-a-character", "4250", "367", "983"]
+    word = [] if reader_name.endswith(".numbers") else ["not-a-character"]  # Beside a number it is no item.
+    assert outcomes(page, reader_name) == [*word, "4250", "367", "983"]
 
 
 def test_the_box_of_a_rejected_line_holds_all_its_ink():

@@ -11,7 +11,8 @@ from lenet.images.documents import PageChoice
 from lenet.images.sources import ImageSource
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER, is_shipped
-from lenet.reading.page_reader import Item, PageReader
+from lenet.reading.found import Item
+from lenet.reading.page_reader import PageReader
 from lenet.reading.reader import Reader
 from lenet.reading.result import Reading
 
@@ -28,7 +29,7 @@ def _loaded(
     kind: Callable[..., PageReader[Item]], model: ModelName, pages: PageChoice, **options: Any
 ) -> PageReader[Item]:
     if is_shipped(model) and pages is None:
-        return _shipped(kind, model, **options)
+        return _shipped(kind, os.fspath(model), **options)
     return kind(model, pages=pages, **options)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Pixels = NDArray[Any]
 DARKEST_PAPER = 40  # in grey levels; it keeps noise on black from becoming ink
@@ -30,9 +30,9 @@ def darkness(grey: Pixels, widest_stroke: float) -> Pixels:
     return cv2.divide(cv2.subtract(paper, grey), np.maximum(paper, DARKEST_PAPER), scale=255)
 
 
-def runs_of(is_set: Pixels) -> Pixels:
+def runs_of(is_set: ArrayLike) -> Pixels:
     """A row for each run: its start and its end."""
-    return np.flatnonzero(np.diff(is_set.astype(np.int8), prepend=0, append=0)).reshape(-1, 2)
+    return np.flatnonzero(np.diff(np.asarray(is_set, np.int8), prepend=0, append=0)).reshape(-1, 2)
 
 
 def without(dark: Pixels, printed: Pixels, thickness: float) -> Pixels:
@@ -70,7 +70,7 @@ class Blots:
     def within(cls, dark: Pixels, inked: Pixels) -> "Blots":
         count, labels, stats, centres = cv2.connectedComponentsWithStats(inked.view(np.uint8))
         peaks = np.zeros(count, np.uint8)
-        np.maximum.at(peaks, labels[inked], cv2.GaussianBlur(dark, (3, 3), 0)[inked])
+        np.maximum.at(peaks, labels[inked].astype(int), cv2.GaussianBlur(dark, (3, 3), 0)[inked])
         boxes = np.hstack([stats[1:, :2], stats[1:, :2] + stats[1:, 2:4]])
         return cls(dark, labels, boxes, stats[1:, 4], centres[1:], peaks[1:])
 

@@ -4,7 +4,7 @@ from PIL import Image, ImageDraw
 
 from lenet.images.page import Page
 from lenet.inference.picture import FAINT, GAP, WIDTH, band, colour_of, framed, heading, write
-from lenet.reading.page_reader import Found, Item
+from lenet.reading.found import Found, Item
 
 TALLEST_PAGE, SMALLEST_TEXT, LARGEST_TEXT = 1100, 7, 16
 

@@ -15,8 +15,8 @@ def warped(page: Page, back: Mapping, size: tuple[int, ...]) -> tuple[Page, Pixe
     knots = np.meshgrid(*((np.arange(-1, side // MESH + 2) + 0.5) * MESH for side in size))
     mesh = np.stack(back(*knots), -1).astype(np.float32) - np.float32(0.5)
     places = cv2.resize(mesh, None, fx=MESH, fy=MESH)[MESH : MESH + size[1], MESH : MESH + size[0]]
-    grey = cv2.remap(np.asarray(page.grey), places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-    shown = cv2.inRange(places, (-1, -1), page.grey.size) > 0  # type: ignore[call-overload]
+    grey = cv2.remap(np.asarray(page.grey), places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    shown = cv2.inRange(places, (-1, -1), page.grey.size) > 0
 
     def looked_up(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
         points = places[ys.astype(int).clip(0, size[1] - 1), xs.astype(int).clip(0, size[0] - 1)]

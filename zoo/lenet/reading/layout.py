@@ -12,7 +12,7 @@ from lenet.reading.line import Line
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import HEIGHT
 
-FEWEST_LOOPS, UNBROKEN = 4, 0.5  # Fewer joined zeros are usual. A coil has this much ink in every column.
+FEWEST_LOOPS, UNBROKEN = 4, 0.35  # Fewer joined zeros are usual. A coil has this much ink in every column.
 # From the centre of one character to the next: in line heights, and against the line's usual pitch.
 COLUMN_PITCH, COLUMN_RATIO = 2.6, 2.5
 SPACE_RATIO, SPACE_WIDTH = 1.3, 0.4  # the width is that of the paper between, in line heights

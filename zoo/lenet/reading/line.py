@@ -19,6 +19,7 @@ class Line:
     height: float
     is_light: bool  # chalk on a board
     penalty: float = 0  # -log of the chance that it is writing at all
+    may_be_grain: bool = False  # so tiny and doubtful that it counts only if it can be read
 
     @classmethod
     def through(cls, box: tuple[float, float, float, float], is_light: bool = False) -> "Line":

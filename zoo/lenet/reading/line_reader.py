@@ -85,7 +85,8 @@ class LineReader:
                 read.append(whole)
             else:
                 read += [each for column in columns for each in self._numbers(page, column, grammar)]
-        return [each for each in read if each.interpretation.misfit != "blank"]
+        written = [each for each in read if each.interpretation.misfit != "blank"]
+        return [each for each in written if each.interpretation.margin or not line.may_be_grain]
 
     def read_all(self, page: Image.Image, lines: list[Line], grammar: Transducer) -> list[ReadLine]:
         return [each for line in lines for each in self.read(page, line, grammar)]

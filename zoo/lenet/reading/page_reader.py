@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic
 
 from PIL import Image
 
@@ -19,21 +19,10 @@ from lenet.inference.streaming import checked_threads, map_batches
 from lenet.models.model import ModelName
 from lenet.models.opening import open_reader
 from lenet.reading.decoding.interpreting import Glyph
+from lenet.reading.found import Found, Item
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine
-from lenet.reading.result import Character, Reading
-
-Item = TypeVar("Item", bound=Reading)
-
-
-class Found(NamedTuple, Generic[Item]):
-    item: Item
-    line: ReadLine | None = None
-    region: Box | None = None  # of its cell or field, in the original
-
-
-def lines_of(found: list[Found[Item]]) -> list[ReadLine]:
-    return [each.line for each in found if each.line]
+from lenet.reading.result import Character
 
 
 class PageReader(ABC, Generic[Item]):

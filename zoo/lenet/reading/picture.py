@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 from lenet.images.page import Page
 from lenet.inference.picture import FAINT, GAP, WIDTH, band, colour_of, framed, heading, write
 from lenet.models.record import RUBBISH
-from lenet.reading.page_reader import Found, Item
+from lenet.reading.found import Found, Item
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import HEIGHT
 from lenet.reading.result import Reading

@@ -5,8 +5,9 @@ from lenet.images.page import Page
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
 from lenet.reading.decoding.grammars import build_grammar
+from lenet.reading.found import Found, Item, lines_of
 from lenet.reading.orientation import read_upright
-from lenet.reading.page_reader import Found, Item, PageReader, lines_of, unanswered
+from lenet.reading.page_reader import PageReader, unanswered
 from lenet.reading.result import Reading
 
 

@@ -30,7 +30,7 @@ def _rules(inked: Pixels, height: int) -> Pixels:
     is_rule = np.isin(np.arange(len(stats)), labels[level > 0]) & (
         stats[:, 4] > 0.6 * stats[:, 2] * stats[:, 3]
     )
-    return level | (is_rule[labels] & (upright > 0))
+    return level | (is_rule[labels.astype(int)] & (upright > 0))
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class PrintedField:
             is_text = any(glyph.written == RUBBISH for each in lines for glyph in each.interpretation.seen)
             if len(own) <= MOST_MARKS and (not is_text or blots.heights[own].max() < SPECK * height):
                 marks = blots.mask_of(own) & (1 - filled)
-        printed = rules | (inked & (1 - cv2.dilate(filled | marks, bar(5, 5))))
+        printed = rules | (inked > cv2.dilate(filled | marks, bar(5, 5)))
         inner = rules[
             top - window[0].start : bottom - window[0].start, left - window[1].start : right - window[1].start
         ]

@@ -17,7 +17,8 @@ from lenet.images.documents import PageChoice
 from lenet.images.page import Page
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
-from lenet.reading.page_reader import Found, PageReader, unanswered
+from lenet.reading.found import Found
+from lenet.reading.page_reader import PageReader, unanswered
 
 LEAST_SHOWN = 0.95  # of a box; the rest of its number may lie outside the picture
 

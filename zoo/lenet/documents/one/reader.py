@@ -7,8 +7,9 @@ from lenet.documents.one.locator import Sought, penalties_by, shipped_weights, t
 from lenet.images.page import Page
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
+from lenet.reading.found import Found
 from lenet.reading.orientation import read_upright
-from lenet.reading.page_reader import Found, unanswered
+from lenet.reading.page_reader import unanswered
 from lenet.reading.reader import Reader
 from lenet.reading.result import Reading
 

@@ -121,9 +121,8 @@ def _is_neat(grid: Grid, unit: float) -> bool:
 
 def _unruled_grids(dark: Pixels, unit: float) -> list[Grid]:
     """Runs of close lines, each of which has a gutter where the one before has."""
-    marks = Marks.of(
-        dark, np.zeros(dark.shape, bool), Grid(*(np.array([0, side]) for side in dark.shape[::-1])), unit
-    )
+    whole = Grid(np.array([0, dark.shape[1]]), np.array([0, len(dark)]))
+    marks = Marks.of(dark, np.zeros(dark.shape, bool), whole, unit)
     if (height := marks.height) < 5:
         return []
     writing = marks.blots.mask_of(marks.characters)
@@ -148,14 +147,8 @@ def _unruled_grids(dark: Pixels, unit: float) -> list[Grid]:
     for lines in (np.array(block) for block in blocks if len(block) > 1):
         columns = runs_of(words[lines[0, 0] : lines[-1, 1]].any(0))
         if len(lines) * len(columns) >= 6:
-            grids.append(
-                Grid(
-                    *(
-                        _edges(runs, height / 2, size)
-                        for runs, size in zip((columns, lines), dark.shape[::-1], strict=True)
-                    )
-                )
-            )
+            xs, ys = _edges(columns, height / 2, dark.shape[1]), _edges(lines, height / 2, len(dark))
+            grids.append(Grid(xs, ys))
     return grids
 
 
@@ -182,9 +175,10 @@ def tables_on(grey: Pixels, shown: Pixels) -> list[Table]:
     level, upright = level_rules(dark, unit), level_rules(np.ascontiguousarray(dark.T), unit).T
     rim = cv2.erode(shown.astype(np.uint8), bar(3, 3), borderValue=(0,)) == 0
     grids = [grid for grid in ruled_grids(dark, level, upright, unit) if max(grid.shape) > 1]
-    ends = (level | upright) & cv2.dilate(rim.view(np.uint8), bar(5, 5))
+    rules = cv2.bitwise_or(level, upright)
+    ends = cv2.bitwise_and(rules, cv2.dilate(rim.view(np.uint8), bar(5, 5)))
     ruled = [_table(grid, dark, rim, unit, _runs_off(grid, ends)) for grid in grids]
-    rest, taken = dark * (cv2.dilate(level | upright, bar(3, 3)) == 0), np.zeros(dark.shape, bool)
+    rest, taken = dark * (cv2.dilate(rules, bar(3, 3)) == 0), np.zeros(dark.shape, bool)
     for grid in grids:
         taken[grid.window] = True
     others = [grid for grid in _unruled_grids(rest * ~taken, unit) if taken[grid.window].mean() < STRAY_SHARE]

@@ -13,8 +13,9 @@ from lenet.documents.tables.layout import Table, tables_on
 from lenet.documents.tables.lone_digits import with_second_opinion
 from lenet.images.page import Page
 from lenet.models.record import RUBBISH
+from lenet.reading.found import Found, lines_of
 from lenet.reading.orientation import read_upright
-from lenet.reading.page_reader import Found, lines_of, unanswered
+from lenet.reading.page_reader import unanswered
 from lenet.reading.read_line import ReadLine
 from lenet.reading.reader import GrammarReader
 

@@ -131,7 +131,7 @@ def _with_open_ends(crossing_mask: Pixels, rules: Pixels, crossing: Pixels, unit
     """`crossing_mask` is transposed, so that the crossing rules run along its rows."""
     mended = cv2.morphologyEx(crossing_mask[crossing], cv2.MORPH_CLOSE, bar(1, unit))
     drawn = runs_of(mended.mean(0) > 0.6)
-    across = np.median(np.diff(crossing))
+    across = np.median(np.diff(crossing)) if len(crossing) > 1 else np.inf
     least = OPEN_CELL * (min(np.median(np.diff(rules)), OBLONG * across) if len(rules) > 1 else across)
     before = [start for start, end in drawn if start + least < rules[0] <= end]
     after = [end - 1 for start, end in drawn if start <= rules[-1] < end - least]
@@ -183,7 +183,7 @@ def _with_sections_joined(grids: list[Grid], unit: float) -> list[Grid]:
 
 
 def ruled_grids(dark: Pixels, level: Pixels, upright: Pixels, unit: float) -> list[Grid]:
-    joined = cv2.dilate(level, bar(1, WIDEST_BREAK * unit)) | cv2.dilate(upright, bar(unit, 1))
+    joined = cv2.bitwise_or(cv2.dilate(level, bar(1, WIDEST_BREAK * unit)), cv2.dilate(upright, bar(unit, 1)))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
     grids = []
     for label in 1 + np.flatnonzero(stats[1:, 2:4].min(1) > SHORTEST * unit):

@@ -106,7 +106,7 @@ def _misfit(written: list[str], grammar: Transducer) -> str | None:
 
 
 def _is_surely_no_number(lattice: Lattice, classes: tuple[str, ...]) -> bool:
-    unfit = np.exp(lattice.scores[:, [classes.index(RUBBISH), classes.index(SPOILT)]]).sum(1)
+    unfit = np.exp(lattice.scores[:, np.isin(classes, (RUBBISH, SPOILT))]).sum(1)
     return bool((1 - unfit).prod() < HOPELESS_CHANCE)
 
 

@@ -1,6 +1,7 @@
 """Joins the front end's votes into the lines of writing on a page."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from lenet.reading.finding.votes import (
     DOUBTFUL,
     LEAST_WEIGHT,
     ODDS,
+    SMALL_PRINT,
     WEIGHT,
     WIDEST_GAP,
     Finder,
@@ -21,6 +23,7 @@ from lenet.reading.line import Line, Numbers
 
 MAX_LINES = 3000
 BLOT_WEIGHT = 0.1  # about what two blots that look like an 8 gather
+GRAIN_SHARE = 0.05  # of a page's height; its grain is smaller
 # Lengths are in line heights.
 SMOOTHING = 3.0  # between the knots of a line's curve; closer ones would follow single digits
 STIFFNESS = 0.3  # the weight of votes that it takes to bend that curve halfway
@@ -117,6 +120,11 @@ def _is_a_block(line: Line, own: Numbers, covered: Numbers) -> bool:
     return bool(own[WEIGHT].sum() < CHARACTER_WEIGHT < weights[surer].sum())
 
 
+def _doubted(line: Line, own: Numbers, page: Image.Image) -> Line:
+    is_tiny = line.height < min(SMALL_PRINT, GRAIN_SHARE * page.height)
+    return replace(line, may_be_grain=bool(is_tiny and own[ODDS].max() < DOUBTFUL))
+
+
 def _without_specks(found: list[tuple[Line, float]]) -> list[Line]:
     """Beside sure writing, what is doubtful and far smaller is the grain of the paper or a dotted rule."""
     surest, its_odds = max(found, key=lambda each: each[1])
@@ -146,10 +154,10 @@ def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
         line = _line_through(own := votes[:, taken])
         covered = _under(line, votes)
         if not _is_a_block(line, own, votes[:, covered]):
-            found.append((line, own[ODDS].max()))
+            found.append((_doubted(line, own, page), own[ODDS].max()))
             is_free &= ~covered
     if len(found) > MAX_LINES or is_free.any():
         raise ImageError(f"the image holds more than the limit of {MAX_LINES:,} lines; crop it")
     if not found:  # A lone 1 is hard to tell from a rule, so the recogniser gets the last word.
-        return [_line_through(own) for own in faint[:1]]
+        return [_doubted(_line_through(own), own, page) for own in faint[:1]]
     return _in_reading_order(_without_specks(found))

@@ -88,7 +88,10 @@ class Sheet:
         bent = cv2.remap(self.ink, across + 0 * down, (down + curl).astype(np.float32), cv2.INTER_LINEAR)
         desk = chance.uniform(0.2, 0.8)
         return _pictured(
-            cv2.warpPerspective(bent, matrix, size, borderValue=(desk,)), chance, 0, is_lit_evenly=False
+            np.asarray(cv2.warpPerspective(bent, matrix, size, borderValue=(desk,))),
+            chance,
+            0,
+            is_lit_evenly=False,
         )
 
 

@@ -46,10 +46,11 @@ from lenet.training.strings.lessons import LineSchedule
 from lenet.training.synthetic.chance import Chance
 
 FEWEST_CROPS = 10
+FEWEST_FOR_ODDS = 30  # held-out crops; fewer cannot show odds of nine to one, and would reject everything
 LARGEST_CROP = 600_000  # pixels; every crop stays in memory
 CUTS = 6  # of each crop, each a little off, as the line finder may be
 STRETCH_SPREAD = 0.1  # of those cuts' widths, as a logarithm
-SCHEDULE = LineSchedule(epochs=5, batch_size=8, learning_rate=0.0005, weight_decay=0, lines=2000)
+SCHEDULE = LineSchedule(epochs=6, batch_size=8, learning_rate=0.0007, weight_decay=0, lines=2000)
 USUAL_CROPS = 240  # The schedule's epochs are for this many. More get fewer epochs, and fewer get more.
 
 
@@ -170,6 +171,8 @@ class ReaderFineTuning:
             return Calibration.unmeasured(old.temperature, old.default_margin, crops)
         # A few dozen crops cannot show that a lower margin than the old one is safe.
         fitted = calibrate(scored)
+        if len(scored.truth) < FEWEST_FOR_ODDS:
+            return replace(fitted, temperature=old.temperature, default_margin=old.default_margin)
         return replace(fitted, default_margin=max(fitted.default_margin or 0, old.default_margin or 0))
 
     def make(self, schedule: LineSchedule, seed: int, workspace: Path) -> dict[str, bytes]:

@@ -1,0 +1,19 @@
+"""An item, with what its picture and its page's orientation are worked out from."""
+
+from typing import Generic, NamedTuple, TypeVar
+
+from lenet.images.page import Box
+from lenet.reading.read_line import ReadLine
+from lenet.reading.result import Reading
+
+Item = TypeVar("Item", bound=Reading)
+
+
+class Found(NamedTuple, Generic[Item]):
+    item: Item
+    line: ReadLine | None = None
+    region: Box | None = None  # of its cell or field, in the original
+
+
+def lines_of(found: list[Found[Item]]) -> list[ReadLine]:
+    return [each.line for each in found if each.line]
