@@ -5,18 +5,19 @@ import shutil
 import numpy as np
 import pytest
 from helpers import blank, handwritten_number, run_lenet, saved, typed
-from PIL import ImageOps
+from PIL import ImageDraw
 
 import lenet
 from lenet.training.finetuning import readers
 
 
 def in_a_strange_hand(digits):
-    """Its 2 is mirrored, which the shipped reader does not know."""
+    """Its 2 is a triangle, which the shipped reader does not know."""
     line = handwritten_number(digits)
     for place in (place for place, digit in enumerate(digits) if digit == "2"):
-        box = (14 + 42 * place, 0, 56 + 42 * place, 56)
-        line.paste(ImageOps.mirror(line.crop(box)), box)
+        left = 16 + 42 * place
+        line.paste(255, (left, 0, left + 40, 56))
+        ImageDraw.Draw(line).polygon([(left + 19, 8), (left + 35, 48), (left + 3, 48)], None, 0, 4)
     return line
 
 
@@ -38,7 +39,7 @@ def a_short_rehearsal(monkeypatch):
 
 
 def test_it_learns_a_new_hand_and_keeps_its_skills_and_rejections(table, tmp_path):
-    folder = lenet.train("finetune", tmp_path / "mine", base="numbers", data=table, epochs=4)
+    folder = lenet.train("finetune", tmp_path / "mine", base="numbers", data=table, epochs=10)
     after, before = lenet.model_info(folder).results
     assert after.count < before.count / 2
     reader = lenet.Reader(folder, grammar="amount")

@@ -26,7 +26,7 @@ def _only_tags() -> dict[str, str]:
 ALIASES = {
     # Only these two may move.
     DEFAULT_MODEL: "lenet5-wide.photos",
-    DEFAULT_READER: "lenet5-sdnn.strings",
+    DEFAULT_READER: "lenet5-context.numbers",
     # A bare architecture keeps its model for good, so one that has several names it here.
     "lenet1": "lenet1.usps",
     "lenet5": "lenet5.mnist-tuned",

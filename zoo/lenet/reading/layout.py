@@ -11,6 +11,7 @@ from lenet.reading.decoding.graphs import Transducer
 from lenet.reading.line import Line
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import HEIGHT
+from lenet.reading.striking import is_struck_out
 
 FEWEST_LOOPS, UNBROKEN = 4, 0.35  # Fewer joined zeros are usual. A coil has this much ink in every column.
 # From the centre of one character to the next: in line heights, and against the line's usual pitch.
@@ -74,7 +75,7 @@ def _could_hide_a_point(read: ReadLine, grammar: Transducer) -> bool:
 
 def with_doubts(read: ReadLine, grammar: Transducer) -> ReadLine:
     found = read.interpretation
-    if _is_a_coil(read):
+    if _is_a_coil(read) or (found.log_odds > 0 and is_struck_out(read)):
         return replace(read, interpretation=replace(found, log_odds=-math.inf, misfit="not-a-character"))
     if found.log_odds > 0 and (_may_end_in_cents(read, grammar) or _could_hide_a_point(read, grammar)):
         return replace(read, interpretation=replace(found, log_odds=0.0))

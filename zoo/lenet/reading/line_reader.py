@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from PIL import Image
 
 from lenet.reading.decoding.graphs import Transducer
@@ -11,7 +10,7 @@ from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.parting import likeliest_runs, numbers_in
 from lenet.reading.layout import columns_of, with_doubts
 from lenet.reading.line import Line, Plane
-from lenet.reading.looks import LOOKS, mean_of, needs_another
+from lenet.reading.looks import FIRST_LOOK, LOOKS, Look, mean_of, needs_another
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.recogniser import Recogniser
 from lenet.reading.recognising.strips import Strip, cut_strip
@@ -19,7 +18,6 @@ from lenet.reading.symbols import BREAK, SYMBOLS
 
 # A character this far past a line's end, in line heights, shows that the finder stopped short.
 OVERRUN, MOST_EXTENSIONS = 0.6, 4
-RUN_OUT = 12  # columns of paper, as a line has in its training bundle; a cut digit is named only there
 
 
 @dataclass(frozen=True)
@@ -30,8 +28,8 @@ class LineReader:
     def _sees_layout(self) -> bool:
         return BREAK in self.recogniser.classes
 
-    def _lattice_of(self, ink: Plane) -> Lattice:
-        return self.recogniser.lattice_of(np.pad(ink, ((0, 0), (0, RUN_OUT))) if self._sees_layout else ink)
+    def _lattice_of(self, ink: Plane, look: Look = FIRST_LOOK) -> Lattice:
+        return self.recogniser.lattice_of(look.at(ink) if self._sees_layout else ink)
 
     def _scored(self, page: Image.Image, line: Line) -> tuple[Strip, Lattice]:
         """A line that runs on past its strip is cut again, so that no fragment passes for the whole."""
@@ -71,7 +69,7 @@ class LineReader:
             strip = cut_strip(
                 page, doubtful[0].strip.line, look.geometry_for(doubtful[0], self.recogniser.geometry)
             )
-            parts = self._parts(strip, self._lattice_of(strip.ink**look.gamma), grammar)
+            parts = self._parts(strip, self._lattice_of(strip.ink, look), grammar)
             for looks, part in zip(numbers, parts, strict=True) if len(parts) == len(numbers) else ():
                 looks += [part] * needs_another(looks)
         return [with_doubts(mean_of(looks), grammar) for looks in numbers]

@@ -1,4 +1,4 @@
-"""More looks at a doubtful number, at other sizes. Their mistakes differ, so their mean errs less."""
+"""More looks at a doubtful number, at other sizes and slants. Their mean errs less than any one."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,9 +7,12 @@ import numpy as np
 
 from lenet.models.record import StripGeometry
 from lenet.reading.decoding.interpreting import log_odds_of
+from lenet.reading.line import Plane
 from lenet.reading.read_line import ReadLine
+from lenet.reading.recognising.slant import more_upright
 
-HOPELESS, SURE = -5.0, 4.0  # as log-odds; outside these, another look changes nothing
+HOPELESS, SURE = -5.0, 3.0  # as log-odds; outside these, another look seldom changes anything
+RUN_OUT = 12  # columns of paper, as a line has in its training bundle; a cut digit is named only there
 USUAL_PITCH = 21  # from one digit to the next, in a strip's columns
 PITCH_CORRECTION, WIDEST_CORRECTION = 0.6, 1.45  # as a power, and as a factor
 
@@ -19,6 +22,11 @@ class Look:
     size: float
     stretch: float
     gamma: float  # below 1, it brings out faint strokes
+    upright: float  # the share of the writing's slant that goes
+
+    def at(self, ink: Plane) -> Plane:
+        """What the network gets."""
+        return np.pad(more_upright(ink**self.gamma, self.upright), ((0, 0), (0, RUN_OUT)))
 
     def geometry_for(self, first: ReadLine, geometry: StripGeometry) -> StripGeometry:
         """It also widens crowded digits, and narrows wide ones."""
@@ -31,7 +39,11 @@ class Look:
         return replace(geometry, digit_height=geometry.digit_height * self.size, stretch=stretch)
 
 
-LOOKS = (Look(size=0.87, stretch=1.2, gamma=1), Look(size=1.13, stretch=0.85, gamma=0.7))
+FIRST_LOOK = Look(size=1, stretch=1, gamma=1, upright=0.7)
+LOOKS = (
+    Look(size=0.87, stretch=1.2, gamma=1, upright=0.5),
+    Look(size=1.13, stretch=0.85, gamma=0.7, upright=0.9),
+)
 
 
 def needs_another(looks: list[ReadLine]) -> bool:

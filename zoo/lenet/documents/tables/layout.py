@@ -14,15 +14,10 @@ from lenet.errors import ImageError
 MAX_CELLS = 10_000  # on a page
 # Lengths are in the heights of the usual character.
 GUTTER, SHORTEST_LINE, FARTHEST_ROW = 1.1, 0.55, 4
-STRAY_SHARE, TOUCHING_SHARE = (
-    0.12,
-    0.35,
-)  # of the rows that may cross a gutter, and the columns whose lines touch
-WIDEST_STROKE, WIDEST_RULE, ROOMY = (
-    3,
-    1.7,
-    1.5,
-)  # in units; the last is the side of a cell that can hold writing
+# Of the rows that may cross a gutter, and of the columns whose lines may touch.
+STRAY_SHARE, TOUCHING_SHARE = 0.12, 0.35
+# In units. The last two are the side of a cell that can hold writing, and the length of a sure rule.
+WIDEST_STROKE, WIDEST_RULE, ROOMY, PAST_DOUBT = 3, 1.7, 1.5, 10
 MOST_INK = 0.15  # of a table's area; a picture has more
 NEAT, FEWEST_NEAT_CELLS = 0.7, 4  # the share of its walls that a plain table has drawn, and its cells
 
@@ -178,7 +173,10 @@ def tables_on(grey: Pixels, shown: Pixels) -> list[Table]:
     rules = cv2.bitwise_or(level, upright)
     ends = cv2.bitwise_and(rules, cv2.dilate(rim.view(np.uint8), bar(5, 5)))
     ruled = [_table(grid, dark, rim, unit, _runs_off(grid, ends)) for grid in grids]
-    rest, taken = dark * (cv2.dilate(rules, bar(3, 3)) == 0), np.zeros(dark.shape, bool)
+    # The bars of neighbouring characters can line up like a short rule.
+    long = cv2.morphologyEx(level, cv2.MORPH_OPEN, bar(1, PAST_DOUBT * unit))
+    rest = dark * (cv2.dilate(cv2.bitwise_or(long, upright), bar(3, 3)) == 0)
+    taken = np.zeros(dark.shape, bool)
     for grid in grids:
         taken[grid.window] = True
     others = [grid for grid in _unruled_grids(rest * ~taken, unit) if taken[grid.window].mean() < STRAY_SHARE]

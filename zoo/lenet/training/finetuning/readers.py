@@ -36,6 +36,7 @@ from lenet.reading.decoding.grammars import build_grammar
 from lenet.reading.line import Line, Plane
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine
+from lenet.reading.recognising.slant import more_upright
 from lenet.reading.recognising.strips import PADDING, cut_strip
 from lenet.training.finetuning.common import BEFORE, finetuned, hold_out, log
 from lenet.training.finetuning.strings import Rehearsal, Spelling, adapt
@@ -81,7 +82,7 @@ def _strips_of(
     ]
     for strip in (cut_strip(page, *cut) for cut in cuts):
         xs = strip.left + np.arange(strip.ink.shape[1]) / strip.across
-        yield strip.ink * ((xs > left) & (xs < right))
+        yield more_upright(strip.ink * ((xs > left) & (xs < right)), chance.random())
 
 
 class ReaderFineTuning:

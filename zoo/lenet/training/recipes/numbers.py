@@ -16,6 +16,7 @@ from lenet.training.strings.texts import FIRST_LABELS, LABELS
 
 PARENT = "lenet5-sdnn.strings"
 FIRST_RUN_SHARE = 0.6  # of the lines; a second run on the rest starts the learning rate afresh
+EARLIER_WEIGHT = 0.4  # of the first run in a mean of the two, which reads real hands better than either
 UNLIKELY = -6.0  # the score that a new class starts with
 # ReLU lets a layer's outputs grow by any factor that the next one takes back. These bring the kernels to
 # about one size, so that one learning rate neither leaves some as they are nor wipes others out.
@@ -37,8 +38,11 @@ def inherit(network: nn.Module) -> None:
 def _train(lessons: Lessons, schedule: LineSchedule, note_error: Callable[[str], None]) -> None:
     inherit(lessons.network)
     first = round(FIRST_RUN_SHARE * len(lessons.bundles))
-    for run, bundles in (("strings", lessons.bundles[:first]), ("more strings", lessons.bundles[first:])):
-        replace(lessons, bundles=bundles).teach(run, sweeping.anchored_loss, schedule)
+    replace(lessons, bundles=lessons.bundles[:first]).teach("strings", sweeping.anchored_loss, schedule)
+    earlier = [weight.detach().clone() for weight in lessons.network.parameters()]
+    replace(lessons, bundles=lessons.bundles[first:]).teach("more strings", sweeping.anchored_loss, schedule)
+    for weight, before in zip(lessons.network.parameters(), earlier, strict=True):
+        weight.data.lerp_(before, EARLIER_WEIGHT)
 
 
 RECIPES = (

@@ -1,0 +1,31 @@
+"""Sets leaning writing more upright. A shear about the strip's middle leaves each character in its place."""
+
+import numpy as np
+
+from lenet.reading.line import Plane
+from lenet.reading.recognising.strips import HEIGHT
+
+SLANTS = np.arange(-0.2, 1.3, 0.15)  # that are tried, as columns to a row
+USUAL_SLANT, SLIGHT_SLANT = 0.1, 0.2
+BODY = slice(5, HEIGHT - 5)  # the rows that the digits fill
+_ROWS = np.arange(HEIGHT)[:, None]
+_RISES = (HEIGHT - 1) / 2 - _ROWS
+
+
+def _slant_of(ink: Plane) -> float:
+    """The one along which the ink piles up in the fewest columns."""
+    shifts = (SLANTS[:, None] * _RISES[BODY].T).round().astype(int)
+    room = int(abs(shifts).max())
+    shifted = np.lib.stride_tricks.sliding_window_view(np.pad(ink, ((0, 0), (room, room))), ink.shape[1], 1)
+    piles = shifted[_ROWS[BODY].T, room + shifts].sum(1)
+    return float(SLANTS[np.square(piles).sum(1).argmax()])
+
+
+def more_upright(ink: Plane, share: float) -> Plane:
+    """With that share of its slant taken away."""
+    if (slant := _slant_of(ink)) < SLIGHT_SLANT:
+        return ink
+    width = ink.shape[1]
+    places = (np.arange(width) + share * (slant - USUAL_SLANT) * _RISES).clip(0, width - 1.001)
+    before = ink[_ROWS, columns := places.astype(int)]
+    return np.asarray(before + (ink[_ROWS, columns + 1] - before) * (places - columns), np.float32)
