@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import cv2
-from common import LENET, data_path, machine, save
+from common import LENET, data_path, machine, plain_environment, save
 from peers import only_digits
 from PIL import Image, ImageDraw, ImageFont
 from rapidocr import RapidOCR
@@ -35,6 +35,7 @@ from lenet.training.synthetic.chance import Chance
 
 ENVELOPES, DESIGNS, PAGES_PER_DESIGN = 30, 10, 20
 PEER_PAGES = 5  # of each set, spread over it; RapidOCR is slow
+PDFS = ((12, "A4 pages", (827, 1169)), (100, "slips", (400, 200)), (1000, "slips", (400, 200)))
 SHIFTS = range(-3, 4)  # A set's truth may leave out a table's header.
 PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
@@ -127,19 +128,15 @@ def on_forms(shapes: Shapes, peer: Any) -> Counter[str]:
     return counts
 
 
-def peak_megabytes(pages: int) -> int:
-    """For `lenet read` on an A4 PDF of scans."""
-    ImageDraw.Draw(page := Image.new("1", (827, 1169), 1)).text(
-        (100, 100), "47235", 0, ImageFont.load_default(60)
-    )
+def peak_megabytes(pages: int, size: tuple[int, int]) -> int:
+    """For `lenet read` on a PDF of scans, on two threads. `size` is at 100 dpi."""
+    page = Image.new("1", size, 1)
+    ImageDraw.Draw(page).text((60, 60), "47235", 0, ImageFont.load_default(50))
     with TemporaryDirectory() as folder:
-        page.save(
-            path := Path(folder, "pages.pdf"),
-            save_all=True,
-            append_images=[page] * (pages - 1),
-            resolution=100,
-        )
-        return int(subprocess.check_output([sys.executable, "-c", PEAK, LENET, "read", path])) // 1024
+        path = Path(folder, "pages.pdf")
+        page.save(path, save_all=True, append_images=[page] * (pages - 1), resolution=100)
+        command = [sys.executable, "-c", PEAK, str(LENET), "read", str(path), "--threads", "2"]
+        return int(subprocess.check_output(command, env=plain_environment())) // 1024
 
 
 def main() -> None:
@@ -154,7 +151,7 @@ def main() -> None:
     envelopes = [mail.envelope(shapes, Chance(f"envelope-{number}"))[:2] for number in range(ENVELOPES)]
     sets["composed envelopes"] = on_set(OneReader(grammar="zip", threads=1), envelopes, peer)
     sets["composed forms"] = on_forms(shapes, peer)
-    memory = {pages: peak_megabytes(pages) for pages in (100, 1000)}
+    memory = {f"{pages:,} {name}": peak_megabytes(pages, size) for pages, name, size in PDFS}
     save(
         "documents",
         {

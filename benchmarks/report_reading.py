@@ -195,6 +195,8 @@ def documents_table() -> dict[str, str]:
     notes = (
         f"{sudoku['whole']} of the {sudoku['pages']} sudokus are wholly right. "
         f"Of {forms['strangers']} pages of other forms, {forms['strangers_accepted']} were aligned.\n"
-        f"`lenet read` takes {memory['100']} MB for a PDF of 100 pages, and {memory['1000']} MB for 1,000."
+        "The peak memory of `lenet read` on a PDF, on two threads, where a slip is 4 by 2 inches: "
+        + ", ".join(f"{megabytes} MB for {pdf}" for pdf, megabytes in memory.items())
+        + "."
     )
     return {"documents": f"{table(header, rows)}\n\n{notes}\n\nOn {results['machine']}."}

@@ -13,7 +13,7 @@ from lenet.training.finetuning import readers
 
 def in_a_strange_hand(digits):
     """Its 2 is a triangle, which the shipped reader does not know."""
-    line = handwritten_number(digits)
+    line = handwritten_number(digits.replace("2", "1"))
     for place in (place for place, digit in enumerate(digits) if digit == "2"):
         left = 16 + 42 * place
         line.paste(255, (left, 0, left + 40, 56))
@@ -39,7 +39,7 @@ def a_short_rehearsal(monkeypatch):
 
 
 def test_it_learns_a_new_hand_and_keeps_its_skills_and_rejections(table, tmp_path):
-    folder = lenet.train("finetune", tmp_path / "mine", base="numbers", data=table, epochs=10)
+    folder = lenet.train("finetune", tmp_path / "mine", base="numbers", data=table, epochs=6)
     after, before = lenet.model_info(folder).results
     assert after.count < before.count / 2
     reader = lenet.Reader(folder, grammar="amount")

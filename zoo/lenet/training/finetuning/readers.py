@@ -156,7 +156,9 @@ class ReaderFineTuning:
         self, crops: list[Crop], pipeline: Pipeline, chance: Chance
     ) -> tuple[list[MarkedStrip], Spelling]:
         marks = () if self.options.as_sums else [each for crop in crops for each in crop.truth or ""]
-        spelling = Spelling(self.base.record.labels, frozenset(marks))
+        spelling = Spelling(
+            self.base.record.labels, frozenset(marks), self.options.as_sums or self.options.ignore_marks
+        )
         strips = [
             MarkedStrip(ink, spelling.classes_of(crop.truth or ""), np.zeros((0, 2)))
             for crop in crops

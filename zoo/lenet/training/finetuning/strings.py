@@ -1,5 +1,6 @@
 """How a reader learns from crops and their labels alone, and keeps what it knew."""
 
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,10 +49,11 @@ class Rehearsal:
 
 @dataclass(frozen=True)
 class Spelling:
-    """How labels speak of the classes. A mark that no label has may stand anywhere, like a gap."""
+    """How labels speak of the classes. A mark that no label has may stand around a number, like a gap."""
 
     labels: tuple[str, ...]
     marks: frozenset[str]  # those that the labels spell out
+    ignores_marks: bool  # whether the others may stand between its digits too
 
     def classes_of(self, answer: str) -> list[int]:
         return [self.labels.index(each) for each in answer if each.isalnum() or each in self.marks]
@@ -64,7 +66,13 @@ class Spelling:
                 into[column] = self.labels.index(".")
             elif not (label.isalnum() or label in {*self.marks, RAISED, SPOILT}):
                 into[column] = count + GAP_CLASS
-        chances = torch.zeros_like(scores).index_add(1, into.to(scores.device), scores.softmax(1))
+        own = scores.softmax(1)
+        chances = torch.zeros_like(scores).index_add(1, into.to(scores.device), own)
+        if not self.ignores_marks:
+            digits = (own[:, : len(string.digits)].sum(1, keepdim=True) > 0.5).cumsum(2)
+            is_between = (digits > 0) & (digits < digits[..., -1:])
+            is_gap = (torch.arange(count) == count + GAP_CLASS).to(scores.device)[:, None]
+            chances = torch.where(is_between & is_gap, own, chances)
         return (chances + 1e-30).log()
 
 
