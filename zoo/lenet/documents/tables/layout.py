@@ -13,7 +13,7 @@ from lenet.errors import ImageError
 
 MAX_CELLS = 10_000  # on a page
 # Lengths are in the heights of the usual character.
-GUTTER, SHORTEST_LINE, FARTHEST_ROW = 1.1, 0.55, 4
+GUTTER, NARROWEST_COLUMN, SHORTEST_LINE, FARTHEST_ROW = 1.1, 1.35, 0.55, 4
 # Of the rows that may cross a gutter, and of the columns whose lines may touch.
 STRAY_SHARE, TOUCHING_SHARE = 0.12, 0.35
 # In units. The last two are the side of a cell that can hold writing, and the length of a sure rule.
@@ -79,11 +79,14 @@ def _table(grid: Grid, dark: Pixels, rim: Pixels, unit: float, is_cut: bool = Fa
     for _ in range(2):  # Rows show the columns more clearly, and those the rows.
         ys = _parted(writing, ys, xs, TOUCHING_SHARE, 1, SHORTEST_LINE * height)
         xs = _parted(writing.T, xs, ys, STRAY_SHARE, GUTTER * height, 2)
+    # The remains of a rule would make a column of their own.
+    is_narrow = np.diff(xs) < NARROWEST_COLUMN * height
+    xs = xs[np.isin(xs, grid.xs) | ~(np.append(is_narrow, False) | np.append(False, is_narrow))]
     if (len(xs) - 1) * (len(ys) - 1) > MAX_CELLS:
         raise ImageError(f"the page holds more than the limit of {MAX_CELLS:,} cells; crop it")
     marks = marks.parted_at(ys)
     is_cut_off = np.isin(np.arange(len(marks.blots.areas)) + 1, marks.blots.labels[rim])
-    is_cut = is_cut or is_cut_off[marks.characters].sum() > 1
+    is_cut = is_cut or is_cut_off[marks.characters].sum() > bool(grid.closed)
     is_neat = _is_neat(grid, unit) and writing[grid.window].mean() < MOST_INK
     parted = Grid(xs, ys)
     return Table(

@@ -22,6 +22,7 @@ from lenet.reading.reader import GrammarReader
 SAMPLED_CELLS = 12
 # Of its written cells. Prose, a logo or the grain of a desk can line up like a table, but holds few numbers.
 LEAST_NUMBER_SHARE, FEWEST_NUMBERS = 0.4, 3
+LEAST_SHARE_OF_TWO_ROWS = 0.75  # A page's heading has two lines, with its number and its date.
 LEGIBLE = 2.0  # as a margin
 
 
@@ -29,6 +30,15 @@ def _is_text(line: ReadLine) -> bool:
     """Clearly words: a lone letter may be a bad digit."""
     written = [glyph.written for glyph in line.interpretation.seen]
     return written.count(RUBBISH) >= 2 and written.count(RUBBISH) > sum(map(str.isdigit, written))
+
+
+def _holds_numbers(table: Table, sample: list[ReadLine], written: int) -> bool:
+    legible = [line.interpretation.answer for line in sample if line.interpretation.margin > LEGIBLE]
+    if not table.is_neat:
+        share = LEAST_NUMBER_SHARE if table.grid.shape[0] > 2 else LEAST_SHARE_OF_TWO_ROWS
+        return len(legible) >= max(FEWEST_NUMBERS, share * written)
+    # The stems of a banner's letters can pass for one row of cells, and for ones in them.
+    return min(table.grid.shape) > 1 or not written or any(each != "1" for each in legible)
 
 
 class TableReader(GrammarReader[Cell]):
@@ -58,11 +68,7 @@ class TableReader(GrammarReader[Cell]):
         written = list(table.writing)
         sample = [written[at] for at in np.random.default_rng(0).permutation(len(written))[:SAMPLED_CELLS]]
         read = {place: self._read_cell(table, place, page, empty) for place in sample}
-        numbers = sum(line.interpretation.margin > LEGIBLE for line in lines_of(list(read.values())))
-        needed = max(FEWEST_NUMBERS, LEAST_NUMBER_SHARE * len(read))
-        if table.is_neat:  # A banner's letters can pass for one row of cells.
-            needed = LEAST_NUMBER_SHARE * len(read) if min(table.grid.shape) == 1 else 0
-        if numbers < needed:
+        if not _holds_numbers(table, lines_of(list(read.values())), len(read)):
             return []
         return [
             read.get(place) or self._read_cell(table, place, page, empty)

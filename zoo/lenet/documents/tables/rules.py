@@ -19,6 +19,7 @@ DOUBLED = 0.3  # Two rules closer than this share of the usual cell are one doub
 CREASE = 0.25  # of the usual rule's darkness
 SECTION_GAP = 0.8  # of the lowest row
 OPEN_CELL = 0.45  # Rules that run on by this share of a cell have one more, with no wall at its end.
+FEW_RULES, USUAL_WIDTH = 4, 0.25  # across a table that rules only its head and foot; off the median width
 OBLONG = 4  # Sides in a greater ratio may be those of two cells, whose wall has faded.
 # A rule that the pitch asks for needs only this share of its length a little darker than beside it.
 HINT = 0.6
@@ -93,6 +94,20 @@ def _bands_of_one_table(walls: Pixels) -> Pixels:
     return runs_of(is_inside)
 
 
+def _without_margins(xs: Pixels, walls: Pixels) -> Pixels:
+    """The page's edge can close a column beside the table, which few of its rows run into."""
+    is_crossed = np.flatnonzero(walls.mean(0) > KEPT * walls.mean(0).max())
+    return xs[is_crossed[0] : is_crossed[-1] + 2] if is_crossed.size and len(walls) > FEW_RULES else xs
+
+
+def _columns_of_one_table(walls: Pixels, xs: Pixels) -> Pixels:
+    """Runs of columns. Where few rules run across, they may all have faded over one of the usual width."""
+    is_inside, widths = walls.any(0), np.diff(xs)
+    if len(walls) <= FEW_RULES < is_inside.sum():
+        is_inside |= abs(widths / np.median(widths[is_inside]) - 1) < USUAL_WIDTH
+    return runs_of(is_inside)
+
+
 def _undoubled(rules: Pixels) -> Pixels:
     gaps = np.diff(rules)
     groups = np.split(
@@ -154,10 +169,11 @@ def _grids_in(level: Pixels, upright: Pixels, dark: Pixels, unit: float) -> list
     xs, ys = _with_open_ends(level, xs, ys, unit), _with_open_ends(upright, ys, xs, unit)
     if min(len(xs), len(ys)) < 2:
         return []
+    xs = _without_margins(xs, _walls(level, ys, xs, unit))
     grids = []
     for first, last in _bands_of_one_table(_walls(upright, xs, ys, unit)):
         own_ys = ys[first : last + 1]
-        for start, end in runs_of(_walls(level, own_ys, xs, unit).any(0)):
+        for start, end in _columns_of_one_table(_walls(level, own_ys, xs, unit), xs):
             own_xs = xs[start : end + 1]
             rows = _with_faint_ones(dark[:, own_xs[0] : own_xs[-1]], own_ys, unit)
             columns = _with_faint_ones(dark[rows[0] : rows[-1]].T, own_xs, unit)
