@@ -28,7 +28,8 @@ def machine() -> str:
         line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name")
     )
     software = f"Python {platform.python_version()}, onnxruntime {version('onnxruntime')}"
-    return f"{cpu.partition(': ')[2]}, {usable_cores()} cores, {software}"
+    cores = f"{usable_cores()} cores" if usable_cores() > 1 else "one core"
+    return f"{cpu.partition(': ')[2]}, {cores}, {software}"
 
 
 def plain_environment() -> dict[str, str]:
