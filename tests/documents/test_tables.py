@@ -80,7 +80,9 @@ def test_tables_count_in_reading_order_and_a_cut_one_comes_last():
 
 
 @pytest.mark.parametrize(
-    "page", [blank(), typed("4096"), Image.new("L", (1, 1)), Image.new("L", (5000, 3))], ids=str
+    "page",
+    [blank(), typed("4096"), Image.new("L", (1, 1)), Image.new("L", (5000, 3))],
+    ids=lambda page: str(page.size),
 )
 def test_a_page_without_a_table_gives_one_item(page):
     (item,) = lenet.read_table(page)
