@@ -26,7 +26,7 @@ def holed(content):
 BAD_FILES = {
     "empty.png": (b"", "empty"),
     "text.png": (b"not a picture", "not an image"),
-    "scan.pdf": (encoded(handwritten(3), "PDF"), "a PDF; save its pages as images"),
+    "scan.pdf": (encoded(handwritten(3), "PDF"), "a PDF, which only `lenet read`, `table` and `form` take"),
     "cut.png": (encoded(handwritten(3))[:400], "truncated"),
     "cut.jpg": (encoded(handwritten(3), "JPEG")[:900], "truncated"),
     "holed.tiff": (holed(encoded(handwritten(3), "TIFF", compression="tiff_lzw")), "damaged"),
