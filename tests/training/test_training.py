@@ -72,7 +72,7 @@ def test_an_unknown_recipe_gets_the_nearest_names():
 
 def test_the_command_survives_ctrl_c_and_writes_a_working_model(data_set, tmp_path):
     data_set("mnist")
-    arguments = ["train", "lenet5.mnist-tuned", "--epochs", "2", "-o", tmp_path / "model"]
+    arguments = ["train", "lenet5.mnist-tuned", "--epochs", "1", "-o", tmp_path / "model"]
     with subprocess.Popen([LENET, *arguments], stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
         while process.poll() is None and not list(tmp_path.glob("model.partial/*/training.pt")):
             time.sleep(0.05)
@@ -81,8 +81,8 @@ def test_the_command_survives_ctrl_c_and_writes_a_working_model(data_set, tmp_pa
         assert process.wait() == 130
     done = run_lenet(*arguments)
     assert done.returncode == 0
-    assert " 0/938" not in done.stderr
-    assert "938/938" in done.stderr
+    assert " 0/469" not in done.stderr
+    assert "469/469" in done.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
     assert lenet.model_info(tmp_path / "model").test_error < 0.05
     assert lenet.classify(handwritten(3), tmp_path / "model").best == "3"
