@@ -27,12 +27,16 @@ HEADLINE = {
 }
 
 
+def _require_unchanged(name: str, figures: dict[str, Any], benchmark: str) -> None:
+    if figures["sha256"] != lenet.model_info(name).sha256:
+        raise SystemExit(f"{name} has changed since it was measured; run benchmarks/{benchmark}.py")
+
+
 def measured_on_real_strings(record: Record) -> Iterator[Measurement]:
     results = load("readers")
     if (figures := results["models"].get(record.name)) is None:
         return
-    if figures["sha256"] != record.sha256:
-        raise SystemExit(f"{record.name} has changed since it was measured; run benchmarks/readers.py")
+    _require_unchanged(record.name, figures, "readers")
     for name, title in ON_CARDS.items():
         each, total = figures[name], results["images"][name]
         accepted = each["accepted_right"] + each["accepted_wrong"]
@@ -55,8 +59,7 @@ def _hard(figures: dict[str, int]) -> tuple[str, str]:
 
 def _tuning(results: dict[str, Any]) -> str:
     tuning, images, before = load("readers_finetuning"), results["images"], results["models"][DEFAULT]
-    if tuning["sha256"] != before["sha256"]:
-        raise SystemExit(f"{DEFAULT} has changed since it was measured; run benchmarks/readers_finetuning.py")
+    _require_unchanged(DEFAULT, tuning, "readers_finetuning")
 
     def row(title: str, time: str, name: str, each: dict[str, Any]) -> tuple[str, ...]:
         kept = (f"{each[other]['right'] / images[other]:.1%}" for other in ("cheques", "lcd"))
@@ -175,8 +178,7 @@ def reading_tables() -> dict[str, str]:
 
 def documents_table() -> dict[str, str]:
     results = load("documents")
-    if results["sha256"] != lenet.model_info(DEFAULT).sha256:
-        raise SystemExit(f"{DEFAULT} has changed since it was measured; run benchmarks/documents.py")
+    _require_unchanged(DEFAULT, results, "documents")
     sets, memory = {name: Counter(each) for name, each in results["sets"].items()}, results["megabytes"]
     header = ("Set", "Pages", "Numbers", "Top-1", "Accepted: right, wrong", "RapidOCR", "Time against it")
     rows = (

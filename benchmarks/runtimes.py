@@ -99,7 +99,8 @@ def main() -> None:
             for name in names
         }
     if sys.argv[1:]:
-        models = {name: models.get(name) or load("runtimes")["models"][name] for name in shipped_models()}
+        known = load("runtimes")["models"] | models
+        models = {name: known[name] for name in shipped_models()}
     versions = {runtime: version(package) for runtime, package in PACKAGES.items()} | {
         "web": web_runtime.VERSION
     }

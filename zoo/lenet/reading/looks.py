@@ -59,7 +59,7 @@ def mean_of(looks: list[ReadLine]) -> ReadLine:
     if len(looks) == 1:
         return looks[0]
     chances = {
-        tuple(said): float(np.mean([math.exp(-each.interpretation.loss_of(said)) for each in looks]))
+        said: float(np.mean([math.exp(-each.interpretation.loss_of(said)) for each in looks]))
         for look in looks
         if (said := look.interpretation.said)
     }

@@ -39,8 +39,8 @@ class Marks:
     def _sorted(cls, blots: Blots, height: float, by_rules: Pixels) -> "Marks":
         is_free = cls._is_free(blots, by_rules)
         # Print breaks up at its hairlines, and a piece by a rule still belongs to its digit.
-        joined = Blots.within(blots.dark, cv2.dilate((blots.labels > 0).view(np.uint8), bar(3, 3)) > 0)
         wholes, inked = np.zeros(len(blots.areas) + 1, int), blots.labels > 0
+        joined = Blots.within(blots.dark, cv2.dilate(inked.view(np.uint8), bar(3, 3)) > 0)
         wholes[blots.labels[inked]] = joined.labels[inked] - 1
         is_free |= (cls._is_free(joined, by_rules) & (joined.heights < TWO_ROWS * height))[wholes[1:]]
         least = np.where(blots.heights > 2 * SPECK * height, PENCIL_SHARE, FAINTEST_SHARE)
