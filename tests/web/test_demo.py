@@ -1,12 +1,11 @@
-import functools
+import socket
 import subprocess
-import threading
+import time
 import urllib.error
 import urllib.request
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from helpers import LENET, SAMPLE, encoded, handwritten, run_lenet
+from helpers import LENET, SAMPLE, encoded, handwritten, needs, run_lenet
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -24,10 +23,20 @@ DROP = """([name, bytes]) => {
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     document.getElementById("pad").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
+DROP_LINK = """() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.setData("text/uri-list", "/seven.png");
+    document.getElementById("pad").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+NGINX = """daemon off; master_process off; pid {0}/pid; events {{}}
+http {{ include /etc/nginx/mime.types; default_type application/octet-stream; access_log off;
+    client_body_temp_path {0}; proxy_temp_path {0}; fastcgi_temp_path {0};
+    uwsgi_temp_path {0}; scgi_temp_path {0};
+    server {{ listen 127.0.0.1:{1}; root {0}; }} }}"""
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def address(web_runtime):
     with subprocess.Popen([LENET, "demo"], stdout=subprocess.PIPE, text=True) as server:
         yield server.stdout.readline().strip()
@@ -93,17 +102,79 @@ def test_dropped_files_get_the_commands_answer_or_a_reason(page, address):
         expect(answer).to_have_text(outcome)
     expect(page.locator("#reason")).to_contain_text("cannot read <b>notes.txt")
 
+    draw_with_mouse(page, SEVEN)
+    expect(answer).to_have_text("7")
+    page.evaluate(DROP_LINK)
+    expect(page.locator("#reason")).to_contain_text("Save the picture")
+    assert page.locator("main canvas").count() == 1  # the pad, and no picture of the last answer
 
-def test_the_static_site_works_from_a_subfolder_of_any_server(page, web_runtime, model_copy, tmp_path):
+
+def test_it_reads_a_whole_number(page, address):
+    answer = visit(page, address)
+    page.get_by_label("Model").select_option("lenet5-context.numbers")
+    expect(answer).to_have_text("Write a number")
+    for place, digit in enumerate((SEVEN, TWO, SEVEN)):
+        draw_with_mouse(page, [(x / 2 + 75 * place, y / 2 + 50) for x, y in digit])
+    expect(answer).to_have_text("727")
+
+
+def test_a_slow_model_never_shows_the_last_ones_answer(page, address):
+    answer, held = visit(page, address), []
+    draw_with_mouse(page, SEVEN)
+    expect(answer).to_have_text("7")
+    page.route("**/model-2.onnx", lambda route: held.append(route))
+    with page.expect_request("**/model-2.onnx"):
+        page.get_by_label("Model").select_option("lenet5.mnist-tuned")
+    expect(answer).to_have_text("Loading")
+    assert page.locator("#layers canvas").count() == 0
+    held[0].continue_()
+    expect(page.get_by_text("F6 draws")).to_be_visible()
+    expect(answer).to_have_text("7")
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"), [("*.wasm", "runtime is damaged"), ("model-0.json", "was cut off")]
+)
+def test_a_failed_download_has_a_cause_and_a_retry(page, address, file, cause):
+    page.route(f"**/{file}", lambda route: route.fulfill(body="{"), times=1)
+    page.goto(address)
+    expect(page.locator("#reason")).to_contain_text(cause)
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#answer")).to_have_text("Draw a digit")
+
+
+def test_on_a_small_phone_the_pad_stays_put_and_the_answer_is_in_view(page, address):
+    page.set_viewport_size({"width": 320, "height": 568})
+    answer = visit(page, address)
+    before = page.locator("#pad").bounding_box()
+    draw_with_mouse(page, SEVEN)
+    expect(answer).to_have_text("7")
+    expect(answer).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    page.get_by_label("Model").select_option("lenet5.mnist-tuned")
+    expect(page.get_by_text("F6 draws")).to_be_attached()
+    assert page.locator("#pad").bounding_box() == before
+    assert all(page.locator(control).bounding_box()["height"] >= 44 for control in ("#clear", "#model"))
+    page.locator("#clear").tap()
+    expect(answer).to_have_text("Draw a digit")
+
+
+def test_the_static_site_works_from_a_subfolder_of_a_stock_nginx(page, web_runtime, model_copy, tmp_path):
+    needs("nginx")
     assert run_lenet("demo", "-m", model_copy, "-o", tmp_path / "site").returncode == 0
     assert run_lenet("demo", "-o", tmp_path / "site").returncode == 2
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        answer = visit(page, f"http://127.0.0.1:{server.server_port}/site/")
-        page.locator("#file").set_input_files(SAMPLE)
-        expect(answer).to_have_text("7")
-        server.shutdown()
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    (tmp_path / "nginx.conf").write_text(NGINX.format(tmp_path, port))
+    with subprocess.Popen(["nginx", "-e", "stderr", "-c", tmp_path / "nginx.conf"]) as server:
+        try:
+            while server.poll() is None and not (tmp_path / "pid").exists():
+                time.sleep(0.02)
+            answer = visit(page, f"http://127.0.0.1:{port}/site/")
+            page.locator("#file").set_input_files(SAMPLE)
+            expect(answer).to_have_text("7")
+        finally:
+            server.terminate()
 
 
 def test_the_server_gives_only_its_own_files_to_its_own_host(address):

@@ -121,7 +121,7 @@ def test_a_second_review_cannot_undo_the_first(folder):
 @pytest.mark.parametrize(
     ("command", "image", "place", "row"),
     [
-        ("classify", handwritten(3), 0, "a.png,lenet5-wide.photos,5,"),
+        ("classify", handwritten(3), 0, "a.png,lenet-deep.photos,5,"),
         ("table", table_page().rotate(180), 3, "5,12.50,007"),
     ],
     ids=["classify", "table"],

@@ -1,6 +1,7 @@
 """A model's image-input file, with each layer's states as further outputs for the page to draw."""
 
 import math
+import string
 from contextlib import suppress
 from typing import Any
 
@@ -8,15 +9,15 @@ import onnx
 import onnx.inliner
 
 from lenet.errors import UsageError
-from lenet.export import one_file
+from lenet.export.exported import joined
 from lenet.export.functions import with_functions
 from lenet.export.graphs import Index
 from lenet.models.model import Model
-from lenet.models.record import LayerRow, ModelRecord
+from lenet.models.record import ImageRecord, LayerRow, ModelRecord
 
 LAYER_STARTS = ("Conv", "Gemm", "MatMul", "MaxPool", "AveragePool", "Concat")
 LAYER_MIDDLES = ("Add", "Mul", "Reshape", "QuantizeLinear", "DequantizeLinear")
-SQUASHES = ("Tanh", "Relu", "Sigmoid")
+SQUASHES = ("Tanh", "Relu", "Sigmoid", "Clip")
 
 
 def _states(graph: onnx.ModelProto, layers: tuple[LayerRow, ...]) -> list[tuple[LayerRow, str]]:
@@ -46,21 +47,34 @@ def _states(graph: onnx.ModelProto, layers: tuple[LayerRow, ...]) -> list[tuple[
     return found
 
 
-def probed(model: Model[ModelRecord]) -> tuple[bytes, dict[str, Any]]:
-    """The file, and what the page must know of it."""
-    record = model.record
-    network = onnx.inliner.inline_local_functions(onnx.load_from_string(model.network))
-    graph = one_file.join(onnx.load_from_string(model.frontend), network, record)
-    with suppress(UsageError):  # Folding splits the first layer's maps, and this puts them together again.
-        graph = with_functions(graph, record)
-    centres = Index(graph.graph).constants.get("centres")
-    graph = onnx.inliner.inline_local_functions(graph)
+def _subject(record: ImageRecord) -> str:
+    """What the page asks its visitor for."""
+    if not isinstance(record, ModelRecord):
+        return "number"
+    if all(label in set(string.digits) for label in record.labels):
+        return "digit"
+    return "character" if record.framing.content == "ink" else "picture"
 
-    states = _states(graph, record.layers[:-1])
+
+def probed(model: Model[ImageRecord]) -> tuple[bytes, dict[str, Any]]:
+    """The file, and what the page must know of it. Of a reader it shows only the strip."""
+    record, states, centres = model.record, [], None
+    network = onnx.inliner.inline_local_functions(onnx.load_from_string(model.network))
+    graph = joined(record, onnx.load_from_string(model.frontend), network)
+    if isinstance(record, ModelRecord):
+        with suppress(
+            UsageError
+        ):  # Folding splits the first layer's maps, and this puts them together again.
+            graph = with_functions(graph, record)
+        centres = Index(graph.graph).constants.get("centres")
+        graph = onnx.inliner.inline_local_functions(graph)
+        states = _states(graph, record.layers[:-1])
     for tensor in ("ink", *(tensor for _, tensor in states)):
         graph.graph.output.append(onnx.helper.make_tensor_value_info(tensor, onnx.TensorProto.FLOAT, None))
     return graph.SerializeToString(), {
         "description": record.description,
+        "subject": _subject(record),
+        "isInk": not isinstance(record, ModelRecord) or record.framing.content == "ink",
         "classes": record.classes,
         "layers": [
             {"name": row.name, "kind": row.kind, "shape": row.shape, "output": at} for row, at in states

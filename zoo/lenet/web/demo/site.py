@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from lenet.classifying.sessions import open_sessions
+from lenet.export.exported import require_joinable
 from lenet.models.catalogue import shipped_of
 from lenet.models.model import Model, ModelName
 from lenet.models.names import ALIASES
-from lenet.models.opening import open_model
-from lenet.models.record import ModelRecord
+from lenet.models.opening import open_as
+from lenet.models.record import ImageRecord, ModelRecord
 from lenet.models.saving import require_free, write_folder
 from lenet.web.demo.probes import probed
 from lenet.web.demo.web_runtime import runtime_files
 from lenet.web.server import Site, files_of
 
-FIRST_MODELS = (ALIASES["digits"], ALIASES["lenet5"])
+FIRST_MODELS = (ALIASES["digits"], ALIASES["numbers"], ALIASES["lenet5"])
 
 
-def _model_files(model: Model[ModelRecord], number: int) -> Site:
+def _model_files(model: Model[ImageRecord], number: int) -> Site:
     made = cache(partial(probed, model))
     return {
         f"model-{number}.onnx": lambda: made()[0],
@@ -29,12 +29,15 @@ def _model_files(model: Model[ModelRecord], number: int) -> Site:
 
 
 def site_of(names: Sequence[ModelName] = ()) -> Site:
-    """With these models, or else with all that are shipped."""
-    models = [open_model(name) for name in names or dict.fromkeys([*FIRST_MODELS, *shipped_of(ModelRecord)])]
+    """With these models, or else with `numbers` and all that read a character."""
+    models = [
+        open_as(name, ImageRecord)
+        for name in names or dict.fromkeys([*FIRST_MODELS, *shipped_of(ModelRecord)])
+    ]
     site: Site = files_of(Path(__file__).with_name("page"))
     for number, model in enumerate(models):
         if names:
-            open_sessions(model)
+            require_joinable(model)
         site |= _model_files(model, number)
     ready = runtime_files() | {"models.json": json.dumps([model.record.name for model in models]).encode()}
     return site | {name: partial(bytes, content) for name, content in ready.items()}

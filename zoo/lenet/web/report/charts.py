@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lenet.evaluation.bounds import interval
 from lenet.evaluation.metrics import TradeOff
 
-WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 460, 330, 62, 14, 440, 282
+WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 460, 330, 74, 14, 436, 282
 BINS = (0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.97, 1.01)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from lenet.classifying.picture import as_pixels
 from lenet.data.labelled import Example
 from lenet.errors import ImageError, UsageError
 from lenet.evaluation import wording
@@ -21,8 +22,10 @@ from lenet.evaluation.trials import Trial
 from lenet.files import require_writable, write_atomically
 from lenet.images.decoding import decode
 from lenet.inference.rejection import ACCEPTED, BLANK, Verdicts
-from lenet.text import for_terminal
+from lenet.models.record import Calibration
+from lenet.text import for_terminal, percent
 from lenet.web.report import charts
+from lenet.web.report.rules import rules_for
 
 PAGE = "index.html"
 OPENING = (
@@ -52,7 +55,7 @@ def _pictures(example: Example, trial: Trial) -> dict[str, str]:
         pixels, ink = decode(image_of(example)), trial.seen_in(image_of(example))
     except ImageError:  # It has changed since it was scored.
         return {}
-    seen = {} if ink is None else {"what the network saw": _png((ink * 255).round().astype(np.uint8))}
+    seen = {} if ink is None else {"what the network saw": _png(as_pixels(ink))}
     return {"the input": _png(pixels)} | seen
 
 
@@ -83,9 +86,11 @@ def _template() -> jinja2.Template:
     ).get_template("page.html")
 
 
-def write(folder: Path, evaluation: Evaluation, trial: Trial, temperature: float) -> None:
+def write(
+    folder: Path, evaluation: Evaluation, trial: Trial, calibration: Calibration, flag_in_use: str
+) -> None:
     scored, counts = trial.scored, np.array(evaluation.confusion)
-    verdicts = scored.judge(temperature, evaluation.margin)
+    verdicts = scored.judge(calibration.temperature, evaluation.margin)
     written = scored.judge().reject != BLANK
     curve = charts.error_reject_curve(
         trade_off(scored, tuple(np.linspace(1, 0.6, 161))),
@@ -100,6 +105,9 @@ def write(folder: Path, evaluation: Evaluation, trial: Trial, temperature: float
     page = _template().render(
         evaluation=evaluation,
         wording=wording,
+        percent=percent,
+        rules=rules_for(scored, evaluation, calibration, flag_in_use),
+        flag_in_use=flag_in_use,
         curve=curve,
         reliability=reliability,
         of_lines=isinstance(scored, ScoredLines),
