@@ -2,16 +2,22 @@
 
 import hashlib
 import json
+import shutil
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import onnx
 import pillow_heif
+import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+import lenet
+from lenet.models.catalogue import shipped_of
 
 ROOT = Path(__file__).parent.parent
 SAMPLE, SAMPLE_LABEL = ROOT / "examples" / "digit.png", "7"
@@ -20,6 +26,7 @@ LENET = Path(sys.executable).with_name("lenet")
 _SHEET = np.asarray(Image.open(ROOT / "tests" / "fixtures" / "mnist-digits.png"))
 MNIST_DIGITS = _SHEET.reshape(2, 28, 10, 28).transpose(0, 2, 1, 3).reshape(20, 28, 28)
 MNIST_LABELS = list("0123456789" * 2)
+DIGIT_MODELS = [name for name in shipped_of(lenet.ModelRecord) if "7" in lenet.model_info(name).labels]
 
 
 def heed_ctrl_c():
@@ -101,3 +108,14 @@ def labelled_folder(folder, labels="0123456789", sizes=(56, 84)):
             for row in (0, 10):
                 saved(handwritten(digit + row, size), folder / label / f"{size}-{row}.png")
     return folder
+
+
+def needs(*names):
+    for name in names:
+        if not shutil.which(name) and not find_spec(name.replace("-", "_")):
+            pytest.skip(f"needs {name}; see docs/development.md")
+
+
+def example(path, *arguments):
+    command = [sys.executable, ROOT / "examples" / path, *arguments]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, timeout=400).stdout

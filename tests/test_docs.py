@@ -23,7 +23,7 @@ def test_links_lead_somewhere(page):
 def test_the_hub_client_reads_a_cards_metadata(any_name):
     data = ModelCard(render_card(lenet.model_info(any_name))).data
     task = "image-to-text" if any_name.endswith((".strings", ".numbers")) else "image-classification"
-    assert (data.license, data.pipeline_tag) == ("mit", task)
+    assert (data.license, data.pipeline_tag) == ("other" if any_name.endswith(".norb") else "mit", task)
 
 
 def test_labels_stay_text_in_a_card():

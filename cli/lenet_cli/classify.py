@@ -31,7 +31,8 @@ def _point_to_read(suspects: list[str]) -> None:
     suspects = [path for path in suspects if path == STANDARD_INPUT or os.path.isfile(path)]
     if not suspects:
         return
-    for reading in lenet.Reader(ignore_marks=True, margin=0, threads=1).read_many(images_at(suspects)):
+    reader = lenet.Reader(grammar="decimal", ignore_marks=True, margin=0, threads=1)  # It keeps a minus.
+    for reading in reader.read_many(images_at(suspects)):
         if len(reading.label or "") > 1:
             complain(f"{reading.source or STANDARD_INPUT} looks like several characters; try `lenet read`")
             return

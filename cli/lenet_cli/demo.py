@@ -22,7 +22,7 @@ def run(
         Option("-o", "--output", metavar="FOLDER", help="write a static site to this new folder instead"),
     ] = None,
 ) -> None:
-    """Serve a page on which to draw a digit and watch the network read it."""
+    """Serve a page on which to draw a digit or a number, and watch the network read it."""
     from lenet.web.demo import site
     from lenet.web.server import server_of
 

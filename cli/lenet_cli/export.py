@@ -8,6 +8,7 @@ from typer import Option
 import lenet
 from lenet.text import for_terminal
 from lenet_cli import options
+from lenet_cli.console import mute_native_libraries
 
 
 def _parse_size(text: str | None) -> tuple[int, int] | None:
@@ -20,7 +21,9 @@ def _parse_size(text: str | None) -> tuple[int, int] | None:
 
 def run(
     model: options.Model,
-    output: Annotated[str, Option("-o", "--output", metavar="FILE", help="the .onnx file to write")],
+    output: Annotated[
+        str, Option("-o", "--output", metavar="FILE", help="the .onnx or .tflite file to write")
+    ],
     image_input: Annotated[
         bool, Option("--image-input", help="add the front end and the reject rule")
     ] = False,
@@ -36,15 +39,23 @@ def run(
     ] = False,
     batch: Annotated[int | None, Option(metavar="N", help="fix the batch size")] = None,
 ) -> None:
-    """Write a model as one ONNX file."""
-    written = lenet.export_onnx(
-        model,
-        output,
-        image_input=image_input,
-        int8=int8,
-        functions=functions,
-        batch=batch,
-        size=_parse_size(size),
-        **options.reject_rule(max_error, margin, no_reject),
-    )
+    """Write a model as one ONNX or LiteRT file."""
+    if not output.lower().endswith(".tflite"):
+        written = lenet.export_onnx(
+            model,
+            output,
+            image_input=image_input,
+            int8=int8,
+            functions=functions,
+            batch=batch,
+            size=_parse_size(size),
+            **options.reject_rule(max_error, margin, no_reject),
+        )
+    elif image_input or no_reject or int8 or functions or (size, max_error, margin, batch) != (None,) * 4:
+        raise lenet.UsageError(
+            "a .tflite file holds the network alone and takes no other flag; digits-tiny is always int8"
+        )
+    else:
+        mute_native_libraries()
+        written = lenet.export_litert(model, output)
     print(for_terminal(str(written)))

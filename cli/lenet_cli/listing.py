@@ -25,7 +25,7 @@ def run(
             model.name,
             f"{model.parameters:,}",
             f"{model.connections:,}",
-            model.dataset if model.path else f"{model.dataset} (no weights)",
+            model.dataset,
             *("-" if error is None else percent(error) for error in (model.test_error, model.paper_error)),
             ", ".join(alias for alias, name in ALIASES.items() if name == model.name),
         )

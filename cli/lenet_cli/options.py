@@ -5,15 +5,18 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from lenet import UsageError
-from lenet.models.names import ALIASES, shipped_networks
+from lenet.models.names import ALIASES, shipped_models
 
 MODEL_HELP = "a model's name (see `lenet list`), its folder, an exported .onnx file or hf://owner/repo"
-DATA_HELP = "a folder with a subfolder per label, a table of paths and labels, mnist, usps or emnist-letters"
+DATA_HELP = (
+    "a folder with a subfolder per label, a table of paths and labels, "
+    "or one of mnist, usps, emnist-letters, fashion-mnist, cifar10 and norb"
+)
 EXIT_STATUSES = "Exit status: 0 all accepted, 1 unreadable input, 2 wrong usage, 3 a rejection."
 
 
 def model_names(incomplete: str) -> list[str]:
-    return [name for name in sorted({*ALIASES, *shipped_networks()}) if name.startswith(incomplete)]
+    return [name for name in sorted({*ALIASES, *shipped_models()}) if name.startswith(incomplete)]
 
 
 # Paths are strings throughout, because a Path would drop the "./" or the closing "/" that the user typed.

@@ -1,5 +1,6 @@
 """`lenet train`."""
 
+import re
 from typing import Annotated
 
 from typer import Argument, Option
@@ -12,12 +13,18 @@ from lenet_cli.options import DATA_HELP, model_names
 EPILOG = "After an interruption, the same command resumes. It needs the extra `train`."
 
 
+def _parse_argument(text: str) -> tuple[str, int]:
+    if not (parts := re.fullmatch(r"(\w+)=([0-9]{1,9})", text)):
+        raise lenet.UsageError(f"--set takes a name and a whole number, such as c1=12, not '{text}'")
+    return parts[1], int(parts[2])
+
+
 def run(
     recipe: Annotated[
         str,
         Argument(
             metavar="RECIPE",
-            help="a model's name (see `lenet list`), or finetune",
+            help="a model's name (see `lenet list`), finetune, or an architecture with --data",
             autocompletion=model_names,
         ),
     ],
@@ -25,7 +32,7 @@ def run(
         str | None, Option("--from", metavar="MODEL", help="the model to fine-tune; by default digits")
     ] = None,
     data: Annotated[
-        str | None, Option("--data", metavar="DATA", help=f"the images to fine-tune on: {DATA_HELP}")
+        str | None, Option("--data", metavar="DATA", help=f"the images to learn from: {DATA_HELP}")
     ] = None,
     unlabelled: Annotated[
         str | None,
@@ -44,7 +51,15 @@ def run(
     seed: Annotated[int | None, Option(metavar="N", help="replace the recipe's seed")] = None,
     threads: Annotated[int | None, Option(metavar="N", help="train on N threads; by default one")] = None,
     device: Annotated[
-        str | None, Option(metavar="NAME", help="train a reader on this PyTorch device, such as cuda")
+        str | None, Option(metavar="NAME", help="train on this PyTorch device, such as cuda")
+    ] = None,
+    learning_rate: Annotated[
+        float | None, Option("--lr", metavar="RATE", help="replace the recipe's peak learning rate")
+    ] = None,
+    batch_size: Annotated[int | None, Option(metavar="N", help="replace the recipe's batch size")] = None,
+    arguments: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=N", help="set an argument of the architecture, such as c1=12"),
     ] = None,
 ) -> None:
     """Train a model from scratch or fine-tune one, and write its folder."""
@@ -61,5 +76,8 @@ def run(
         ignore_marks=ignore_marks,
         threads=threads,
         device=device,
+        learning_rate=learning_rate,
+        batch_size=batch_size,
+        arguments=dict(map(_parse_argument, arguments or ())),
     )
     print(for_terminal(str(folder)))

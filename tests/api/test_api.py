@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from helpers import (
+    DIGIT_MODELS,
     MNIST_DIGITS,
     MNIST_LABELS,
     ROOT,
@@ -51,7 +52,7 @@ def test_classify_takes_paths_bytes_images_and_arrays(kind):
 def test_the_public_names_stay():
     released = """Classifier DataError ImageError LenetError MissingExtraError ModelError ModelRecord
         ModelSummary Result UsageError classify export_onnx list_models load_torch model_info nn train
-        Cell Field Reader Reading read read_form read_table"""
+        Cell Field Reader Reading read read_form read_table export_litert load_ink save_model"""
     assert set(released.split()) <= {
         getattr(lenet, name).__name__.removeprefix("lenet.") for name in lenet.__all__
     }
@@ -60,7 +61,8 @@ def test_the_public_names_stay():
 @pytest.mark.parametrize(
     ("alias", "name"),
     [
-        ("digits", "lenet5-wide.photos"),
+        ("digits", "lenet-deep.photos"),
+        ("digits-tiny", "lenet-tiny.camera"),
         ("lenet5-wide", "lenet5-wide.photos"),
         ("lenet5", "lenet5.mnist-tuned"),
     ],
@@ -69,7 +71,8 @@ def test_aliases(alias, name):
     assert lenet.Classifier(alias).name == name
 
 
-def test_every_model_reads_both_polarities(model_name):
+@pytest.mark.parametrize("model_name", DIGIT_MODELS)
+def test_every_model_of_digits_reads_both_polarities(model_name):
     results = lenet.Classifier(model_name, only="0-9").classify_many([*MNIST_DIGITS, *(255 - MNIST_DIGITS)])
     answers = [result.best for result in results]
     right = sum(answer == label for answer, label in zip(answers, MNIST_LABELS, strict=False))

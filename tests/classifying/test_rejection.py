@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from helpers import DIGIT_MODELS
 
 import lenet
 from lenet.classifying.judging import judge
@@ -58,6 +59,7 @@ def test_a_chosen_margin_keeps_its_limit_on_fresh_images():
     assert 0.005 < wrong[verdicts.reject == 0].mean() <= 0.02 < wrong.mean()
 
 
+@pytest.mark.parametrize("model_name", DIGIT_MODELS)
 def test_the_limit_that_the_message_names_is_accepted(model_name):
     with pytest.raises(lenet.UsageError) as refusal:
         lenet.Classifier(model_name, max_error=1e-6)

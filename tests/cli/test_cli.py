@@ -38,7 +38,7 @@ def test_json_has_the_published_keys():
     assert list(scores) == [*"0123456789", "rubbish"]
     assert item == {
         "source": str(SAMPLE),
-        "model": "lenet5-wide.photos",
+        "model": "lenet-deep.photos",
         "label": SAMPLE_LABEL,
         "best": SAMPLE_LABEL,
         "confidence": pytest.approx(1, abs=0.05),

@@ -61,7 +61,9 @@ def test_wrong_usage_is_refused_before_any_input(arguments, message):
     assert message in done.stderr
 
 
-@pytest.mark.parametrize(("text", "points"), [("2024", True), ("K", False), ("7", False)])
+@pytest.mark.parametrize(
+    ("text", "points"), [("2024", True), ("17", True), ("-5", True), ("K", False), ("7", False)]
+)
 def test_classify_points_to_read_for_several_digits(text, points):
     done = run_lenet("classify", "-", "--json", stdin=encoded(typed(text)))
     assert ("lenet read" in done.stderr) == points

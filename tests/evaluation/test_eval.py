@@ -6,6 +6,7 @@ from helpers import blank, handwritten, json_lines, labelled_folder, run_lenet, 
 
 import lenet
 from lenet.evaluation.bounds import interval
+from lenet.text import percent
 
 HOSTILE = "<img src=x onerror=alert(1)>\x1b[31m&amp;.png"
 
@@ -89,5 +90,16 @@ def test_the_report_in_a_browser(scans, tmp_path, page):
         assert page.get_by_role("img", name=name).locator("circle").first.is_visible()
     assert HOSTILE.replace("\x1b", r"\x1b") in page.locator("figcaption").inner_text()
     assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [112, 28]
-    page.set_viewport_size({"width": 380, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 380
+    in_use = page.locator("#flags .in-use td").all_inner_texts()
+    evaluation = lenet.evaluate("digits", scans)
+    assert in_use[:3] == [
+        "none: the default (in\xa0use)",
+        percent(evaluation.accepted / evaluation.images),
+        str(evaluation.wrong_accepted),
+    ]
+    page.set_viewport_size({"width": 320, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    colours = "getComputedStyle(document.body).color"
+    light = page.evaluate(colours)
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(colours) != light

@@ -1,16 +1,16 @@
 """Each destination's example, on a few models. benchmarks/runtimes.py does them all."""
 
 import json
-import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
 import runtimes
-from helpers import ROOT, json_lines, labelled_folder, run_lenet
+from helpers import ROOT, SAMPLE, blank, example, json_lines, labelled_folder, needs, run_lenet, saved, typed
 
+import lenet
 from lenet.inference.runtime import NetworkSession
 from lenet.models.names import shipped_models
 
@@ -19,25 +19,20 @@ FILES = [
     (name, "model.onnx")
     for name in (
         "lenet5.mnist-tuned",
-        "lenet5-wide.photos",
+        "lenet-tiny.camera",
         "net3.usps320",
         "net4.usps320",
         "tree3.mnist",
         "lenet5-sdnn.strings",
     )
 ]
-FURTHER_FILES = [("lenet5.mnist-tuned", "--int8"), ("lenet5-wide.photos", "--image-input")]
-
-
-def needs(*names):
-    for name in names:
-        if not shutil.which(name) and not find_spec(name.replace("-", "_")):
-            pytest.skip(f"needs {name}; see docs/development.md")
-
-
-def example(path, *arguments):
-    command = [sys.executable, ROOT / "examples" / path, *arguments]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, timeout=400).stdout
+FILES += [("lenet-deep.photos", "--image-input --size")]
+FURTHER_FILES = [
+    ("lenet5.mnist-tuned", "--int8"),
+    ("lenet5.mnist-tuned", "--image-input"),
+    ("lenet-deep.photos", "--image-input"),
+    ("lenet5-context.numbers", "--image-input"),
+]
 
 
 def test_the_references_are_those_of_the_shipped_weights(any_name):
@@ -75,13 +70,38 @@ def test_the_comparison_notices_another_models_scores(tmp_path):
     assert runtimes.outcome("onnxruntime", "lenet5.mnist-tuned", "model.onnx", file) == "wrong scores"
 
 
-def test_a_cortex_m4_gives_onnxruntimes_labels(data_set, tmp_path):
+def test_a_cortex_m4_gives_the_runtimes_answers(data_set, tmp_path):
     data_set("mnist")
-    needs("emx-onnx-cgen", "arm-none-eabi-gcc", "qemu-system-arm")
-    result = json.loads(example("microcontroller/cortex_m4.py", tmp_path))
-    assert result["same_as_onnxruntime"] == result["digits"] == 100
-    assert result["flash_bytes"] <= 256 * 1024
-    assert result["ram_bytes"] < 60 * 1024  # A stack that had overflowed would read as all 64 KB.
+    needs("emx-onnx-cgen", "tflite_micro", "arm-none-eabi-gcc", "qemu-system-arm")
+    results = json.loads(example("microcontroller/cortex_m4.py", tmp_path))
+    for result in results.values():
+        assert result["same_as_its_runtime"] == result["images"] == 100
+        assert result["flash_bytes"] <= 256 * 1024
+        assert result["ram_bytes"] < 60 * 1024  # A stack that had overflowed would read as all 64 KB.
+    assert 80 <= results["digits-tiny"]["accepted"] <= 90  # Ten of the frames are empty.
+
+
+def test_the_cpp_example_gives_the_commands_verdicts(tmp_path):
+    needs("g++")
+    runtime = Path(sys.prefix, "onnxruntime-cpp")
+    if not (runtime.exists() and Path("/usr/include/stb").exists()):
+        pytest.skip("needs onnxruntime's C++ package and stb_image; see docs/development.md")
+    source, program = ROOT / "examples" / "cpp" / "classify.cpp", tmp_path / "classify"
+    flags = f"-std=c++17 -Wall -Werror -isystem {runtime}/include/onnxruntime/core/session -L{runtime}/lib"
+    subprocess.run(
+        ["g++", source, *flags.split(), f"-Wl,-rpath,{runtime}/lib", "-lonnxruntime", "-o", program],
+        check=True,
+    )
+    model = lenet.export_onnx("digits", tmp_path / "digits.onnx", image_input=True)
+
+    def verdict(image):
+        done = subprocess.run([program, model, image], capture_output=True, text=True)
+        return done.returncode, (done.stdout + done.stderr).removeprefix(f"{image}: ").strip()
+
+    assert verdict(SAMPLE) == (0, f"7 (confidence {lenet.classify(SAMPLE).confidence:.3f})")
+    assert verdict(saved(blank(), tmp_path / "a.png")) == (3, "rejected: blank")
+    assert verdict(saved(typed("17"), tmp_path / "b.png")) == (3, "rejected: not-a-character")
+    assert verdict(source) == (1, "unknown image type")
 
 
 def test_ray_gives_the_commands_answers_and_a_row_for_a_bad_file(tmp_path, monkeypatch):

@@ -14,6 +14,11 @@ from lenet.models.catalogue import shipped_of
 from lenet.models.opening import open_model
 from lenet.nets.codes import PRINTABLE
 
+LABELS = {
+    "ascii": PRINTABLE,
+    "cifar10": ("airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"),
+    "norb": ("animal", "human", "plane", "truck", "car"),
+}
 CODES = {None: 0, "blank": 1, "not-a-character": 2, "ambiguous": 3}
 
 
@@ -103,9 +108,9 @@ def test_the_plain_export_is_the_shipped_graph_and_stands_alone(model_name, tmp_
     path = lenet.export_onnx(model_name, tmp_path / "new" / "plain.onnx")
     assert onnx.load(path).graph == onnx.load_from_string(open_model(model_name).network).graph
     metadata = {entry.key: json.loads(entry.value) for entry in onnx.load(path).metadata_props}
-    assert metadata["labels"] == list(PRINTABLE if model_name == "lenet5.ascii" else "0123456789")
-    assert "0 for paper" in metadata["input"]
-    assert metadata["frontend_version"] == 1
+    assert metadata["labels"] == list(LABELS.get(tag := model_name.partition(".")[2], "0123456789"))
+    assert ("0 for black" if tag in ("camera", "cifar10", "norb") else "0 for paper") in metadata["input"]
+    assert metadata["frontend_version"] == (2 if model_name == "lenet-deep.photos" else 1)
     assert metadata["calibration"]["temperature"] == lenet.model_info(model_name).calibration.temperature
 
 
@@ -129,7 +134,7 @@ def test_a_failed_write_leaves_nothing_behind(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["folder"]
 
 
-@pytest.mark.parametrize("name", ["d.tflite", "d.PT", "d.mlmodel", "newdir/"])
+@pytest.mark.parametrize("name", ["d.lite", "d.PT", "d.mlmodel", "newdir/"])
 def test_export_refuses_a_name_that_promises_something_else(name, tmp_path):
     done = run_lenet("export", "digits", "-o", name, cwd=tmp_path)
     assert (done.returncode, done.stderr.count("\n"), list(tmp_path.iterdir())) == (2, 1, [])

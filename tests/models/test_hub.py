@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 from fake_hub import TOKEN, FakeHub
-from helpers import SAMPLE, SAMPLE_LABEL, json_lines, with_network
+from helpers import ROOT, SAMPLE, SAMPLE_LABEL, json_lines, with_network
 from huggingface_hub import ModelCard
 
 import lenet
@@ -28,11 +29,11 @@ def hub():
 
 @pytest.fixture
 def run(hub, tmp_path):
-    def run_against_hub(*arguments, **variables):
+    def run_against_hub(*arguments, program=IMPATIENT, **variables):
         environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
         environment |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path / "home"), "HF_TOKEN": TOKEN}
         environment |= {"HF_HUB_DISABLE_XET": "1", "NO_PROXY": "127.0.0.1", **variables}
-        command = [sys.executable, "-c", IMPATIENT, *map(str, arguments)]
+        command = [sys.executable, "-c", program, *map(str, arguments)]
         done = subprocess.run(
             command, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=120
         )
@@ -223,3 +224,13 @@ def test_the_users_timeout_applies(hub, run, model_copy):
     hub.commit("me/digits", files_of(model_copy))
     hub.faults = {"HEAD": "stall"}
     assert_fails(run("pull", REMOTE, HF_HUB_DOWNLOAD_TIMEOUT="1"), "timed out")
+
+
+def test_the_tutorial_goes_from_pytorch_to_the_hub(run, hub, data_set, tmp_path):
+    data_set("mnist")
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(), re.DOTALL)
+    done = run(program="\n".join(blocks))
+    assert done.returncode == 0, done.stderr
+    assert float(done.stdout) < 0.06
+    assert json_lines(run("classify", SAMPLE, "-m", "hf://you/my-lenet", "--json"))[0]["best"] == SAMPLE_LABEL
+    assert lenet.evaluate(tmp_path / "my-lenet", "mnist").error == pytest.approx(float(done.stdout))

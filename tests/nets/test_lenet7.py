@@ -1,44 +1,34 @@
-"""NORB's images are not to be had, so the recipe runs on files that these tests write in its format."""
-
 import gzip
 import hashlib
 import struct
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
-from helpers import SAMPLE, json_lines, run_lenet
+from helpers import SAMPLE, run_lenet
 
 import lenet
+from lenet.classifying.sessions import FrontEndSession
 from lenet.data import norb
-from lenet.inference.runtime import NetworkSession
-from lenet.models.names import shipped_networks
-from lenet.training.recipes.norb import NorbRecipe, untrained_record
+from lenet.images.decoding import decode
+from lenet.models.opening import open_model
+
+OLD_FOLDER = Path(__file__).parents[1] / "fixtures" / "lenet7-without-weights"
 
 
 def test_counts():
-    record = untrained_record()
+    record = lenet.model_info("lenet7")
     assert [(row.parameters, row.connections) for row in record.layers] == [
         (308, 2_606_912), (16, 71_944), (3480, 1_127_520), (48, 8640), (86_500, 86_500), (505, 505),
     ]  # fmt: skip
     assert record.parameters == 90_857
 
 
-def test_it_ships_as_a_config_alone():
-    (config,) = shipped_networks()["lenet7"].iterdir()
-    assert config.read_text() == untrained_record().to_json()
-
-
-def test_the_commands_say_that_it_has_no_weights(tmp_path):
-    assert [item["name"] for item in json_lines(run_lenet("list", "--json")) if item["path"] is None] == [
-        "lenet7"
-    ]
-    assert "no weights" in run_lenet("list").stdout
-    assert "90,857" in run_lenet("info", "lenet7").stdout
+def test_the_first_releases_folder_opens_and_says_that_it_has_no_weights(tmp_path):
+    assert "90,857" in run_lenet("info", OLD_FOLDER).stdout
     for arguments in (
-        ["classify", SAMPLE, "-m", "lenet7"],
-        ["export", "lenet7", "-o", tmp_path / "out.onnx"],
+        ["classify", SAMPLE, "-m", OLD_FOLDER],
+        ["export", OLD_FOLDER, "-o", tmp_path / "out.onnx"],
     ):
         done = run_lenet(*arguments)
         assert done.returncode == 2
@@ -56,31 +46,33 @@ def matrix_file(values, magic):
 
 
 @pytest.fixture
-def stand_in(tmp_path, monkeypatch):
-    """Each class is a bright band at its own height, in noise."""
-    generator, classes = np.random.default_rng(0), np.arange(200, dtype="<i4") % 5
+def originals(tmp_path, monkeypatch):
+    """Noise in the format of NORB's own files, which are not to be had."""
+    pairs = np.random.default_rng(0).integers(0, 256, (10, 2, 96, 96), np.uint8)
+    classes, toys = np.arange(10, dtype="<i4") % 5, np.arange(40, dtype="<i4").reshape(10, 4) % 10
     (tmp_path / "smallnorb").mkdir()
-    for split, stem in norb.STEMS.items():
-        pairs = generator.integers(80, 140, (200, 2, 96, 96), np.uint8)
-        for pair, number in zip(pairs, classes, strict=True):
-            pair[:, 10 + 15 * number : 25 + 15 * number] += 110
-        for kind, content in (
-            ("dat", matrix_file(pairs, 0x1E3D4C55)),
-            ("cat", matrix_file(classes, 0x1E3D4C54)),
-        ):
-            (tmp_path / "smallnorb" / f"{stem}-{kind}.mat.gz").write_bytes(gzip.compress(content, 1))
-            monkeypatch.setitem(norb.MD5, (split, kind), hashlib.md5(content).hexdigest())
+    for kind, content in (
+        ("dat", matrix_file(pairs, 0x1E3D4C55)),
+        ("cat", matrix_file(classes, 0x1E3D4C54)),
+        ("info", matrix_file(toys, 0x1E3D4C54)),
+    ):
+        (tmp_path / "smallnorb" / f"{norb.STEMS['train']}-{kind}.mat.gz").write_bytes(
+            gzip.compress(content, 1)
+        )
+        monkeypatch.setitem(norb.MD5, ("train", kind), hashlib.md5(content).hexdigest())
+    (tmp_path / "smallnorb" / "train-jpeg.tar.gz").touch()
     monkeypatch.setenv("LENET_DATA", str(tmp_path))
+    return pairs, classes, toys[:, 0]
 
 
-def test_the_recipe_learns_and_its_export_agrees_with_pytorch(stand_in, tmp_path, monkeypatch):
-    # The real rates fall too soon for 200 patterns a pass.
-    monkeypatch.setattr(NorbRecipe, "schedule", replace(NorbRecipe.schedule, rates=(5e-3,), dampings=(0.5,)))
-    folder = lenet.train("lenet7", tmp_path / "model", epochs=6)
-    assert lenet.model_info(folder).test_error < 0.1
-    session = NetworkSession(lenet.export_onnx(folder, tmp_path / "out.onnx").read_bytes())
-    for pairs in (norb.load_norb("test")[0][:1], np.random.default_rng(0).random((3, 2, 96, 96), np.float32)):
-        expected = lenet.load_torch(folder)(torch.from_numpy(pairs)).detach().numpy()
-        np.testing.assert_allclose(session(pairs), expected, atol=1e-4 * np.abs(expected).max())
-    with pytest.raises(lenet.UsageError, match="does not read characters"):
-        lenet.Classifier(folder)
+def test_the_originals_come_before_the_copy(originals):
+    pictures, toys = norb.load_norb("train")
+    assert not pictures.is_copy
+    for loaded, written in zip((pictures.pixels, pictures.labels, toys), originals, strict=True):
+        np.testing.assert_array_equal(loaded, written)
+
+
+def test_an_image_is_the_two_views_side_by_side(originals):
+    pair = originals[0][0]
+    levels, _ = FrontEndSession(open_model("lenet7").frontend)(decode(np.hstack(pair)))
+    np.testing.assert_allclose(levels, pair / 255, atol=1e-4)

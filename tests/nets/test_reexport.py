@@ -13,14 +13,14 @@ import lenet
 from lenet.classifying.sessions import FrontEndSession
 from lenet.images.decoding import decode
 from lenet.inference.runtime import NetworkSession, open_session
-from lenet.models.names import shipped_networks
+from lenet.models.catalogue import shipped_of
+from lenet.models.names import shipped_models
 from lenet.models.opening import open_as
 from lenet.models.record import ImageRecord
 from lenet.nets.architectures import architectures
 from lenet.nets.counts import layer_table
-from lenet.nets.frontend import FrontEnd
 from lenet.nets.to_onnx import network_to_onnx
-from lenet.nets.weights import load_line_finder, load_locator
+from lenet.nets.weights import load_frontend, load_line_finder
 from lenet.training.recipes import recipes
 
 TOLERANCE = 1e-4
@@ -86,9 +86,11 @@ def test_the_graph_keeps_the_onnx_contract(any_name):
             ("ink", "N"),
             ("scores", "N"),
         ]
-        assert len(content) <= {"lenet5-sdnn.strings": 2e6, "lenet5-context.numbers": 3.8e6}.get(
-            any_name, 1e6
-        )
+        assert len(content) <= {
+            "lenet5-sdnn.strings": 2e6,
+            "lenet5-context.numbers": 3.8e6,
+            "lenet5-wide.cifar10": 1.2e6,
+        }.get(any_name, 1e6)
 
 
 def test_no_graph_holds_a_source_path(any_name):
@@ -98,9 +100,16 @@ def test_no_graph_holds_a_source_path(any_name):
         assert b"pkg.torch" not in content
 
 
+@pytest.mark.parametrize(
+    "model_name",
+    [name for name in shipped_of(lenet.ModelRecord) if shipped(name).record.framing.content == "ink"],
+)
 def test_the_shipped_front_end_is_the_pytorch_one(model_name):
     model = shipped(model_name)
-    frontend, session = FrontEnd(load_locator(), model.record.framing), FrontEndSession(model.frontend)
+    frontend, session = (
+        load_frontend(model.record.framing, model.record.frontend_version),
+        FrontEndSession(model.frontend),
+    )
     for image in (SAMPLE, handwritten(3), MNIST_DIGITS[8]):
         pixels = decode(image)
         with torch.no_grad():
@@ -124,14 +133,16 @@ def test_the_shipped_line_finder_is_the_pytorch_one(reader_name, size):
 def test_the_record_describes_its_network_and_its_recipe(any_name):
     record, recipe = lenet.model_info(any_name), recipes()[any_name]
     assert record.layers == layer_table(lenet.load_torch(any_name), record.input_shape)
-    assert record.training.settings == json.loads(json.dumps(vars(recipe.schedule)))
+    defaults = {"device": "cpu", "threads": 1}  # Older folders do not record these.
+    assert defaults | record.training.settings == defaults | json.loads(json.dumps(vars(recipe.schedule)))
     assert (record.arguments, record.notes) == (recipe.arguments, recipe.notes)
     assert getattr(record, "framing", None) == getattr(recipe, "framing", None)
 
 
 def test_every_architecture_and_model_recipe_is_shipped():
-    assert set(shipped_networks()) == set(recipes()) - {
+    assert set(shipped_models()) == set(recipes()) - {
         "locator",
+        "spotter",
         "line-finder",
         "line-finder-2",
         "field-locator",

@@ -229,5 +229,5 @@ def test_each_kind_of_model_points_to_its_own_command(tmp_path):
         lenet.Reader("digits")
     with pytest.raises(lenet.UsageError, match="lenet read"):
         lenet.Classifier("numbers")
-    with pytest.raises(lenet.UsageError, match="lenet read"):
-        lenet.export_onnx("numbers", tmp_path / "one.onnx", image_input=True)
+    with pytest.raises(lenet.UsageError, match="take `numbers`"):
+        lenet.export_onnx("lenet5-segmenter", tmp_path / "one.onnx", image_input=True)

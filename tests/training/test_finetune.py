@@ -56,10 +56,10 @@ def test_some_of_the_same_labels_keep_all_of_them_also_in_place(model_copy, tmp_
 
 def test_every_model_takes_new_labels_and_keeps_the_old_ones_scores(model_name):
     record, trained = lenet.model_info(model_name), lenet.load_torch(model_name)
-    network, _ = relabel(trained, record, ("7", "x", "3"))
+    kept = [4, 1]
+    network, _ = relabel(trained, record, (record.labels[4], "new", record.labels[1]))
     ink = torch.rand(2, *record.input_shape)
     assert network.eval()(ink).shape == (2, 3)
-    kept = [record.labels.index(label) for label in "73"]
     torch.testing.assert_close(network(ink)[:, [0, 2]], trained(ink)[:, kept], atol=1e-4, rtol=1e-4)
 
 
@@ -77,9 +77,9 @@ def test_too_little_data_is_refused_before_training(labels, sizes, cause, tmp_pa
     assert [path.name for path in tmp_path.iterdir()] == ["scans"]
 
 
-def test_data_goes_only_with_finetune(tmp_path):
+def test_a_models_recipe_takes_no_data(tmp_path):
     with pytest.raises(lenet.UsageError, match="use the recipe finetune"):
-        lenet.train("lenet5", tmp_path, data="usps")
+        lenet.train("lenet5.mnist", tmp_path, data="usps")
     with pytest.raises(lenet.UsageError, match="needs labelled images"):
         lenet.train("finetune", tmp_path)
 

@@ -14,7 +14,7 @@ from lenet.data.fonts import find_fonts
 from lenet.data.mnist import load_mnist
 from lenet.nets.lenet5_wide import LeNet5Wide
 from lenet.training import loop
-from lenet.training.recipes import locator, mnist_tuned
+from lenet.training.recipes import locator, mnist_tuned, spotter
 from lenet.training.synthetic import framed, glyphs
 
 INK = torch.from_numpy(MNIST_DIGITS[:, None] / np.float32(255))
@@ -90,7 +90,7 @@ def test_the_command_survives_ctrl_c_and_writes_a_working_model(data_set, tmp_pa
 
 @pytest.fixture(scope="module")
 def sources(data_set):
-    for name in ("mnist", "emnist", "swiss-numbers.tar.gz", "bhmsds.tar.gz"):
+    for name in ("mnist", "emnist", "swiss-numbers.tar.gz", "bhmsds.tar.gz", "pendigits.tar.gz"):
         data_set(name)
     try:
         find_fonts()
@@ -113,12 +113,15 @@ def test_whole_writers_and_font_families_are_held_out(sources):
     assert not files[0] & files[1]
 
 
-def test_the_locator_recipe_follows_from_its_seed(loaded_once, tmp_path, monkeypatch):
+@pytest.mark.parametrize("recipe", ["locator", "spotter"])
+def test_a_front_ends_recipe_follows_from_its_seed(recipe, loaded_once, tmp_path, monkeypatch):
     monkeypatch.setattr(locator, "SCENES", 96)
+    monkeypatch.setattr(spotter, "SHARDS", 2)
+    monkeypatch.setattr(spotter, "SCENES_PER_SHARD", 40)
     folders = [
-        lenet.train("locator", tmp_path / str(run), epochs=1, seed=seed) for run, seed in enumerate((1, 1, 2))
+        lenet.train(recipe, tmp_path / str(run), epochs=1, seed=seed) for run, seed in enumerate((1, 1, 2))
     ]
-    first, again, other = ((folder / "locator.safetensors").read_bytes() for folder in folders)
+    first, again, other = ((folder / f"{recipe}.safetensors").read_bytes() for folder in folders)
     assert first == again != other
 
 
@@ -128,3 +131,13 @@ def test_the_photo_recipe_learns_on_a_short_run(loaded_once, tmp_path, monkeypat
     folder = lenet.train("digits", tmp_path / "model", epochs=3)
     assert lenet.model_info(folder).test_error < 0.15
     assert lenet.classify(handwritten(3), folder).best == "3"
+
+
+def test_the_tiny_recipe_learns_from_its_teacher(loaded_once, tmp_path, monkeypatch):
+    monkeypatch.setattr(framed, "SHARDS", 2)
+    monkeypatch.setattr(framed, "SCENES_PER_SHARD", 60)
+    monkeypatch.setattr(framed, "plain_scans", lambda sources: sources.swiss[::16])
+    held_out = [(scan.grey, scan.digit) for scan in glyphs.load_sources(held_out=True).swiss[::5]]
+    monkeypatch.setattr(framed, "held_out_images", lambda smallest_share: held_out)
+    folder = lenet.train("digits-tiny", tmp_path / "model", epochs=4, batch_size=32)
+    assert lenet.model_info(folder).test_error < 0.3

@@ -1,9 +1,13 @@
 from . import nn as nn
 from .api.evaluating import evaluate as evaluate
+from .api.exporting import export_litert as export_litert
+from .api.exporting import export_onnx as export_onnx
 from .api.reading import read as read
 from .api.reading import read_form as read_form
 from .api.reading import read_table as read_table
+from .api.with_torch import load_ink as load_ink
 from .api.with_torch import load_torch as load_torch
+from .api.with_torch import save_model as save_model
 from .api.with_torch import train as train
 from .classifying.classifier import Classifier as Classifier
 from .classifying.classifier import classify as classify
@@ -20,7 +24,6 @@ from .errors import UsageError as UsageError
 from .evaluation.metrics import Evaluation as Evaluation
 from .evaluation.recalibration import Calibrated as Calibrated
 from .evaluation.recalibration import calibrate as calibrate
-from .export.exported import export_onnx as export_onnx
 from .models.catalogue import ModelSummary as ModelSummary
 from .models.catalogue import list_models as list_models
 from .models.catalogue import model_info as model_info

@@ -12,6 +12,7 @@ from lenet.models.model import ModelName
 from lenet.models.opening import open_as
 from lenet.models.record import ImageRecord
 from lenet.web.report import page
+from lenet.web.report.rules import flag_of
 
 
 def evaluate(
@@ -44,5 +45,5 @@ def evaluate(
     )
     evaluation = summarise(trial, record, chosen)
     if report is not None:
-        page.write(Path(report), evaluation, trial, record.calibration.temperature)
+        page.write(Path(report), evaluation, trial, record.calibration, flag_of(max_error, margin, reject))
     return evaluation

@@ -1,15 +1,16 @@
-"""The two public calls that need the extra `train`. They import it only when called."""
+"""The public calls that need the extra `train`. They import it only when called."""
 
 import os
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from lenet.errors import extra_needed_for
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_MODEL
 
 if TYPE_CHECKING:
-    from torch import nn
+    from torch import Tensor, nn
 
 
 def load_torch(model: ModelName = DEFAULT_MODEL) -> "nn.Module":
@@ -33,16 +34,56 @@ def train(
     ignore_marks: bool = False,
     threads: int | None = None,
     device: str | None = None,
+    learning_rate: float | None = None,
+    batch_size: int | None = None,
+    arguments: Mapping[str, int] | None = None,
 ) -> Path:
     """Run a recipe and return the folder that it wrote, by default `runs/<recipe>`.
 
     The recipe `finetune` adapts the model `base` to `data`, and a reader also to `unlabelled` crops.
+    An architecture's name with `data` trains it from scratch. `arguments` are the architecture's.
     The same call resumes an interrupted run.
     """
     with extra_needed_for("training", "train"):
         from lenet.evaluation.trials import GrammarOptions
         from lenet.training.run import Adaptation, run_recipe
+        from lenet.training.settings import Changes
     adaptation = Adaptation(base, data, unlabelled, GrammarOptions(grammar, pattern, ignore_marks))
-    return run_recipe(
-        recipe, None if output is None else Path(output), epochs, seed, threads, device, adaptation
+    changes, folder = (
+        Changes(epochs, learning_rate, batch_size, device),
+        None if output is None else Path(output),
+    )
+    return run_recipe(recipe, folder, seed, threads, changes, arguments or {}, adaptation)
+
+
+def load_ink(
+    data: str | os.PathLike[str], *, like: ModelName = "lenet5", split: Literal["train", "test"] = "train"
+) -> tuple["Tensor", "Tensor", tuple[str, ...]]:
+    """Labelled images as the model `like` frames them, each one's class, and the labels of the classes.
+
+    `split` applies to a public set. Images that look blank are left out.
+    """
+    with extra_needed_for("loading images as tensors", "train"):
+        from lenet.training.own_models import framed_tensors
+    return framed_tensors(data, like, split)
+
+
+def save_model(
+    module: "nn.Module",
+    output: str | os.PathLike[str],
+    data: str | os.PathLike[str],
+    *,
+    like: ModelName = "lenet5",
+    labels: Iterable[str] | None = None,
+    name: str | None = None,
+) -> Path:
+    """Write a trained module as a model folder, with the front end of `like`, calibrated on `data`.
+
+    The module must not have seen `data`; of a public set, the test part is taken. `labels` names its scores,
+    and is by default the labels of `data` in order.
+    """
+    with extra_needed_for("saving a PyTorch module", "train"):
+        from lenet.training.own_models import save_module
+    return save_module(
+        module, Path(output), data, like, None if labels is None else tuple(map(str, labels)), name
     )

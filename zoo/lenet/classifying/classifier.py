@@ -93,7 +93,7 @@ class Classifier:
             except ImageError as error:
                 return [failed := Result(image.name, self.name, error=str(error))], [heading(failed)]
             (result,) = self._answer([framed := _Framed(image.name, *self._frontend(pixels))])
-            return [result], [heading(result), draw_result(result, pixels, framed.ink[0])]
+            return [result], [heading(result), draw_result(result, pixels, framed.ink)]
 
         return show(take_each(images, decode), Path(output), draw)
 

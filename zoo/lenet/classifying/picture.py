@@ -21,13 +21,19 @@ def _draw_scores(row: Image.Image, left: int, scores: dict[str, float], colour: 
         write(row, left + 68 + length, top, f"{scores[label]:.1f}")
 
 
+def as_pixels(ink: NDArray[np.float32]) -> NDArray[np.uint8]:
+    """A network's input [C, S, S] as an image: grey, in colour, or two views side by side."""
+    planes = ink.transpose(1, 2, 0) if len(ink) == 3 else np.hstack(list(ink))
+    return np.asarray((planes * 255).round().astype(np.uint8))
+
+
 def draw_result(result: Result, pixels: NDArray[np.uint8], ink: NDArray[np.float32]) -> Image.Image:
     row, lefts = band(TOP + PANEL + GAP), (GAP, PANEL + 2 * GAP, 2 * PANEL + 3 * GAP)
     for left, title in zip(
         lefts, ("input", "what the network saw", f"scores of {result.model}"), strict=True
     ):
         write(row, left, 0, title)
-    for left, plane in zip(lefts, (pixels, (ink * 255).round().astype(np.uint8)), strict=False):
+    for left, plane in zip(lefts, (pixels, as_pixels(ink)), strict=False):
         image, scale = Image.fromarray(plane), PANEL / max(plane.shape[:2])
         shown = framed(image, image.width * scale, image.height * scale)
         row.paste(shown, (left + (PANEL - shown.width) // 2, TOP + (PANEL - shown.height) // 2))

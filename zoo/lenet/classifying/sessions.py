@@ -11,23 +11,23 @@ from lenet.models.record import ModelRecord
 
 class FrontEndSession:
     def __init__(self, graph: bytes) -> None:
-        # Fully optimising its 400 nodes would take as long as classifying twenty images.
+        # Fully optimising its hundreds of nodes would take as long as classifying twenty images.
         self._session = open_session(graph, quick_start=True)
 
     def __call__(self, pixels: NDArray[np.uint8]) -> tuple[Floats, bool]:
-        """The ink [1, S, S] in RGBA pixels, and whether they are blank."""
+        """The ink [C, S, S] in RGBA pixels, and whether they are blank."""
         ink, blank = self._session.run(["ink", "blank"], {"image": pixels})
         return ink[0].copy(), bool(blank[0])
 
 
 def open_sessions(model: Model[ModelRecord]) -> tuple[FrontEndSession, NetworkSession]:
     """Tries both graphs, so that a damaged one fails here and not amid a user's batch."""
-    damaged, size = f"the model {model.path} is damaged", model.record.framing.size
+    damaged, shape = f"the model {model.path} is damaged", model.record.input_shape
     with trying_graphs(damaged):
         frontend, network = FrontEndSession(model.frontend), NetworkSession(model.network)
         ink, _ = frontend(np.zeros((8, 8, 4), np.uint8))
-        scores = network(np.ones((2, 1, size, size), np.float32))
-    if ink.shape != (1, size, size):
+        scores = network(np.ones((2, *shape), np.float32))
+    if ink.shape != shape:
         raise ModelError(f"{damaged}: its front end does not fit its network")
     if scores.shape != (2, len(model.record.classes)):
         raise ModelError(f"{damaged}: its labels do not fit its network")

@@ -4,10 +4,11 @@ import logging
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Container, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +16,15 @@ from numpy.typing import NDArray
 from lenet.data.emnist import load_emnist_letters
 from lenet.data.folders import images_under, is_hidden, is_image
 from lenet.data.mnist import load_mnist_ink
+from lenet.data.picture_sets import PICTURE_SETS
+from lenet.data.sources import Split
 from lenet.data.tables import read_table
 from lenet.data.usps import load_usps
 from lenet.errors import DataError, UsageError
 from lenet.models import credits
-from lenet.models.record import RUBBISH, Credit
+from lenet.models.record import RUBBISH, Credit, Framing
 
 DataName = str | os.PathLike[str]
-Split = Literal["train", "test"]
 MAX_GROUPS = 3  # Links to folders are followed, and may form a loop.
 log = logging.getLogger("lenet")
 
@@ -44,6 +46,15 @@ class Labelled:
     examples: list[Example]
     credit: Credit | None = None
     ink: NDArray[np.float32] | None = None  # a public set's own framing
+    framing: Framing | None = None  # of a public set of whole pictures
+    order: tuple[str, ...] = ()  # of its classes
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """Rubbish comes last."""
+        return self.order or tuple(
+            sorted({each.label for each in self.examples}, key=lambda label: (label == RUBBISH, label))
+        )
 
 
 def _letters(split: Split) -> tuple[NDArray[np.float32], NDArray[np.str_]]:
@@ -60,15 +71,28 @@ PUBLIC_SETS: dict[
 }
 
 
-def public_set(name: str, split: Split) -> Labelled:
-    title, credit, load = PUBLIC_SETS[name]
-    ink, labels = load(split)
-    images = (ink[:, 0] * 255).round().astype(np.uint8)
-    examples = [
+SET_NAMES = (*PUBLIC_SETS, *PICTURE_SETS)
+
+
+def _examples(name: str, split: Split, images: NDArray[np.uint8], labels: Iterable[object]) -> list[Example]:
+    return [
         Example(f"{name} {split} {number}", str(label), image)
         for number, (image, label) in enumerate(zip(images, labels, strict=True))
     ]
-    return Labelled(f"{title} {'test' if split == 'test' else 'training'} set", examples, credit, ink)
+
+
+def public_set(name: str, split: Split) -> Labelled:
+    part = "test set" if split == "test" else "training set"
+    if kind := PICTURE_SETS.get(name):
+        pictures = kind.load(split)
+        examples = _examples(name, split, pictures.images(), np.array(kind.classes)[pictures.labels])
+        return Labelled(
+            kind.title_of(pictures, part), examples, kind.credit, framing=kind.framing, order=kind.classes
+        )
+    title, credit, load = PUBLIC_SETS[name]
+    ink, labels = load(split)
+    images = (ink[:, 0] * 255).round().astype(np.uint8)
+    return Labelled(f"{title} {part}", _examples(name, split, images, labels), credit, ink)
 
 
 def _tidy(label: str, known: Container[str]) -> str:
@@ -165,11 +189,11 @@ def open_numbers(data: DataName) -> Labelled:
 def _open(name: str, split: Split, known: Container[str]) -> Labelled:
     is_folder = os.path.isdir(name)
     # A user's own folder called `mnist` wins, but not one that merely holds the downloaded files.
-    if name in PUBLIC_SETS and not (is_folder and _entries(name)[0]):
+    if name in SET_NAMES and not (is_folder and _entries(name)[0]):
         return public_set(name, split)
     if not os.path.exists(name):
         raise UsageError(
-            f"there is no folder or table at {name}, and the data sets are {', '.join(PUBLIC_SETS)}"
+            f"there is no folder or table at {name}, and the data sets are {', '.join(SET_NAMES)}"
         )
     if not is_folder and is_image(name):
         raise UsageError(f"{name} is one image; give a folder with a subfolder per label, or a table")

@@ -1,17 +1,14 @@
 """Two public sets of digit pictures, dark on light: the Swiss numbers and bhmsds."""
 
-import tarfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import PurePosixPath
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-from lenet.data.sources import ADVICE, download, find, keep
-from lenet.errors import DataError
+from lenet.data.archives import members, pixels
+from lenet.data.sources import download, find, keep
 
 SWISS_UPSTREAM = (
     "https://github.com/BSI-Business-Systems-Integration-AG/anagnostes/archive/"
@@ -30,19 +27,8 @@ class Scan:
 
 
 def _pictures(name: str, url: str) -> Iterator[tuple[PurePosixPath, NDArray[np.uint8]]]:
-    """The archive's PNG files, in the order of their names. Nothing is unpacked to disk."""
     path = find(name) or keep(name, download(name, url))
-    try:
-        with tarfile.open(path) as archive:
-            files = {
-                member.name: file.read()
-                for member in archive
-                if member.name.endswith(".png") and (file := archive.extractfile(member))
-            }
-        for member_name in sorted(files):
-            yield PurePosixPath(member_name), np.asarray(Image.open(BytesIO(files[member_name])).convert("L"))
-    except (OSError, EOFError, tarfile.TarError) as error:
-        raise DataError(f"{path} is damaged; {ADVICE}") from error
+    return ((name, pixels(file, "L")) for name, file in members(path, ".png").items())
 
 
 def load_swiss_numbers() -> list[Scan]:

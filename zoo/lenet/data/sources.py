@@ -5,13 +5,40 @@ import hashlib
 import os
 import urllib.request
 import zlib
+from dataclasses import dataclass, replace
 from http.client import HTTPException
 from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lenet.errors import DataError
 from lenet.files import cache_folder, write_atomically
 
 ADVICE = "delete or replace that file"
+
+Split = Literal["train", "test"]
+
+
+@dataclass(frozen=True)
+class Pictures:
+    pixels: NDArray[np.uint8]  # [N, channels, H, W]
+    labels: NDArray[np.int64]
+    is_copy: bool = False  # saved as JPEG, so its figures do not compare with the papers'
+
+    def levels(self) -> NDArray[np.float32]:
+        """From 0 to 1, as a network takes them."""
+        return np.divide(self.pixels, 255, dtype=np.float32)
+
+    def images(self) -> NDArray[np.uint8]:
+        """As a user would have them: grey, in colour, or two views side by side."""
+        if self.pixels.shape[1] == 3:
+            return self.pixels.transpose(0, 2, 3, 1).copy()
+        return np.concatenate(list(self.pixels.swapaxes(0, 1)), 2)
+
+    def __getitem__(self, chosen: NDArray[Any] | slice) -> "Pictures":
+        return replace(self, pixels=self.pixels[chosen], labels=self.labels[chosen])
 
 
 def find(name: str) -> Path | None:
@@ -42,16 +69,16 @@ def gunzip(packed: bytes, origin: object, md5: str | None = None) -> bytes:
         content = gzip.decompress(packed)
     except (OSError, EOFError, zlib.error) as error:
         raise DataError(f"{origin} is damaged ({error}); {ADVICE}") from error
-    return check_hash(content, origin, md5) if md5 else content
+    return check_hash(content, origin, md5)
 
 
-def check_hash(content: bytes, origin: object, md5: str) -> bytes:
-    if hashlib.md5(content, usedforsecurity=False).hexdigest() != md5:
+def check_hash(content: bytes, origin: object, md5: str | None) -> bytes:
+    if md5 and hashlib.md5(content, usedforsecurity=False).hexdigest() != md5:
         raise DataError(f"{origin} is damaged (its hash is wrong); {ADVICE}")
     return content
 
 
-def read_gzipped(name: str, url: str, md5: str) -> bytes:
+def read_gzipped(name: str, url: str, md5: str | None) -> bytes:
     if path := find(name):
         return gunzip(path.read_bytes(), path, md5)
     packed = download(name, url)

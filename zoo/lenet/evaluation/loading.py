@@ -103,6 +103,10 @@ class Loader:
             yield Framed(loaded.example, loaded.sha256, *loaded.content)
 
 
+def stacked(framed: list[Framed]) -> Floats:
+    return np.stack([each.ink for each in framed])
+
+
 def truth_of(examples: list[Example], labels: tuple[str, ...]) -> np.typing.NDArray[np.int64]:
     columns = {label: column for column, label in enumerate(labels)}
     return np.array([columns.get(example.label, len(labels)) for example in examples], np.int64)

@@ -40,7 +40,7 @@ class Trial:
     examples: list[Example]
     answers: Sequence[str]  # for each value of a verdict's `best`
     left_out: dict[str, int]
-    seen_in: Callable[[Still], Floats | None]  # the ink that the network got
+    seen_in: Callable[[Still], Floats | None]  # the ink [C, H, W] that the network got
 
 
 def _score(
@@ -71,7 +71,7 @@ def _of_characters(model: Model[ModelRecord], data: DataName, loader: Loader) ->
             examples,
             record.labels,
             dict(loader.left_out),
-            lambda image: np.divide(decode(image)[..., 0], 255, dtype=np.float32),
+            lambda image: np.divide(decode(image)[None, ..., 0], 255, dtype=np.float32),
         )
     if labelled.credit and loader.drop_repeats:  # That figure must stay on the card beside this one.
         labelled = replace(labelled, title=f"{labelled.title}, through the front end")
@@ -82,7 +82,7 @@ def _of_characters(model: Model[ModelRecord], data: DataName, loader: Loader) ->
         examples,
         record.labels,
         dict(loader.left_out),
-        lambda image: scorer.frontend(decode(image))[0][0],
+        lambda image: scorer.frontend(decode(image))[0],
     )
 
 
@@ -92,7 +92,7 @@ def _of_lines(model: Model[ReaderRecord], data: DataName, loader: Loader, option
 
     def seen_in(image: Still) -> Floats | None:
         line = longest(pipeline(decode_page(image).grey, grammar))
-        return None if line is None else line.strip.ink
+        return None if line is None else line.strip.ink[None]
 
     return Trial(scored, examples, [*scored.strings, "nothing"], dict(loader.left_out), seen_in)
 

@@ -1,5 +1,6 @@
 """Writes a model as one ONNX file."""
 
+import logging
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -8,35 +9,24 @@ import onnx
 
 from lenet.classifying.sessions import open_sessions
 from lenet.errors import ModelError, UsageError
-from lenet.export import one_file
+from lenet.export import one_file, one_file_reader
+from lenet.export.fixed_size import with_grid_sampling
 from lenet.export.functions import with_functions
+from lenet.export.outputs import checked_output
 from lenet.export.portable import OPSET
 from lenet.export.quantising import quantise
 from lenet.files import write_atomically
-from lenet.images.formats import SUFFIXES
 from lenet.inference.rejection import least_margin
 from lenet.models.exported_file import set_shape
-from lenet.models.folder import FOLDER_FILES, FRONTEND, NETWORK, TORCH_WEIGHTS, read_checked, read_record
+from lenet.models.folder import NETWORK, read_checked, read_record
 from lenet.models.metadata import stamp
-from lenet.models.model import ModelName
-from lenet.models.opening import locate, open_as, open_model
-from lenet.models.record import ImageRecord, ModelRecord, Record
+from lenet.models.model import Model, ModelName
+from lenet.models.opening import locate, open_as
+from lenet.models.record import ImageRecord, ModelRecord, ReaderRecord, Record
+from lenet.reading.pipeline import Pipeline
 
 MAX_BATCH, MAX_SIDE = 65_536, 8192
-OTHER_FORMATS = {
-    "LiteRT": ".tflite .lite .litertlm",
-    "PyTorch": ".pt .pth .pt2 .pte .ptl .torchscript .ckpt .safetensors",
-    "Core ML": ".mlmodel .mlpackage .mlmodelc",
-    "Keras": ".h5 .hdf5 .keras",
-    "TensorRT": ".engine .plan .trt",
-    "onnxruntime's own format": ".ort",
-    "ncnn": ".param",
-    "MNN": ".mnn",
-    "OpenVINO": ".xml",
-    "Caffe": ".caffemodel",
-    "ggml": ".gguf",
-    "RKNN": ".rknn",
-}
+Size = tuple[int, int] | None
 
 
 def _check_options(
@@ -45,7 +35,7 @@ def _check_options(
     int8: bool,
     functions: bool,
     batch: int | None,
-    size: tuple[int, int] | None,
+    size: Size,
 ) -> None:
     refusals = {
         "only an image-input export holds a reject rule": has_rule and not image_input,
@@ -61,26 +51,6 @@ def _check_options(
     for reason, applies in refusals.items():
         if applies:
             raise UsageError(reason)
-
-
-def _checked_output(source: Path, given: str | os.PathLike[str]) -> Path:
-    output = Path(given)
-    if os.path.basename(given) in ("", ".", "..") and not output.is_dir():
-        raise UsageError(f"{os.fspath(given)} is a folder's name; give a file's, such as {output / NETWORK}")
-    for runtime, suffixes in OTHER_FORMATS.items():
-        if output.suffix.lower() in suffixes.split():
-            raise UsageError(
-                f"{output} would pass for a file of {runtime}, but export writes ONNX; end it in .onnx"
-            )
-    target = Path(os.path.realpath(output))
-    in_a_folder = target.name in FOLDER_FILES and any(
-        os.path.exists(target.parent / name) for name in (TORCH_WEIGHTS, FRONTEND)
-    )
-    if in_a_folder or target == source.resolve():
-        raise UsageError(f"{output} is part of a model; write to another file")
-    if os.path.exists(target) and target.name.lower().endswith((*SUFFIXES, ".csv", ".tsv")):
-        raise UsageError(f"{output} is an image or a table; write to another file")
-    return output
 
 
 def _network_of(source: Path) -> tuple[Record, bytes]:
@@ -103,31 +73,50 @@ def _quantised(network: onnx.ModelProto, record: Record, source: Path) -> onnx.M
         ) from error
 
 
-def export_onnx(
+def require_joinable(model: Model[ImageRecord]) -> None:
+    """Also refuses a graph that would not run."""
+    if not isinstance(model.record, ReaderRecord):
+        open_sessions(model.as_a(ModelRecord))
+    elif model.record.method == "sweep":
+        Pipeline.of(model.as_a(ReaderRecord))
+    else:
+        raise UsageError(
+            f"{model.record.name} cuts its lines in Python, so it has no image-input file; take `numbers`"
+        )
+
+
+def joined(
+    record: ImageRecord, frontend: onnx.ModelProto, network: onnx.ModelProto, size: Size = None
+) -> onnx.ModelProto:
+    """One graph from pixels to the verdict of the record's default rule."""
+    if isinstance(record, ReaderRecord):
+        graph = one_file_reader.join(frontend, network, record)
+    else:
+        frontend = with_grid_sampling(frontend) if size else frontend
+        graph = one_file.join(frontend, network, record.as_a(ModelRecord))
+    set_shape(graph.graph.input[0], *size or ())
+    return graph
+
+
+def export_model(
     model: ModelName,
     output: str | os.PathLike[str],
-    *,
-    image_input: bool = False,
-    max_error: float | None = None,
-    margin: float | None = None,
-    reject: bool = True,
-    int8: bool = False,
-    functions: bool = False,
-    batch: int | None = None,
-    size: tuple[int, int] | None = None,
+    image_input: bool,
+    max_error: float | None,
+    margin: float | None,
+    reject: bool,
+    int8: bool,
+    functions: bool,
+    batch: int | None,
+    size: Size,
 ) -> Path:
-    """Write the network alone or, with `image_input`, joined to its front end and its reject rule.
-
-    `batch`, and `size` as (height, width), fix the input's shape.
-    """
     has_rule = max_error is not None or margin is not None or not reject
     _check_options(image_input, has_rule, int8, functions, batch, size)
     source = locate(model)
-    output = _checked_output(source, output)
+    output = checked_output(source, output)
     record, network = _network_of(source)
     if image_input or isinstance(record, ModelRecord):
-        opened = open_model(source)
-        open_sessions(opened)  # Refuses a graph that would not run.
+        require_joinable(opened := open_as(source, ImageRecord))
     graph = onnx.load_from_string(network)
     if graph.functions:
         raise UsageError(f"{source} was exported with --functions; export from its model folder")
@@ -137,11 +126,13 @@ def export_onnx(
     if int8:
         graph = _quantised(graph, record, source)
     if image_input:
-        calibration = opened.record.calibration
-        chosen = least_margin(calibration, max_error, margin, reject)
-        record = replace(opened.record, calibration=replace(calibration, default_margin=chosen))
-        graph = one_file.join(onnx.load_from_string(opened.frontend), graph, record)
-        set_shape(graph.graph.input[0], *size or ())
+        if max_error is not None and isinstance(record, ReaderRecord):
+            logging.getLogger("lenet").warning(
+                "the maximum error was calibrated for `lenet read`, so this file does not promise it"
+            )
+        least = least_margin(opened.record.calibration, max_error, margin, reject)
+        record = replace(opened.record, calibration=replace(opened.record.calibration, default_margin=least))
+        graph = joined(record, onnx.load_from_string(opened.frontend), graph, size)
     elif batch:
         for end in (*graph.graph.input, *graph.graph.output):
             set_shape(end, batch)

@@ -29,9 +29,13 @@ class Index:
         return name
 
     def rebuild(self, nodes: list[onnx.NodeProto]) -> None:
-        """Give the graph these nodes, and only the constants that they use."""
-        used = {name for node in nodes for name in node.input}
-        copies = [onnx.NodeProto.FromString(node.SerializeToString()) for node in nodes]
+        """Give the graph these nodes and the constants, less all that no output needs."""
+        used = {output.name for output in self.graph.output}
+        copies: list[onnx.NodeProto] = []
+        for node in reversed(nodes):
+            if used.intersection(node.output):
+                used.update(node.input)
+                copies.insert(0, onnx.NodeProto.FromString(node.SerializeToString()))
         del self.graph.node[:], self.graph.initializer[:]
         self.graph.node.extend(copies)
         self.graph.initializer.extend(

@@ -22,12 +22,16 @@ def strip_provenance(model: onnx.ModelProto) -> onnx.ModelProto:
     return model
 
 
-def to_opset_13(model: onnx.ModelProto) -> onnx.ModelProto:
-    # Opset 13 lacks this attribute, which only matters for shapes that hold a zero.
+def _drop_attribute(model: onnx.ModelProto, name: str) -> None:
     for node in model.graph.node:
-        for attribute in [attribute for attribute in node.attribute if attribute.name == "allowzero"]:
+        for attribute in [attribute for attribute in node.attribute if attribute.name == name]:
             node.attribute.remove(attribute)
+
+
+def to_opset_13(model: onnx.ModelProto) -> onnx.ModelProto:
+    _drop_attribute(model, "allowzero")  # It only matters for shapes that hold a zero.
     converted = onnx.version_converter.convert_version(model, OPSET)
+    _drop_attribute(converted, "num_outputs")  # An older Split counts its outputs.
     converted.ir_version = IR_VERSION
     del converted.graph.value_info[:]
     onnx.checker.check_model(converted, full_check=True)

@@ -7,10 +7,11 @@ from dataclasses import astuple
 from functools import singledispatch
 
 from lenet.models.credits import DATASET_IDS, TEST_SET_IDS
-from lenet.models.record import UNMEASURED, Calibration, ModelRecord, ReaderRecord, Record
+from lenet.models.record import CUSTOM, UNMEASURED, Calibration, ModelRecord, ReaderRecord, Record
 from lenet.text import for_markdown, for_terminal, percent
 
 QUOTED_LIMITS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1)
+WHOLE_PICTURES = {"grey": "its grey", "colour": "its red, green and blue", "stereo": "each half's grey"}
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -85,21 +86,47 @@ def _reading_characters(record: ModelRecord) -> str:
         if record.rubbish_class
         else "This model has no rubbish class, so it never says `not-a-character`."
     )
-    centre = "its centre of mass" if record.framing.centre == "mass" else "its bounding box"
+    framing = record.framing
+    centre = "its centre of mass" if framing.centre == "mass" else "its bounding box"
+    framed, blank = (
+        (
+            f"The character's longer side spans about {framing.box:.0f} pixels, and it is centred on "
+            f"{centre}.",
+            "the front end finds no writing",
+        )
+        if framing.content == "ink"
+        else (
+            f"It lays the whole picture on white, and squashes {WHOLE_PICTURES[framing.content]} to "
+            f"{framing.size}x{framing.size}.",
+            "it is one flat colour",
+        )
+    )
     return f"""## Reading images
 
 ```sh
 lenet classify digit.png -m path/to/this/folder
 ```
 
-`frontend.onnx` makes the network's input from any RGBA image, from 0 for paper to 1 for ink.
-The character's longer side spans about {record.framing.box:.0f} pixels, and it is centred on {centre}.
+`frontend.onnx` makes the network's input from any RGBA image, {record.input_levels}.
+{framed}
 
-An image is `blank` when the front end finds no writing. {rubbish}
+An image is `blank` when {blank}. {rubbish}
 It is `ambiguous` when the two best scores are less than {calibration.default_margin} apart.
 The confidence is a softmax of the scores at temperature {calibration.temperature}.
 
-{_limits(calibration)}"""
+{_limits(calibration)}{_on_microcontrollers(record) if record.is_for_microcontrollers else ""}"""
+
+
+def _on_microcontrollers(record: ModelRecord) -> str:
+    side, steps = record.framing.size, record.margin_in_int8_steps
+    return f"""## On a microcontroller
+
+`lenet export MODEL -o FILE.tflite` writes it in int8.
+The input is `[1, {side}, {side}, 1]`, each grey pixel less 128.
+Accept an answer when a label has the best score, and that score is at least {steps} above the next one.
+That is the default margin, in the output's own int8 steps.
+
+"""
 
 
 @_reading.register
@@ -125,7 +152,7 @@ The confidence is the answer's posterior at temperature {calibration.temperature
 def _limits(calibration: Calibration) -> str:
     if calibration.data == UNMEASURED:
         return (
-            "Both figures are those of the model that it started from. Its own error was never measured, so "
+            "Neither figure was fitted on labelled images that this model has not seen, so "
             "`--max-error` is refused until `lenet calibrate` has run on labelled images.\n\n"
         )
     return f"""Both figures were fitted on {calibration.images:,} images: {for_markdown(calibration.data)}.
@@ -136,8 +163,23 @@ def _limits(calibration: Calibration) -> str:
 """
 
 
+def _training(record: Record) -> str:
+    training = record.training
+    if training.recipe == CUSTOM:
+        return "Its maker trained it with code of their own. It was measured and calibrated on this data:"
+    settings = ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in training.settings.items())
+    recipe = f"The recipe is {for_markdown(training.recipe)}, with seed {training.seed}"
+    return f"{recipe} and these settings:\n{for_markdown(settings)}."
+
+
+def _terms(licence: str) -> str:
+    if licence == "other":
+        return "These weights are for research use only, as their data is."
+    return f"These weights are under the {for_markdown(licence.upper())} licence."
+
+
 def render_card(record: Record) -> str:
-    training, notes = record.training, record.notes
+    notes = record.notes
     results = (
         (each.data, each.metric, percent(each.fraction), f"{each.count:,} of {each.total:,}")
         for each in record.results
@@ -172,11 +214,10 @@ The output is `scores`, higher for likelier, in this order:
 
 ## Training
 
-The recipe is {for_markdown(training.recipe)}, with seed {training.seed} and these settings:
-{for_markdown(", ".join(f"{key.replace('_', ' ')} {value}" for key, value in training.settings.items()))}.
+{_training(record)}
 
 {table(("Data", "Made by", "Terms"), map(astuple, notes.credits))}
 
-These weights are under the {for_markdown(record.licence.upper())} licence.
+{_terms(record.licence)}
 The data keeps its own terms, and none of it is included.
 """

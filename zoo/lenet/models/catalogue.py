@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lenet.models.folder import BINARIES, read_checked, read_record
 from lenet.models.model import ModelName
-from lenet.models.names import DEFAULT_MODEL, shipped_networks
+from lenet.models.names import DEFAULT_MODEL, shipped_models
 from lenet.models.opening import locate, open_as
 from lenet.models.record import ImageRecord, Record
 
@@ -20,11 +20,11 @@ class ModelSummary:
     dataset: str
     test_error: float | None
     paper_error: float | None
-    path: str | None
+    path: str
 
 
 def list_models() -> list[ModelSummary]:
-    records = {folder: read_record(folder) for folder in shipped_networks().values()}
+    records = {folder: read_record(folder) for folder in shipped_models().values()}
     return [
         ModelSummary(
             record.name,
@@ -34,14 +34,14 @@ def list_models() -> list[ModelSummary]:
             record.dataset,
             record.test_error,
             record.paper_error,
-            str(folder) if record.has_weights else None,
+            str(folder),
         )
         for folder, record in records.items()
     ]
 
 
 def shipped_of(kind: type[Record]) -> list[str]:
-    return [name for name, folder in shipped_networks().items() if isinstance(read_record(folder), kind)]
+    return [name for name, folder in shipped_models().items() if isinstance(read_record(folder), kind)]
 
 
 def model_info(model: ModelName = DEFAULT_MODEL) -> Record:

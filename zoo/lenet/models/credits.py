@@ -15,6 +15,10 @@ BHMSDS = Credit("bhmsds", "wblachowski/bhmsds", "MIT")
 PENDIGITS = Credit("Pendigits", "Ethem Alpaydin and Fevzi Alimoglu, through the UCI repository", "CC BY 4.0")
 FONTS = Credit("Font families from Debian", "their designers", "open licences, mostly OFL, GPL and Apache")
 USPS = Credit("USPS zip-code digits", "the US Postal Service and AT&T Bell Laboratories", "no licence stated")
+CIFAR10 = Credit(
+    "CIFAR-10", "Alex Krizhevsky, Vinod Nair and Geoffrey Hinton", "cite Krizhevsky's 2009 report"
+)
+FASHION_MNIST = Credit("Fashion-MNIST", "Han Xiao, Kashif Rasul and Roland Vollgraf, of Zalando", "MIT")
 NORB = Credit("Small NORB", "Fu Jie Huang and Yann LeCun", "research use only")
 
 # For a card's metadata. Only MNIST's is the name of a repository on the Hub.
@@ -26,5 +30,7 @@ DATASET_IDS = {
     BHMSDS.data: "bhmsds",
     USPS.data: "usps",
     NORB.data: "small-norb",
+    CIFAR10.data: "cifar10",
+    FASHION_MNIST.data: "fashion-mnist",
 }
 TEST_SET_IDS = {"MNIST test set": DATASET_IDS[MNIST.data], "USPS test set": DATASET_IDS[USPS.data]}

@@ -14,11 +14,16 @@ from lenet.models.folder import FRONTEND, read_checked, read_limited, read_recor
 from lenet.models.metadata import read_stamp
 from lenet.models.model import Model, R
 from lenet.models.names import shipped_models
-from lenet.models.record import ImageRecord
+from lenet.models.picture_frontend import picture_frontend
+from lenet.models.record import ImageRecord, ModelRecord, ReaderRecord
 from lenet.models.vetting import vet
+
+Ends = dict[str, tuple[int | str | None, ...]]
 
 
 def _shipped_frontend(record: ImageRecord, path: Path) -> bytes:
+    if isinstance(record, ModelRecord) and record.framing.content != "ink":
+        return bytes(picture_frontend(record.framing).SerializeToString())
     # A shipped model's own comes first, since it was calibrated with that one.
     for folder in sorted(shipped_models().values(), key=lambda folder: folder.name != record.name):
         if getattr(shipped := read_record(folder), "frontend_kind", None) == record.frontend_kind:
@@ -40,7 +45,7 @@ def open_exported(path: Path, kind: type[R]) -> Model[R]:
             for end in (*graph.graph.input, *graph.graph.output):
                 set_shape(end, "N")  # It may have been exported with --batch.
             return Model(record, graph.SerializeToString(), _shipped_frontend(record, path), path)
-        frontend, network = part(graph)
+        frontend, network = part(graph, record)
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror}") from error
     except DecodeError as error:
@@ -55,13 +60,28 @@ def set_shape(value: onnx.ValueInfoProto, *leading: int | str) -> None:
         setattr(dimension, "dim_value" if isinstance(size, int) else "dim_param", size)
 
 
-def part(joined: onnx.ModelProto) -> tuple[onnx.ModelProto, onnx.ModelProto]:
-    """The front end, and the network with a free batch size."""
-    extractor = onnx.utils.Extractor(joined)
-    frontend = extractor.extract_model(["image"], ["ink", "blank"])
-    network = extractor.extract_model(["ink"], ["scores"])
-    del frontend.graph.value_info[:], network.graph.value_info[:]
-    for end in (*network.graph.input, *network.graph.output):
-        set_shape(end, "N")
-    set_shape(frontend.graph.input[0], "H", "W")  # It may have been exported with --size.
-    return frontend, network
+def _between(extractor: onnx.utils.Extractor, inputs: Ends, outputs: Ends) -> onnx.ModelProto:
+    model = extractor.extract_model(list(inputs), list(outputs))
+    del model.graph.value_info[:]
+    for end in (*model.graph.input, *model.graph.output):
+        end.type.CopyFrom(
+            onnx.helper.make_tensor_type_proto(end.type.tensor_type.elem_type, (inputs | outputs)[end.name])
+        )
+    return model
+
+
+def part(joined: onnx.ModelProto, record: ImageRecord) -> tuple[onnx.ModelProto, onnx.ModelProto]:
+    """The front end and the network, with the shapes free again that --size and the joining fixed."""
+    extractor, classes = onnx.utils.Extractor(joined), len(record.classes)
+    if isinstance(record, ReaderRecord):
+        return (
+            _between(extractor, {"grey": (1, 1, "H", "W")}, {"maps": (1, 4, None, None)}),
+            _between(
+                extractor, {"ink": ("N", *record.input_shape[:2], "W")}, {"scores": ("N", classes, "T")}
+            ),
+        )
+    shape = record.as_a(ModelRecord).input_shape
+    return (
+        _between(extractor, {"image": ("H", "W", 4)}, {"ink": (1, *shape), "blank": (1,)}),
+        _between(extractor, {"ink": ("N", *shape)}, {"scores": ("N", classes)}),
+    )

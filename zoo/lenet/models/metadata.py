@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-from dataclasses import asdict
 
 import onnx
 
@@ -11,15 +10,17 @@ from lenet.models.record import FORMAT_VERSION, ModelRecord, ReaderRecord, Recor
 # Only a model folder holds these.
 FOLDER_ONLY = ("results", "notes", "activation_ranges", "training_files", "sha256")
 INPUTS = {
-    "ink": "ink: float32 [N, {shape}], from 0 for paper to 1 for ink",
+    "ink": "ink: float32 [N, {shape}], {levels}",
     "image": "image: uint8 [H, W, 4], RGBA, upright",
 }
 
 
 def stamp(graph: onnx.ModelProto, record: Record) -> onnx.ModelProto:
-    fields = {key: value for key, value in asdict(record).items() if key not in FOLDER_ONLY}
+    fields = {key: value for key, value in record.to_fields().items() if key not in FOLDER_ONLY}
     fields["format_version"] = FORMAT_VERSION
-    fields["input"] = INPUTS[graph.graph.input[0].name].format(shape=record.input_axes)
+    fields["input"] = INPUTS[graph.graph.input[0].name].format(
+        shape=record.input_axes, levels=record.input_levels
+    )
     onnx.helper.set_model_props(
         graph, {key: json.dumps(value, separators=(",", ":")) for key, value in sorted(fields.items())}
     )

@@ -7,16 +7,17 @@ from pathlib import Path
 import lenet_weights
 
 WEIGHTS = Path(lenet_weights.__file__).parent
-DEFAULT_MODEL, DEFAULT_READER = "digits", "numbers"
+DEFAULT_MODEL, DEFAULT_READER, TINY_MODEL = "digits", "numbers", "digits-tiny"
 HUB_PREFIX = "hf://"
 
 
-def shipped_networks() -> dict[str, Path]:
+@cache  # `lenet.classify` asks on every call.
+def shipped_models() -> dict[str, Path]:
     return {config.parent.name: config.parent for config in sorted(WEIGHTS.glob("*/config.json"))}
 
 
 def _only_tags() -> dict[str, str]:
-    names = [name for name in shipped_networks() if "." in name]
+    names = list(shipped_models())
     architectures = [name.partition(".")[0] for name in names]
     return {
         bare: name for bare, name in zip(architectures, names, strict=True) if architectures.count(bare) == 1
@@ -24,21 +25,18 @@ def _only_tags() -> dict[str, str]:
 
 
 ALIASES = {
-    # Only these two may move.
-    DEFAULT_MODEL: "lenet5-wide.photos",
+    # Only these three may move.
+    DEFAULT_MODEL: "lenet-deep.photos",
+    TINY_MODEL: "lenet-tiny.camera",
     DEFAULT_READER: "lenet5-context.numbers",
     # A bare architecture keeps its model for good, so one that has several names it here.
     "lenet1": "lenet1.usps",
     "lenet5": "lenet5.mnist-tuned",
+    "lenet5-modern": "lenet5-modern.mnist",
     "lenet5-wide": "lenet5-wide.photos",
+    "tree3": "tree3.mnist",
     **_only_tags(),
 }
-
-
-@cache  # `lenet.classify` asks on every call.
-def shipped_models() -> dict[str, Path]:
-    """Those that have weights."""
-    return {name: folder for name, folder in shipped_networks().items() if (folder / "model.onnx").exists()}
 
 
 def is_shipped(model: object) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from lenet.errors import UsageError
 from lenet.models.folder import CONFIG, FRONTEND, NETWORK, read_checked, read_folder, read_record
 from lenet.models.model import Model, ModelName, R
-from lenet.models.names import ALIASES, HUB_PREFIX, nearest, shipped_networks
+from lenet.models.names import ALIASES, HUB_PREFIX, nearest, shipped_models
 from lenet.models.record import (
     ImageRecord,
     ModelRecord,
@@ -24,7 +24,7 @@ def _warn_of_namesake(name: str) -> None:
 
 def locate(name: ModelName) -> Path:
     """A shipped name wins over a path, since a user's folder called `digits` most likely holds images."""
-    shipped = shipped_networks()
+    shipped = shipped_models()
     if isinstance(name, str) and (folder := shipped.get(ALIASES.get(name, name))):
         if os.path.isfile(Path(name, CONFIG)) and Path(name).resolve() != folder.resolve():
             _warn_of_namesake(name)

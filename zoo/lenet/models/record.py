@@ -14,6 +14,7 @@ from lenet.errors import ModelError, UsageError
 FORMAT_VERSION = 1
 RUBBISH, GAP = "rubbish", "gap"
 FINETUNE = "finetune"  # the recipe of a model that a user adapted
+CUSTOM = "custom"  # a user's own data set, architecture or training
 UNMEASURED = "unlabelled images, on which no error could be measured"
 MAX_LABELS, MAX_SIZE = 500, 1024
 
@@ -22,6 +23,7 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)]
 Side = Annotated[int, msgspec.Meta(gt=0, le=10**6)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Margin = Annotated[float, msgspec.Meta(ge=0, le=3.41e38)]  # It must fit a float32.
+Content = Literal["ink", "grey", "colour", "stereo"]
 Method = Literal["sweep", "segment"]
 
 
@@ -33,10 +35,20 @@ class Framing:
     box: Annotated[float, msgspec.Meta(gt=0, le=MAX_SIZE)]  # the character's longer side within it
     centre: Literal["mass", "box"]
     surroundings: Share  # how much remains of marks that the front end takes for rules or dust
+    # Only ink is found and framed. The others are the whole picture; a stereo pair lies side by side in it.
+    content: Content = "ink"
 
     def __post_init__(self) -> None:
         if not 0 < self.size <= MAX_SIZE:
             raise ValueError(f"the size must be from 1 to {MAX_SIZE}")
+
+    @classmethod
+    def whole(cls, size: int, content: Content) -> "Framing":
+        return cls(size, box=size, centre="box", surroundings=1, content=content)
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return {"colour": 3, "stereo": 2}.get(self.content, 1), self.size, self.size
 
 
 @dataclass(frozen=True)
@@ -160,7 +172,7 @@ class Record(ABC):
     activation_ranges: dict[str, tuple[float, ...]] = field(default_factory=dict)
     licence: str = "mit"  # the Hub's identifier
     training_files: tuple[str, ...] = ()  # the SHA-256 of each of the user's images that it learned from
-    # Which locator or line finder the calibration is for. Every file that names none has version 1.
+    # Which front end the calibration is for. Every file that names none has version 1.
     frontend_version: Side = 1
     sha256: dict[str, str] = field(default_factory=dict)
 
@@ -180,6 +192,10 @@ class Record(ABC):
     @abstractmethod
     def input_axes(self) -> str:
         """Those of `ink` after the batch, in words."""
+
+    @property
+    def input_levels(self) -> str:
+        return "from 0 for paper to 1 for ink"
 
     def as_a(self, kind: "type[Kind]") -> "Kind":
         if not isinstance(self, kind):
@@ -212,8 +228,14 @@ class Record(ABC):
         total = ("total", "", "", f"{self.parameters:,}", f"{self.connections:,}")
         return [("Layer", "Kind", "Output", "Parameters", "Connections"), *rows, total]
 
+    def to_fields(self) -> dict[str, Any]:
+        """A framing of ink names no content, so that an older folder is written back as it was."""
+        return asdict(
+            self, dict_factory=lambda pairs: dict(each for each in pairs if each != ("content", "ink"))
+        )
+
     def to_json(self) -> str:
-        return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n"
+        return json.dumps({"format_version": FORMAT_VERSION, **self.to_fields()}, indent=1) + "\n"
 
 
 Kind = TypeVar("Kind", bound=Record)
@@ -258,11 +280,26 @@ class ModelRecord(ImageRecord):
 
     @property
     def input_shape(self) -> tuple[int, ...]:
-        return 1, self.framing.size, self.framing.size
+        return self.framing.shape
 
     @property
     def input_axes(self) -> str:
         return ", ".join(map(str, self.input_shape))
+
+    @property
+    def input_levels(self) -> str:
+        return super().input_levels if self.framing.content == "ink" else "from 0 for black to 1 for white"
+
+    @property
+    def is_for_microcontrollers(self) -> bool:
+        """Its LiteRT file is int8 throughout."""
+        return self.architecture == "lenet-tiny"
+
+    @property
+    def margin_in_int8_steps(self) -> int:
+        """The default margin, where 256 levels span the scores' range."""
+        low, high = self.activation_ranges.get("scores", (0, 255))
+        return math.ceil((self.calibration.default_margin or 0) * 255 / (max(high, 0) - min(low, 0) or 1))
 
     @property
     def frontend_kind(self) -> object:

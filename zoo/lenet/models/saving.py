@@ -79,7 +79,7 @@ def write_folder(folder: Path, files: dict[str, bytes], replace_model: bool = Fa
     (require_replaceable if replace_model else require_free)(folder)
     if os.path.exists(folder / TORCH_WEIGHTS) and TORCH_WEIGHTS not in files:
         raise UsageError(
-            f"an exported file has no PyTorch weights to replace those in {folder}; choose a new folder"
+            f"this model has no PyTorch weights to replace those in {folder}; choose a new folder"
         )
     target = folder.resolve()
     staged = temporary_beside(target)
@@ -122,7 +122,7 @@ def _swap_in(staged: Path, target: Path, names: list[str]) -> None:
         target,
         staged,
         symlinks=True,
-        ignore=lambda folder, _: FOLDER_FILES if Path(folder) == target else (),
+        ignore=lambda folder, _: (*FOLDER_FILES, *names) if Path(folder) == target else (),
         copy_function=link_or_copy,
         dirs_exist_ok=True,
     )
@@ -132,7 +132,7 @@ def _swap_in(staged: Path, target: Path, names: list[str]) -> None:
     except OSError:  # Windows renames no folder that a shell stands in, and no system a mount point.
         return _replace_each(staged, target, names)
     if is_in_use:  # The user's shell stands in the old folder, so that one must become the new one.
-        for name in FOLDER_FILES:
+        for name in {*FOLDER_FILES, *names}:
             (staged / name).unlink(missing_ok=True)
         for name in names:
             link_or_copy(target / name, staged / name)

@@ -18,9 +18,9 @@ UNBOUNDED = {
     "Loop", "Scan", "If", "SequenceMap", "RNN", "GRU", "LSTM", "Einsum", "Attention", "DFT", "STFT", "Det",
     "LRN", "RoiAlign", "DeformConv",
 }  # fmt: skip
-# A graph is costed on one such input. The limits are several times what any shipped model then needs.
+# A graph is costed on one such input. The limits are at least twice what any shipped model then needs.
 TRIAL_SHAPES = {"image": (320, 240, 4), "grey": (1, 1, 320, 240), "ink": (1, 1, 32, 512)}
-MOST_NODES, MOST_VALUES, MOST_PRODUCTS = 5000, 15_000_000, 3_000_000_000
+MOST_NODES, MOST_VALUES, MOST_PRODUCTS = 5000, 40_000_000, 3_000_000_000
 LONGEST_SHAPE = 64  # No larger tensor can say what shape another has.
 
 Values = NDArray[Any]
@@ -36,6 +36,10 @@ SHAPE_ARITHMETIC: dict[str, Callable[..., Values]] = {
     "Slice": lambda values, starts, ends, *_: values[starts[0] : ends[0]],
     "Mul": np.multiply,
     "Add": np.add,
+    "Div": lambda above, below: above / below,  # Whole numbers are then cut off, by the cast to their type.
+    "ReduceMax": lambda values, *_: values.max(),
+    "Max": np.maximum,
+    "Min": np.minimum,
 }
 
 
@@ -80,6 +84,9 @@ class _Costing:
         self.types: dict[str, onnx.TypeProto] = {}
         self.shapes: dict[str, list[int]] = {}
         self.known: dict[str, onnx.TensorProto] = {}
+        self.only_bounded: set[str] = (
+            set()
+        )  # Their shapes may be smaller, so nothing is worked out from them.
         self.values = self.products = 0
         for end in model.graph.input:
             tensor = end.type.tensor_type
@@ -113,7 +120,7 @@ class _Costing:
         if node.op_type == "Constant":
             (value,) = settings.values()
             return numpy_helper.to_array(value) if isinstance(value, onnx.TensorProto) else value
-        if node.op_type == "Shape":
+        if node.op_type == "Shape" and node.input[0] not in self.only_bounded:
             return self.shapes[node.input[0]][settings.get("start") : settings.get("end")]
         given = [self.known.get(name) for name in node.input]
         if node.op_type in SHAPE_ARITHMETIC and all(
@@ -130,6 +137,12 @@ class _Costing:
             {name: self.types[name] for name in node.input if name},
             {name: self.known[name] for name in node.input if name in self.known},
         )
+        if node.op_type == "NonZero":  # It finds at most all.
+            searched = self.shapes[node.input[0]]
+            most = [max(len(searched), 1), math.prod(searched)]
+            found = {node.output[0]: onnx.helper.make_tensor_type_proto(onnx.TensorProto.INT64, most)}
+        if node.op_type == "NonZero" or self.only_bounded.intersection(node.input):
+            self.only_bounded.update(filter(None, node.output))
         for name in filter(None, node.output):
             tensor = found.get(name, onnx.TypeProto()).tensor_type
             if not tensor.HasField("shape") or not all(

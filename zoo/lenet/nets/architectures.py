@@ -24,5 +24,6 @@ def architecture(name: str) -> Callable[[Network], Network]:
 @cache
 def architectures() -> dict[str, Callable[..., nn.Module]]:
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        import_module(f"{__package__}.{module.name}")
+        if not module.name.startswith("to_"):  # The converters hold no network, and one needs an extra.
+            import_module(f"{__package__}.{module.name}")
     return _ENTERED

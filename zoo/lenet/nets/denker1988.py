@@ -25,14 +25,15 @@ class Deskew(nn.Module):
         def mean(values: Tensor) -> Tensor:
             return (share * values).sum((2, 3), keepdim=True)
 
-        x, y = positions(SIDE), positions(SIDE)[:, None]
+        x = positions(SIDE, ink.device)
+        y = x[:, None]
         centre_x, centre_y = mean(x), mean(y)
         shear = mean((x - centre_x) * (y - centre_y)) / (mean((y - centre_y) * (y - centre_y)) + 1e-3)
         upright = x - centre_x - shear * (y - centre_y)
         step = (mean(upright * upright).sqrt() * (4 / WIDTH)).clamp(min=SIDE / HEIGHT)
 
-        rows = positions(HEIGHT)[:, None] * (SIDE / HEIGHT)
-        columns = centre_x + shear * (rows - centre_y) + step * (positions(WIDTH) - WIDTH / 2)
+        rows = positions(HEIGHT, ink.device)[:, None] * (SIDE / HEIGHT)
+        columns = centre_x + shear * (rows - centre_y) + step * (positions(WIDTH, ink.device) - WIDTH / 2)
         tall = (1 - (rows - x).abs()).relu() @ ink
         weights = (1 - (columns.permute(0, 2, 3, 1) - x).abs()).relu()  # [N, 32, 20, 16]
         resampled = (weights * tall.transpose(1, 2)).sum(3)

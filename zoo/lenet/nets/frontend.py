@@ -70,13 +70,13 @@ def _centre_of_mass(ink: Tensor) -> Tensor:
     return (profiles * positions(TRACER_SIDE)).sum(2, keepdim=True) / profiles.sum(2, keepdim=True)
 
 
-def _total(planes: Tensor) -> Tensor:
+def total(planes: Tensor) -> Tensor:
     return planes.sum((2, 3), keepdim=True)
 
 
-def _thicken(ink: Tensor) -> Tensor:
+def thicken(ink: Tensor) -> Tensor:
     """A hairline shrinks to a faint trace, and no training set has such."""
-    stroke_width = RIM_PIXELS * _total(ink) / (_total(_grow(ink, 3) - ink) + TINY)
+    stroke_width = RIM_PIXELS * total(ink) / (total(_grow(ink, 3) - ink) + TINY)
     lack = (THINNEST_STROKE_PIXELS - stroke_width).clamp(0.0, 1.0)
     return (ink + lack * F.avg_pool2d(ink, 3, 1, 1)).clamp(max=1.0)
 
@@ -105,7 +105,7 @@ class FrontEnd(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """The mask only says where to look. The ink itself is cut from the image, at full detail."""
         size, paper = self.framing.size, _paper(view, mask, shown)
-        polarity = torch.where(_total(mask * mask * (view - paper)) < 0, -1.0, 1.0)
+        polarity = torch.where(total(mask * mask * (view - paper)) < 0, -1.0, 1.0)
         gate = (1.5 * _grow(mask, 3)).clamp(max=1.0)
 
         centre, extent = _ink_box(mask)
@@ -121,6 +121,6 @@ class FrontEnd(nn.Module):
         )
         ink = marks * gate
         # Near the darkest stroke's contrast, but one dark spot does not set it.
-        contrast = 1.08 * _total(ink * ink * ink) / (_total(ink * ink) + TINY)
+        contrast = 1.08 * total(ink * ink * ink) / (total(ink * ink) + TINY)
         ink = ink + (marks - ink) * self.framing.surroundings
-        return _thicken((ink / (contrast + TINY)).clamp(max=1.0)), contrast
+        return thicken((ink / (contrast + TINY)).clamp(max=1.0)), contrast

@@ -11,6 +11,7 @@ from lenet.nets import ops
 AMPLITUDE, SLOPE = 1.7159, 2 / 3
 # What a link reads past the edge of a map: the background level of the 1989 networks.
 OUTSIDE_LEVEL = -1.0
+COLOUR_GAIN = 4.0  # It gives photos a variance near 1.
 
 Padding = tuple[int, int]
 
@@ -18,6 +19,11 @@ Padding = tuple[int, int]
 def squash(weighted_sum: Tensor) -> Tensor:
     """The scaled tanh, with f(1) = 1 and f(-1) = -1."""
     return AMPLITUDE * torch.tanh(weighted_sum * SLOPE)
+
+
+def at_32x32(ink: Tensor) -> Tensor:
+    """A character of 28x28 gets a margin of paper. A colour picture has that size, and is centred on 0."""
+    return F.pad(ink, (2, 2, 2, 2)) if ink.shape[1] == 1 else ink * COLOUR_GAIN - COLOUR_GAIN / 2
 
 
 def _paper_start(fan_in: int, *shape: int) -> Tensor:
@@ -32,7 +38,7 @@ def _bias_shape(unit_biases: int) -> tuple[int, ...]:
 def _place(values: Tensor, slots: Tensor) -> Tensor:
     """values[slot - 1] for each slot, and zeros where it is 0. Export folds this into a constant."""
     with_zero = torch.cat([torch.zeros_like(values[:1]), values])
-    return with_zero.index_select(0, slots.flatten()).unflatten(0, slots.shape)
+    return with_zero.index_select(0, slots.flatten()).reshape(*slots.shape, *values.shape[1:])
 
 
 class Layer(nn.Module):
@@ -192,7 +198,8 @@ class Subsampling(Layer):
 
     def forward(self, maps: Tensor) -> Tensor:
         maps = torch.cat([maps] * self.copies, 1) if self.copies > 1 else maps
-        return ops.subsample(maps, self.coefficient, self.bias, self.size)
+        subsample = ops.subsample_for_onnx if torch.onnx.is_in_onnx_export() else ops.subsample
+        return subsample(maps, self.coefficient, self.bias, self.size)
 
     def describe(self) -> str:
         return f"trainable subsampling {self.size}x{self.size}"
@@ -210,18 +217,18 @@ def start_as_averages(network: nn.Module) -> None:
 
 
 class MaxPooling(Layer):
-    def __init__(self, maps: int) -> None:
+    def __init__(self, maps: int, size: int = 2) -> None:
         super().__init__()
-        self.maps = maps
+        self.maps, self.size = maps, size
 
     def forward(self, maps: Tensor) -> Tensor:
-        return F.max_pool2d(maps, 2)
+        return F.max_pool2d(maps, self.size)
 
     def describe(self) -> str:
-        return "max pooling 2x2"
+        return f"max pooling {self.size}x{self.size}"
 
     def links_per_position(self) -> int:
-        return 4 * self.maps
+        return self.size**2 * self.maps
 
 
 class EuclideanRBF(Layer):
@@ -234,7 +241,8 @@ class EuclideanRBF(Layer):
         self.register_buffer("centres", codes.flatten(1))
 
     def forward(self, states: Tensor) -> Tensor:
-        return ops.rbf(states.flatten(1), self.centres)
+        rbf = ops.rbf_for_onnx if torch.onnx.is_in_onnx_export() else ops.rbf
+        return rbf(states.flatten(1), self.centres)
 
     def describe(self) -> str:
         return "Euclidean RBF, fixed codes"

@@ -4,14 +4,14 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lenet.nets.architectures import architecture
-from lenet.nets.layers import Convolution, MaxPooling
+from lenet.nets.layers import Convolution, MaxPooling, at_32x32
 
 
 @architecture("lenet5-modern")
 class LeNet5Modern(nn.Module):
-    def __init__(self, c1: int = 6, c3: int = 16, classes: int = 10) -> None:
+    def __init__(self, c1: int = 6, c3: int = 16, classes: int = 10, colours: int = 1) -> None:
         super().__init__()
-        self.C1 = Convolution(1, c1, size=5)
+        self.C1 = Convolution(colours, c1, size=5)
         self.S2 = MaxPooling(c1)
         self.C3 = Convolution(c1, c3, size=5)
         self.S4 = MaxPooling(c3)
@@ -21,7 +21,7 @@ class LeNet5Modern(nn.Module):
 
     def forward(self, ink: Tensor) -> Tensor:
         # ReLU commutes with max pooling, and has a quarter of the work after it.
-        x = F.relu(self.S2(self.C1(F.pad(ink, (2, 2, 2, 2)))))  # 6x14x14
+        x = F.relu(self.S2(self.C1(at_32x32(ink))))  # 6x14x14
         x = F.relu(self.S4(self.C3(x)))  # 16x5x5
         x = F.relu(self.C5(x))  # 120x1x1
         x = F.relu(self.F6(x))  # 84x1x1

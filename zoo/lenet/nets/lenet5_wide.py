@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lenet.nets.architectures import architecture
-from lenet.nets.layers import Convolution, Layer, MaxPooling
+from lenet.nets.layers import Convolution, Layer, MaxPooling, at_32x32
 
 
 class NormalisedConvolution(Layer):
@@ -33,9 +33,11 @@ class NormalisedConvolution(Layer):
 class LeNet5Wide(nn.Module):
     """A wider LeNet-5 with modern units."""
 
-    def __init__(self, classes: int, c1: int, c3: int, c5: int, f6: int) -> None:
+    def __init__(
+        self, classes: int = 10, c1: int = 24, c3: int = 56, c5: int = 128, f6: int = 84, colours: int = 1
+    ) -> None:
         super().__init__()
-        self.C1 = Convolution(1, c1, size=5)
+        self.C1 = Convolution(colours, c1, size=5)
         self.S2 = MaxPooling(c1)
         self.C3 = NormalisedConvolution(c1, c3, size=5)
         self.S4 = MaxPooling(c3)
@@ -45,7 +47,7 @@ class LeNet5Wide(nn.Module):
 
     def forward(self, ink: Tensor) -> Tensor:
         # ReLU commutes with max pooling, and has a quarter of the work after it.
-        x = F.relu(self.S2(self.C1(F.pad(ink, (2, 2, 2, 2)))))  # c1 x 14x14
+        x = F.relu(self.S2(self.C1(at_32x32(ink))))  # c1 x 14x14
         x = F.relu(self.S4(self.C3(x)))  # c3 x 5x5
         x = F.relu(self.C5(x))  # c5 x 1x1
         x = F.relu(self.F6(x))  # f6 x 1x1

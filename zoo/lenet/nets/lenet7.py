@@ -18,7 +18,7 @@ C3_TABLE = tuple(
 
 @architecture("lenet7")
 class LeNet7(PaperNetwork):
-    def __init__(self) -> None:
+    def __init__(self, classes: int = 5) -> None:
         super().__init__(
             Retina(),  # 2x96x96
             C1=TableConvolution(C1_TABLE, size=5),  # 8x92x92
@@ -26,5 +26,5 @@ class LeNet7(PaperNetwork):
             C3=TableConvolution(C3_TABLE, size=6),  # 24x18x18
             S4=Subsampling(24, size=3),  # 24x6x6
             C5=Convolution(24, 100, size=6),  # 100
-            OUTPUT=Convolution(100, 5, size=1),
+            OUTPUT=Convolution(100, classes, size=1),
         )

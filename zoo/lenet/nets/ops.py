@@ -1,10 +1,11 @@
-"""LeNet-5's two unusual layers as `torch.library` ops, with gradients and ONNX translations."""
+"""LeNet-5's two unusual layers, and the picking of pixels, as `torch.library` ops with their ONNX forms."""
 
 from collections.abc import Callable
 from typing import Any
 
+import onnx
 import torch
-from onnxscript import FLOAT, opset18
+from onnxscript import FLOAT, UINT8, opset18
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -34,7 +35,7 @@ def _subsample_backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Ten
     maps, coefficient = ctx.saved_tensors
     window = [ctx.size, ctx.size]
     by_maps = torch.ops.aten.avg_pool2d_backward(
-        gradient * coefficient[:, None, None], maps, window, window, [0, 0], False, True, 1
+        (gradient * coefficient[:, None, None]).to(maps.dtype), maps, window, window, [0, 0], False, True, 1
     )
     by_coefficient = (gradient * _window_sums(maps, ctx.size)).sum((0, 2, 3))
     return by_maps, by_coefficient, gradient.sum((0, 2, 3)), None
@@ -68,26 +69,42 @@ def _rbf_backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
 rbf.register_autograd(_rbf_backward, setup_context=_rbf_remember)
 
 
+def subsample_for_onnx(maps: Tensor, coefficient: Tensor, bias: Tensor, size: int) -> Tensor:
+    return F.avg_pool2d(maps, size) * (coefficient * size**2)[:, None, None] + bias[:, None, None]
+
+
+def rbf_for_onnx(states: Tensor, centres: Tensor) -> Tensor:
+    """|x|^2 - 2 x.w + |w|^2. Subtracting by broadcast runs with a wrong shape in OpenCV 4 and ncnn."""
+    cross_terms = F.linear(states, -2 * centres, (centres * centres).sum(1))
+    return cross_terms + (states * states).sum(1, keepdim=True)
+
+
+@torch.library.custom_op("lenet::pick", mutates_args=())
+def pick(image: Tensor, points: Tensor) -> Tensor:
+    """The pixels [N, C], as floats, of an image [H, W, C] that hold N points [1, 2, ...]."""
+    rows, columns = points.reshape(2, -1).int()
+    return image.flatten(0, 1).index_select(0, rows * image.shape[1] + columns).float()
+
+
+@pick.register_fake
+def _pick_shape(image: Tensor, points: Tensor) -> Tensor:
+    return points.new_empty(points.numel() // 2, image.shape[2])
+
+
 op: Any = opset18  # Its stubs cannot tell which type a Constant has.
 
 
 # The exporter reads these annotations to tell tensors from attributes.
-def _subsample_to_onnx(maps: FLOAT, coefficient: FLOAT, bias: FLOAT, size: int) -> FLOAT:
-    per_map = op.Constant(value_ints=[1, -1, 1, 1])
-    means = op.AveragePool(maps, kernel_shape=[size, size], strides=[size, size])
-    gain = op.Mul(op.Reshape(coefficient, per_map), op.Constant(value_float=float(size * size)))
-    return op.Add(op.Mul(means, gain), op.Reshape(bias, per_map))
-
-
-def _rbf_to_onnx(states: FLOAT, centres: FLOAT) -> FLOAT:
-    # |x|^2 - 2 x.w + |w|^2. Subtracting by broadcast runs with a wrong shape in OpenCV 4 and ncnn.
-    rows = op.Constant(value_ints=[1])
-    centre_norms = op.ReduceSum(op.Mul(centres, centres), rows, keepdims=0)
-    cross_terms = op.Gemm(states, op.Mul(centres, op.Constant(value_float=-2.0)), centre_norms, transB=1)
-    return op.Add(cross_terms, op.ReduceSum(op.Mul(states, states), rows, keepdims=1))
+def _pick_to_onnx(image: UINT8, points: FLOAT) -> FLOAT:
+    # `export.fixed_size` follows these nodes. GatherND would be one, but takes twice as long.
+    rows, columns = op.Split(op.Cast(points, to=onnx.TensorProto.INT32), axis=1, num_outputs=2)
+    width = op.Cast(op.Shape(image, start=1, end=2), to=onnx.TensorProto.INT32)
+    places = op.Reshape(op.Add(op.Mul(rows, width), columns), op.Constant(value_ints=[-1]))
+    return op.Cast(
+        op.Gather(op.Reshape(image, op.Constant(value_ints=[-1, 4])), places), to=onnx.TensorProto.FLOAT
+    )
 
 
 ONNX_TRANSLATIONS: dict[Callable[..., Any], Callable[..., Any]] = {
-    torch.ops.lenet.subsample.default: _subsample_to_onnx,
-    torch.ops.lenet.rbf.default: _rbf_to_onnx,
+    torch.ops.lenet.pick.default: _pick_to_onnx,
 }

@@ -3,6 +3,7 @@
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lenet.errors import UsageError
 from lenet.nets.layers import EuclideanRBF, Layer, squash
 
 
@@ -29,10 +30,20 @@ class PaperNetwork(nn.Module):
         self.retina = retina
         for name, layer in layers.items():
             self.add_module(name, layer)
+        _ = self.layers  # Refuses a foreign layer at once.
 
     @property
     def layers(self) -> list[Layer]:
-        return [layer for layer in self.children() if isinstance(layer, Layer)]
+        layers = []
+        for name, layer in self.named_children():
+            if isinstance(layer, Layer):
+                layers.append(layer)
+            elif name != "retina":
+                raise UsageError(
+                    f"{name} is a {type(layer).__name__}, and a PaperNetwork takes only lenet.nn's layers; "
+                    "to mix them with PyTorch's, write a torch.nn.Module and use a PyTorch optimiser"
+                )
+        return layers
 
     def forward(self, ink: Tensor) -> Tensor:
         states: Tensor = self.retina(ink)

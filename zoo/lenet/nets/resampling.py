@@ -24,9 +24,9 @@ class Viewport(NamedTuple):
         return self.centre + self.size * (positions(side)[:, None] / side - 0.5)
 
 
-def positions(count: int) -> Tensor:
+def positions(count: int, device: torch.device | None = None) -> Tensor:
     """The centres of `count` pixels."""
-    return torch.arange(count, dtype=torch.float32) + 0.5
+    return torch.arange(count, dtype=torch.float32, device=device) + 0.5
 
 
 def whole(planes: Tensor) -> Viewport:

@@ -12,7 +12,6 @@ from torch import Tensor, nn
 
 from lenet.export.portable import strip_provenance, to_opset_13
 from lenet.nets.folding import folded
-from lenet.nets.frontend import FrontEnd
 from lenet.nets.line_finder import LineFinder
 from lenet.nets.ops import ONNX_TRANSLATIONS
 from lenet.nets.readers import SpaceDisplacement, SweepWithContext
@@ -69,7 +68,7 @@ def _at_opset_18(
     return graph
 
 
-def frontend_to_onnx(frontend: FrontEnd) -> onnx.ModelProto:
+def frontend_to_onnx(frontend: nn.Module) -> onnx.ModelProto:
     example = torch.zeros(70, 50, 4, dtype=torch.uint8)
     return _at_opset_18(
         frontend, example, {0: "H", 1: "W"}, input_names=["image"], output_names=["ink", "blank"]

@@ -1,5 +1,7 @@
 """Trained weights as PyTorch modules."""
 
+from typing import TypeVar
+
 import safetensors.torch
 from torch import nn
 
@@ -8,11 +10,16 @@ from lenet.models.folder import TORCH_WEIGHTS, read_checked, read_record
 from lenet.models.model import ModelName
 from lenet.models.names import WEIGHTS
 from lenet.models.opening import locate
+from lenet.models.record import CUSTOM, Framing
 from lenet.nets.architectures import architectures
+from lenet.nets.frontend import FrontEnd
 from lenet.nets.line_finder import LineFinder
 from lenet.nets.locator import Locator
+from lenet.nets.spotter import Spotter
+from lenet.nets.spotting_frontend import SpottingFrontEnd
 
-LOCATOR_WEIGHTS = "locator.safetensors"
+Network = TypeVar("Network", bound=nn.Module)
+LOCATOR_WEIGHTS, SPOTTER_WEIGHTS = "locator.safetensors", "spotter.safetensors"
 LINE_FINDER_WEIGHTS = {1: "line-finder.safetensors", 2: "line-finder-2.safetensors"}  # by version
 
 
@@ -27,6 +34,8 @@ def load_network(model: ModelName) -> nn.Module:
     if not folder.is_dir():
         raise ModelError(f"{folder} holds no PyTorch weights; give a model's name or folder")
     record = read_record(folder)
+    if record.architecture == CUSTOM:
+        raise ModelError(f"{folder} holds a network of its maker's own design, and only as ONNX")
     if record.architecture not in architectures():
         raise ModelError(f"{folder} has the unknown architecture '{record.architecture}'; upgrade lenet-zoo")
     weights = read_checked(folder, TORCH_WEIGHTS, record)
@@ -40,13 +49,16 @@ def load_network(model: ModelName) -> nn.Module:
     return network.eval()
 
 
-def load_locator() -> Locator:
-    locator = Locator()
-    locator.load_state_dict(safetensors.torch.load_file(WEIGHTS / LOCATOR_WEIGHTS))
-    return locator.eval()
+def _shipped(network: Network, file: str) -> Network:
+    network.load_state_dict(safetensors.torch.load_file(WEIGHTS / file))
+    return network.eval()
+
+
+def load_frontend(framing: Framing, version: int) -> nn.Module:
+    if version == 1:
+        return FrontEnd(_shipped(Locator(), LOCATOR_WEIGHTS), framing)
+    return SpottingFrontEnd(_shipped(Spotter(), SPOTTER_WEIGHTS), framing)
 
 
 def load_line_finder(version: int) -> LineFinder:
-    finder = LineFinder()
-    finder.load_state_dict(safetensors.torch.load_file(WEIGHTS / LINE_FINDER_WEIGHTS[version]))
-    return finder.eval()
+    return _shipped(LineFinder(), LINE_FINDER_WEIGHTS[version])

@@ -39,7 +39,12 @@ def published_recipe(
         ink, labels = in_fixed_order(ink[chosen], labels[chosen], run.seed)
         checkpoint = run.workspace / "training.pt"
         fit_by_passes(
-            network, lambda number: (alter(ink, number), labels), run.schedule, run.seed, checkpoint
+            network,
+            lambda number: (alter(ink, number), labels),
+            run.schedule,
+            run.seed,
+            checkpoint,
+            data.watch(network),
         )
 
     return ModelRecipe(

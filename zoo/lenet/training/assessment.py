@@ -5,19 +5,29 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
+from torch import nn
 
 from lenet.data.mnist import load_mnist_ink
+from lenet.data.picture_sets import PictureSet
+from lenet.data.sources import Pictures
 from lenet.data.usps import load_usps
 from lenet.evaluation.calibration import calibrate
-from lenet.evaluation.scoring import Scorer
+from lenet.evaluation.scoring import Scored, Scorer
 from lenet.images.sources import Still
 from lenet.inference.runtime import Floats
 from lenet.models import credits
 from lenet.models.record import Credit, Framing, Measurement, Notes
+from lenet.training.history import HeldOutError, error_on
 from lenet.training.recipe import Assessment
 
 SPLIT_SEED = 0
+WATCHED_IMAGES = 2000
+COPY_NOTE = (
+    "Where the results above name a JPEG copy, it was trained and measured on that copy and not on the "
+    "original files. Those figures are not comparable with the papers'."
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,11 @@ class DigitSet:
             ),
             credits=(self.credit,),
         )
+
+    def watch(self, network: nn.Module) -> HeldOutError:
+        """Training takes the whole training set, so its history shows test images. They choose nothing."""
+        ink, digits = (torch.from_numpy(each[:: len(each) // WATCHED_IMAGES]) for each in self.load("test"))
+        return error_on(network, ink, digits)
 
     def assess(self, scorer: Scorer) -> Assessment:
         ink, digits = self.load("test")
@@ -60,6 +75,14 @@ MNIST = DigitSet(
     "MNIST", Framing(size=28, box=20, centre="mass", surroundings=0), load_mnist_ink, credits.MNIST
 )
 USPS = DigitSet("USPS", Framing(size=16, box=16, centre="box", surroundings=0), load_usps, credits.USPS)
+
+
+def score_pictures(scorer: Scorer, kind: PictureSet, pictures: Pictures, part: str) -> Scored:
+    chunks = (pictures[start : start + 500].levels() for start in range(0, len(pictures.labels), 500))
+    scores = np.concatenate(list(map(scorer.network, chunks)))
+    return Scored(
+        kind.title_of(pictures, part), scorer.labels, pictures.labels, scores, np.zeros(len(scores), bool)
+    )
 
 
 def assess_on_held_out(

@@ -9,8 +9,9 @@ from torch import nn
 
 from lenet.errors import LenetError
 from lenet.files import write_atomically
+from lenet.training.history import History
 
-Parts = Sequence[nn.Module | torch.optim.Optimizer]
+Parts = Sequence[nn.Module | torch.optim.Optimizer | History]
 
 
 def save(checkpoint: Path, step: int, parts: Parts) -> None:

@@ -45,3 +45,13 @@ class Distortions:
         # A rational curve with the shape of a gamma curve, at a tenth of the cost of a power.
         gamma = draw(self.log_gamma, 1, 1, 1).exp()
         return warped / (warped + gamma * (1 - warped))
+
+
+def clotted(ink: Tensor) -> Tensor:
+    """As a threshold leaves small print: bold, coarse, and with its loops half filled."""
+    side = ink.shape[-1]
+    spread = F.avg_pool2d(F.max_pool2d(ink, 3, 1, 1), 3, 1, 1)
+    coarse = F.interpolate(spread, size=side * 5 // 7, mode="bilinear")
+    is_ink = coarse > 0.25 + 0.55 * torch.rand(len(ink), 1, 1, 1)
+    # Drawn smaller, since the front end would frame the thicker digit in the same box.
+    return F.pad(F.interpolate(is_ink.float(), size=side - 2, mode="bilinear"), [1] * 4)

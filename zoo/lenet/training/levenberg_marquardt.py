@@ -30,6 +30,12 @@ class DiagonalLevenbergMarquardt:
         rubbish_penalty: float = 1.0,
         one_sided: bool = False,
     ) -> None:
+        if not isinstance(network, PaperNetwork):
+            raise UsageError(f"the optimiser takes a PaperNetwork, not a {type(network).__name__}")
+        if any(weight.requires_grad for weight in network.retina.parameters()):
+            raise UsageError(
+                "the optimiser cannot train the retina's parameters; freeze them, or use a PyTorch optimiser"
+            )
         self.network, self.damping, self.rubbish_penalty = network, damping, rubbish_penalty
         self.one_sided = one_sided
         *self._layers, last = network.layers

@@ -2,15 +2,18 @@
 
 import math
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from lenet.errors import LenetError
 from lenet.training import checkpoints
+from lenet.training.history import HeldOutError, History
 from lenet.training.muon import Muon
 
 CHECKPOINT_SECONDS = 10
@@ -26,6 +29,7 @@ class Schedule:
     batch_size: int
     learning_rate: float  # the peak; it then falls linearly to zero
     weight_decay: float
+    device: str = field(default="cpu", kw_only=True)
 
 
 def _optimisers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
@@ -37,13 +41,50 @@ def _optimisers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Opti
     ]
 
 
+@contextmanager
+def _computing_on(network: nn.Module, device: str) -> Iterator[None]:
+    """Batches are made and losses summed on the CPU. Only the network itself moves."""
+    hooks = (
+        network.register_forward_pre_hook(lambda _, inputs: tuple(each.to(device) for each in inputs)),
+        network.register_forward_hook(lambda _, inputs, scores: scores.cpu()),
+    )
+    network.to(device)
+    try:
+        yield
+    finally:
+        network.cpu()
+        for hook in hooks:
+            hook.remove()
+
+
 def fit(
-    network: nn.Module, batch_loss: BatchLoss, examples: int, schedule: Schedule, seed: int, checkpoint: Path
+    network: nn.Module,
+    batch_loss: BatchLoss,
+    examples: int,
+    schedule: Schedule,
+    seed: int,
+    checkpoint: Path,
+    held_out_error: HeldOutError | None = None,
 ) -> None:
     """Train `network` in place, from `checkpoint` if there is one."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    with nullcontext() if schedule.device == "cpu" else _computing_on(network, schedule.device):
+        _run_steps(network, batch_loss, examples, schedule, seed, checkpoint, held_out_error)
+    network.to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
+
+
+def _run_steps(
+    network: nn.Module,
+    batch_loss: BatchLoss,
+    examples: int,
+    schedule: Schedule,
+    seed: int,
+    checkpoint: Path,
+    held_out_error: HeldOutError | None,
+) -> None:
     optimisers = _optimisers(network, schedule)
-    parts: checkpoints.Parts = [network, *optimisers]
+    history = History(network, checkpoint, held_out_error)
+    parts: checkpoints.Parts = [network, *optimisers, history]
     steps_per_epoch = math.ceil(examples / schedule.batch_size)
     steps = schedule.epochs * steps_per_epoch
     first = checkpoints.restore(checkpoint, parts)
@@ -61,6 +102,8 @@ def fit(
             done = (step + 0.5) / steps
             network.zero_grad()
             loss = batch_loss(batches[position], done)
+            if not loss.isfinite():
+                raise LenetError("the loss is no longer a number; try a lower learning rate")
             loss.backward()
             for optimiser in optimisers:
                 optimiser.param_groups[0]["lr"] = schedule.learning_rate * min(done / WARM_UP, 1 - done)
@@ -69,7 +112,9 @@ def fit(
             recent_loss += (loss.item() - recent_loss) / min(step - first + 1, 200)
             progress.set_postfix_str(f"epoch {epoch + 1}/{schedule.epochs}, loss {recent_loss:.4f}", False)
             progress.update()
+            history.add(loss.item())
+            if position + 1 == steps_per_epoch:
+                history.end_epoch()
             if time.monotonic() - saved_at > CHECKPOINT_SECONDS or step + 1 == steps:
                 checkpoints.save(checkpoint, step + 1, parts)
                 saved_at = time.monotonic()
-    network.to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]

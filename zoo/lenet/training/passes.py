@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from lenet.nets.paper_network import PaperNetwork
 from lenet.training import checkpoints
+from lenet.training.history import HeldOutError, History
 from lenet.training.levenberg_marquardt import DiagonalLevenbergMarquardt
 
 CURVATURE_PATTERNS = 500
@@ -32,11 +33,17 @@ def in_fixed_order(ink: Tensor, labels: Tensor, seed: int) -> tuple[Tensor, Tens
 
 
 def fit_by_passes(
-    network: PaperNetwork, patterns: Patterns, schedule: Passes, seed: int, checkpoint: Path | None
+    network: PaperNetwork,
+    patterns: Patterns,
+    schedule: Passes,
+    seed: int,
+    checkpoint: Path | None,
+    held_out_error: HeldOutError | None = None,
 ) -> None:
     """Train `network` in place. With a checkpoint it resumes from there, and shows progress."""
     optimiser = DiagonalLevenbergMarquardt(network, one_sided=schedule.one_sided)
-    first = checkpoints.restore(checkpoint, [network]) if checkpoint else 0
+    history = History(network, checkpoint, held_out_error) if checkpoint else None
+    first = checkpoints.restore(checkpoint, [network, history]) if checkpoint and history else 0
     with tqdm(
         desc="training", unit="pattern", unit_scale=True, mininterval=1, disable=not checkpoint
     ) as progress:
@@ -53,6 +60,8 @@ def fit_by_passes(
             )
             loss = optimiser.train_pass(ink, labels, rate, on_progress=progress.update)
             progress.set_postfix_str(f"pass {number + 1}/{schedule.epochs}, loss {loss:.4f}", refresh=False)
-            if checkpoint:
-                checkpoints.save(checkpoint, number + 1, [network])
+            if checkpoint and history:
+                history.add(loss)
+                history.end_epoch()
+                checkpoints.save(checkpoint, number + 1, [network, history])
     network.eval()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 import onnx
+import torch
 from torch import nn
 
 from lenet.classifying.sessions import FrontEndSession
@@ -16,13 +17,13 @@ from lenet.export.ranges import activation_ranges
 from lenet.inference.runtime import Floats, NetworkSession
 from lenet.models.folder import FRONTEND, NETWORK, TORCH_WEIGHTS
 from lenet.models.metadata import stamp
+from lenet.models.picture_frontend import picture_frontend
 from lenet.models.record import Calibration, Framing, Measurement, ModelRecord, Notes, Record, Training
 from lenet.models.saving import model_files
 from lenet.nets.architectures import architectures
 from lenet.nets.counts import layer_table
-from lenet.nets.frontend import FrontEnd
 from lenet.nets.to_onnx import frontend_to_onnx, network_to_onnx
-from lenet.nets.weights import load_locator, weights_of
+from lenet.nets.weights import load_frontend, weights_of
 
 DEFAULT_SEED = 1998
 DIGITS = tuple("0123456789")
@@ -58,17 +59,29 @@ class Assessment:
 
 
 def package(
-    record: Record, network: nn.Module, graph: onnx.ModelProto, typical_ink: Floats, others: dict[str, bytes]
+    record: Record,
+    network: nn.Module | None,
+    graph: onnx.ModelProto,
+    typical_ink: Floats,
+    others: dict[str, bytes],
 ) -> dict[str, bytes]:
     """The files of a model folder."""
     record = replace(record, activation_ranges=activation_ranges(graph, typical_ink))
     stamped = stamp(graph, record).SerializeToString()
-    return model_files(record, {NETWORK: stamped, **others, TORCH_WEIGHTS: weights_of(network)})
+    weights = {} if network is None else {TORCH_WEIGHTS: weights_of(network)}
+    return model_files(record, {NETWORK: stamped, **others, **weights})
+
+
+def recorded(schedule: object) -> dict[str, Any]:
+    """The settings of the run in progress, for its folder."""
+    return vars(schedule) | {"threads": torch.get_num_threads()}
 
 
 @cache
-def _frontend(framing: Framing) -> bytes:
-    return frontend_to_onnx(FrontEnd(load_locator(), framing)).SerializeToString()
+def frontend_of(framing: Framing, version: int) -> bytes:
+    if framing.content != "ink":
+        return bytes(picture_frontend(framing).SerializeToString())
+    return frontend_to_onnx(load_frontend(framing, version)).SerializeToString()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +98,7 @@ class FolderRecipe(ABC, Generic[Settings]):
     notes: Notes
     paper_error: float | None = None
     frontend_version: int = 1
+    licence: str = "mit"
 
     @property
     @abstractmethod
@@ -114,7 +128,7 @@ class FolderRecipe(ABC, Generic[Settings]):
             },
             architecture=architecture,
             layers=layer_table(network, self.input_shape),
-            training=Training(self.name, seed, dict(vars(schedule))),
+            training=Training(self.name, seed, recorded(schedule)),
             calibration=assessment.calibration,
             test_error=assessment.results[0].fraction,
             results=assessment.results,
@@ -130,10 +144,10 @@ class ModelRecipe(FolderRecipe[Settings]):
 
     @property
     def input_shape(self) -> tuple[int, ...]:
-        return 1, self.framing.size, self.framing.size
+        return self.framing.shape
 
     def frontend(self) -> bytes:
-        return _frontend(self.framing)
+        return frontend_of(self.framing, self.frontend_version)
 
     def learn(
         self, network: nn.Module, schedule: Settings, seed: int, workspace: Path

@@ -1,8 +1,7 @@
 """Runs a recipe by name."""
 
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,18 +10,23 @@ import cv2
 import torch
 
 from lenet.data.labelled import DataName
-from lenet.errors import LenetError, UsageError
+from lenet.errors import UsageError
 from lenet.evaluation.trials import GrammarOptions
 from lenet.inference.streaming import checked_threads
 from lenet.models.model import ModelName
-from lenet.models.names import ALIASES, DEFAULT_MODEL, nearest
+from lenet.models.names import ALIASES, DEFAULT_MODEL, DEFAULT_READER, nearest
 from lenet.models.opening import open_as
 from lenet.models.record import FINETUNE, ImageRecord, ModelRecord, ReaderRecord
 from lenet.models.saving import require_free, require_replaceable, write_folder
+from lenet.nets.architectures import architectures
 from lenet.training.finetuning.characters import CharacterFineTuning
 from lenet.training.finetuning.readers import ReaderFineTuning
-from lenet.training.recipe import DEFAULT_SEED, Recipe
+from lenet.training.from_scratch import FromScratch
+from lenet.training.history import history_files
+from lenet.training.recipe import DEFAULT_SEED, FolderRecipe, Recipe
 from lenet.training.recipes import recipes
+from lenet.training.settings import Changes, checked_arguments, require_fit
+from lenet.training.workspace import workspace_for
 
 
 @contextmanager
@@ -42,26 +46,8 @@ def _seeded(seed: int, count: int) -> Iterator[None]:
         cv2.setNumThreads(threads[1])
 
 
-@contextmanager
-def _workspace(output: Path, settings: str) -> Iterator[Path]:
-    """Named by the settings, so that a run never resumes from another's checkpoint."""
-    workspace = Path(f"{output.resolve()}.partial", settings)
-    try:
-        workspace.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise LenetError(f"cannot write {output}: {error.strerror}") from error
-    try:
-        yield workspace
-        shutil.rmtree(workspace)
-    finally:
-        with suppress(OSError):  # Each goes only if it is empty.
-            workspace.rmdir()
-        with suppress(OSError):
-            workspace.parent.rmdir()
-
-
 class Adaptation(NamedTuple):
-    """What only fine-tuning takes."""
+    """What fine-tuning takes. Training an architecture from scratch takes `data` alone."""
 
     base: ModelName | None = None
     data: DataName | None = None
@@ -83,56 +69,65 @@ def _finetuning(given: Adaptation, seed: int) -> CharacterFineTuning | ReaderFin
     return CharacterFineTuning(base.as_a(ModelRecord), given.data, seed)
 
 
-def _on_device(schedule: Any, name: str, device: str) -> Any:
-    try:
-        torch.zeros(1, device=device).item()
-    except Exception as error:  # A missing backend raises nearly any type.
-        raise UsageError(f"PyTorch cannot use the device '{device}' here") from error
-    if hasattr(schedule, "device"):
-        return replace(schedule, device=device)
-    if device != "cpu":
-        raise UsageError(f"{name} trains only on the CPU; --device is for the readers")
-    return schedule
+def _with_arguments(recipe: Recipe[Any], given: Mapping[str, int]) -> Recipe[Any]:
+    if not given:
+        return recipe
+    if not isinstance(recipe, FolderRecipe) or recipe.name == ALIASES[DEFAULT_READER]:
+        raise UsageError(f"{recipe.name} has a fixed network, so it takes no --set")
+    architecture = recipe.name.partition(".")[0]
+    arguments = checked_arguments(architecture, recipe.arguments, given)
+    require_fit(architecture, arguments, recipe.input_shape)
+    changed = ", ".join(f"{name} to {value}" for name, value in given.items())
+    warning = f"Its maker set {changed}, so what follows may not hold."
+    notes = replace(recipe.notes, fidelity=(warning, *recipe.notes.fidelity))
+    return replace(recipe, arguments=arguments, paper_error=None, notes=notes)
+
+
+def _recipe_for(name: str, given: Adaptation, arguments: Mapping[str, int], seed: int) -> Recipe[Any]:
+    if name == FINETUNE:
+        if arguments:
+            raise UsageError("fine-tuning keeps its model's network, so it takes no --set")
+        return _finetuning(given, seed)
+    if name in architectures() and given.data is not None and given == Adaptation(data=given.data):
+        return FromScratch(name, given.data, arguments, seed)
+    if given != Adaptation():
+        raise UsageError(
+            f"{name} has its own data and starts afresh; to adapt a model, use the recipe {FINETUNE}, "
+            "or give only --data and a character architecture, such as lenet5"
+        )
+    return _with_arguments(recipes()[ALIASES.get(name, name)], arguments)
 
 
 def run_recipe(
     name: str,
     output: Path | None,
-    epochs: int | None,
     seed: int | None,
     threads: int | None,
-    device: str | None,
+    changes: Changes,
+    arguments: Mapping[str, int],
     adaptation: Adaptation,
 ) -> Path:
-    name, seed = ALIASES.get(name, name), DEFAULT_SEED if seed is None else seed
-    is_finetuning, output, threads = (
-        name == FINETUNE,
-        output or Path("runs", name),
-        checked_threads(threads) or 1,
-    )
-    if not is_finetuning and name not in recipes():
-        raise UsageError(
-            f"unknown recipe '{name}'; the nearest names are {nearest(name, [*recipes(), FINETUNE])}"
-        )
-    if not is_finetuning and adaptation != Adaptation():
-        raise UsageError(
-            f"{name} has its own data and starts afresh; to adapt a model, use the recipe {FINETUNE}"
-        )
-    if (epochs is not None and epochs < 1) or not 0 <= seed < 2**32:
-        raise UsageError("the epochs must be 1 or more, and the seed a whole number from 0 to 4294967295")
-    (require_replaceable if is_finetuning else require_free)(output)
+    full_name = name if adaptation.data is not None else ALIASES.get(name, name)
+    output, threads = output or Path("runs", full_name), checked_threads(threads) or 1
+    if ALIASES.get(name, name) not in (names := [*recipes(), FINETUNE]):
+        raise UsageError(f"unknown recipe '{name}'; the nearest names are {nearest(name, names)}")
+    if not 0 <= (seed := DEFAULT_SEED if seed is None else seed) < 2**32:
+        raise UsageError("the seed must be a whole number from 0 to 4294967295")
+    (require_replaceable if name == FINETUNE else require_free)(output)
 
-    recipe: Recipe[Any]
-    if is_finetuning:
-        recipe = finetuning = _finetuning(adaptation, seed)
-        name = f"{name}-{finetuning.fingerprint}"
-    else:
-        recipe = recipes()[name]
-    schedule: Any = recipe.schedule if epochs is None else replace(recipe.schedule, epochs=epochs)
-    schedule = schedule if device is None else _on_device(schedule, recipe.name, device)
-    with (
-        _workspace(output, f"{name}-seed-{seed}-epochs-{schedule.epochs}") as workspace,
-        _seeded(seed, threads),
-    ):
-        write_folder(output, recipe.make(schedule, seed, workspace), replace_model=is_finetuning)
+    recipe = _recipe_for(name, adaptation, arguments, seed)
+    makes_a_model = isinstance(recipe, FolderRecipe) or adaptation != Adaptation()
+    schedule = changes.applied_to(recipe.schedule, recipe.name, any_device=makes_a_model)
+    settings = {
+        "recipe": recipe.name,
+        "seed": seed,
+        "threads": threads,
+        **vars(schedule),
+        **getattr(recipe, "arguments", {}),
+    }
+    if fingerprint := getattr(recipe, "fingerprint", None):
+        settings["data and model"] = fingerprint
+    with workspace_for(output, settings) as workspace, _seeded(seed, threads):
+        files = recipe.make(schedule, seed, workspace)
+        write_folder(output, files | history_files(workspace), replace_model=name == FINETUNE)
     return output

@@ -13,6 +13,9 @@ from lenet.reading.read_line import ReadLine
 
 BEYOND_DOUBT = 6.0  # as log-odds; the reader needs no help there
 SURE = 3.0  # as log-odds; a reader that is surer keeps its guess
+LONE_DIGIT_MODEL = (
+    "lenet5-wide.photos"  # Not `digits`, which may move: its margin stands in for log-odds here.
+)
 
 _digits = cache(Classifier)
 
@@ -22,7 +25,7 @@ def with_second_opinion(line: ReadLine, crop: Image.Image, grammar: Transducer) 
     found = line.interpretation
     if found.log_odds > BEYOND_DOUBT or len(found.seen) != 1:
         return line
-    second = _digits().classify(crop)
+    second = _digits(LONE_DIGIT_MODEL).classify(crop)
     if not (digit := second.label) or answer_to(digit, grammar) != digit:
         return line
     if digit == found.answer:

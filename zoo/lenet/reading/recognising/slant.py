@@ -2,30 +2,35 @@
 
 import numpy as np
 
-from lenet.reading.line import Plane
+from lenet.reading.line import Numbers, Plane
 from lenet.reading.recognising.strips import HEIGHT
 
 SLANTS = np.arange(-0.2, 1.3, 0.15)  # that are tried, as columns to a row
 USUAL_SLANT, SLIGHT_SLANT = 0.1, 0.2
 BODY = slice(5, HEIGHT - 5)  # the rows that the digits fill
 _ROWS = np.arange(HEIGHT)[:, None]
-_RISES = (HEIGHT - 1) / 2 - _ROWS
+RISES = (HEIGHT - 1) / 2 - _ROWS
+SHIFTS = (SLANTS[:, None] * RISES[BODY].T).round().astype(int)  # of each row of the body, for each slant
 
 
 def _slant_of(ink: Plane) -> float:
     """The one along which the ink piles up in the fewest columns."""
-    shifts = (SLANTS[:, None] * _RISES[BODY].T).round().astype(int)
-    room = int(abs(shifts).max())
+    room = int(abs(SHIFTS).max())
     shifted = np.lib.stride_tricks.sliding_window_view(np.pad(ink, ((0, 0), (room, room))), ink.shape[1], 1)
-    piles = shifted[_ROWS[BODY].T, room + shifts].sum(1)
+    piles = shifted[_ROWS[BODY].T, room + SHIFTS].sum(1)
     return float(SLANTS[np.square(piles).sum(1).argmax()])
+
+
+def shear_for(slants: float | Numbers, share: float) -> Numbers:
+    """A slight slant stays."""
+    return np.where(slants < SLIGHT_SLANT, 0, share * (slants - USUAL_SLANT))
 
 
 def more_upright(ink: Plane, share: float) -> Plane:
     """With that share of its slant taken away."""
-    if (slant := _slant_of(ink)) < SLIGHT_SLANT:
+    if not (shear := shear_for(_slant_of(ink), share)):
         return ink
     width = ink.shape[1]
-    places = (np.arange(width) + share * (slant - USUAL_SLANT) * _RISES).clip(0, width - 1.001)
+    places = (np.arange(width) + shear * RISES).clip(0, width - 1.001)
     before = ink[_ROWS, columns := places.astype(int)]
     return np.asarray(before + (ink[_ROWS, columns + 1] - before) * (places - columns), np.float32)

@@ -7,8 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lenet.models.record import Framing, ModelRecord
 from lenet.training.distortions import Distortions
+from lenet.training.history import HeldOutError
 from lenet.training.loop import Schedule, fit
+from lenet.training.pictures import Variation, slightly_turned
 
 DISTORTIONS = Distortions(
     rotation_degrees=10, shear=0.2, log_scale=0.12, shift_pixels=1.2, elastic_pixels=1.2, log_gamma=0.6
@@ -27,25 +30,37 @@ def odd_shapes(ink: Tensor) -> Tensor:
     return torch.maximum(shapes, ink.roll(1, 0) * (torch.rand(len(ink), 1, 1, 1) < 0.25))
 
 
+def variation_for(framing: Framing) -> Variation:
+    def vary(ink: Tensor, done: float) -> Tensor:
+        is_ink = framing.content == "ink"
+        varied = (
+            DISTORTIONS(ink, framing.size / 28 * (1 - done**2 / 2)) if is_ink else slightly_turned(ink, done)
+        )
+        varied[::4] = ink[::4]  # Warping blurs, so some stay as sharp as the front end makes them.
+        return varied
+
+    return vary
+
+
 def adapt(
     network: nn.Module,
     ink: Tensor,
     truth: Tensor,
-    temperature: float,
+    base: ModelRecord,
     remember: bool,
     schedule: Schedule,
     seed: int,
     checkpoint: Path,
+    held_out_error: HeldOutError,
 ) -> None:
     """With `remember`, it also learns to keep its old answers on odd shapes, which guards its rejection."""
     before = copy.deepcopy(network).eval()
-    strength = ink.shape[-1] / 28
+    vary, temperature = variation_for(base.framing), base.calibration.temperature
 
     def batch_loss(batch: Tensor, done: float) -> Tensor:
         network.eval()  # A few images must not replace the batch statistics of many.
         batch = batch % len(ink)
-        distorted = DISTORTIONS(ink[batch], strength * (1 - done**2 / 2))
-        distorted[::4] = ink[batch[::4]]  # Warping blurs, so some stay as sharp as the front end makes them.
+        distorted = vary(ink[batch], done)
         loss = F.cross_entropy(
             network(distorted) / temperature, truth[batch], label_smoothing=LABEL_SMOOTHING
         )
@@ -56,4 +71,12 @@ def adapt(
             loss = loss + F.cross_entropy(network(shapes) / temperature, old_answers)
         return loss
 
-    fit(network, batch_loss, len(ink) * -(-EPOCH_IMAGES // len(ink)), schedule, seed, checkpoint)
+    fit(
+        network,
+        batch_loss,
+        len(ink) * -(-EPOCH_IMAGES // len(ink)),
+        schedule,
+        seed,
+        checkpoint,
+        held_out_error,
+    )

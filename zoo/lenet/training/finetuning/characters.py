@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,10 +13,10 @@ from lenet.classifying.sessions import open_sessions
 from lenet.data.labelled import DataName, Labelled, open_data
 from lenet.errors import DataError
 from lenet.evaluation.calibration import calibrate
-from lenet.evaluation.loading import Framed, Loader, truth_of
+from lenet.evaluation.loading import Framed, Loader, stacked, truth_of
 from lenet.evaluation.scoring import Scored, Scorer
 from lenet.files import sha256
-from lenet.inference.runtime import Floats, NetworkSession
+from lenet.inference.runtime import NetworkSession
 from lenet.models.folder import FRONTEND
 from lenet.models.model import Model
 from lenet.models.record import FINETUNE, MAX_LABELS, RUBBISH, ModelRecord
@@ -25,8 +26,9 @@ from lenet.nets.to_onnx import network_to_onnx
 from lenet.nets.weights import load_network
 from lenet.training.finetuning import adapting
 from lenet.training.finetuning.common import BEFORE, finetuned, hold_out, log
+from lenet.training.history import error_on
 from lenet.training.loop import Schedule
-from lenet.training.recipe import package
+from lenet.training.recipe import package, recorded
 
 FEWEST_PER_LABEL = 3
 
@@ -42,8 +44,15 @@ def _labels(data: Labelled, base: ModelRecord) -> tuple[tuple[str, ...], bool]:
     return tuple(sorted(labels)), RUBBISH in found
 
 
-def _split(
-    framed: list[Framed], base: ModelRecord, new_labels: set[str], seed: int
+def written_among(images: Iterable[Framed]) -> list[Framed]:
+    framed = list(images)
+    if blank := [each.example.source for each in framed if each.blank]:
+        log.warning(f"left out {len(blank):,} images that look blank, such as {blank[0]}")
+    return [each for each in framed if not each.blank]
+
+
+def split(
+    framed: list[Framed], trained_on: Collection[str], new_labels: set[str], seed: int
 ) -> tuple[list[Framed], list[Framed]]:
     """A fifth of each label is held out."""
     by_label = defaultdict(list)
@@ -54,17 +63,11 @@ def _split(
             raise DataError(
                 f"the new label '{label}' has {count} usable images, and needs {FEWEST_PER_LABEL} or more"
             )
-    parts = [hold_out(images, base, seed) for _, images in sorted(by_label.items())]
+    parts = [hold_out(images, trained_on, seed) for _, images in sorted(by_label.items())]
     training, held_out = ([each for part in parts for each in part[side]] for side in (0, 1))
     if not any(each.example.label != RUBBISH for each in held_out):
-        raise DataError(
-            f"fine-tuning needs {FEWEST_PER_LABEL} or more new images of a label, to hold one out"
-        )
+        raise DataError(f"training needs {FEWEST_PER_LABEL} or more new images of a label, to hold one out")
     return training, held_out
-
-
-def _ink(framed: list[Framed]) -> Floats:
-    return np.stack([each.ink for each in framed])
 
 
 class CharacterFineTuning:
@@ -81,12 +84,10 @@ class CharacterFineTuning:
         if self.labels != record.labels:
             log.info(f"the new model's labels: {', '.join(self.labels)}")
         self.scorer = Scorer(*open_sessions(self.base), len(self.labels))
-        framed = list(Loader(drop_repeats=True).frame(self.data, self.scorer.frontend))
-        written = [each for each in framed if not each.blank]
-        if len(written) < len(framed):
-            first = next(each.example.source for each in framed if each.blank)
-            log.warning(f"left out {len(framed) - len(written):,} images that look blank, such as {first}")
-        self.training, self.held_out = _split(written, record, {*self.labels} - {*record.labels}, seed)
+        written = written_among(Loader(drop_repeats=True).frame(self.data, self.scorer.frontend))
+        self.training, self.held_out = split(
+            written, record.training_files, {*self.labels} - {*record.labels}, seed
+        )
 
         self.classes = (*self.labels, RUBBISH) if self.rubbish_class else self.labels
         schedule = adapting.SAME_LABELS if self.classes == record.classes else adapting.NEW_LABELS
@@ -99,24 +100,29 @@ class CharacterFineTuning:
         images = [(each.sha256, each.example.label) for each in self.training]
         return sha256(ascii((self.base.record.sha256, images)).encode())[:12]
 
+    def _truth(self, framed: list[Framed]) -> np.typing.NDArray[np.int64]:
+        return truth_of([each.example for each in framed], self.labels)
+
     def _score(self, network: NetworkSession, title: str) -> Scored:
-        truth = truth_of([each.example for each in self.held_out], self.labels)
-        return replace(self.scorer, network=network).score_ink(title, _ink(self.held_out), truth)
+        return replace(self.scorer, network=network).score_ink(
+            title, stacked(self.held_out), self._truth(self.held_out)
+        )
 
     def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
-        base, ink = self.base.record, _ink(self.training)
+        base, ink = self.base.record, stacked(self.training)
         same_classes = self.classes == base.classes
         network, arguments = relabel(self.network, base, self.classes)
-        truth = torch.from_numpy(truth_of([each.example for each in self.training], self.labels))
+        truth = torch.from_numpy(self._truth(self.training))
         adapting.adapt(
             network,
             torch.from_numpy(ink),
             truth,
-            base.calibration.temperature,
+            base,
             same_classes,
             schedule,
             seed,
             workspace / "training.pt",
+            error_on(network, *map(torch.from_numpy, (stacked(self.held_out), self._truth(self.held_out)))),
         )
 
         graph = network_to_onnx(network, base.input_shape)
@@ -131,7 +137,7 @@ class CharacterFineTuning:
         )
         record = replace(
             finetuned(
-                base, self.data.title, self.data.credit, hashes, seed, vars(schedule), results, *outputs
+                base, self.data.title, self.data.credit, hashes, seed, recorded(schedule), results, *outputs
             ),
             arguments=arguments,
             layers=layer_table(network, base.input_shape),

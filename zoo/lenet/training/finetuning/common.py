@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from lenet.files import sha256
-from lenet.models.record import FINETUNE, Credit, ImageRecord, Measurement, Notes, Training
+from lenet.models.record import CUSTOM, FINETUNE, Credit, ImageRecord, Measurement, Notes, Training
 
 HELD_OUT_SHARE = 0.2
 BEFORE = "error before fine-tuning"
@@ -16,11 +16,13 @@ Base = TypeVar("Base", bound=ImageRecord)
 Image = TypeVar("Image", bound=Any)  # It has a `sha256`.
 
 
-def hold_out(images: Iterable[Image], base: ImageRecord, seed: int) -> tuple[list[Image], list[Image]]:
-    """Those to train on, and a fifth of those that `base` never saw, whatever the files' names and order."""
+def hold_out(
+    images: Iterable[Image], trained_on: Iterable[str], seed: int
+) -> tuple[list[Image], list[Image]]:
+    """Those to train on, and a fifth of those not yet trained on, whatever the files' names and order."""
     shuffled, seen = (
         sorted(images, key=lambda each: sha256(f"{seed}{each.sha256}".encode())),
-        {*base.training_files},
+        {*trained_on},
     )
     unseen = [each for each in shuffled if each.sha256 not in seen]
     count = round(HELD_OUT_SHARE * len(unseen))
@@ -58,7 +60,7 @@ def finetuned(
         base,
         name=f"{base.architecture}.finetuned",
         description=f"{base.name}, fine-tuned on {title}.",
-        dataset="custom",
+        dataset=CUSTOM,
         training=Training(FINETUNE, seed, {"from": base.name, "images": len(trained_on), **settings}),
         test_error=results[0].fraction if results else None,
         paper_error=None,

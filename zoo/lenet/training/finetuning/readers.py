@@ -41,7 +41,7 @@ from lenet.reading.recognising.strips import PADDING, cut_strip
 from lenet.training.finetuning.common import BEFORE, finetuned, hold_out, log
 from lenet.training.finetuning.strings import Rehearsal, Spelling, adapt
 from lenet.training.reader_recipe import typical_ink
-from lenet.training.recipe import package
+from lenet.training.recipe import package, recorded
 from lenet.training.strings.bundles import MarkedStrip, roughly
 from lenet.training.strings.lessons import LineSchedule
 from lenet.training.synthetic.chance import Chance
@@ -105,7 +105,9 @@ class ReaderFineTuning:
         self.grammar = build_grammar(*options, record.labels)
         self.titles: list[str] = []
         labelled = [] if data is None else self._labelled(open_numbers(data))
-        self.training, self.held_out = hold_out([each for each in labelled if each.truth], record, seed)
+        self.training, self.held_out = hold_out(
+            [each for each in labelled if each.truth], record.training_files, seed
+        )
         if data is not None and (len(self.training) + len(self.held_out) < FEWEST_CROPS or not self.held_out):
             raise DataError(f"fine-tuning a reader needs {FEWEST_CROPS} or more new crops of numbers")
         self.held_out += [each for each in labelled if not each.truth]
@@ -201,7 +203,7 @@ class ReaderFineTuning:
         else:
             log.warning("with no labels nothing was measured; `lenet calibrate` enables --max-error")
         flags = zip(("grammar", "pattern", "ignore_marks"), self.options, strict=True)
-        settings = vars(schedule) | {name: value for name, value in flags if value}
+        settings = recorded(schedule) | {name: value for name, value in flags if value}
         own = len(crops) - len(self.training)
         notes = [f"{own:,} of them are model-labelled, by this reader itself."] if own else []
         title, hashes = " and ".join(self.titles), [each.sha256 for each in crops]

@@ -29,7 +29,12 @@ def train(network: BoostedLeNet4, run: Run[Passes]) -> None:
                 return in_fixed_order(*choose(boosting.distorted_stream(ink, labels, AFFINE)), run.seed)
 
         fit_by_passes(
-            member, lambda number: patterns(), run.schedule, run.seed, run.workspace / f"network-{place}.pt"
+            member,
+            lambda number: patterns(),
+            run.schedule,
+            run.seed,
+            run.workspace / f"network-{place}.pt",
+            MNIST.watch(member),
         )
 
     first, second = network.first, network.second
@@ -39,6 +44,7 @@ def train(network: BoostedLeNet4, run: Run[Passes]) -> None:
         run.schedule,
         run.seed,
         run.workspace / "network-1.pt",
+        MNIST.watch(first),
     )
     fit_filtered(second, 2, lambda stream: boosting.half_wrong(stream, first, len(ink)))
     fit_filtered(network.third, 3, lambda stream: boosting.disputed(stream, first, second, len(ink)))

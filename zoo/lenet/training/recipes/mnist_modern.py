@@ -32,7 +32,7 @@ def fit_digits(
         scores = network(DISTORTIONS(ink[batch], strength=distortion * (1 - done**2 / 2)))
         return F.cross_entropy(scores, labels[batch], label_smoothing=LABEL_SMOOTHING)
 
-    fit(network, batch_loss, len(ink), schedule, seed, checkpoint)
+    fit(network, batch_loss, len(ink), schedule, seed, checkpoint, MNIST.watch(network))
 
 
 def _recipe(

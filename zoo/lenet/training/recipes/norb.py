@@ -1,71 +1,92 @@
-"""`lenet7`: the 1998 method on small NORB, for about 250,000 updates. No weights are shipped."""
+"""`lenet7.norb`. The settings were chosen on a toy of each kind that was held out of the training set."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-import torch
+from torch import nn
 
-from lenet.data.norb import CLASSES, load_norb
-from lenet.inference.runtime import NetworkSession
-from lenet.models import credits
-from lenet.models.record import Measurement, NetworkRecord, Notes, Training
-from lenet.nets.counts import layer_table
-from lenet.nets.lenet7 import LeNet7
-from lenet.nets.to_onnx import network_to_onnx
-from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
-from lenet.training.recipe import DEFAULT_SEED, package
-from lenet.training.recipes import mnist_papers
+from lenet.data.norb import load_norb
+from lenet.data.picture_sets import PICTURE_SETS
+from lenet.evaluation.calibration import DEFAULT_ODDS
+from lenet.evaluation.scoring import Scorer
+from lenet.models.record import Calibration, Notes
+from lenet.nets.layers import start_as_averages
+from lenet.training.assessment import COPY_NOTE, score_pictures
+from lenet.training.loop import Schedule
+from lenet.training.pictures import fit_pictures, other_toys
+from lenet.training.recipe import Assessment, ModelRecipe, Run
 
-INPUT_SHAPE = (2, 96, 96)
-SCHEDULE = replace(mnist_papers.SCHEDULE, epochs=10)
+NORB = PICTURE_SETS["norb"]
+GAIN = 3.0
+HELD_OUT_TOY = 9
+LAST_STAGE_SHARE = 0.5  # of the epochs
 
 
-def untrained_record(schedule: Passes = SCHEDULE, seed: int = DEFAULT_SEED) -> NetworkRecord:
-    """The shipped config.json is this record's `to_json()`."""
-    return NetworkRecord(
-        name="lenet7",
+def train(network: nn.Module, run: Run[Schedule]) -> None:
+    """With only five toys of a kind, the held-out one is too precious to leave out for good."""
+    (pairs, toys), schedule = load_norb("train"), run.schedule
+    start_as_averages(network)
+    stages = {
+        "four toys": (pairs[toys != HELD_OUT_TOY], pairs[toys == HELD_OUT_TOY], schedule),
+        "five toys": (
+            pairs,
+            None,
+            replace(schedule, epochs=max(round(schedule.epochs * LAST_STAGE_SHARE), 1)),
+        ),
+    }
+    for stage, (learned, held_out, settings) in stages.items():
+        fit_pictures(
+            network,
+            learned,
+            held_out,
+            other_toys,
+            settings,
+            run.seed,
+            run.workspace / f"{stage}.pt",
+            gain=GAIN,
+        )
+
+
+def assess(scorer: Scorer) -> Assessment:
+    """No toy is left to calibrate on. The confidence is the softmax that it was trained with."""
+    typical = NORB.load("train")[::100]
+    calibration = Calibration.unmeasured(
+        round(1 / GAIN, 3), round(float(np.log(DEFAULT_ODDS)) / GAIN, 3), len(typical.labels)
+    )
+    test = score_pictures(scorer, NORB, NORB.load("test"), "test set")
+    return Assessment(calibration, (test.error(), *test.reject_figures(calibration)), typical.levels())
+
+
+RECIPES = (
+    ModelRecipe(
+        name="lenet7.norb",
         description="LeNet7, which tells five kinds of toy apart in NORB's stereo pairs.",
-        architecture="lenet7",
         arguments={},
-        layers=layer_table(LeNet7(), INPUT_SHAPE),
-        labels=CLASSES,
+        labels=NORB.classes,
         rubbish_class=False,
-        input_shape=INPUT_SHAPE,
+        framing=NORB.framing,
         dataset="norb",
-        training=Training("lenet7", seed, dict(vars(schedule))),
+        schedule=Schedule(epochs=10, batch_size=64, learning_rate=0.004, weight_decay=0.05),
+        train=train,
+        assess=assess,
         paper_error=0.07,
+        licence="other",
         notes=Notes(
-            use="It is for history and for testing compilers and runtimes. Its input is both cameras' "
-            "pictures, from 0 for black to 1 for white.",
+            use="It is for research use only, because its training data is. An image is both cameras' "
+            "pictures, the left one and the right one side by side.",
             fidelity=(
                 "The geometry is that of EBLearn's network, and has the published 90,857 parameters. It "
                 "does not have the published 4.66 million connections.",
-                "A reconstruction: the pixel levels, the loss and the rates, which are LeNet-5's. The "
-                "paper's error is approximate.",
+                "A reconstruction: the pixel levels. The paper's error is approximate.",
+                "The training is ours: the Muon optimiser, cross entropy, and changes of size, place, "
+                "contrast "
+                "and handedness. It learns from four toys of each kind, and then from all five.",
+                COPY_NOTE,
             ),
-            failures=("It knows only NORB's toys on a plain background, and rejects nothing.",),
-            credits=(credits.NORB,),
+            failures=(
+                "It knows only NORB's toys on a plain background, and gives one of them for anything.",
+            ),
+            credits=(NORB.credit,),
         ),
-    )
-
-
-class NorbRecipe:
-    name = "lenet7"
-    schedule = SCHEDULE
-
-    def make(self, schedule: Passes, seed: int, workspace: Path) -> dict[str, bytes]:
-        (pairs, classes), (test_pairs, test_classes) = load_norb("train"), load_norb("test")
-        network = LeNet7()
-        patterns = in_fixed_order(torch.from_numpy(pairs), torch.from_numpy(classes), seed)
-        fit_by_passes(network, lambda number: patterns, schedule, seed, workspace / "training.pt")
-
-        graph = network_to_onnx(network, INPUT_SHAPE)
-        session = NetworkSession(graph.SerializeToString())
-        best = np.array([session(pair[None]).argmax() for pair in test_pairs])
-        error = Measurement("small NORB test set", "error", int((best != test_classes).sum()), len(best))
-        record = replace(untrained_record(schedule, seed), test_error=error.fraction, results=(error,))
-        return package(record, network, graph, pairs[:500], {})
-
-
-RECIPES = (NorbRecipe(),)
+    ),
+)

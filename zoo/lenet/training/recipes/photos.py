@@ -1,5 +1,10 @@
-"""`lenet5-wide.photos`: a wider LeNet-5 with a rubbish class, trained through the front end."""
+"""The two models for photos of a digit. Each has a rubbish class, and is trained through its front end."""
 
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -8,34 +13,77 @@ from lenet.evaluation.scoring import Scorer
 from lenet.models import credits
 from lenet.models.record import Framing, Notes
 from lenet.training.assessment import assess_on_held_out
-from lenet.training.distortions import Distortions
+from lenet.training.distortions import Distortions, clotted
+from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
+from lenet.training.precision import fast_arithmetic, round_kernels
 from lenet.training.recipe import DIGITS, Assessment, ModelRecipe, Run
 from lenet.training.synthetic import framed
 
 DISTORTIONS = Distortions(
     rotation_degrees=9, shear=0.14, log_scale=0.1, shift_pixels=1.0, elastic_pixels=1.3, log_gamma=0.7
 )
+LABEL_SMOOTHING = 0.005  # A few scenes hide their digit.
+LAST_STAGE_EPOCH_SHARE, LAST_STAGE_RATE_SHARE = 0.2, 0.1
+# In each batch. The scenes have more rules than ruler-straight 1s, which would leave those in doubt.
+PLAIN_STROKES = 2
+HELD_OUT = "held-out writers, fonts and rubbish, mostly in synthetic scenes"
 
 
-def train(network: nn.Module, run: Run[Schedule]) -> None:
+def plain_strokes(count: int, side: int, height: float) -> Tensor:
+    """Upright, and as clean as a paint program or a sans-serif font draws them."""
+    axis = torch.arange(side) - (side - 1) / 2
+    half_width, lean, across, down, stretch = torch.rand(5, count, 1, 1, 1)
+    off_line = axis - (across - 0.5) + 0.1 * (2 * lean - 1) ** 3 * axis[:, None]
+    past_end = (axis[:, None] - (down - 0.5)).abs() - height / 2 - (2 * stretch - 1)
+    return (1.3 + 2 * half_width**2 - off_line.abs()).clamp(0, 1) * (0.5 - past_end).clamp(0, 1)
+
+
+def train(network: nn.Module, run: Run[Schedule], with_last_stage: bool = False) -> None:
     ink, labels = map(torch.from_numpy, framed.training_set(run.frontend, run.seed, run.workspace))
 
-    def batch_loss(batch: Tensor, done: float) -> Tensor:
-        distorted = DISTORTIONS(ink[batch] / 255, strength=1 - done**2 / 2)
+    def varied(batch: Tensor, strength: float) -> Tensor:
+        distorted = DISTORTIONS(ink[batch] / 255, strength)
         # Warping blurs, so some images stay as sharp as the front end makes them.
         distorted[::4] = ink[batch[::4]] / 255
-        return F.cross_entropy(network(distorted), labels[batch])
+        return distorted
 
-    fit(network, batch_loss, len(ink), run.schedule, run.seed, run.workspace / "training.pt")
+    def loss_on(images: Tensor, truth: Tensor) -> Tensor:
+        with fast_arithmetic():
+            scores = network(images.clone(memory_format=torch.channels_last))
+        return F.cross_entropy(scores.float(), truth, label_smoothing=LABEL_SMOOTHING)
+
+    def batch_loss(batch: Tensor, done: float) -> Tensor:
+        return loss_on(varied(batch, strength=1 - done**2 / 2), labels[batch])
+
+    def last_stage_loss(batch: Tensor, done: float) -> Tensor:
+        network.eval()  # Its normalisation is folded by now, and must stay as it is.
+        images = varied(batch, strength=0.5)
+        images[::6] = clotted(images[::6])
+        strokes = plain_strokes(PLAIN_STROKES, ink.shape[-1], DEEP.framing.box)
+        return loss_on(torch.cat([images, strokes]), F.pad(labels[batch], (0, PLAIN_STROKES), value=1))
+
+    held_out = framed.framed_shard(iter(framed.held_out_images()), run.frontend)
+    watched = error_on(network, *(torch.from_numpy(np.array(held_out[key])) for key in ("ink", "labels")))
+    fit(network, batch_loss, len(ink), run.schedule, run.seed, run.workspace / "training.pt", watched)
+    round_kernels(network)
+    if with_last_stage:
+        gentle = replace(
+            run.schedule,
+            epochs=math.ceil(run.schedule.epochs * LAST_STAGE_EPOCH_SHARE),
+            learning_rate=run.schedule.learning_rate * LAST_STAGE_RATE_SHARE,
+        )
+        fit(
+            network, last_stage_loss, len(ink), gentle, run.seed + 1, run.workspace / "last stage.pt", watched
+        )
+        round_kernels(network)
 
 
 def assess(scorer: Scorer) -> Assessment:
-    data = "held-out writers, fonts and rubbish, mostly in synthetic scenes"
-    return assess_on_held_out(scorer, data, framed.held_out_images())
+    return assess_on_held_out(scorer, HELD_OUT, framed.held_out_images())
 
 
-RECIPE = ModelRecipe(
+WIDE = ModelRecipe(
     name="lenet5-wide.photos",
     description="A wider LeNet-5 with a rubbish class, for photos, scans and drawings of one digit.",
     arguments={"classes": 11, "c1": 24, "c3": 48, "c5": 120, "f6": 84},
@@ -70,4 +118,34 @@ RECIPE = ModelRecipe(
         credits=(credits.MNIST, credits.SWISS, credits.BHMSDS, credits.EMNIST, credits.FONTS),
     ),
 )
-RECIPES = (RECIPE,)
+DEEP = replace(
+    WIDE,
+    name="lenet-deep.photos",
+    description="A deeper LeNet with a rubbish class, for photos, scans and drawings of one digit.",
+    arguments={"classes": 11, "c1": 32, "c5": 64, "f7": 96},
+    frontend_version=2,
+    train=partial(train, with_last_stage=True),
+    schedule=Schedule(epochs=14, batch_size=256, learning_rate=0.005, weight_decay=0.04),
+    notes=Notes(
+        use=WIDE.notes.use,
+        fidelity=(
+            "This is our own network and no paper's. It follows LeNet-5's plan with smaller kernels in more "
+            "layers, ReLU, max pooling, batch normalisation and a linear output.",
+            "It learned from the front end's output, on plain scans and on synthetic scenes: pens, paper, "
+            "rules, cell borders, shadows and blur. Its rubbish was letters, doodles, fragments, signed "
+            "digits and rows of digits. A short last stage added bold print and ruler-straight 1s.",
+        ),
+        failures=(
+            "Letters that look like digits, such as O, I, l, S, Z, b, g and q, are read as those digits.",
+            "A digit on its side or upside down is rejected or misread.",
+            "A plain upright stroke at the picture's edge may be taken for a cell's border, and not for a 1.",
+            "A point or a comma beside a digit is taken for dust.",
+            "Print that is so bold or blurred that its loops are filled is often rejected, and sometimes "
+            "misread.",
+            "A rule as dark as the pen that runs along a stroke can hide or add that stroke.",
+            "It has seen no street scenes and no numerals but 0 to 9.",
+        ),
+        credits=(*WIDE.notes.credits, credits.PENDIGITS),
+    ),
+)
+RECIPES = (WIDE, DEEP)

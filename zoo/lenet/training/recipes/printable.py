@@ -17,6 +17,7 @@ from lenet.nets.codes import PRINTABLE
 from lenet.nets.layers import start_as_averages
 from lenet.training.assessment import assess_on_held_out
 from lenet.training.distortions import Distortions
+from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
 from lenet.training.losses import map_loss
 from lenet.training.recipe import Assessment, ModelRecipe, Run
@@ -89,7 +90,9 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
         penalties = -network(DISTORTIONS(ink[batch, None] / 255, strength=1 - done**2 / 2))
         return map_loss(penalties / PENALTY_SCALE, labels[batch], RUBBISH_PENALTY / PENALTY_SCALE)
 
-    fit(network, batch_loss, len(ink), run.schedule, run.seed, run.workspace / "training.pt")
+    others, their_labels = map(torch.from_numpy, _letters(held_out=True))
+    watched = error_on(network, others[:, None], their_labels)
+    fit(network, batch_loss, len(ink), run.schedule, run.seed, run.workspace / "training.pt", watched)
 
 
 def letters_error(scores: Floats, truths: np.typing.NDArray[np.str_]) -> Measurement:

@@ -20,9 +20,9 @@ class LineSchedule(Schedule):
     """The batch size is in rows of ROW_COLUMNS, which hold about three lines each."""
 
     lines: int
-    device: str = "cpu"
 
     def in_bundles(self) -> Schedule:
+        """With no device, because a reader's losses move their own tensors."""
         bundles = max(round(self.batch_size * ROW_COLUMNS / BUNDLE_COLUMNS), 1)
         return Schedule(self.epochs, bundles, self.learning_rate, self.weight_decay)
 

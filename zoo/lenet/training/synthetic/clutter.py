@@ -77,6 +77,21 @@ def borders(shape: Shape, box: tuple[int, int, int, int], chance: Chance) -> Pla
     return lines
 
 
+def grid(shape: Shape, corner: tuple[float, float], pitch: tuple[float, float], chance: Chance) -> Plane:
+    """The lines of a table that has a cell's top left corner at `corner`. Some are bold, as in a sudoku."""
+    down, across = axes(shape)
+    tilt, thin = chance.gauss(0, 0.03), min(pitch) * chance.log_uniform(0.012, 0.05)
+    rows = down + tilt * (across - shape[1] / 2) - corner[0]
+    columns = across - (tilt + chance.gauss(0, 0.02)) * (down - shape[0] / 2) - corner[1]
+    lines, faint = np.zeros(shape, np.float32), chance.uniform(0.35, 1)
+    for position, step in zip((rows, columns), pitch, strict=True):
+        bold = chance.choice((0, step, None))
+        for place in (0, step):
+            width, level = (thin * chance.uniform(1.2, 3), 1) if place == bold else (thin, faint)
+            lines = np.maximum(lines, _line(position - place, width) * level)
+    return lines
+
+
 def dust(shape: Shape, size: float, chance: Chance) -> Plane:
     specks = np.zeros(shape, np.uint8)
     for _ in range(int(chance.log_uniform(1, 14))):

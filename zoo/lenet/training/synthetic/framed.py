@@ -1,4 +1,4 @@
-"""The photo model's data: scenes and plain scans, as the front end frames them."""
+"""The photo models' data: scenes and plain scans, as the front end frames them."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,28 +10,48 @@ from lenet.classifying.sessions import FrontEndSession
 from lenet.data.scans import Scan
 from lenet.images.decoding import decode
 from lenet.training.shards import Arrays, in_shards
-from lenet.training.synthetic import glyphs, scenes
+from lenet.training.synthetic import glyphs, scenes, subjects
 from lenet.training.synthetic.chance import Chance, Plane
+from lenet.training.synthetic.subjects import RUBBISH_CLASS
 
 Labelled = tuple[NDArray[np.uint8], int]
 
-RUBBISH_CLASS = 10
-RUBBISH_SHARE, BLANK_SHARE, PRINT_SHARE = 0.2, 0.03, 0.17
+RUBBISH_SHARE, BLANK_SHARE = 0.25, 0.03
 HELD_OUT_RUBBISH_SHARE = 0.1
 # Any smaller, and the digit would have too few pixels to deserve its label.
 SMALLEST_SHARE = 0.06
-SHARDS, SCENES_PER_SHARD = 100, 4000
+SHARDS, SCENES_PER_SHARD = 100, 3400
 
 
-def scene(
-    glyph: Plane, sources: glyphs.Sources, chance: Chance, printed: bool = False, blank: bool = False
-) -> NDArray[np.uint8]:
+def _composed(
+    glyph: Plane, sources: glyphs.Sources, chance: Chance, printed: bool, smallest_share: float, blank: bool
+) -> scenes.Scene:
     def other_glyph() -> Plane:
         return glyphs.digit(sources, chance)[0]
 
     return scenes.compose(
-        glyph, other_glyph, chance, SMALLEST_SHARE, blank, cell_weight=40 if printed else 8
-    ).grey
+        glyph, other_glyph, chance, smallest_share, blank, cell_weight=60 if printed else 13
+    )
+
+
+def scene(glyph: Plane, sources: glyphs.Sources, chance: Chance) -> NDArray[np.uint8]:
+    return _composed(glyph, sources, chance, False, SMALLEST_SHARE, blank=False).grey
+
+
+def any_scene(
+    sources: glyphs.Sources,
+    chance: Chance,
+    smallest_share: float = SMALLEST_SHARE,
+    blank_share: float = BLANK_SHARE,
+) -> tuple[scenes.Scene, int]:
+    """A digit, rubbish or nothing, and its class."""
+    glyph, label, printed = (subjects.rubbish if chance.happens(RUBBISH_SHARE) else subjects.digit)(
+        sources, chance
+    )
+    blank = chance.happens(blank_share)
+    return _composed(
+        glyph, sources, chance, printed, smallest_share, blank
+    ), RUBBISH_CLASS if blank else label
 
 
 def plain_scans(sources: glyphs.Sources) -> list[Scan]:
@@ -39,41 +59,36 @@ def plain_scans(sources: glyphs.Sources) -> list[Scan]:
     return sources.mnist + sources.swiss * 2 + sources.bhmsds[::5]
 
 
-def training_images(sources: glyphs.Sources, shard: int, seed: int) -> Iterator[Labelled]:
+def training_scenes(sources: glyphs.Sources, shard: int, seed: int) -> Iterator[tuple[scenes.Scene, int]]:
     chance = Chance(f"{seed}/shard/{shard}")
     for scan in plain_scans(sources)[shard::SHARDS]:
-        yield scan.grey, scan.digit
+        yield scenes.Scene(scan.grey, np.ones(scan.grey.shape, np.float32)), scan.digit
     for _ in range(SCENES_PER_SHARD):
-        if chance.happens(RUBBISH_SHARE):
-            glyph = glyphs.rubbish(sources, chance)
-            yield (
-                scene(glyph, sources, chance, blank=chance.happens(BLANK_SHARE / RUBBISH_SHARE)),
-                RUBBISH_CLASS,
-            )
-        else:
-            printed = chance.happens(PRINT_SHARE)
-            glyph, digit = glyphs.digit(sources, chance, print_share=printed)
-            yield scene(glyph, sources, chance, printed), digit
+        yield any_scene(sources, chance)
 
 
-def held_out_images() -> list[Labelled]:
+def held_out_images(smallest_share: float = SMALLEST_SHARE) -> list[Labelled]:
     """Each scan and each printed digit appears once, because the error bounds assume independent images."""
     sources, chance = glyphs.load_sources(held_out=True), Chance("held out")
     images: list[Labelled] = []
+
+    def shown(glyph: Plane, printed: bool = False) -> NDArray[np.uint8]:
+        return _composed(glyph, sources, chance, printed, smallest_share, blank=False).grey
+
     for scan in sources.swiss:
         plain = chance.happens(0.5)
         images.append(
             (
-                scan.grey if plain else scene(glyphs.handwritten(scan.grey, chance), sources, chance),
+                scan.grey if plain else shown(glyphs.handwritten(scan.grey, chance)),
                 scan.digit,
             )
         )
     for font in (font for family in sources.families for font in family):
         for digit in range(10):
             if (glyph := glyphs.printed(font, str(digit), chance)) is not None:
-                images.append((scene(glyph, sources, chance, printed=True), digit))
+                images.append((shown(glyph, printed=True), digit))
     for _ in range(round(len(images) * HELD_OUT_RUBBISH_SHARE)):
-        images.append((scene(glyphs.rubbish(sources, chance), sources, chance), RUBBISH_CLASS))
+        images.append((shown(subjects.rubbish(sources, chance).glyph), RUBBISH_CLASS))
     return images
 
 
@@ -94,7 +109,9 @@ def training_set(
     sources = glyphs.load_sources(held_out=False)
 
     def shard(number: int) -> Arrays:
-        return framed_shard(training_images(sources, number, seed), frontend)
+        return framed_shard(
+            ((made.grey, label) for made, label in training_scenes(sources, number, seed)), frontend
+        )
 
     made = in_shards(SHARDS, shard, workspace / "scenes")
     return made["ink"], made["labels"]

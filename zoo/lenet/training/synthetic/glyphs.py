@@ -13,6 +13,7 @@ from PIL import ImageFont
 from lenet.data import fonts
 from lenet.data.emnist import load_emnist_letters
 from lenet.data.mnist import load_mnist
+from lenet.data.pendigits import Trajectory, load_pendigits
 from lenet.data.scans import Scan, load_bhmsds, load_swiss_numbers
 from lenet.training.synthetic import pens, strokes
 from lenet.training.synthetic.chance import Chance, Plane
@@ -40,6 +41,7 @@ class Sources:
     letters: list[NDArray[np.uint8]]
     families: list[list[Path]]
     icons: Path
+    tablet: list[Trajectory]
 
 
 def load_sources(held_out: bool) -> Sources:
@@ -55,6 +57,7 @@ def load_sources(held_out: bool) -> Sources:
         letters=list(images[:HELD_OUT_LETTERS] if held_out else images[HELD_OUT_LETTERS:]),
         families=[files for family, files in families.items() if (family in HELD_OUT_FONTS) == held_out],
         icons=icons,
+        tablet=[] if held_out else load_pendigits("train"),
     )
 
 
@@ -111,16 +114,21 @@ def handwritten(grey: NDArray[np.uint8], chance: Chance) -> Plane:
     return pens.slant(ink, chance, amount=0.8)
 
 
-def digit(sources: Sources, chance: Chance, print_share: float = 0.2) -> tuple[Plane, int]:
-    value = chance.randrange(10)
+def digit(
+    sources: Sources, chance: Chance, print_share: float = 0.2, wanted: int | None = None
+) -> tuple[Plane, int]:
+    value = chance.randrange(10) if wanted is None else wanted
     if chance.happens(print_share):
         ink = printed(chance.choice(chance.choice(sources.families)), str(value), chance)
-        return digit(sources, chance, print_share) if ink is None else (ink, value)
+        return digit(sources, chance, print_share, wanted) if ink is None else (ink, value)
     if chance.happens(0.3):
         return pens.slant(pens.redraw(strokes.draw_digit(value, chance), chance), chance, amount=1), value
     sets = (sources.mnist, sources.swiss, sources.bhmsds)
     weights = [weight * bool(scans) for weight, scans in zip((10, 6, 1), sets, strict=True)]
-    scan = chance.choice(chance.choices(sets, weights)[0])
+    scans = chance.choices(sets, weights)[0]
+    scan = chance.choice(scans)
+    while wanted not in (None, scan.digit):
+        scan = chance.choice(scans)
     return handwritten(scan.grey, chance), scan.digit
 
 

@@ -69,6 +69,16 @@ def redraw(lines: Plane, chance: Chance) -> Plane:
     return trim(np.asarray((max(radius, 0.5) + 0.5 - distance).clip(0, 1), np.float32))
 
 
+def hairline(ink: Plane, scale: float) -> Plane:
+    """Enlarged, but one pixel wide, as a fine pen is in a large picture."""
+    paths, _ = cv2.findContours(centre_lines(ink).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    canvas = np.zeros([round((side + 2) * scale) for side in ink.shape], np.uint8)
+    for path in paths:
+        smooth = np.mean([np.roll(path, step, 0) for step in (-1, 0, 1)], 0)
+        cv2.polylines(canvas, [(smooth * scale).astype(np.int32)], True, (1,))
+    return trim(canvas.astype(np.float32)) if canvas.any() else resize(ink, scale)
+
+
 def reweigh(ink: Plane, chance: Chance) -> Plane:
     """A bolder or lighter cut of the same shape."""
     spread = blur(pad(ink, 5), chance.uniform(0.7, 2.0))

@@ -14,6 +14,7 @@ from lenet.training.synthetic import clutter, pens
 from lenet.training.synthetic.chance import Chance, Plane
 
 LARGEST_SIDE = 400
+LARGEST_GLYPH = 110  # Only hairlines are drawn larger.
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,14 @@ def paste(canvas: Plane, glyph: Plane, top: int, left: int) -> None:
 
 def _lay_out(glyph: Plane, size: float, share: float, chance: Chance, centred: bool = False) -> _Layout:
     """Place the glyph, `size` pixels large, on a canvas of which it spans `share`. At 1 the crop is tight."""
-    glyph = pens.resize(glyph, size / max(glyph.shape))
+    glyph = (pens.hairline if size > LARGEST_GLYPH else pens.resize)(glyph, size / max(glyph.shape))
     glyph = glyph / max(float(glyph.max()), 0.05)
     height, width = glyph.shape
     if share >= 1:
         slack = chance.choice((0, 0.05, 0.2)) * size
         shape = [max(side + round(chance.uniform(0, slack)), round(0.3 * size)) for side in glyph.shape]
+        if chance.happens(0.35):  # It spans the picture from top to bottom, with room at its sides.
+            shape = [height, max(width, round(size * chance.uniform(0.5, 1.5)))]
     else:
         stretch = np.exp(chance.gauss(0, 0.06 if centred else chance.choice((0, 0.25, 0.5))))
         sides = (size / share * min(stretch, 1.3), size / share * min(1 / stretch, 3))
@@ -63,11 +66,13 @@ def _lay_out(glyph: Plane, size: float, share: float, chance: Chance, centred: b
 
 
 def _any_layout(glyph: Plane, smallest_share: float, smallest_size: float, chance: Chance) -> _Layout:
-    ranges = ((1, 1), (0.55, 0.98), (0.2, 0.55), (smallest_share, 0.2))
-    share = chance.log_uniform(*chance.choices(ranges, (12, 47, 28, 13))[0])
+    ranges = ((1, 1), (0.55, 0.98), (0.2, 0.55), (smallest_share, max(smallest_share, 0.2)))
+    share = chance.log_uniform(*chance.choices(ranges, (15, 46, 27, 12))[0])
     if share < 0.2:  # The very smallest are the rarest.
         share = max(share, chance.log_uniform(smallest_share, 0.2))
-    size = min(chance.log_uniform(smallest_size, 110), share * (200 if share > 0.2 else 300))
+    size = min(chance.log_uniform(smallest_size, LARGEST_GLYPH), share * (200 if share > 0.2 else 300))
+    if share > 0.35 and chance.happens(0.04):
+        size = chance.uniform(LARGEST_GLYPH, share * 330)
     return _lay_out(glyph, max(size, 6), share, chance)
 
 
@@ -81,8 +86,9 @@ def _neighbours(layout: _Layout, other_glyph: Callable[[], Plane], chance: Chanc
             chance.randint(-part // 2, side - part // 2)
             for side, part in zip(pieces.shape, other.shape, strict=True)
         ]
-        axis = chance.randrange(2)
-        shown = round(other.shape[axis] * chance.uniform(0.1, 0.45))
+        # A piece of a narrow character would be a whole 1.
+        axis = chance.randrange(2) if other.shape[1] > 0.5 * len(other) else 0
+        shown = round(other.shape[axis] * chance.uniform(0.1, 0.38))
         corner[axis] = chance.choice((shown - other.shape[axis], pieces.shape[axis] - shown))
         paste(pieces, other / max(float(other.max()), 0.05), *corner)
     left, top, width, height = layout.box
@@ -187,6 +193,38 @@ def _cell(layout: _Layout, chance: Chance) -> Scene:
     return Scene(saved(brightness, chance.happens(0.4), chance), layout.ink)
 
 
+def _loose_cell(glyph: Plane, other_glyph: Callable[[], Plane], chance: Chance, blank: bool) -> Scene:
+    """Cut from a photo of a table by an even grid, so with its borders and bits of its neighbours."""
+    side = chance.log_uniform(26, 72)
+    size = side * chance.uniform(0.33, 0.66 if chance.happens(0.75) else 0.88)
+    glyph = pens.resize(glyph, size / max(glyph.shape))
+    pitch = np.array([side, side * chance.log_uniform(0.88, 1.14)])
+    shape = tuple((pitch * chance.uniform(0.92, 1.25 if chance.happens(0.3) else 1.05)).astype(int))
+    slip = chance.choice((0.04, 0.08, 0.15))
+    corner = (shape - pitch) / 2 + pitch * np.clip([chance.gauss(0, slip), chance.gauss(0, slip)], -0.3, 0.3)
+    wander = chance.choice((0.015, 0.06)) * side
+    ink, others = np.zeros((2, *shape), np.float32)
+    place = corner + (pitch - glyph.shape) / 2 + [chance.gauss(0, wander), chance.gauss(0, wander)]
+    if not blank:
+        top, left = place.clip(0, np.maximum(np.subtract(shape, glyph.shape), 0)).astype(int)
+        paste(ink, glyph / max(float(glyph.max()), 0.05), top, left)
+    for axis in (0, 1):
+        if abs(corner[axis]) > 0.4 * (side - size) and chance.happens(0.5):
+            other = pens.resize(other := other_glyph(), size / max(other.shape))
+            step = -np.sign(corner[axis]) * pitch * np.eye(2)[axis]
+            paste(others, other, *(corner + step + (pitch - other.shape) / 2).astype(int))
+    strength = chance.log_uniform(0.4, 2.5)  # of the lines, against the digit
+    lines = clutter.grid(shape, tuple(corner), tuple(pitch), chance)
+    marks = np.maximum(np.maximum(ink, others) * min(1 / strength, 1), lines * min(strength, 1))
+    marks = pens.blur(marks, max(0.4, size * chance.log_uniform(0.015, 0.085)))
+    contrast = chance.uniform(0.25, 0.9)
+    if chance.happens(0.2):  # A phone's sharpening leaves halos.
+        marks += chance.uniform(0.3, 1.5) * (marks - pens.blur(marks, side / 20))
+    marks += chance.log_uniform(0.004, 0.035) * chance.waves(shape, chance.uniform(1, 4))
+    brightness = (1 - contrast * marks) * chance.uniform(0.25, 1) * clutter.lighting(shape, 0.1, chance)
+    return Scene(saved(brightness, chance.happens(0.5), chance), ink)
+
+
 def compose(
     glyph: Plane,
     other_glyph: Callable[[], Plane],
@@ -197,6 +235,8 @@ def compose(
 ) -> Scene:
     """A blank scene is laid out around the glyph, but does not show it."""
     kind = chance.choices(("drawing", "photo", "cell"), (8, 58, 30) if blank else (27, 58, cell_weight))[0]
+    if kind == "cell" and chance.happens(0.5):
+        return _loose_cell(glyph, other_glyph, chance, blank)
     if kind == "cell":
         layout = _lay_out(glyph, chance.log_uniform(14, 48), chance.uniform(0.4, 0.8), chance, centred=True)
     else:

@@ -115,8 +115,14 @@ def _draw(curves: list[Points], chance: Chance, filled: bool = False) -> Plane:
     return canvas.astype(np.float32)
 
 
-def draw_digit(digit: int, chance: Chance) -> Plane:
-    curves = curves_of(chance.choice(DIGITS[digit]), chance.uniform(0.15, 0.45), chance)
+def draw_path(path: list[Points], chance: Chance) -> Plane:
+    """Strokes as a tablet recorded them."""
+    scale = 9 / max(float(np.ptp(np.concatenate(path), axis=0).max()), 1)
+    return _draw([stroke * scale for stroke in path], chance)
+
+
+def draw_digit(digit: int, chance: Chance, templates: tuple[str, ...] = ()) -> Plane:
+    curves = curves_of(chance.choice(templates or DIGITS[digit]), chance.uniform(0.15, 0.45), chance)
     if chance.happens(0.6):  # One end drawn out, the other shrunk.
         pull = np.array([chance.gauss(0, 0.025), chance.gauss(0, 0.045)]).clip(-0.08, 0.08)
         curves = [curve + pull * curve**2 for curve in curves]

@@ -1,0 +1,125 @@
+"""The networks of Meir et al. (2023) on CIFAR-10. The settings were chosen on the held-out images."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from torch import nn
+
+from lenet.data.picture_sets import PICTURE_SETS
+from lenet.data.sources import Pictures
+from lenet.evaluation.calibration import calibrate
+from lenet.evaluation.scoring import Scorer
+from lenet.models.record import Notes
+from lenet.training.assessment import COPY_NOTE, score_pictures
+from lenet.training.loop import Schedule
+from lenet.training.pictures import ShiftsAndFlips, fit_pictures
+from lenet.training.precision import round_kernels
+from lenet.training.recipe import Assessment, ModelRecipe, Run
+
+CIFAR10 = PICTURE_SETS["cifar10"]
+HELD_OUT_STEP = 25  # Every such image of the training set is held out.
+NOTES = Notes(
+    use="It is for teaching, and for testing compilers and runtimes on colour pictures.",
+    fidelity=(
+        "The training is ours: the Muon optimiser, random shifts and mirror images. It leaves out 2,000 "
+        "training images, on which the settings and the thresholds were chosen.",
+        COPY_NOTE,
+    ),
+    failures=(
+        "It knows only ten kinds of thing, each filling a picture of 32x32, and gives one of them for "
+        "anything.",
+        "It often confuses the animals with each other, and cats with dogs most of all.",
+    ),
+    credits=(CIFAR10.credit,),
+)
+
+
+def learned_and_held_out() -> tuple[Pictures, Pictures]:
+    pictures = CIFAR10.load("train")
+    is_held_out = np.arange(len(pictures.labels)) % HELD_OUT_STEP == 0
+    return pictures[~is_held_out], pictures[is_held_out]
+
+
+def assess(scorer: Scorer) -> Assessment:
+    held_out = learned_and_held_out()[1]
+    scored = score_pictures(scorer, CIFAR10, held_out, "images held out of the training set")
+    test, calibration = score_pictures(scorer, CIFAR10, CIFAR10.load("test"), "test set"), calibrate(scored)
+    return Assessment(
+        calibration, (test.error(), *test.reject_figures(calibration), scored.error()), held_out.levels()
+    )
+
+
+def _recipe(
+    name: str,
+    description: str,
+    arguments: dict[str, Any],
+    schedule: Schedule,
+    paper_error: float,
+    *fidelity: str,
+    shift: int = 2,
+    smoothing: float = 0,
+) -> ModelRecipe[Schedule]:
+    def train(network: nn.Module, run: Run[Schedule]) -> None:
+        checkpoint = run.workspace / "training.pt"
+        fit_pictures(
+            network,
+            *learned_and_held_out(),
+            ShiftsAndFlips(shift),
+            run.schedule,
+            run.seed,
+            checkpoint,
+            smoothing,
+        )
+        round_kernels(network)
+
+    return ModelRecipe(
+        name=name,
+        description=description,
+        arguments=arguments | {"colours": 3},
+        labels=CIFAR10.classes,
+        rubbish_class=False,
+        framing=CIFAR10.framing,
+        dataset="cifar10",
+        schedule=schedule,
+        train=train,
+        assess=assess,
+        paper_error=paper_error,
+        notes=replace(NOTES, fidelity=(*fidelity, *NOTES.fidelity)),
+    )
+
+
+RECIPES = (
+    _recipe(
+        "lenet5-modern.cifar10",
+        "LeNet-5 with ReLU and max pooling on CIFAR-10, the baseline of Meir et al. (2023).",
+        {},
+        Schedule(epochs=80, batch_size=256, learning_rate=0.006, weight_decay=0.12),
+        0.246,
+        "It has the baseline's 62,006 parameters. The paper's error is as recalled.",
+        smoothing=0.1,
+    ),
+    _recipe(
+        "lenet5-wide.cifar10",
+        "A wider LeNet-5 on CIFAR-10, within 1.2 MB.",
+        {"c1": 32, "c3": 72, "c5": 120, "f6": 84},
+        Schedule(epochs=36, batch_size=256, learning_rate=0.008, weight_decay=0.1),
+        0.14,
+        "It follows the wide LeNets of Meir et al. (2023), and adds batch normalisation. The paper's "
+        "error is "
+        "as recalled, for 27 and 72 maps.",
+        shift=3,
+        smoothing=0.1,
+    ),
+    _recipe(
+        "tree3.cifar10",
+        "Tree-3 of 2023 on CIFAR-10, with 15 filters for each colour and 16 branches.",
+        {"filters": 15, "branches": 16},
+        Schedule(epochs=45, batch_size=256, learning_rate=0.015, weight_decay=0.01),
+        0.233,
+        "From Meir et al. (2023), by way of a figure's caption and a reprint of the methods: each "
+        "colour's own "
+        "5x5 filters, max pooling, seven units for each branch and colour, the sigmoid and the He start.",
+        "A reconstruction: the biases and the pixel levels. The paper's error is as recalled.",
+    ),
+)
