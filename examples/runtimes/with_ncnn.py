@@ -15,7 +15,8 @@ import ncnn
 import numpy as np
 
 path, values = sys.argv[1], np.array(json.loads(Path(sys.argv[2]).read_text()))
-values = values.astype(np.uint8 if values.ndim == 3 else np.float32)  # an RGBA image, or a batch of ink
+is_image = values.ndim == 3  # RGBA, as against a batch of ink
+values = (values[None] if is_image else values).astype(np.float32)
 
 network = ncnn.Net()
 for shortcut in ("use_fp16_packed", "use_fp16_storage", "use_fp16_arithmetic", "use_bf16_storage"):
@@ -23,8 +24,11 @@ for shortcut in ("use_fp16_packed", "use_fp16_storage", "use_fp16_arithmetic", "
 with TemporaryDirectory() as folder:
     shutil.copy(path, Path(folder, "model.onnx"))
     pnnx = str(distribution("pnnx").locate_file("pnnx/pnnx"))  # Its Python wrapper would import torch.
-    shape = f"inputshape=[1,{','.join(map(str, values.shape[1:]))}]"
-    subprocess.run([pnnx, "model.onnx", shape, "fp16=0"], cwd=folder, capture_output=True, check=True)
+    shape = [] if is_image else [f"inputshape=[1,{','.join(map(str, values.shape[1:]))}]"]
+    subprocess.run([pnnx, "model.onnx", *shape, "fp16=0"], cwd=folder, capture_output=True, check=True)
+    # Every number in ncnn is a float, the pixels too, so it has no layer for a cast and needs none.
+    layers = Path(folder, "model.ncnn.param")
+    layers.write_text(layers.read_text().replace("\nTensor.to ", "\nNoop "))
     if network.load_param(f"{folder}/model.ncnn.param") or network.load_model(f"{folder}/model.ncnn.bin"):
         sys.exit("ncnn cannot load what pnnx wrote")
 

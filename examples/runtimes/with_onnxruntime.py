@@ -1,4 +1,4 @@
-"""Prints a file's scores on onnxruntime, 1.15 or later.
+"""Prints a file's scores, or the code points of a reader's text, on onnxruntime, 1.15 or later.
 
 python examples/runtimes/with_onnxruntime.py MODEL.onnx INPUT.json
 """
@@ -17,5 +17,4 @@ path, values = sys.argv[1], np.array(json.loads(Path(sys.argv[2]).read_text()))
 values = values.astype(np.uint8 if values.ndim == 3 else np.float32)  # an RGBA image, or a batch of ink
 
 session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
-(scores,) = session.run(["scores"], {session.get_inputs()[0].name: values})
-print(json.dumps(scores.tolist()))
+print(json.dumps(session.run(None, {session.get_inputs()[0].name: values})[0].tolist()))

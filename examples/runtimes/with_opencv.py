@@ -1,4 +1,4 @@
-"""Prints a file's scores on OpenCV's DNN module.
+"""Prints a file's scores, or the code points of a reader's text, on OpenCV's DNN module.
 
 python examples/runtimes/with_opencv.py MODEL.onnx INPUT.json
 """
@@ -15,4 +15,5 @@ values = values.astype(np.uint8 if values.ndim == 3 else np.float32)  # an RGBA 
 
 network = cv2.dnn.readNetFromONNX(path)
 network.setInput(values)
-print(json.dumps(network.forward("scores").tolist()))
+output = "text" if "text" in network.getUnconnectedOutLayersNames() else "scores"
+print(json.dumps(network.forward(output).tolist()))

@@ -1,4 +1,4 @@
-"""Prints a file's scores on OpenVINO.
+"""Prints a file's scores, or the code points of a reader's text, on OpenVINO.
 
 python examples/runtimes/with_openvino.py MODEL.onnx INPUT.json
 """
@@ -18,4 +18,4 @@ values = values.astype(np.uint8 if values.ndim == 3 else np.float32)  # an RGBA 
 
 # Where it can, OpenVINO would otherwise compute in 16 bits.
 model = openvino.Core().compile_model(path, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
-print(json.dumps(model(values)["scores"].tolist()))
+print(json.dumps(model(values)[0].tolist()))

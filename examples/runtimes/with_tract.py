@@ -1,4 +1,4 @@
-"""Prints a file's scores on tract.
+"""Prints a file's scores, or the code points of a reader's text, on tract.
 
 python examples/runtimes/with_tract.py MODEL.onnx INPUT.json
 """

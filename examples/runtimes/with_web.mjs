@@ -1,4 +1,4 @@
-// Prints a file's scores on onnxruntime-web's WebAssembly build, here under Node.js.
+// Prints a file's scores, or the code points of a reader's text, on onnxruntime-web's WebAssembly build, here under Node.js.
 //
 // lenet demo -o site
 // node examples/runtimes/with_web.mjs site MODEL.onnx INPUT.json
@@ -16,7 +16,7 @@ for (let level = nested; Array.isArray(level); level = level[0]) shape.push(leve
 const input = new ort.Tensor(shape.length === 3 ? "uint8" : "float32", nested.flat(3), shape);
 
 const session = await ort.InferenceSession.create(readFileSync(path));
-const { data, dims } = (await session.run({ [session.inputNames[0]]: input })).scores;
+const { data, dims } = (await session.run({ [session.inputNames[0]]: input }))[session.outputNames[0]];
 const grouped = (items, size) =>
   Array.from({ length: items.length / size }, (_, at) => items.slice(at * size, (at + 1) * size));
-console.log(JSON.stringify(dims.slice(1).reduceRight(grouped, [...data])));
+console.log(JSON.stringify(dims.slice(1).reduceRight(grouped, Array.from(data, Number))));

@@ -1,10 +1,6 @@
-// Classifies the digits in digits.bin, which semihosting reads from the host, on a bare Cortex-M4.
-// For each it writes the label, the clock ticks taken and the deepest stack so far to answers.bin.
-#include <stdint.h>
-
-// The two halves of the ONNX file, as generated.
-void first_half(const float ink[1][1][28][28], float s2[1][6][14][14]);
-void second_half(const float s2[1][6][14][14], float scores[1][10]);
+// Runs a model on a bare Cortex-M4, on the images in inputs.bin, which semihosting reads from the host.
+// For each it writes the answer, the clock ticks taken and the deepest stack so far to answers.bin.
+#include "model.h"
 
 #define REGISTER(address) (*(volatile uint32_t *)(address))
 #define FPU_ACCESS REGISTER(0xE000ED88)
@@ -26,17 +22,12 @@ static int ask_host(int operation, uintptr_t argument) {
 #define HOST(operation, a, b, c) ask_host(operation, (uintptr_t)(uintptr_t[]){(uintptr_t)(a), (uintptr_t)(b), c})
 
 static __attribute__((noinline)) void classify_all(void) {
-    static float ink[1][1][28][28], s2[1][6][14][14], scores[1][10];
-    int digits = HOST(OPEN, "digits.bin", 1, 10), answers = HOST(OPEN, "answers.bin", 5, 11);
+    int inputs = HOST(OPEN, "inputs.bin", 1, 10), answers = HOST(OPEN, "answers.bin", 5, 11);
     TICK_RELOAD = TICK_MASK;
     TICK_CONTROL = 5;
-    while (HOST(READ, digits, ink, sizeof ink) == 0) {
-        uint32_t label = 0, start = TICK_VALUE;
-        first_half(ink, s2);
-        second_half(s2, scores);
+    while (HOST(READ, inputs, input, input_bytes) == 0) {
+        uint32_t start = TICK_VALUE, label = classify();
         uint32_t ticks = (start - TICK_VALUE) & TICK_MASK, *deepest = zeros_end;
-        for (int digit = 1; digit < 10; digit++)
-            if (scores[0][digit] > scores[0][label]) label = digit;
         while (*deepest == UNUSED_STACK) deepest++;
         uint32_t answer[] = {label, ticks, 4 * (stack_top - deepest)};
         HOST(WRITE, answers, answer, sizeof answer);
