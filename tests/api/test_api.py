@@ -191,6 +191,16 @@ def test_no_more_threads_work_than_were_asked_for(threads, monkeypatch):
         lenet.Reader(threads=0)
 
 
+def test_the_default_keeps_every_maximum_error_that_it_once_took(caplog, tmp_path):
+    assert lenet.Classifier(max_error=0.01).name == "lenet-deep.photos"
+    assert lenet.Classifier(max_error=0.0032).name == "lenet5-wide.photos"
+    assert "using lenet5-wide.photos" in caplog.text
+    file = lenet.export_onnx("digits", tmp_path / "strict.onnx", image_input=True, max_error=0.005)
+    assert lenet.model_info(file).name == "lenet5-wide.photos"
+    with pytest.raises(lenet.UsageError, match="tightest"):
+        lenet.Classifier("lenet-deep.photos", max_error=0.005)
+
+
 def test_a_maximum_error_among_some_labels_is_not_promised(caplog):
     lenet.Classifier(max_error=0.02)
     assert not caplog.text

@@ -24,7 +24,7 @@ from lenet.inference.runtime import Floats
 from lenet.inference.streaming import checked_threads, map_batches
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_MODEL, is_shipped
-from lenet.models.opening import open_model
+from lenet.models.opening import able_to_promise, open_model
 
 Pixels = NDArray[np.uint8]
 
@@ -55,7 +55,7 @@ class Classifier:
         threads: int | None = None,
     ) -> None:
         self._threads = checked_threads(threads)
-        self._model = open_model(model)
+        self._model = open_model(able_to_promise(model, max_error))
         self._least_margin = least_margin(self._model.record.calibration, max_error, margin, reject)
         self._allowed = allowed_classes(self._model.record, only)
         if max_error is not None and not self._allowed.all():

@@ -21,7 +21,7 @@ from lenet.models.exported_file import set_shape
 from lenet.models.folder import NETWORK, read_checked, read_record
 from lenet.models.metadata import stamp
 from lenet.models.model import Model, ModelName
-from lenet.models.opening import locate, open_as
+from lenet.models.opening import able_to_promise, locate, open_as
 from lenet.models.record import ImageRecord, ModelRecord, ReaderRecord, Record
 from lenet.reading.pipeline import Pipeline
 
@@ -112,7 +112,7 @@ def export_model(
 ) -> Path:
     has_rule = max_error is not None or margin is not None or not reject
     _check_options(image_input, has_rule, int8, functions, batch, size)
-    source = locate(model)
+    source = locate(able_to_promise(model, max_error))
     output = checked_output(source, output)
     record, network = _network_of(source)
     if image_input or isinstance(record, ModelRecord):

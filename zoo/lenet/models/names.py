@@ -8,6 +8,7 @@ import lenet_weights
 
 WEIGHTS = Path(lenet_weights.__file__).parent
 DEFAULT_MODEL, DEFAULT_READER, TINY_MODEL = "digits", "numbers", "digits-tiny"
+EARLIER_DEFAULT_MODEL = "lenet5-wide.photos"
 HUB_PREFIX = "hf://"
 
 

@@ -8,7 +8,14 @@ from pathlib import Path
 from lenet.errors import UsageError
 from lenet.models.folder import CONFIG, FRONTEND, NETWORK, read_checked, read_folder, read_record
 from lenet.models.model import Model, ModelName, R
-from lenet.models.names import ALIASES, HUB_PREFIX, nearest, shipped_models
+from lenet.models.names import (
+    ALIASES,
+    DEFAULT_MODEL,
+    EARLIER_DEFAULT_MODEL,
+    HUB_PREFIX,
+    nearest,
+    shipped_models,
+)
 from lenet.models.record import (
     ImageRecord,
     ModelRecord,
@@ -39,6 +46,23 @@ def locate(name: ModelName) -> Path:
     if not isinstance(name, str) or os.sep in text or text.endswith(".onnx"):
         raise UsageError(f"there is no model folder or file at {text}")
     raise UsageError(f"unknown model '{text}'; the nearest names are {nearest(text, [*shipped, *ALIASES])}")
+
+
+def able_to_promise(name: ModelName, max_error: float | None) -> ModelName:
+    """`digits` keeps every maximum error that it ever took, by going back to the model that it named then."""
+    if name != DEFAULT_MODEL or max_error is None:
+        return name
+    tightest, earlier = (
+        read_record(locate(each)).as_a(ModelRecord).calibration.tightest_limit
+        for each in (name, EARLIER_DEFAULT_MODEL)
+    )
+    if not earlier <= max_error < tightest:
+        return name
+    logging.getLogger("lenet").warning(
+        f"using {EARLIER_DEFAULT_MODEL}, since {ALIASES[DEFAULT_MODEL]} promises no less than "
+        f"{tightest:.2%}; it may read 17 as 7"
+    )
+    return EARLIER_DEFAULT_MODEL
 
 
 def open_as(name: ModelName, kind: type[R]) -> Model[R]:
