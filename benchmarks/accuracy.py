@@ -11,13 +11,14 @@ from typing import Any
 from common import data_path, save
 from peers import Mnist8, PPOCRv6
 from PIL import Image
+from sudoku_cells import sudoku_cells
 
 import lenet
 from lenet.data.folders import images_under
 from lenet.data.mnist import load_mnist
 from lenet.models.folder import FRONTEND, NETWORK
 
-MODELS = ("lenet5-wide.photos", "lenet5.mnist-tuned")
+MODELS = ("lenet-deep.photos", "lenet-tiny.camera", "lenet5-wide.photos", "lenet5.mnist-tuned")
 
 # Each figure is a count and the total that it is out of.
 Figures = dict[str, Any]
@@ -56,6 +57,17 @@ def save_mnist(folder: Path, dark_ink: bool) -> list[Path]:
     return paths
 
 
+def on_hard_kinds(classifier: lenet.Classifier) -> Figures:
+    pairs = classifier.classify_many(images_in("hard-numbers/not-one-digit"))
+    cells, digits = zip(*sudoku_cells(), strict=True)
+    read = [(each.label, digit) for each, digit in zip(classifier.classify_many(cells), digits, strict=True)]
+    return {
+        "pairs_accepted": share([result.reject is None for result in pairs]),
+        "cells_right": share([label == digit for label, digit in read if digit]),
+        "cells_wrong": share([label not in (digit, None) for label, digit in read]),
+    }
+
+
 def measure(
     model: lenet.ModelSummary, real: list[Path], others: list[Path], mnist: dict[str, list[Path]]
 ) -> Figures:
@@ -74,6 +86,7 @@ def measure(
         "non_digits_rejected": share(
             [result.reject is not None for result in classifier.classify_many(others)]
         ),
+        **on_hard_kinds(classifier),
     }
     for name, paths in mnist.items():
         answers = zip(paths, classifier.classify_many(paths), strict=True)
@@ -83,16 +96,13 @@ def measure(
 
 def main() -> None:
     real, others = images_in("real-digits"), images_in("non-digits")
+    shipped = {model.name: model for model in lenet.list_models()}
     with tempfile.TemporaryDirectory() as folder:
         mnist = {
             "mnist_light_wrong": save_mnist(Path(folder), False),
             "mnist_dark_wrong": save_mnist(Path(folder), True),
         }
-        ours = {
-            model.name: measure(model, real, others, mnist)
-            for model in lenet.list_models()
-            if model.name in MODELS
-        }
+        ours = {name: measure(shipped[name], real, others, mnist) for name in MODELS}
     mnist8, ocr = Mnist8(), PPOCRv6()
     peers = {
         name: {"bytes": path.stat().st_size, **top_1(real, [read(image) for image in real])}

@@ -15,7 +15,8 @@ from PIL import Image
 
 import lenet
 from lenet.data.folders import images_under
-from lenet.data.labelled import Split, public_set
+from lenet.data.labelled import public_set
+from lenet.data.sources import Split
 from lenet.models.model import ModelName
 
 TRAINING_IMAGES, TEST_IMAGES = 500, 2007

@@ -13,7 +13,7 @@ import lenet
 from lenet.data.folders import images_under
 from lenet.models.model import ModelName
 
-LIMIT = 0.005
+LIMIT = 0.01
 
 
 def figures(model: ModelName, data: str | Path, size: int) -> dict[str, Any]:

@@ -5,19 +5,22 @@ python benchmarks/references.py
 
 import json
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import torch
 from common import SAMPLE
-from PIL import Image
+from PIL import Image, ImageOps
 
 import lenet
+from lenet.classifying.sessions import FrontEndSession
 from lenet.files import write_atomically
+from lenet.inference.runtime import open_session
 from lenet.models.catalogue import shipped_of
+from lenet.models.opening import open_model
 from lenet.models.record import ModelRecord, ReaderRecord
-from lenet.nets.frontend import FrontEnd
-from lenet.nets.weights import load_locator
+from lenet.nets.weights import load_frontend
 
 FOLDER = SAMPLE.with_name("reference")
 MNIST_SHEET = Path(__file__).parent.parent / "tests" / "fixtures" / "mnist-digits.png"
@@ -25,6 +28,14 @@ MNIST_SHEET = Path(__file__).parent.parent / "tests" / "fixtures" / "mnist-digit
 
 def _rounded(values: Any) -> Any:
     return np.asarray(values, np.float64).round(6).tolist()
+
+
+def _text_and_confidence(name: str, image: Any) -> dict[str, Any]:
+    """From onnxruntime, since a reader's one file has no twin in PyTorch."""
+    with TemporaryDirectory() as folder:
+        file = lenet.export_onnx(name, Path(folder, "reader.onnx"), image_input=True)
+        text, confidence, reject = open_session(file.read_bytes()).run(None, {"image": image})
+    return {"text": text.tolist(), "confidence": _rounded(confidence), "reject": reject.tolist()}
 
 
 @torch.no_grad()
@@ -37,25 +48,35 @@ def main() -> None:
     }
     image = np.asarray(Image.open(SAMPLE).convert("RGBA").resize((40, 48), Image.Resampling.LANCZOS))
 
+    files: dict[str, Any] = {"image": image.tolist()}
     scores = {}
     for name in shipped_of(ModelRecord):
-        framing, network = lenet.model_info(name).as_a(lenet.ModelRecord).framing, lenet.load_torch(name)
-        framed, _ = FrontEnd(load_locator(), framing)(torch.tensor(image))
+        model, network = open_model(name), lenet.load_torch(name)
+        framing = model.record.framing
+        if framing.content == "ink":
+            framed = load_frontend(framing, model.record.frontend_version)(torch.tensor(image))[0]
+            given, ink = f"ink-{framing.size}", inks[framing.size]
+        else:  # Its front end has no twin in PyTorch.
+            framed = torch.tensor(FrontEndSession(model.frontend)(image)[0])[None]
+            given, ink = f"{framing.content}-{framing.size}", framed.double().numpy().round(2)
+        files[given] = ink.tolist()
         scores[name] = {
-            f"ink-{framing.size}.json": _rounded(network(torch.tensor(inks[framing.size]).float())),
+            f"{given}.json": _rounded(network(torch.tensor(ink).float())),
             "image.json": _rounded(network(framed)),
         }
     two_digits = np.hstack([np.asarray(digit) for digit in digits[:2]]) / 255
     inks[32] = np.pad(two_digits, 2)[None, None].round(3)  # a strip, for a sweep
+    number = ImageOps.invert(
+        Image.fromarray(np.pad(np.hstack([each[:, 3:25] for each in map(np.asarray, digits)]), 3))
+    )
+    files |= {"ink-32": inks[32].tolist(), "number": np.asarray(number.convert("RGBA")).tolist()}
     for name in shipped_of(ReaderRecord):
-        height = lenet.model_info(name).as_a(ReaderRecord).input_shape[1]
-        scores[name] = {
-            f"ink-{height}.json": _rounded(lenet.load_torch(name)(torch.tensor(inks[height]).float()))
-        }
-    files = {f"ink-{size}": ink.tolist() for size, ink in inks.items()} | {
-        "image": image.tolist(),
-        "scores": scores,
-    }
+        record = lenet.model_info(name).as_a(ReaderRecord)
+        ink = torch.tensor(inks[height := record.input_shape[1]]).float()
+        scores[name] = {f"ink-{height}.json": _rounded(lenet.load_torch(name)(ink))}
+        if record.method == "sweep":
+            scores[name]["number.json"] = _text_and_confidence(name, np.array(files["number"], np.uint8))
+    files["scores"] = scores
     for name, content in files.items():
         write_atomically(FOLDER / f"{name}.json", json.dumps(content, separators=(",", ":")).encode() + b"\n")
 

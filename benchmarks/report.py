@@ -18,7 +18,7 @@ import lenet
 from lenet.documents.tables.reader import TableReader
 from lenet.files import write_atomically
 from lenet.models.card import table
-from lenet.models.names import ALIASES, DEFAULT_MODEL, shipped_models
+from lenet.models.names import ALIASES, DEFAULT_MODEL, TINY_MODEL, shipped_models
 from lenet.models.record import Measurement
 from lenet.models.saving import record_files
 from lenet.text import percent
@@ -32,6 +32,9 @@ MEASURES = {
     "real_accepted": (REAL, "accepted"),
     "real_accepted_wrong": (REAL, "wrong among accepted"),
     "non_digits_rejected": (OTHERS, "rejected"),
+    "pairs_accepted": ("two digits, or a minus and a digit (a development set)", "accepted as one digit"),
+    "cells_right": ("digits of sudoku photos cut as an even grid (a development set)", "accepted and right"),
+    "cells_wrong": ("all cells of those photos", "accepted and wrong"),
     "mnist_light_wrong": ("MNIST test set as PNG files, light on dark", "error"),
     "mnist_dark_wrong": ("MNIST test set as PNG files, dark on light", "error"),
 }
@@ -42,15 +45,15 @@ def _rate(figure: list[int], digits: int = 1) -> str:
 
 
 def _accuracy_tables(accuracy: dict[str, Any]) -> dict[str, str]:
-    default = ALIASES[DEFAULT_MODEL]
-    ours = {default: None} | accuracy["models"]
+    ours = accuracy["models"]
+    short_names = {ALIASES[alias]: f" ({alias})" for alias in (DEFAULT_MODEL, TINY_MODEL)}
     everyone = ours | accuracy["peers"]
     return {
         "headline": table(
             ("Model", "ONNX size", "Real images, top-1", "Their phone photos"),
             (
                 (
-                    f"{name} ({DEFAULT_MODEL})" if name == default else name,
+                    name + short_names.get(name, ""),
                     f"{each['bytes'] / 1e6:.2f} MB",
                     _rate(each["real_right"]),
                     _rate(each["photos_right"]),
@@ -68,6 +71,23 @@ def _accuracy_tables(accuracy: dict[str, Any]) -> dict[str, str]:
                         _rate(each["real_accepted_wrong"], 2), *each["real_accepted_wrong"]
                     ),
                     _rate(each["non_digits_rejected"]),
+                )
+                for name, each in ours.items()
+            ),
+        ),
+        "hard-kinds": table(
+            (
+                "Model",
+                "Pairs accepted as one digit",
+                "Sudoku digits accepted and right",
+                "Cells accepted and wrong",
+            ),
+            (
+                (
+                    name,
+                    "{} of {}".format(*each["pairs_accepted"]),
+                    _rate(each["cells_right"]),
+                    "{} of {:,}".format(*each["cells_wrong"]),
                 )
                 for name, each in ours.items()
             ),
@@ -97,7 +117,7 @@ def _accuracy_tables(accuracy: dict[str, Any]) -> dict[str, str]:
                         for each in everyone.values()
                     ),
                 )
-                for source, (_, files) in ours[default]["by_source"].items()
+                for source, (_, files) in ours[ALIASES[DEFAULT_MODEL]]["by_source"].items()
             ),
         ),
     }

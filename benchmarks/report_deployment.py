@@ -6,7 +6,13 @@ from typing import Any
 from common import load
 
 from lenet.models.card import table
+from lenet.models.names import ALIASES, DEFAULT_READER
 from lenet.text import percent
+
+PROGRAMS = {
+    "digits-tiny": "digits-tiny in int8, from a frame of 160x120",
+    "lenet5": "lenet5 in float, from framed ink",
+}
 
 
 def _runtime_rows(models: dict[str, Any]) -> Iterator[tuple[str, ...]]:
@@ -34,8 +40,17 @@ def _speed_rows(speed: dict[str, Any]) -> Iterator[tuple[str, ...]]:
             yield title if name == "ours" else "", name, time, f"{seconds / speed[group]['ours']:.2f}"
 
 
+def _reader_file_rows(file: dict[str, Any], command: dict[str, Any]) -> Iterator[tuple[str, ...]]:
+    for title, total in command["images"].items():
+        if each := file.get(title):
+            by_command = command["models"][ALIASES[DEFAULT_READER]][title]["right"]
+            counts = each["right"], by_command, each["accepted_right"], each["accepted_wrong"]
+            yield title, *(f"{count / total:.1%}" for count in counts)
+
+
 def deployment_tables() -> dict[str, str]:
     runtimes, int8, board, speed = map(load, ("runtimes", "int8", "microcontroller", "speed"))
+    litert, reader, command = load("litert"), load("reader_file"), load("readers")
     columns = next(iter(runtimes["models"].values()))["model.onnx"]
     versions = ", ".join(f"{name} {version}" for name, version in runtimes["versions"].items())
     return {
@@ -62,16 +77,36 @@ def deployment_tables() -> dict[str, str]:
             ),
         ),
         "microcontroller": table(
-            ("Flash", "RAM, stack included", "Instructions a digit", "Labels as onnxruntime's"),
+            ("Program", "Flash", "RAM, stack included", "Instructions an image", "Answers as its runtime's"),
+            (
+                (
+                    PROGRAMS[name],
+                    f"{each['flash_bytes']:,} bytes",
+                    f"{each['ram_bytes']:,} bytes",
+                    f"{each['instructions'] / 1e6:.1f} million",
+                    f"{each['same_as_its_runtime']} of {each['images']}",
+                )
+                for name, each in board.items()
+            ),
+        ),
+        "litert": table(
+            ("File", "Arena", "Real images, top-1", "Accepted", "Wrong among those", "Non-digits rejected"),
             [
                 (
-                    f"{board['flash_bytes']:,} bytes",
-                    f"{board['ram_bytes']:,} bytes",
-                    f"{board['instructions_per_digit'] / 1e6:.1f} million",
-                    f"{board['same_as_onnxruntime']} of {board['digits']}",
+                    f"{litert['bytes']:,} bytes",
+                    f"{litert['arena_bytes']:,} bytes",
+                    f"{litert['right'] / litert['images']:.1%}",
+                    f"{litert['accepted'] / litert['images']:.1%}",
+                    litert["accepted_wrong"],
+                    f"{litert['non_digits_rejected']:.1%}",
                 )
             ],
         ),
+        "reader-file": table(
+            ("Set", "The file, top-1", "The command", "Accepted and right", "Accepted and wrong"),
+            _reader_file_rows(reader, command),
+        )
+        + f"\n\nThe file has {reader['bytes'] / 1e6:.2f} MB.",
         "speed": table(("Task", "Program", "An image", "Times ours"), _speed_rows(speed))
         + f"\n\nIn batches, LeNet-5's connections run at {speed['share_of_peak']:.0%} of this core's peak, "
         f"which is {speed['peak_multiply_adds'] / 1e9:.0f} billion multiply-adds a second in a large matrix "

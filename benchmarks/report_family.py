@@ -17,7 +17,7 @@ def _published(fraction: float | None) -> str:
 
 def _model_rows() -> Iterator[tuple[str, ...]]:
     for record in map(lenet.model_info, shipped_models()):
-        if record.dataset in ("mnist", "usps"):
+        if record.dataset in ("mnist", "usps", "cifar10", "norb"):
             error = record.results[0]
             deviation = math.sqrt(error.fraction * (1 - error.fraction) / error.total)
             counts = f"{record.parameters:,}", f"{record.connections:,}"

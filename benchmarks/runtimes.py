@@ -34,6 +34,7 @@ PACKAGES = {
     "OpenCV": "opencv-python-headless",
     "ncnn": "ncnn",
 }
+PICTURES = ("image.json", "number.json")
 # Each form's export options, and how far its scores may lie from PyTorch's, as a share of their range.
 FORMS: dict[str, tuple[dict[str, Any], float]] = {
     "model.onnx": ({}, 1e-4),
@@ -49,9 +50,11 @@ def prepare_web(folder: Path) -> None:
 
 
 def forms_of(name: str) -> list[str]:
-    """A reader has no image-input file."""
-    is_reader = isinstance(lenet.model_info(name), lenet.ReaderRecord)
-    return [form for form, (options, _) in FORMS.items() if not (is_reader and "image_input" in options)]
+    """The segmenter has no image-input file, and a crop of a number has no one size."""
+    record = lenet.model_info(name)
+    if not isinstance(record, lenet.ReaderRecord):
+        return list(FORMS)
+    return ["model.onnx", "--int8", *["--image-input"] * (record.method == "sweep")]
 
 
 def export(name: str, form: str, folder: Path) -> Path:
@@ -61,7 +64,7 @@ def export(name: str, form: str, folder: Path) -> Path:
 def outcome(runtime: str, name: str, form: str, file: Path) -> str:
     """ "ok", or what went wrong. The web runtime must lie beside the file."""
     references = json.loads((REFERENCES / "scores.json").read_text())[name]
-    (given,) = (each for each in references if each.startswith("image") == ("image_input" in FORMS[form][0]))
+    (given,) = (each for each in references if (each in PICTURES) == ("image_input" in FORMS[form][0]))
     script = EXAMPLES / f"with_{runtime.split()[0].lower()}"
     program = (
         ["node", f"{script}.mjs", str(file.parent)] if runtime == "web" else [sys.executable, f"{script}.py"]
@@ -74,7 +77,10 @@ def outcome(runtime: str, name: str, form: str, file: Path) -> str:
         said = " ".join(done.stderr.split()).replace(str(file.parent), "")
         print(f"{runtime}, {name}, {form}: {said[-300:]}", file=sys.stderr)
         return "fails"
-    scores, expected = np.array(json.loads(done.stdout.splitlines()[-1])), np.array(references[given])
+    printed = json.loads(done.stdout.splitlines()[-1])
+    if given == "number.json":
+        return "ok" if printed == references[given]["text"] else "wrong text"
+    scores, expected = np.array(printed), np.array(references[given])
     if scores.shape != expected.shape:
         return "wrong shape"
     return "ok" if np.abs(scores - expected).max() <= FORMS[form][1] * np.ptp(expected) else "wrong scores"

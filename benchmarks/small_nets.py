@@ -11,7 +11,7 @@ from common import save
 from lenet.data.usps import load_usps
 from lenet.nets.architectures import architectures
 from lenet.nets.paper_network import PaperNetwork
-from lenet.training.passes import fit_by_passes, in_fixed_order
+from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
 from lenet.training.recipes.usps_papers import SMALL_RECIPES, SMALL_SCHEDULE, first_32_of_each
 
 SEEDS = 10
@@ -19,19 +19,21 @@ INK, LABELS = map(torch.from_numpy, load_usps("train"))
 TEST_INK, TEST_LABELS = map(torch.from_numpy, load_usps("test"))
 
 
-def error_of(architecture: str, seed: int) -> float:
+def error_of(architecture: str, seed: int, schedule: Passes, chosen: torch.Tensor | slice) -> float:
     torch.manual_seed(seed)
-    network, chosen = architectures()[architecture](), first_32_of_each(LABELS)
+    network = architectures()[architecture]()
     assert isinstance(network, PaperNetwork)
     patterns = in_fixed_order(INK[chosen], LABELS[chosen], seed)
-    fit_by_passes(network, lambda number: patterns, SMALL_SCHEDULE, seed, checkpoint=None)
+    fit_by_passes(network, lambda number: patterns, schedule, seed, checkpoint=None)
     return float((network(TEST_INK).argmax(1) != TEST_LABELS).float().mean())
 
 
 def main() -> None:
-    results = {}
+    results, chosen = {}, first_32_of_each(LABELS)
     for recipe in SMALL_RECIPES:
-        errors = [error_of(recipe.name.partition(".")[0], seed) for seed in range(SEEDS)]
+        errors = [
+            error_of(recipe.name.partition(".")[0], seed, SMALL_SCHEDULE, chosen) for seed in range(SEEDS)
+        ]
         results[recipe.name] = {
             "mean": round(statistics.mean(errors), 4),
             "deviation": round(statistics.stdev(errors), 4),

@@ -76,11 +76,16 @@ def networks(folder: Path) -> dict[str, Any]:
         "ours": on_onnxruntime(exported("lenet5"), ink[:1]),
         "mnist-8": on_onnxruntime(data_path("peers/mnist-8.onnx").read_bytes(), ink[:1]),
     }
+
+    def on_the_sample(name: str, side: int) -> Job:
+        pixels = np.asarray(Image.open(SAMPLE).convert("RGBA").resize((side, side)))
+        return on_onnxruntime(exported(name, image_input=True), pixels)
+
     photo = {
-        "ours": on_onnxruntime(
-            exported("digits", image_input=True),
-            np.asarray(Image.open(SAMPLE).convert("RGBA").resize((200, 200))),
-        ),
+        "ours": on_the_sample("digits", 200),
+        "ours, at 1000x1000": on_the_sample("digits", 1000),
+        "digits-tiny": on_the_sample("digits-tiny", 200),
+        "lenet5-wide.photos, with the first front end": on_the_sample("lenet5-wide.photos", 200),
         "PP-OCRv6's recogniser at 48x96": on_onnxruntime(
             PPOCRv6().path.read_bytes(), np.zeros((1, 3, 48, 96), np.float32)
         ),
