@@ -151,3 +151,8 @@ def test_a_plain_export_borrows_only_the_front_end_of_its_version(tmp_path):
     onnx.save(graph, path)
     with pytest.raises(lenet.ModelError, match="front end of version 99"):
         lenet.Classifier(path)
+
+
+def test_grouped_units_are_not_taken_for_subsampling(tmp_path):
+    with pytest.raises(lenet.UsageError, match="has none"):
+        lenet.export_onnx("tree3.cifar10", tmp_path / "tree.onnx", functions=True)

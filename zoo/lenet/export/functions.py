@@ -11,6 +11,7 @@ from lenet.models.record import Record
 
 DOMAIN = "lenet"
 FUNCTIONS_IR_VERSION = 8
+SUBSAMPLING = "trainable subsampling"
 AMPLITUDE = 1.7159
 DEFINITIONS = {
     "Subsampling": """<window> (maps, coefficient, bias) => (sums) {
@@ -81,12 +82,14 @@ def with_functions(model: onnx.ModelProto, record: Record) -> onnx.ModelProto:
         raise UsageError(f"--functions needs a float network, and this {record.name} is int8")
     weighted = [node for node in nodes if node.op_type in ("Conv", "Gemm") and node not in rbf[1:]]
     weighted = weighted[-len(record.layers) :]
-    if not any(map(_is_subsampling, weighted)):
+    # Tree-3's units in colour are grouped convolutions too.
+    is_subsampled = any(layer.kind.startswith(SUBSAMPLING) for layer in record.layers)
+    if not (is_subsampled and any(map(_is_subsampling, weighted))):
         raise UsageError(f"--functions needs folded subsampling layers, and this {record.name} has none")
     for node, layer in zip(weighted, record.layers, strict=True):
         node.name = layer.name
     for at, layer in enumerate(record.layers):
-        if layer.kind.startswith("trainable subsampling") and not _is_subsampling(pooling := weighted[at]):
+        if layer.kind.startswith(SUBSAMPLING) and not _is_subsampling(pooling := weighted[at]):
             place = nodes.index(pooling)
             nodes[place:place] = _rejoin_first_layer(index, weighted[at - 1], pooling)
 
