@@ -74,11 +74,19 @@ def total(planes: Tensor) -> Tensor:
     return planes.sum((2, 3), keepdim=True)
 
 
-def thicken(ink: Tensor) -> Tensor:
+def _thicken(ink: Tensor) -> Tensor:
     """A hairline shrinks to a faint trace, and no training set has such."""
     stroke_width = RIM_PIXELS * total(ink) / (total(_grow(ink, 3) - ink) + TINY)
     lack = (THINNEST_STROKE_PIXELS - stroke_width).clamp(0.0, 1.0)
     return (ink + lack * F.avg_pool2d(ink, 3, 1, 1)).clamp(max=1.0)
+
+
+def at_full_contrast(ink: Tensor, marks: Tensor, surroundings: float) -> tuple[Tensor, Tensor]:
+    """The ink from 0 to 1, with that share of the other marks, and the contrast that it had."""
+    # Near the darkest stroke's contrast, but one dark spot does not set it.
+    contrast = 1.08 * total(ink * ink * ink) / (total(ink * ink) + TINY)
+    ink = ink + (marks - ink) * surroundings
+    return _thicken((ink / (contrast + TINY)).clamp(max=1.0)), contrast
 
 
 class FrontEnd(nn.Module):
@@ -120,7 +128,4 @@ class FrontEnd(nn.Module):
             grey, source, size
         )
         ink = marks * gate
-        # Near the darkest stroke's contrast, but one dark spot does not set it.
-        contrast = 1.08 * total(ink * ink * ink) / (total(ink * ink) + TINY)
-        ink = ink + (marks - ink) * self.framing.surroundings
-        return thicken((ink / (contrast + TINY)).clamp(max=1.0)), contrast
+        return at_full_contrast(ink, marks, self.framing.surroundings)

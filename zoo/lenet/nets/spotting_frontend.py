@@ -10,14 +10,13 @@ from torch.nn import functional as F
 from lenet.images.grey import BOX_SHARE, GREY_WEIGHTS, LEAST_VARIATION, SHEET_SHARE
 from lenet.models.record import Framing
 from lenet.nets import glances
-from lenet.nets.frontend import LEAST_CONTRAST, TINY, thicken, total
+from lenet.nets.frontend import LEAST_CONTRAST, TINY, at_full_contrast, total
 from lenet.nets.glances import VIEW_SIDE
 from lenet.nets.resampling import Viewport, positions
 from lenet.nets.spotter import STEEP, Spotter, sign
 
-LEAST_CHANCE_OF_INK = (
-    0.8  # Below this, a mark in the held-out scenes is more often noise or a rule than a digit.
-)
+# Below this, a mark in the held-out scenes is more often noise or a rule than a digit.
+LEAST_CHANCE_OF_INK = 0.8
 # A lone upright stroke: the least contrast, the least share of the height, and the clear share at each side.
 STROKE_CONTRAST, STROKE_HEIGHT, STROKE_MARGIN = 0.35, 0.8, 0.2
 
@@ -151,7 +150,4 @@ class SpottingFrontEnd(nn.Module):
         marks = grey - _paper(grey, gate, inside)
         marks = (marks * sign(total(mask * mask * marks))).relu() * inside
         ink = marks * gate
-        # Near the darkest stroke's contrast, but one dark spot does not set it.
-        contrast = 1.08 * total(ink * ink * ink) / (total(ink * ink) + TINY)
-        ink = ink + (marks - ink) * self.framing.surroundings
-        return thicken((ink / (contrast + TINY)).clamp(max=1.0)), contrast
+        return at_full_contrast(ink, marks, self.framing.surroundings)

@@ -22,12 +22,12 @@ from lenet.nets.architectures import architectures
 from lenet.nets.layers import EuclideanRBF, start_as_averages
 from lenet.nets.paper_network import PaperNetwork
 from lenet.nets.to_onnx import network_to_onnx
-from lenet.training.finetuning.adapting import EPOCH_IMAGES, variation_for
+from lenet.training.finetuning.adapting import epoch_length, variation_for
 from lenet.training.finetuning.characters import split, written_among
 from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
 from lenet.training.own_models import Draft, classes_of, with_framing
-from lenet.training.pictures import ShiftsAndFlips
+from lenet.training.pictures import SQUASHED_GAIN, ShiftsAndFlips
 from lenet.training.recipe import recorded
 from lenet.training.recipes.mnist_tuned import PENALTY_SCALE
 from lenet.training.settings import checked_arguments, require_fit
@@ -35,7 +35,6 @@ from lenet.training.settings import checked_arguments, require_fit
 MOST_HELD_OUT = 5000
 SMALL_SET = Schedule(epochs=40, batch_size=32, learning_rate=0.004, weight_decay=0.04)
 LARGE_SET, LARGE_FROM = Schedule(epochs=12, batch_size=128, learning_rate=0.005, weight_decay=0.04), 10_000
-SQUASHED_GAIN = 3.0
 
 
 def _gain(network: nn.Module) -> float:
@@ -98,7 +97,7 @@ class FromScratch:
             batch = batch % len(ink)
             return F.cross_entropy(gain * network(vary(ink[batch], done)), truth[batch], label_smoothing=0.02)
 
-        examples = len(ink) * -(-EPOCH_IMAGES // len(ink))
+        examples = epoch_length(len(ink))
         fit(
             network,
             batch_loss,

@@ -13,6 +13,8 @@ from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic
 
+SQUASHED_GAIN = 3.0  # It spreads the scores of a network that ends in the papers' tanh.
+
 # Takes pictures from 0 to 1, and the share of training that is done.
 Variation = Callable[[Tensor, float], Tensor]
 

@@ -161,3 +161,19 @@ class ModelRecipe(FolderRecipe[Settings]):
 
     def record(self, **common: Any) -> Record:
         return ModelRecord(**common, framing=self.framing)
+
+
+@dataclass(frozen=True)
+class WeightsRecipe(Generic[Settings]):
+    """Makes one file: the weights of a front end's network."""
+
+    name: str
+    schedule: Settings
+    network: Callable[[], nn.Module]
+    train: Callable[[Any, Settings, int, Path], None]  # takes that network
+    file: str
+
+    def make(self, schedule: Settings, seed: int, workspace: Path) -> dict[str, bytes]:
+        network = self.network()
+        self.train(network, schedule, seed, workspace)
+        return {self.file: weights_of(network)}

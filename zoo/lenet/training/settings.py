@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from math import isfinite
 from typing import Any
 
 import torch
@@ -29,9 +28,7 @@ class Changes:
     def __post_init__(self) -> None:
         if self.epochs is not None and self.epochs < 1:
             raise UsageError("the epochs must be 1 or more")
-        if self.learning_rate is not None and not (
-            isfinite(self.learning_rate) and 0 < self.learning_rate <= 1
-        ):
+        if self.learning_rate is not None and not 0 < self.learning_rate <= 1:
             raise UsageError("the learning rate must be above 0, and at most 1")
         if self.batch_size is not None and self.batch_size < LEAST_BATCH:
             raise UsageError(f"the batch size must be {LEAST_BATCH} or more")

@@ -30,6 +30,11 @@ def odd_shapes(ink: Tensor) -> Tensor:
     return torch.maximum(shapes, ink.roll(1, 0) * (torch.rand(len(ink), 1, 1, 1) < 0.25))
 
 
+def epoch_length(images: int) -> int:
+    """A small set is repeated whole, until it fills an epoch."""
+    return images * -(-EPOCH_IMAGES // images)
+
+
 def variation_for(framing: Framing) -> Variation:
     def vary(ink: Tensor, done: float) -> Tensor:
         is_ink = framing.content == "ink"
@@ -74,7 +79,7 @@ def adapt(
     fit(
         network,
         batch_loss,
-        len(ink) * -(-EPOCH_IMAGES // len(ink)),
+        epoch_length(len(ink)),
         schedule,
         seed,
         checkpoint,

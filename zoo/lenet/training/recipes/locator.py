@@ -12,8 +12,9 @@ from torch.nn import functional as F
 
 from lenet.nets.locator import FINDER_SIDE, TRACER_SIDE, Locator, cell_centres, tracer_window
 from lenet.nets.resampling import Viewport, crop, inside, whole
-from lenet.nets.weights import LOCATOR_WEIGHTS, weights_of
+from lenet.nets.weights import LOCATOR_WEIGHTS
 from lenet.training.loop import Schedule, fit
+from lenet.training.recipe import WeightsRecipe
 from lenet.training.synthetic import glyphs, pens, scenes
 from lenet.training.synthetic.chance import Chance, Plane
 
@@ -114,14 +115,5 @@ def train(locator: Locator, schedule: Schedule, seed: int, workspace: Path) -> N
     fit(locator, batch_loss, SCENES, schedule, seed, workspace / "training.pt")
 
 
-class LocatorRecipe:
-    name = "locator"
-    schedule = Schedule(epochs=7, batch_size=32, learning_rate=0.006, weight_decay=0.03)
-
-    def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
-        locator = Locator()
-        train(locator, schedule, seed, workspace)
-        return {LOCATOR_WEIGHTS: weights_of(locator)}
-
-
-RECIPES = (LocatorRecipe(),)
+SCHEDULE = Schedule(epochs=7, batch_size=32, learning_rate=0.006, weight_decay=0.03)
+RECIPES = (WeightsRecipe("locator", SCHEDULE, Locator, train, LOCATOR_WEIGHTS),)

@@ -13,11 +13,10 @@ from lenet.models.record import Calibration, Notes
 from lenet.nets.layers import start_as_averages
 from lenet.training.assessment import COPY_NOTE, score_pictures
 from lenet.training.loop import Schedule
-from lenet.training.pictures import fit_pictures, other_toys
+from lenet.training.pictures import SQUASHED_GAIN, fit_pictures, other_toys
 from lenet.training.recipe import Assessment, ModelRecipe, Run
 
 NORB = PICTURE_SETS["norb"]
-GAIN = 3.0
 HELD_OUT_TOY = 9
 LAST_STAGE_SHARE = 0.5  # of the epochs
 
@@ -43,7 +42,7 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
             settings,
             run.seed,
             run.workspace / f"{stage}.pt",
-            gain=GAIN,
+            gain=SQUASHED_GAIN,
         )
 
 
@@ -51,7 +50,9 @@ def assess(scorer: Scorer) -> Assessment:
     """No toy is left to calibrate on. The confidence is the softmax that it was trained with."""
     typical = NORB.load("train")[::100]
     calibration = Calibration.unmeasured(
-        round(1 / GAIN, 3), round(float(np.log(DEFAULT_ODDS)) / GAIN, 3), len(typical.labels)
+        round(1 / SQUASHED_GAIN, 3),
+        round(float(np.log(DEFAULT_ODDS)) / SQUASHED_GAIN, 3),
+        len(typical.labels),
     )
     test = score_pictures(scorer, NORB, NORB.load("test"), "test set")
     return Assessment(calibration, (test.error(), *test.reject_figures(calibration)), typical.levels())

@@ -14,9 +14,10 @@ from lenet.nets.glances import VIEW_SIDE
 from lenet.nets.resampling import Viewport
 from lenet.nets.spotter import Spotter, marks_in
 from lenet.nets.spotting_frontend import closer
-from lenet.nets.weights import SPOTTER_WEIGHTS, weights_of
+from lenet.nets.weights import SPOTTER_WEIGHTS
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels
+from lenet.training.recipe import WeightsRecipe
 from lenet.training.shards import Arrays, in_shards
 from lenet.training.synthetic import framed, glyphs, pens
 from lenet.training.synthetic.chance import Chance, Plane
@@ -104,14 +105,5 @@ def train(spotter: Spotter, schedule: Schedule, seed: int, workspace: Path) -> N
     round_kernels(spotter)
 
 
-class SpotterRecipe:
-    name = "spotter"
-    schedule = Schedule(epochs=11, batch_size=128, learning_rate=0.008, weight_decay=0.04)
-
-    def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
-        spotter = Spotter()
-        train(spotter, schedule, seed, workspace)
-        return {SPOTTER_WEIGHTS: weights_of(spotter)}
-
-
-RECIPES = (SpotterRecipe(),)
+SCHEDULE = Schedule(epochs=11, batch_size=128, learning_rate=0.008, weight_decay=0.04)
+RECIPES = (WeightsRecipe("spotter", SCHEDULE, Spotter, train, SPOTTER_WEIGHTS),)
