@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import struct
+import tarfile
 from pathlib import Path
 
 import numpy as np
@@ -76,3 +77,12 @@ def test_an_image_is_the_two_views_side_by_side(originals):
     pair = originals[0][0]
     levels, _ = FrontEndSession(open_model("lenet7").frontend)(decode(np.hstack(pair)))
     np.testing.assert_allclose(levels, pair / 255, atol=1e-4)
+
+
+def test_a_damaged_image_in_the_copy_names_its_archive(tmp_path, monkeypatch):
+    (tmp_path / "smallnorb").mkdir()
+    with tarfile.open(tmp_path / "smallnorb" / "train-jpeg.tar.gz", "w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("0_car_4_lt.jpg"))
+    monkeypatch.setenv("LENET_DATA", str(tmp_path))
+    with pytest.raises(lenet.DataError, match=r"train-jpeg\.tar\.gz is damaged"):
+        norb.load_norb("train")

@@ -26,5 +26,8 @@ def members(path: Path, suffix: str) -> dict[PurePosixPath, bytes]:
     return {PurePosixPath(name): files[name] for name in sorted(files)}
 
 
-def pixels(content: bytes, mode: str) -> NDArray[np.uint8]:
-    return np.asarray(Image.open(BytesIO(content)).convert(mode))
+def pixels(content: bytes, mode: str, archive: Path) -> NDArray[np.uint8]:
+    try:
+        return np.asarray(Image.open(BytesIO(content)).convert(mode))
+    except OSError as error:
+        raise DataError(f"{archive} is damaged; {ADVICE}") from error

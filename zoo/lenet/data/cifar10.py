@@ -23,7 +23,7 @@ def load_cifar10(split: Split) -> Pictures:
         return Pictures(rows[:, 1:].reshape(-1, *SHAPE).copy(), rows[:, 0].astype(np.int64))
     files = {name: file for name, file in members(copy, ".jpg").items() if name.parts[-3] == split}
     return Pictures(
-        np.stack([pixels(file, "RGB").transpose(2, 0, 1) for file in files.values()]),
+        np.stack([pixels(file, "RGB", copy).transpose(2, 0, 1) for file in files.values()]),
         np.array([CLASSES.index(name.parent.name) for name in files]),
         is_copy=True,
     )

@@ -51,6 +51,6 @@ def load_norb(split: Split) -> tuple[Pictures, NDArray[np.int64]]:
         return Pictures(pairs, classes.astype(np.int64)), read_matrix(split, "info")[:, 0].astype(np.int64)
     files = members(copy, ".jpg")  # <index>_<class>_<toy>_lt.jpg, then _rt.jpg
     _, kinds, toys, _ = zip(*(name.stem.split("_") for name in list(files)[::2]), strict=True)
-    pairs = np.stack([pixels(file, "L") for file in files.values()]).reshape(-1, 2, 96, 96)
+    pairs = np.stack([pixels(file, "L", copy) for file in files.values()]).reshape(-1, 2, 96, 96)
     labels = np.array([CLASSES.index(kind.removeprefix("air")) for kind in kinds], np.int64)
     return Pictures(pairs, labels, is_copy=True), np.array(toys, np.int64)

@@ -28,7 +28,7 @@ class Scan:
 
 def _pictures(name: str, url: str) -> Iterator[tuple[PurePosixPath, NDArray[np.uint8]]]:
     path = find(name) or keep(name, download(name, url))
-    return ((name, pixels(file, "L")) for name, file in members(path, ".png").items())
+    return ((name, pixels(file, "L", path)) for name, file in members(path, ".png").items())
 
 
 def load_swiss_numbers() -> list[Scan]:
