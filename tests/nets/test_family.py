@@ -6,6 +6,7 @@ import torch
 
 import lenet
 from lenet.classifying.sessions import open_sessions
+from lenet.data.picture_sets import PICTURE_SETS
 from lenet.evaluation.scoring import Scorer
 from lenet.models.opening import open_model
 from lenet.nets.architectures import architectures
@@ -147,6 +148,19 @@ def test_the_card_states_the_error_on_the_whole_test_set(model, data_set):
     assert f"| error | {error.fraction:.2%} | {error.count:,} of {error.total:,} |" in (
         open_model(model.name).path / "README.md"
     ).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("dataset", "copy"), [("cifar10", "cifar10-jpeg.tar.gz"), ("norb", "smallnorb/test-jpeg.tar.gz")]
+)
+def test_a_picture_models_card_states_the_error_on_the_whole_test_set(dataset, copy, data_set):
+    data_set(copy)
+    kind = PICTURE_SETS[dataset]
+    pictures = kind.load("test")
+    for model in (each for each in lenet.list_models() if each.dataset == dataset):
+        scorer = Scorer(*open_sessions(open_model(model.name)), labels=len(kind.classes))
+        error = assessment.score_pictures(scorer, kind, pictures, "").error()
+        assert error.fraction == model.test_error, model.name
 
 
 def test_the_recipe_reproduces_a_shipped_model(data_set, tmp_path):

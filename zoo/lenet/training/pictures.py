@@ -22,11 +22,13 @@ Variation = Callable[[Tensor, float], Tensor]
 @dataclass(frozen=True)
 class ShiftsAndFlips:
     pixels: int
+    halved_after: float = 1.0  # share of the training
 
     def __call__(self, pictures: Tensor, done: float) -> Tensor:
         count, side = len(pictures), pictures.shape[-1]
-        windows = F.pad(pictures, [self.pixels] * 4, mode="reflect").unfold(2, side, 1).unfold(3, side, 1)
-        down, across = torch.randint(2 * self.pixels + 1, (2, count))
+        reach = self.pixels // 2 if done > self.halved_after else self.pixels
+        windows = F.pad(pictures, [reach] * 4, mode="reflect").unfold(2, side, 1).unfold(3, side, 1)
+        down, across = torch.randint(2 * reach + 1, (2, count))
         shifted = windows[torch.arange(count), :, down, across]
         shifted[::2] = shifted[::2].flip(3)
         return shifted
@@ -61,7 +63,11 @@ def other_toys(pairs: Tensor, done: float) -> Tensor:
     pairs = torch.cat([pairs[: count // 2].flip(1, 3), pairs[count // 2 :]])
     warped = _warped(pairs, (_draw(0.12, count, 1) + _draw(0.1, count, 2)).exp(), 0.1, _draw(0.1, count, 2))
     ground = warped[:, :, :4].mean((1, 2, 3), keepdim=True)
-    return torch.lerp(ground, warped, _draw(0.4, count, 1, 1, 1).exp()) + _draw(0.08, count, 1, 1, 1)
+    toy = warped - ground
+    toy += toy.clamp(min=0) * _draw(0.8, count, 1, 1, 1)  # Highlights change apart from shadows.
+    patches = F.interpolate(_draw(0.8, count, 1, 8, 8).exp(), size=toy.shape[-1], mode="bilinear")
+    contrast = patches * _draw(0.4, count, 1, 1, 1).exp()
+    return torch.addcmul(ground + _draw(0.08, count, 1, 1, 1), toy, contrast)
 
 
 def fit_pictures(

@@ -1,5 +1,7 @@
 """The networks of Meir et al. (2023) on CIFAR-10. The settings were chosen on the held-out images."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +18,7 @@ from lenet.training.loop import Schedule
 from lenet.training.pictures import ShiftsAndFlips, fit_pictures
 from lenet.training.precision import round_kernels
 from lenet.training.recipe import Assessment, ModelRecipe, Run
+from lenet.training.step_sizes import amplified
 
 CIFAR10 = PICTURE_SETS["cifar10"]
 HELD_OUT_STEP = 25  # Every such image of the training set is held out.
@@ -57,20 +60,16 @@ def _recipe(
     schedule: Schedule,
     paper_error: float,
     *fidelity: str,
-    shift: int = 2,
+    vary: ShiftsAndFlips,
     smoothing: float = 0,
+    step_sizes: Callable[[Any], AbstractContextManager[None]] = lambda network: nullcontext(),
 ) -> ModelRecipe[Schedule]:
     def train(network: nn.Module, run: Run[Schedule]) -> None:
         checkpoint = run.workspace / "training.pt"
-        fit_pictures(
-            network,
-            *learned_and_held_out(),
-            ShiftsAndFlips(shift),
-            run.schedule,
-            run.seed,
-            checkpoint,
-            smoothing,
-        )
+        with step_sizes(network):
+            fit_pictures(
+                network, *learned_and_held_out(), vary, run.schedule, run.seed, checkpoint, smoothing
+            )
         round_kernels(network)
 
     return ModelRecipe(
@@ -97,29 +96,33 @@ RECIPES = (
         Schedule(epochs=80, batch_size=256, learning_rate=0.006, weight_decay=0.12),
         0.246,
         "It has the baseline's 62,006 parameters. The paper's error is as recalled.",
+        vary=ShiftsAndFlips(2),
         smoothing=0.1,
     ),
     _recipe(
         "lenet5-wide.cifar10",
         "A wider LeNet-5 on CIFAR-10, within 1.2 MB.",
         {"c1": 32, "c3": 72, "c5": 120, "f6": 84},
-        Schedule(epochs=36, batch_size=256, learning_rate=0.008, weight_decay=0.1),
+        Schedule(epochs=100, batch_size=256, learning_rate=0.007, weight_decay=0.08),
         0.14,
         "It follows the wide LeNets of Meir et al. (2023), and adds batch normalisation. The paper's "
-        "error is "
-        "as recalled, for 27 and 72 maps.",
-        shift=3,
+        "error is as recalled, for 27 and 72 maps.",
+        vary=ShiftsAndFlips(3),
         smoothing=0.1,
     ),
     _recipe(
         "tree3.cifar10",
         "Tree-3 of 2023 on CIFAR-10, with 15 filters for each colour and 16 branches.",
         {"filters": 15, "branches": 16},
-        Schedule(epochs=45, batch_size=256, learning_rate=0.015, weight_decay=0.01),
+        Schedule(epochs=200, batch_size=256, learning_rate=0.007, weight_decay=0.09),
         0.233,
         "From Meir et al. (2023), by way of a figure's caption and a reprint of the methods: each "
-        "colour's own "
-        "5x5 filters, max pooling, seven units for each branch and colour, the sigmoid and the He start.",
+        "colour's own 5x5 filters, max pooling, seven units for each branch and colour, the sigmoid and "
+        "the He start.",
         "A reconstruction: the biases and the pixel levels. The paper's error is as recalled.",
+        # The tree shares no weights between places, so it gains from ending on pictures nearer the centre.
+        vary=ShiftsAndFlips(2, halved_after=0.75),
+        # A sigmoid is nearly linear until the kernels before it have grown large.
+        step_sizes=lambda network: amplified(network.CONV, "kernels", 8),
     ),
 )
