@@ -1,7 +1,7 @@
 """The zip-code network's test error over ten seeds: by our recipe, and as lecun1989-repro reads the paper.
 
 That reading starts the weights within 2.4 / sqrt(fan-in), with the plain tanh and plain gradient descent.
-Its rate is as we recall it.
+The seed to ship is the one that reads MNIST's training digits best, since the recipe holds out none of USPS.
 
 python benchmarks/claims_1989.py
 """
@@ -10,14 +10,22 @@ import statistics
 
 import torch
 from common import save
-from small_nets import INK, LABELS, SEEDS, TEST_INK, TEST_LABELS, error_of
+from small_nets import INK, LABELS, SEEDS, TEST_INK, TEST_LABELS, error_of, trained
 from torch import Tensor
 from torch.nn import functional as F
 
+from lenet.classifying.sessions import open_sessions
+from lenet.data.mnist import load_mnist_ink
+from lenet.evaluation.scoring import Scorer
+from lenet.models.opening import open_model
 from lenet.nets.nets1989 import H2_TABLE
+from lenet.training.history import error_on
+from lenet.training.recipe import DEFAULT_SEED
 from lenet.training.recipes import recipes
 
+NAME = "lenet1989.usps"
 PASSES, RATE = 23, 0.03
+CHOOSING_DIGITS = 20_000
 # Each layer's maps, taps and places, and how many of the taps are connected.
 LAYERS = ((12, 25, 64, 25), (12, 300, 16, 200), (30, 192, 1, 192), (10, 30, 1, 30))
 H2_MASK = torch.tensor([[source in row for source in range(12)] for row in H2_TABLE]).repeat_interleave(25, 1)
@@ -59,11 +67,29 @@ def spread(errors: list[float]) -> dict[str, float]:
     )
 
 
+def mnist_framed_as_usps() -> tuple[Tensor, Tensor]:
+    ink, digits = (each[:CHOOSING_DIGITS] for each in load_mnist_ink("train"))
+    scorer = Scorer(*open_sessions(open_model(NAME)), labels=10)
+    framed, _ = scorer.frame((ink[:, 0] * 255).round().astype("uint8"))
+    return torch.from_numpy(framed), torch.from_numpy(digits)
+
+
+def our_runs() -> list[dict[str, float]]:
+    """The last has the default seed."""
+    choosing, runs = mnist_framed_as_usps(), []
+    for seed in (*range(SEEDS), DEFAULT_SEED):
+        network = trained("lenet1989", seed, recipes()[NAME].schedule, slice(None))
+        on_mnist = error_on(network, *choosing)()
+        runs.append({"seed": seed, "on_mnist": round(on_mnist, 5), "error": round(error_of(network), 5)})
+    return runs
+
+
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    schedule = recipes()["lenet1989.usps"].schedule
-    ours = [error_of("lenet1989", seed, schedule, slice(None)) for seed in range(SEEDS)]
-    save(
-        "claims_1989",
-        {"our recipe": spread(ours), "lecun1989-repro's reading": spread(errors_as_repro_reads_it())},
-    )
+    runs = our_runs()
+    spreads = {
+        "our recipe": spread([run["error"] for run in runs[:SEEDS]]),
+        "lecun1989-repro's reading": spread(errors_as_repro_reads_it()),
+    }
+    chosen = min(runs, key=lambda run: run["on_mnist"])["seed"]
+    save("claims_1989", {"spreads": spreads, "runs": runs, "chosen_seed": chosen})
