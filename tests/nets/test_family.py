@@ -8,6 +8,7 @@ import lenet
 from lenet.classifying.sessions import open_sessions
 from lenet.data.picture_sets import PICTURE_SETS
 from lenet.evaluation.scoring import Scorer
+from lenet.inference.runtime import NetworkSession
 from lenet.models.opening import open_model
 from lenet.nets.architectures import architectures
 from lenet.nets.counts import layer_table
@@ -153,7 +154,7 @@ def test_the_card_states_the_error_on_the_whole_test_set(model, data_set):
 @pytest.mark.parametrize(
     ("dataset", "copy"), [("cifar10", "cifar10-jpeg.tar.gz"), ("norb", "smallnorb/test-jpeg.tar.gz")]
 )
-def test_a_picture_models_card_states_the_error_on_the_whole_test_set(dataset, copy, data_set):
+def test_a_picture_model_has_its_cards_error_and_keeps_its_answers_in_int8(dataset, copy, data_set, tmp_path):
     data_set(copy)
     kind = PICTURE_SETS[dataset]
     pictures = kind.load("test")
@@ -161,6 +162,9 @@ def test_a_picture_models_card_states_the_error_on_the_whole_test_set(dataset, c
         scorer = Scorer(*open_sessions(open_model(model.name)), labels=len(kind.classes))
         error = assessment.score_pictures(scorer, kind, pictures, "").error()
         assert error.fraction == model.test_error, model.name
+        small = NetworkSession(lenet.export_onnx(model.name, tmp_path / "int8.onnx", int8=True).read_bytes())
+        some = pictures[::50].levels()
+        assert (small(some).argmax(1) == scorer.network(some).argmax(1)).mean() > 0.9, model.name
 
 
 def test_the_recipe_reproduces_a_shipped_model(data_set, tmp_path):

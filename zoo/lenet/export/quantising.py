@@ -12,6 +12,8 @@ from lenet.export.graphs import Index, attributes
 WEIGHT_STEPS = 63
 # Past these, what follows a layer no longer tells its sums apart.
 USEFUL_RANGES = {"Tanh": (-3.2, 3.2), "Sigmoid": (-6.4, 6.4), "Relu": (0.0, np.inf)}
+# The weights of a kernel that finds edges cancel, but for this share of their size.
+EDGE_IMBALANCE = 0.05
 
 Ranges = Mapping[str, tuple[float, ...]]
 
@@ -28,6 +30,11 @@ def _weighted_layers(index: Index) -> list[onnx.NodeProto]:
         and all(name in index.constants for name in node.input[1:])
         and node not in rbf
     ]
+
+
+def _finds_only_edges(kernels: np.typing.NDArray[np.float32]) -> bool:
+    maps = kernels.reshape(len(kernels), -1)
+    return bool((np.abs(maps.sum(1)) < EDGE_IMBALANCE * np.abs(maps).sum(1)).all())
 
 
 class _Rewriter:
@@ -53,12 +60,16 @@ class _Rewriter:
         return step
 
     def constant(
-        self, values: np.typing.NDArray[np.float32], steps: np.typing.NDArray[np.float32], kind: type
+        self,
+        values: np.typing.NDArray[np.float32],
+        steps: np.typing.NDArray[np.float32],
+        kind: type,
+        keep_sums: bool = False,
     ) -> str:
         """With a step for each output map."""
-        whole: np.typing.NDArray[np.integer] = (
-            (values / steps.reshape(-1, *[1] * (values.ndim - 1))).round().astype(kind)
-        )
+        exact = values.reshape(len(values), -1) / steps[:, None]
+        rounded = np.diff(exact.cumsum(1).round(), prepend=0) if keep_sums else exact.round()
+        whole: np.typing.NDArray[np.integer] = rounded.reshape(values.shape).astype(kind)
         parts = [self.index.add(self.name(), each) for each in (whole, steps, np.zeros(len(steps), kind))]
         self.nodes.append(make_node("DequantizeLinear", parts, [name := self.name()], axis=0))
         return name
@@ -71,7 +82,9 @@ class _Rewriter:
         largest = np.abs(kernels).reshape(len(kernels), -1).max(1)
         # The floor keeps the bias of an empty or nearly empty map within 32 bits.
         steps = np.maximum(largest, 1e-3 * largest.max() + 1e-12) / np.float32(WEIGHT_STEPS)
-        node.input[1] = self.constant(kernels, steps, np.int8)
+        # Were such a kernel's sum to drift, a bright ground would swamp the edges.
+        keep_sums = source == "ink" and _finds_only_edges(kernels)
+        node.input[1] = self.constant(kernels, steps, np.int8, keep_sums)
         if bias:
             node.input[2] = self.constant(
                 self.index.constants[bias[0]], steps * np.float32(input_step), np.int32
