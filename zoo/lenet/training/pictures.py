@@ -14,6 +14,7 @@ from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic
 
 SQUASHED_GAIN = 3.0  # It spreads the scores of a network that ends in the papers' tanh.
+TEACHING_TEMPERATURE = 1.5
 
 # Takes pictures from 0 to 1, and the share of training that is done.
 Variation = Callable[[Tensor, float], Tensor]
@@ -80,15 +81,23 @@ def fit_pictures(
     checkpoint: Path,
     smoothing: float = 0.0,
     gain: float = 1.0,
+    teacher: nn.Module | None = None,
 ) -> None:
-    """`gain` spreads scores that a last squashing keeps too close for a softmax."""
+    """`gain` spreads scores that a last squashing keeps too close for a softmax.
+
+    A `teacher`'s opinion of each varied picture takes the place of its label.
+    """
     pictures, labels = torch.from_numpy(learned.pixels), torch.from_numpy(learned.labels)
 
     def batch_loss(batch: Tensor, done: float) -> Tensor:
         varied = vary(pictures[batch] / 255, done).contiguous(memory_format=torch.channels_last)
         with fast_arithmetic():
-            scores = network(varied)
-        return F.cross_entropy(gain * scores.float(), labels[batch], label_smoothing=smoothing)
+            scores = gain * network(varied).float()
+        if teacher is None:
+            return F.cross_entropy(scores, labels[batch], label_smoothing=smoothing)
+        with torch.no_grad():
+            opinion = (teacher(varied) / TEACHING_TEMPERATURE).softmax(1)
+        return F.cross_entropy(scores / TEACHING_TEMPERATURE, opinion)
 
     watched = None
     if held_out is not None:

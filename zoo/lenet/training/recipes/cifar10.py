@@ -13,6 +13,7 @@ from lenet.data.sources import Pictures
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scorer
 from lenet.models.record import Notes
+from lenet.nets.weights import load_network
 from lenet.training.assessment import COPY_NOTE, score_pictures
 from lenet.training.loop import Schedule
 from lenet.training.pictures import ShiftsAndFlips, fit_pictures
@@ -63,12 +64,20 @@ def _recipe(
     vary: ShiftsAndFlips,
     smoothing: float = 0,
     step_sizes: Callable[[Any], AbstractContextManager[None]] = lambda network: nullcontext(),
+    teacher: str | None = None,
 ) -> ModelRecipe[Schedule]:
     def train(network: nn.Module, run: Run[Schedule]) -> None:
         checkpoint = run.workspace / "training.pt"
         with step_sizes(network):
             fit_pictures(
-                network, *learned_and_held_out(), vary, run.schedule, run.seed, checkpoint, smoothing
+                network,
+                *learned_and_held_out(),
+                vary,
+                run.schedule,
+                run.seed,
+                checkpoint,
+                smoothing,
+                teacher=load_network(teacher) if teacher else None,
             )
         round_kernels(network)
 
@@ -114,12 +123,14 @@ RECIPES = (
         "tree3.cifar10",
         "Tree-3 of 2023 on CIFAR-10, with 15 filters for each colour and 16 branches.",
         {"filters": 15, "branches": 16},
-        Schedule(epochs=200, batch_size=256, learning_rate=0.007, weight_decay=0.09),
+        Schedule(epochs=90, batch_size=256, learning_rate=0.007, weight_decay=0.1),
         0.233,
         "From Meir et al. (2023), by way of a figure's caption and a reprint of the methods: each "
         "colour's own 5x5 filters, max pooling, seven units for each branch and colour, the sigmoid and "
         "the He start.",
         "A reconstruction: the biases and the pixel levels. The paper's error is as recalled.",
+        "Not as in the paper: it learns from the scores of lenet5-wide.cifar10, and not from the labels.",
+        teacher="lenet5-wide.cifar10",
         # The tree shares no weights between places, so it gains from ending on pictures nearer the centre.
         vary=ShiftsAndFlips(2, halved_after=0.75),
         # A sigmoid is nearly linear until the kernels before it have grown large.

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from torch import nn
 
 from lenet.data.norb import load_norb
 from lenet.data.picture_sets import PICTURE_SETS
@@ -10,7 +11,6 @@ from lenet.evaluation.calibration import DEFAULT_ODDS
 from lenet.evaluation.scoring import Scorer
 from lenet.models.record import Calibration, Notes
 from lenet.nets.layers import start_as_averages
-from lenet.nets.lenet7 import LeNet7
 from lenet.training.assessment import COPY_NOTE, score_pictures
 from lenet.training.loop import Schedule
 from lenet.training.pictures import SQUASHED_GAIN, fit_pictures, other_toys
@@ -23,7 +23,7 @@ LAST_STAGE_SHARE = 0.5  # of the epochs
 C1_GAIN = 8.0
 
 
-def train(network: LeNet7, run: Run[Schedule]) -> None:
+def train(network: nn.Module, run: Run[Schedule]) -> None:
     """With only five toys of a kind, the held-out one is too precious to leave out for good."""
     (pairs, toys), schedule = load_norb("train"), run.schedule
     start_as_averages(network)
@@ -36,7 +36,7 @@ def train(network: LeNet7, run: Run[Schedule]) -> None:
         ),
     }
     # Kernels that sum to zero see edges, whatever the light. Edges are faint, so they must grow large.
-    with amplified(network.C1, "kernels", C1_GAIN, sum_to_zero=True):
+    with amplified(network.get_submodule("C1"), "kernels", C1_GAIN, sum_to_zero=True):
         for stage, (learned, held_out, settings) in stages.items():
             checkpoint = run.workspace / f"{stage}.pt"
             fit_pictures(
