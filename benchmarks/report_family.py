@@ -46,6 +46,38 @@ def _comparison_rows() -> Iterator[tuple[str, ...]]:
         yield name, _published(paper), percent(error), f"{multiply_adds:,}", f"{variables:,}"
 
 
+def _seeds_of_1989() -> str:
+    result = load("claims_1989")
+    rows = (
+        (
+            name,
+            percent(each["mean"]),
+            f"{each['deviation'] * 100:.2f}",
+            *map(percent, (each["least"], each["most"])),
+        )
+        for name, each in result["spreads"].items()
+    )
+    default = result["runs"][-1]
+    return (
+        table(("Ten seeds", "Mean test error", "Standard deviation", "Least", "Most"), rows)
+        + f"\n\nThe default seed, {default['seed']}, is an eleventh and gives {percent(default['error'])}. "
+        f"The shipped model has `--seed {result['chosen_seed']}`."
+    )
+
+
+def _width_law() -> str:
+    result = load("claims_width")
+    return table(
+        ("Maps in C1", *map(str, result["amounts"]), "Exponent"),
+        (
+            (name, *(f"{error:.1%}" for error in errors), exponent)
+            for (name, errors), exponent in zip(
+                result["errors"].items(), (result["exponent"], result["paper_exponent"]), strict=True
+            )
+        ),
+    )
+
+
 def family_tables() -> dict[str, str]:
     small, speed = load("small_nets"), load("training_pass")
     return {
@@ -57,6 +89,8 @@ def family_tables() -> dict[str, str]:
                 for name, each in small["errors"].items()
             ),
         ),
+        "seeds-1989": _seeds_of_1989(),
+        "width-law": _width_law(),
         "rejection-needed": table(
             ("Model", "Paper", "Ours"),
             (
