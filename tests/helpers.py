@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import os
+import resource
 import shutil
 import signal
 import subprocess
@@ -85,6 +87,16 @@ def run_lenet(*arguments, stdin=b"", **options):
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def run_lenet_on_a_full_disk(*arguments, **options):
+    return run_lenet(
+        *arguments,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+        # Python would cache half of a large module, and every later import of it would fail.
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        **options,
+    )
 
 
 def json_lines(done):

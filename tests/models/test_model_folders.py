@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import resource
 import subprocess
 import sys
 
@@ -11,7 +10,15 @@ import numpy as np
 import onnx
 import pytest
 import torch
-from helpers import ROOT, SAMPLE, handwritten, labelled_folder, run_lenet, with_network
+from helpers import (
+    ROOT,
+    SAMPLE,
+    handwritten,
+    labelled_folder,
+    run_lenet,
+    run_lenet_on_a_full_disk,
+    with_network,
+)
 
 import lenet
 from lenet.files import sha256
@@ -67,9 +74,8 @@ def test_a_kill_at_any_step_leaves_the_old_model_or_the_new_one(model_copy, from
 
 def test_a_full_disk_leaves_the_old_model(model_copy, tmp_path):
     scans, before = labelled_folder(tmp_path / "scans"), contents(model_copy)
-    done = run_lenet(
+    done = run_lenet_on_a_full_disk(
         *("calibrate", model_copy, "--data", scans, "-o", model_copy),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
     )
     assert (done.returncode, done.stderr) == (1, f"lenet: cannot write {model_copy}: File too large\n")
     assert contents(model_copy) == before

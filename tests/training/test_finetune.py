@@ -1,10 +1,9 @@
 import csv
 import io
-import resource
 
 import pytest
 import torch
-from helpers import handwritten, labelled_folder, run_lenet, saved
+from helpers import handwritten, labelled_folder, run_lenet, run_lenet_on_a_full_disk, saved
 from huggingface_hub import ModelCard
 
 import lenet
@@ -85,10 +84,9 @@ def test_a_models_recipe_takes_no_data(tmp_path):
 
 
 def test_a_full_disk_at_a_checkpoint_is_one_line(tmp_path):
-    done = run_lenet(
+    done = run_lenet_on_a_full_disk(
         *("train", "finetune", "--data", labelled_folder(tmp_path / "scans", "01", SIZES), "--epochs", "1"),
         cwd=tmp_path,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
     )
     assert done.returncode == 1
     assert done.stderr.endswith("training.pt: File too large\n")
