@@ -160,7 +160,6 @@ def _zoo_tables() -> dict[str, str]:
         "credits": table(
             ("Data", "Made by", "Terms"), ((each.data, each.makers, each.terms) for each in credits)
         ),
-        "sample": f"```\n{SAMPLE.relative_to(ROOT)}: {lenet.classify(SAMPLE).describe()}\n```",
     }
 
 
@@ -175,6 +174,7 @@ def generated_files() -> dict[Path, bytes]:
         | deployment_tables()
         | reading_tables()
         | documents_table()
+        | {name: "\n".join(("```", *lines, "```")) for name, lines in load("samples").items()}
     )
     files = {}
     for page in PAGES:

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from common import AMOUNTS, DOCS, load
+from common import load
 
 import lenet
 from lenet.models.card import table
@@ -103,10 +103,7 @@ def reading_tables() -> dict[str, str]:
     results, speed = load("readers"), load("readers_speed")
     images, seconds = results["images"], speed["cheque_seconds"]
     everyone = results["models"] | results["peers"]
-    source = AMOUNTS.relative_to(DOCS.parent)
-    sample = "".join(f"{source}: {each.describe()}\n" for each in lenet.read(AMOUNTS, grammar="amount"))
     return {
-        "read-sample": f"```\n{sample}```",
         "readers-headline": table(
             ("Model", "ONNX size", *HEADLINE.values(), "Time a cheque"),
             (

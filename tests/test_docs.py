@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import pytest
 import report
+from common import load
 from huggingface_hub import ModelCard
+from samples import printed_samples
 
 import lenet
 from lenet.models.card import render_card
@@ -12,6 +14,16 @@ from lenet.models.card import render_card
 def test_tables_and_cards_follow_from_the_committed_results():
     stale = [path for path, content in report.generated_files().items() if path.read_bytes() != content]
     assert not stale, "run benchmarks/report.py"
+
+
+def test_the_samples_are_what_the_models_print():
+    confidence = re.compile(r"(?<=confidence )[\d.]+")
+    kept, now = str(load("samples")), str(printed_samples())
+    assert confidence.sub("", kept) == confidence.sub("", now), "run benchmarks/samples.py"
+    # Processors round differently, which can move the last digit by one.
+    assert list(map(float, confidence.findall(kept))) == pytest.approx(
+        list(map(float, confidence.findall(now))), abs=0.11
+    )
 
 
 @pytest.mark.parametrize("page", report.PAGES, ids=lambda page: page.name)
