@@ -164,7 +164,7 @@ def test_a_picture_model_has_its_cards_error_and_keeps_its_answers_in_int8(datas
         assert error.fraction == model.test_error, model.name
         small = NetworkSession(lenet.export_onnx(model.name, tmp_path / "int8.onnx", int8=True).read_bytes())
         some = pictures[::50].levels()
-        assert (small(some).argmax(1) == scorer.network(some).argmax(1)).mean() > 0.9, model.name
+        assert (small(some).argmax(1) == scorer.network(some).argmax(1)).mean() > 0.95, model.name
 
 
 def test_the_recipe_reproduces_a_shipped_model(data_set, tmp_path):

@@ -12,8 +12,6 @@ from lenet.export.graphs import Index, attributes
 WEIGHT_STEPS = 63
 # Past these, what follows a layer no longer tells its sums apart.
 USEFUL_RANGES = {"Tanh": (-3.2, 3.2), "Sigmoid": (-6.4, 6.4), "Relu": (0.0, np.inf)}
-# The weights of a kernel that finds edges cancel, but for this share of their size.
-EDGE_IMBALANCE = 0.05
 
 Ranges = Mapping[str, tuple[float, ...]]
 
@@ -32,14 +30,9 @@ def _weighted_layers(index: Index) -> list[onnx.NodeProto]:
     ]
 
 
-def _finds_only_edges(kernels: np.typing.NDArray[np.float32]) -> bool:
-    maps = kernels.reshape(len(kernels), -1)
-    return bool((np.abs(maps.sum(1)) < EDGE_IMBALANCE * np.abs(maps).sum(1)).all())
-
-
 class _Rewriter:
-    def __init__(self, index: Index, ranges: Ranges) -> None:
-        self.index, self.ranges = index, ranges
+    def __init__(self, index: Index, ranges: Ranges, keep_sums: bool) -> None:
+        self.index, self.ranges, self.keep_sums = index, ranges, keep_sums
         self.nodes: list[onnx.NodeProto] = []
         self.names = 0
 
@@ -82,9 +75,7 @@ class _Rewriter:
         largest = np.abs(kernels).reshape(len(kernels), -1).max(1)
         # The floor keeps the bias of an empty or nearly empty map within 32 bits.
         steps = np.maximum(largest, 1e-3 * largest.max() + 1e-12) / np.float32(WEIGHT_STEPS)
-        # Were such a kernel's sum to drift, a bright ground would swamp the edges.
-        keep_sums = source == "ink" and _finds_only_edges(kernels)
-        node.input[1] = self.constant(kernels, steps, np.int8, keep_sums)
+        node.input[1] = self.constant(kernels, steps, np.int8, self.keep_sums)
         if bias:
             node.input[2] = self.constant(
                 self.index.constants[bias[0]], steps * np.float32(input_step), np.int32
@@ -101,10 +92,16 @@ class _Rewriter:
             self.round_trip(node.output[0], sums, max(low, floor), min(high, ceiling))
 
 
-def quantise(network: onnx.ModelProto, ranges: Ranges) -> onnx.ModelProto:
-    """Raises KeyError where a range is missing."""
+def quantise(network: onnx.ModelProto, ranges: Ranges, keep_sums: bool = False) -> onnx.ModelProto:
+    """Raises KeyError where a range is missing.
+
+    `keep_sums` is for whole pictures. Their ground is not 0, so it multiplies any drift in a kernel's sum.
+    """
     index = Index(network.graph)
-    layers, rewriter = [node.output[0] for node in _weighted_layers(index)], _Rewriter(index, ranges)
+    layers, rewriter = (
+        [node.output[0] for node in _weighted_layers(index)],
+        _Rewriter(index, ranges, keep_sums),
+    )
     for node in network.graph.node:
         if node.output[0] in layers:
             rewriter.layer(node)
