@@ -1,7 +1,7 @@
-"""The networks of Meir et al. (2023) on CIFAR-10. The settings were chosen on the held-out images."""
+"""The networks of Meir et al. (2023) on CIFAR-10. The settings were chosen on held-out images."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from lenet.data.sources import Pictures
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scorer
 from lenet.models.record import Notes
+from lenet.nets.tree3 import Tree3
 from lenet.nets.weights import load_network
 from lenet.training.assessment import COPY_NOTE, score_pictures
 from lenet.training.loop import Schedule
@@ -23,6 +24,7 @@ from lenet.training.step_sizes import amplified
 
 CIFAR10 = PICTURE_SETS["cifar10"]
 HELD_OUT_STEP = 25  # Every such image of the training set is held out.
+QUIET_BIAS = -3.0  # A sigmoid gives 0.05 here.
 NOTES = Notes(
     use="It is for teaching, and for testing compilers and runtimes on colour pictures.",
     fidelity=(
@@ -54,6 +56,17 @@ def assess(scorer: Scorer) -> Assessment:
     )
 
 
+@contextmanager
+def _quiet_sigmoids(tree: Tree3) -> Iterator[None]:
+    """A sigmoid is nearly linear around 0. Started in its lower bend, it learns much as a ReLU does."""
+    for name, bias in tree.named_parameters():
+        if name.endswith("bias") and not name.startswith("FC"):
+            nn.init.constant_(bias, QUIET_BIAS)
+    # The kernels must grow large to leave the bend, and so must the weights that read such quiet units.
+    with amplified(tree.CONV, "kernels", 8), amplified(tree.FC, "weight", 3):
+        yield
+
+
 def _recipe(
     name: str,
     description: str,
@@ -63,12 +76,12 @@ def _recipe(
     *fidelity: str,
     vary: ShiftsAndFlips,
     smoothing: float = 0,
-    step_sizes: Callable[[Any], AbstractContextManager[None]] = lambda network: nullcontext(),
+    prepared: Callable[[Any], AbstractContextManager[None]] = lambda network: nullcontext(),
     teacher: str | None = None,
 ) -> ModelRecipe[Schedule]:
     def train(network: nn.Module, run: Run[Schedule]) -> None:
         checkpoint = run.workspace / "training.pt"
-        with step_sizes(network):
+        with prepared(network):
             fit_pictures(
                 network,
                 *learned_and_held_out(),
@@ -123,17 +136,17 @@ RECIPES = (
         "tree3.cifar10",
         "Tree-3 of 2023 on CIFAR-10, with 15 filters for each colour and 16 branches.",
         {"filters": 15, "branches": 16},
-        Schedule(epochs=90, batch_size=256, learning_rate=0.007, weight_decay=0.1),
+        Schedule(epochs=90, batch_size=256, learning_rate=0.01, weight_decay=0.1),
         0.233,
         "From Meir et al. (2023), by way of a figure's caption and a reprint of the methods: each "
         "colour's own 5x5 filters, max pooling, seven units for each branch and colour, the sigmoid and "
         "the He start.",
-        "A reconstruction: the biases and the pixel levels. The paper's error is as recalled.",
+        "A reconstruction: the biases, which start at -3, and the pixel levels. The paper's error is as "
+        "recalled.",
         "Not as in the paper: it learns from the scores of lenet5-wide.cifar10, and not from the labels.",
         teacher="lenet5-wide.cifar10",
         # The tree shares no weights between places, so it gains from ending on pictures nearer the centre.
         vary=ShiftsAndFlips(2, halved_after=0.75),
-        # A sigmoid is nearly linear until the kernels before it have grown large.
-        step_sizes=lambda network: amplified(network.CONV, "kernels", 8),
+        prepared=_quiet_sigmoids,
     ),
 )
