@@ -65,9 +65,8 @@ def _quantised(network: onnx.ModelProto, record: Record, source: Path) -> onnx.M
         raise UsageError(
             f"--int8 needs the activation ranges that {source} lacks; give the model's own folder"
         )
-    takes_pictures = isinstance(record, ModelRecord) and record.framing.content != "ink"
     try:
-        return quantise(network, record.activation_ranges, keep_sums=takes_pictures)
+        return quantise(network, record.activation_ranges, keep_sums=record.takes_pictures)
     except (KeyError, TypeError, ValueError) as error:
         raise ModelError(
             f"the model {source} is damaged: its activation ranges do not fit its network"

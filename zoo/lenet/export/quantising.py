@@ -98,10 +98,8 @@ def quantise(network: onnx.ModelProto, ranges: Ranges, keep_sums: bool = False) 
     `keep_sums` is for whole pictures. Their ground is not 0, so it multiplies any drift in a kernel's sum.
     """
     index = Index(network.graph)
-    layers, rewriter = (
-        [node.output[0] for node in _weighted_layers(index)],
-        _Rewriter(index, ranges, keep_sums),
-    )
+    layers = [node.output[0] for node in _weighted_layers(index)]
+    rewriter = _Rewriter(index, ranges, keep_sums)
     for node in network.graph.node:
         if node.output[0] in layers:
             rewriter.layer(node)

@@ -22,7 +22,7 @@ Ends = dict[str, tuple[int | str | None, ...]]
 
 
 def _shipped_frontend(record: ImageRecord, path: Path) -> bytes:
-    if isinstance(record, ModelRecord) and record.framing.content != "ink":
+    if isinstance(record, ModelRecord) and record.takes_pictures:
         return bytes(picture_frontend(record.framing).SerializeToString())
     # A shipped model's own comes first, since it was calibrated with that one.
     for folder in sorted(shipped_models().values(), key=lambda folder: folder.name != record.name):

@@ -194,8 +194,13 @@ class Record(ABC):
         """Those of `ink` after the batch, in words."""
 
     @property
+    def takes_pictures(self) -> bool:
+        """Whole pictures, and not ink on paper."""
+        return False
+
+    @property
     def input_levels(self) -> str:
-        return "from 0 for paper to 1 for ink"
+        return "from 0 for black to 1 for white" if self.takes_pictures else "from 0 for paper to 1 for ink"
 
     def as_a(self, kind: "type[Kind]") -> "Kind":
         if not isinstance(self, kind):
@@ -287,8 +292,8 @@ class ModelRecord(ImageRecord):
         return ", ".join(map(str, self.input_shape))
 
     @property
-    def input_levels(self) -> str:
-        return super().input_levels if self.framing.content == "ink" else "from 0 for black to 1 for white"
+    def takes_pictures(self) -> bool:
+        return self.framing.content != "ink"
 
     @property
     def is_for_microcontrollers(self) -> bool:

@@ -53,7 +53,7 @@ def _subject(record: ImageRecord) -> str:
         return "number"
     if all(label in set(string.digits) for label in record.labels):
         return "digit"
-    return "character" if record.framing.content == "ink" else "picture"
+    return "picture" if record.takes_pictures else "character"
 
 
 def probed(model: Model[ImageRecord]) -> tuple[bytes, dict[str, Any]]:
@@ -74,7 +74,7 @@ def probed(model: Model[ImageRecord]) -> tuple[bytes, dict[str, Any]]:
     return graph.SerializeToString(), {
         "description": record.description,
         "subject": _subject(record),
-        "isInk": not isinstance(record, ModelRecord) or record.framing.content == "ink",
+        "isInk": not record.takes_pictures,
         "classes": record.classes,
         "layers": [
             {"name": row.name, "kind": row.kind, "shape": row.shape, "output": at} for row, at in states
