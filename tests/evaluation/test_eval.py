@@ -56,6 +56,12 @@ def test_without_data_it_gives_the_cards_figure(data_set):
         lenet.evaluate("digits")
 
 
+def test_a_picture_model_has_its_own_test_set_too(data_set):
+    data_set("cifar10-jpeg.tar.gz")
+    name = "lenet5-modern.cifar10"
+    assert lenet.evaluate(name).error == lenet.model_info(name).test_error
+
+
 def test_eval_and_calibrate_need_no_torch(scans, tmp_path):
     program = (
         "import lenet, sys; sys.modules['torch'] = None; "

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from lenet.data.labelled import PUBLIC_SETS, DataName
+from lenet.data.labelled import SET_NAMES, DataName
 from lenet.errors import UsageError
 from lenet.evaluation.metrics import Evaluation, summarise
 from lenet.evaluation.trials import GrammarOptions, run_trial
@@ -35,7 +35,7 @@ def evaluate(
     opened = open_as(able_to_promise(model, max_error), ImageRecord)
     record = opened.record
     chosen = least_margin(record.calibration, max_error, margin, reject)
-    if data is None and record.dataset not in PUBLIC_SETS:
+    if data is None and record.dataset not in SET_NAMES:
         raise UsageError(f"{record.name} has no public test set; give it data, as with --data FOLDER")
     if report is not None:
         page.require_free(Path(report))
