@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -76,6 +77,14 @@ def test_the_report_replaces_only_a_report(scans, tmp_path):
     (tmp_path / "index.html").write_text("my own page")
     with pytest.raises(lenet.UsageError, match="would overwrite"):
         lenet.evaluate("digits", scans, report=tmp_path)
+
+
+def test_the_curve_reaches_a_strict_rule(scans, tmp_path):
+    strict = next(row for row in lenet.evaluate("digits", scans).trade_off if row.coverage < 0.55)
+    lenet.evaluate("digits", scans, margin=strict.margin, report=tmp_path)
+    html = (tmp_path / "index.html").read_text()
+    end = re.search(r'class="curve" points="[^"]* ([\d.]+),[\d.]+"', html)[1]
+    assert float(end) >= float(re.search(r'class="chosen" cx="([\d.]+)"', html)[1])
 
 
 def test_the_report_in_a_browser(scans, tmp_path, page):

@@ -28,6 +28,7 @@ from lenet.web.report import charts
 from lenet.web.report.rules import rules_for
 
 PAGE = "index.html"
+CURVE_DOWN_TO_COVERAGE = 0.6  # or further, to reach the rule in use
 OPENING = (
     '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="generator" content="lenet eval">'
 )
@@ -92,12 +93,10 @@ def write(
     scored, counts = trial.scored, np.array(evaluation.confusion)
     verdicts = scored.judge(calibration.temperature, evaluation.margin)
     written = scored.judge().reject != BLANK
+    coverage = evaluation.accepted / evaluation.images
     curve = charts.error_reject_curve(
-        trade_off(scored, tuple(np.linspace(1, 0.6, 161))),
-        (
-            1 - evaluation.accepted / evaluation.images,
-            evaluation.wrong_accepted / max(evaluation.accepted, 1),
-        ),
+        trade_off(scored, tuple(np.linspace(1, min(coverage, CURVE_DOWN_TO_COVERAGE), 161))),
+        (1 - coverage, evaluation.wrong_accepted / max(evaluation.accepted, 1)),
     )
     reliability = charts.reliability_plot(
         verdicts.confidence[written], (verdicts.best == scored.truth)[written]
