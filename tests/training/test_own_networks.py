@@ -1,5 +1,7 @@
 """A user's own module, from PyTorch to ONNX and to a model folder."""
 
+from dataclasses import replace
+
 import numpy as np
 import onnx
 import pytest
@@ -8,6 +10,8 @@ from helpers import labelled_folder
 
 import lenet
 from lenet import nn
+from lenet.data.picture_sets import PICTURE_SETS
+from lenet.data.sources import Pictures
 from lenet.inference.runtime import open_session
 
 EXAMPLE = torch.rand(1, 1, 12, 12)
@@ -71,3 +75,19 @@ def test_saving_needs_a_label_for_each_score(tmp_path):
     module = torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(784, 5))
     with pytest.raises(lenet.UsageError, match="5 scores for 3 labels"):
         lenet.save_model(module, tmp_path / "mine", labelled_folder(tmp_path / "scans", "abc"))
+
+
+def test_a_public_sets_pictures_stay_whole_from_loading_to_the_folder(tmp_path, monkeypatch):
+    pictures = Pictures(
+        np.random.default_rng(0).integers(0, 256, (20, 1, 28, 28), np.uint8), np.arange(20) % 10
+    )
+    kind = replace(PICTURE_SETS["fashion-mnist"], load=lambda split: pictures)
+    monkeypatch.setitem(PICTURE_SETS, "fashion-mnist", kind)
+    ink, _, labels = lenet.load_ink("fashion-mnist")
+    np.testing.assert_allclose(ink, pictures.levels(), atol=1e-5)
+
+    torch.manual_seed(0)
+    module = torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(28 * 28, 10))
+    classifier = lenet.Classifier(lenet.save_model(module, tmp_path / "own", "fashion-mnist"), reject=False)
+    answers = [classifier.classify(image).label for image in pictures.images()]
+    assert answers == [labels[best] for best in module(ink).argmax(1)]

@@ -17,7 +17,7 @@ from lenet.evaluation.loading import Loader, stacked, truth_of
 from lenet.files import sha256
 from lenet.models.names import ALIASES
 from lenet.models.opening import open_as
-from lenet.models.record import Framing, ImageRecord, ModelRecord, Training
+from lenet.models.record import ImageRecord, ModelRecord, Training
 from lenet.nets.architectures import architectures
 from lenet.nets.layers import EuclideanRBF, start_as_averages
 from lenet.nets.paper_network import PaperNetwork
@@ -26,7 +26,7 @@ from lenet.training.finetuning.adapting import epoch_length, variation_for
 from lenet.training.finetuning.characters import split, written_among
 from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
-from lenet.training.own_models import Draft, classes_of, with_framing
+from lenet.training.own_models import Draft, classes_of, framing_for, with_framing
 from lenet.training.pictures import SQUASHED_GAIN, ShiftsAndFlips
 from lenet.training.recipe import recorded
 from lenet.training.recipes.mnist_tuned import PENALTY_SCALE
@@ -55,15 +55,11 @@ class FromScratch:
         self.data = open_data(data, "train", like.record.labels)
         self.labels, self.rubbish_class = classes_of(self.data)
         self.arguments = arguments | {"classes": len(self.labels) + self.rubbish_class}
-        framing, has_colours = (
-            like.record.framing,
-            "colours" in inspect.signature(architectures()[architecture]).parameters,
-        )
+        framing = framing_for(self.data, like.record.framing)
+        has_colours = "colours" in inspect.signature(architectures()[architecture]).parameters
         content = self.data.framing.content if self.data.framing else framing.content
         if has_colours and arguments.get("colours", 3 if content == "colour" else 1) == 3:
             framing, self.arguments["colours"] = PICTURE_SETS["cifar10"].framing, 3
-        elif self.data.framing and framing.content == "ink":
-            framing = Framing.whole(framing.size, "grey")
         require_fit(architecture, self.arguments, framing.shape)
         self.like = with_framing(like.as_a(ModelRecord), framing)
 

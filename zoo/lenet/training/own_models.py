@@ -37,6 +37,11 @@ def classes_of(data: Labelled) -> tuple[tuple[str, ...], bool]:
     return tuple(label for label in data.classes if label != RUBBISH), RUBBISH in data.classes
 
 
+def framing_for(data: Labelled, usual: Framing) -> Framing:
+    """A search for writing would mangle a public set's pictures, so they stay whole, at the usual size."""
+    return Framing.whole(usual.size, "grey") if data.framing and usual.content == "ink" else usual
+
+
 def with_framing(model: Model[ModelRecord], framing: Framing) -> Model[ModelRecord]:
     if framing == model.record.framing:
         return model
@@ -102,6 +107,7 @@ class Draft:
 def framed_tensors(data: DataName, like: ModelName, split: Split) -> tuple[Tensor, Tensor, tuple[str, ...]]:
     model = open_model(like)
     labelled = open_data(data, split, model.record.labels)
+    model = with_framing(model, framing_for(labelled, model.record.framing))
     if labelled.ink is not None and data == model.record.dataset:  # It is framed already.
         ink, examples = labelled.ink, labelled.examples
     else:
@@ -122,6 +128,7 @@ def save_module(
     require_replaceable(output)
     model = open_model(like)
     labelled = open_data(data, "test", labels or model.record.labels)
+    model = with_framing(model, framing_for(labelled, model.record.framing))
     classes = labels or labelled.classes
     if len(set(classes)) != len(classes) or RUBBISH in classes[:-1] or not 2 <= len(classes) <= MAX_LABELS:
         raise UsageError(
