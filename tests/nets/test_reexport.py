@@ -102,7 +102,7 @@ def test_no_graph_holds_a_source_path(any_name):
 
 @pytest.mark.parametrize(
     "model_name",
-    [name for name in shipped_of(lenet.ModelRecord) if shipped(name).record.framing.content == "ink"],
+    [name for name in shipped_of(lenet.ModelRecord) if not shipped(name).record.takes_pictures],
 )
 def test_the_shipped_front_end_is_the_pytorch_one(model_name):
     model = shipped(model_name)

@@ -62,7 +62,7 @@ def _letters(split: Split) -> tuple[NDArray[np.float32], NDArray[np.str_]]:
     return np.divide(images[:, None], 255, dtype=np.float32), letters
 
 
-PUBLIC_SETS: dict[
+CHARACTER_SETS: dict[
     str, tuple[str, Credit, Callable[[Split], tuple[NDArray[np.float32], NDArray[np.generic]]]]
 ] = {
     "mnist": ("MNIST", credits.MNIST, load_mnist_ink),
@@ -71,7 +71,7 @@ PUBLIC_SETS: dict[
 }
 
 
-SET_NAMES = (*PUBLIC_SETS, *PICTURE_SETS)
+SET_NAMES = (*CHARACTER_SETS, *PICTURE_SETS)
 
 
 def _examples(name: str, split: Split, images: NDArray[np.uint8], labels: Iterable[object]) -> list[Example]:
@@ -89,7 +89,7 @@ def public_set(name: str, split: Split) -> Labelled:
         return Labelled(
             kind.title_of(pictures, part), examples, kind.credit, framing=kind.framing, order=kind.classes
         )
-    title, credit, load = PUBLIC_SETS[name]
+    title, credit, load = CHARACTER_SETS[name]
     ink, labels = load(split)
     images = (ink[:, 0] * 255).round().astype(np.uint8)
     return Labelled(f"{title} {part}", _examples(name, split, images, labels), credit, ink)
