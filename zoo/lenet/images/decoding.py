@@ -9,18 +9,20 @@ from typing import Any, BinaryIO, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL.TiffImagePlugin import X_RESOLUTION, Y_RESOLUTION, TiffImageFile
 
 from lenet.errors import ImageError
 from lenet.images.formats import FORMATS, SNIFFED, is_pdf
 from lenet.images.grey import to_grey
 from lenet.images.page import Page
 from lenet.images.sources import Still, has_image_shape
+from lenet.images.tiff import page_frames
 
 T = TypeVar("T")
 
 MAX_PIXELS = 80_000_000
 LONGEST_SIDE = 2048
-PAGE_PIXELS, LONGEST_PAGE_SIDE = 4_000_000, 32_768
+PAGE_PIXELS, LONGEST_PAGE_SIDE = 4_000_000, 32_000  # OpenCV warps nothing longer than 32,766 pixels.
 _QUARTER_TURNS = (5, 6, 7, 8)
 _TURNS: dict[object, Image.Transpose] = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -86,6 +88,8 @@ def _from_file(file: BinaryIO) -> Image.Image:
                 "this is a PDF, which only `lenet read`, `table` and `form` take; or save its pages as images"
             ) from error
         raise ImageError("not an image in a known format, or its header is damaged") from error
+    if isinstance(image, TiffImageFile):
+        image.seek(page_frames(file)[0])
     check_size(*image.size)
     return image
 
@@ -130,7 +134,10 @@ def _orientation(image: Image.Image) -> object:
 
 def _stretch(image: Image.Image) -> tuple[float, float]:
     """What makes the pixels square, across and down."""
-    across, down = map(float, image.info.get("dpi", (1, 1)))
+    dots = image.info.get("dpi", (1, 1))
+    if isinstance(image, TiffImageFile):  # Its `info` may still be an earlier frame's.
+        dots = image.tag_v2.get(X_RESOLUTION, 0), image.tag_v2.get(Y_RESOLUTION, 0)
+    across, down = map(float, dots)
     if (
         not 0
         < OBLONG_PIXELS[0] * min(across, down)
@@ -147,11 +154,21 @@ def _draft(image: Image.Image, shrink: int) -> None:
         image.draft(None, (image.width // shrink, image.height // shrink))
 
 
+def _load_turned(image: TiffImageFile) -> None:
+    """A TIFF turns itself as it loads. Given its name, Pillow maps the file with its sides swapped."""
+    name, image.filename = image.filename, ""
+    try:
+        image.load()
+    finally:
+        image.filename = name
+
+
 def _upright(image: Image.Image, shrink_of: Callable[[float, float], int]) -> tuple[Image.Image, bool]:
     """With square pixels and at a size that `shrink_of` allows. Also, whether it has swapped its axes."""
     across, down = _stretch(image)
-    if image.format == "TIFF" and _orientation(image) in _QUARTER_TURNS:  # It turns itself as it loads.
+    if isinstance(image, TiffImageFile) and _orientation(image) in _QUARTER_TURNS:
         across, down = down, across
+        _load_turned(image)
     image.load()
     turn, shrink = _orientation(image), shrink_of(image.width * across, image.height * down)
     if image.mode.startswith(("I", "F")):
@@ -175,8 +192,13 @@ def _pixels(image: Image.Image, is_ours: bool) -> NDArray[np.uint8]:
     return np.asarray(_upright(image, lambda *sides: math.ceil(max(sides) / LONGEST_SIDE))[0].convert("RGBA"))
 
 
+def page_scale(width: float, height: float) -> float:
+    """The largest at which a page is read."""
+    return min(math.sqrt(PAGE_PIXELS / (width * height)), LONGEST_PAGE_SIDE / max(width, height))
+
+
 def _page_shrink(width: float, height: float) -> int:
-    return math.ceil(max(math.sqrt(width * height / PAGE_PIXELS), max(width, height) / LONGEST_PAGE_SIDE))
+    return math.ceil(1 / page_scale(width, height))
 
 
 def _page(image: Image.Image, is_ours: bool) -> Page:

@@ -9,17 +9,17 @@ from io import BytesIO
 from itertools import chain
 from typing import Protocol
 
-from PIL import ExifTags, TiffImagePlugin
+from PIL import TiffImagePlugin
 
 from lenet.errors import ImageError, UsageError
 from lenet.images.decoding import decode_page, decoding_errors
 from lenet.images.formats import is_pdf, start_of
 from lenet.images.page import Page
 from lenet.images.sources import ImageSource, Still, Taken, content_of, require_several, take
+from lenet.images.tiff import page_frames
 
 MAX_PAGES = 10_000
 PageChoice = str | int | Iterable[int] | None
-THUMBNAIL = 1  # a bit of a TIFF's NewSubfileType
 
 
 class _Document(Protocol):
@@ -32,23 +32,13 @@ class _Document(Protocol):
 
 class _Tiff:
     def __init__(self, source: str | bytes) -> None:
-        self._frames = [0]
         with decoding_errors():
             self._image = TiffImagePlugin.TiffImageFile(
                 BytesIO(source) if isinstance(source, bytes) else source
             )
-        try:
-            for frame in range(1, 2 * MAX_PAGES + 1):
-                self._image.seek(frame)
-                if not self._image.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & THUMBNAIL:
-                    self._frames.append(frame)
-        except EOFError:
-            pass
-        except Exception:  # The pages before are still read, and this one gets its error in its turn.
-            self._frames.append(frame)
+            assert self._image.fp is not None
+            self._frames = page_frames(self._image.fp)
         self.count = len(self._frames)
-        self._image.close()
-        self._image = TiffImagePlugin.TiffImageFile(BytesIO(source) if isinstance(source, bytes) else source)
 
     def page(self, number: int) -> Page:
         with decoding_errors():

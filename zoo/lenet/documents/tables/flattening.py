@@ -8,6 +8,7 @@ import numpy as np
 
 from lenet.documents.ink import Blots, Pixels, bar, darkness, unit_of
 from lenet.documents.warping import warped
+from lenet.errors import ImageError
 from lenet.images.page import Numbers, Page
 
 SURVEY_PIXELS = 500_000
@@ -23,7 +24,8 @@ POWERS = np.array(
 STIFFNESS = np.where(
     POWERS.sum(1) + (POWERS[:, 0] > 1) > 2, 0.02, 0.001
 )  # Perspective is cheap, and curl dear.
-LONGEST_SIDE = 8000  # of a flat page; only a strip that lies at a slant would be longer
+# Only a long strip that lies at a slant passes these.
+MOST_FLAT_PIXELS, LONGEST_FLAT_SIDE = 64_000_000, 32_700
 
 
 def _tilt(dark: Pixels) -> float:
@@ -98,6 +100,9 @@ def flattened(page: Page) -> tuple[Page, Pixels]:
     tilt = math.radians(_tilt(dark))
     turn = np.array([[math.cos(tilt), -math.sin(tilt)], [math.sin(tilt), math.cos(tilt)]])
     extent = abs(turn) @ small.shape[::-1]
+    size = np.ceil(extent / scale).astype(int).clip(1)
+    if size.prod() > MOST_FLAT_PIXELS or size.max() > LONGEST_FLAT_SIDE:
+        raise ImageError("the picture is too long for its slant; crop it, or straighten it")
     shift = np.array(small.shape[::-1]) / 2 - turn @ extent / 2
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     dark = cv2.warpAffine(dark, np.column_stack([turn, shift]), extent.round().astype(int), flags=flags)
@@ -126,4 +131,4 @@ def flattened(page: Page) -> tuple[Page, Pixels]:
         points = (bent * half @ turn.T) / scale + np.array(page.grey.size) / 2
         return points[..., 0], points[..., 1]
 
-    return warped(page, back, tuple(np.ceil(extent / scale).astype(int).clip(1, LONGEST_SIDE)))
+    return warped(page, back, tuple(size))

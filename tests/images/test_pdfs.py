@@ -1,0 +1,131 @@
+"""PDFs as programs really write them, and as disks really spoil them."""
+
+import zlib
+from io import BytesIO
+
+import pikepdf
+import pytest
+from helpers import encoded, run_lenet, typed
+from pikepdf import Array, Dictionary, Name
+
+import lenet
+from lenet.images.decoding import PAGE_PIXELS
+from lenet.images.documents import pages_of
+
+TEXT = b"BT /F 32 Tf 90 60 Td (4821) Tj ET\n"
+PADDED = b"".join(b"%d 0 m n\n" % step for step in range(400)) + TEXT
+PACKED, FLATE = zlib.compress(PADDED), {"Filter": Name.FlateDecode}
+FONTS = Dictionary(F=Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica))
+SCAN = typed("4821")
+JPEG, PLACED = encoded(SCAN, "JPEG"), b"260 0 0 110 30 15 cm /Scan Do"
+
+
+def pdf_with(content=TEXT, change=lambda pdf, page: None, **keys):
+    pdf = pikepdf.new()
+    page = pdf.add_blank_page(page_size=(324, 144)).obj
+    page.Resources, page.Contents = Dictionary(Font=FONTS), pdf.make_stream(content, **keys)
+    change(pdf, page)
+    as_it_is = {"compress_streams": False, "stream_decode_level": pikepdf.StreamDecodeLevel.none}
+    pdf.save(saved := BytesIO(), **as_it_is)
+    return saved.getvalue()
+
+
+def scanned(content, kind):
+    def add_picture(pdf, page):
+        shape = {"Width": SCAN.width, "Height": SCAN.height, "BitsPerComponent": 8}
+        scan = pdf.make_stream(content, Subtype=Name.Image, ColorSpace=Name.DeviceGray, Filter=kind, **shape)
+        page.Resources.XObject = Dictionary(Scan=scan)
+
+    return pdf_with(PLACED, add_picture)
+
+
+def form(value="4821", is_drawn=True, has_acroform=True, xfa=None, is_dynamic=False):
+    def add_field(pdf, page):
+        field = Dictionary(Type=Name.Annot, Subtype=Name.Widget, FT=Name.Tx, T="total", V=value, F=4)
+        field.Rect, field.DA = Array([0, 0, 324, 144]), "/Helv 32 Tf 0 g"
+        if is_drawn:
+            look = {"Subtype": Name.Form, "BBox": field.Rect, "Resources": Dictionary(Font=FONTS)}
+            field.AP = Dictionary(N=pdf.make_stream(TEXT, **look))
+        page.Annots = Array([pdf.make_indirect(field)])
+        if has_acroform:
+            pdf.Root.AcroForm = Dictionary(Fields=page.Annots)
+        if xfa:
+            data = pdf.make_stream(b"<xfa:data><form><total\n>%b</total\n></form></xfa:data>" % xfa)
+            pdf.Root.AcroForm.XFA, pdf.Root.NeedsRendering = Array(["datasets", data]), is_dynamic
+
+    return pdf_with(b"", add_field)
+
+
+ORDINARY = {
+    "a field": form(),
+    "a field that lost its AcroForm": form(has_acroform=False),
+    "a field that only has its value": form(is_drawn=False, has_acroform=False),
+    "an XFA form with ordinary fields too": form(xfa=b"4821"),
+    "packed": pdf_with(PACKED, **FLATE),
+    "a wrong length": pdf_with(TEXT).replace(b"/Length %d" % len(TEXT), b"/Length %d" % (len(TEXT) - 9)),
+    "a lost index": pdf_with(TEXT).replace(b"startxref", b"startxxxx"),
+    "a stray word": pdf_with(b"nan " + TEXT),
+    "a scan": scanned(zlib.compress(SCAN.tobytes()), Name.FlateDecode),
+    "a scan with stray bytes": scanned(JPEG[:-2] + b"\0\1\2" + JPEG[-2:], Name.DCTDecode),
+    "a large photo at 72 dpi": encoded(SCAN.resize((5200, 2200)), "PDF", resolution=72),
+}
+DAMAGED = {
+    "garbled": pdf_with(PACKED[::-1], **FLATE),
+    "cut short": pdf_with(PACKED[: len(PACKED) // 2], **FLATE),
+    "its filter lost": pdf_with(PACKED),
+    "no drawing at all": pdf_with(b"this is no content"),
+    "its content lost": pdf_with().replace(b"/Contents 4 0 R", b"/Contents 9 0 R"),
+    "its picture lost": pdf_with(PLACED),
+    "half a photo": scanned(JPEG[: len(JPEG) // 2], Name.DCTDecode),
+    "a garbled scan": scanned(PACKED[::-1], Name.FlateDecode),
+    "too few pixels": scanned(zlib.compress(bytes(99)), Name.FlateDecode),
+}
+
+
+@pytest.mark.parametrize("kind", ORDINARY)
+def test_a_pdf_is_read_as_a_viewer_shows_it(kind):
+    assert [item.label for item in lenet.read(ORDINARY[kind])] == ["4821"]
+
+
+@pytest.mark.parametrize("kind", DAMAGED)
+def test_a_damaged_page_is_no_blank_page(kind):
+    with pytest.raises(lenet.ImageError, match="content is damaged"):
+        lenet.read(DAMAGED[kind])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        pdf_with(b""),
+        pdf_with(change=lambda pdf, page: page.__delitem__("/Contents")),
+        form("", False, xfa=b"0"),
+    ],
+    ids=["empty content", "no content", "an XFA form that is not filled in"],
+)
+def test_a_blank_page_is_no_damaged_page(content):
+    assert [item.reject for item in lenet.read(content)] == ["blank"]
+
+
+@pytest.mark.parametrize("is_dynamic", [False, True])
+def test_a_form_that_only_xfa_holds_is_named(is_dynamic):
+    done = run_lenet("read", "-", stdin=form("", False, xfa=b"4821", is_dynamic=is_dynamic))
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert "XFA form" in done.stderr
+
+
+def test_a_large_page_is_drawn_no_larger_than_it_is_read_and_keeps_its_200_dpi():
+    page = next(pages_of(ORDINARY["a large photo at 72 dpi"])).decoded()
+    assert page.size == (14444, 6111)
+    assert page.grey.width * page.grey.height == pytest.approx(PAGE_PIXELS, rel=0.002)
+
+
+def test_a_name_may_start_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~scan.pdf").write_bytes(pdf_with())
+    assert [(item.source, item.label) for item in lenet.read("~scan.pdf")] == [("~scan.pdf", "4821")]
+
+
+def test_the_hard_files_are_read(data_set):
+    folder = data_set("hard-files")
+    done = run_lenet("read", *(path.name for path in folder.iterdir()), "--csv", cwd=folder)
+    assert [line.split(",")[2] for line in done.stdout.splitlines()[1:]] == ["4821"] * 4
