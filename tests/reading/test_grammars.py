@@ -4,7 +4,7 @@ import re
 import pytest
 
 import lenet
-from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to, build_grammar
+from lenet.reading.decoding.grammars import UNSURE_DASH, UNSURE_POINT, answer_to, build_grammar
 from lenet.training.strings.texts import LABELS
 
 
@@ -34,6 +34,16 @@ def grammar(name=None, pattern=None, ignore_marks=False):
         ("amount", "-300", None),
         ("amount", "-300,-", None),
         ("amount", "1.2345", None),
+        ("amount", "12.80-", None),
+        ("amount", "12,80€-", None),
+        ("amount", "12.80-€", None),
+        ("amount", "1,280-", f"1280{UNSURE_DASH}"),
+        ("digits", "57-", f"57{UNSURE_DASH}"),
+        ("amount", "1280--", "1280"),
+        ("amount", "12.80/-", "12.80"),
+        ("amount", "1,673,72", None),
+        ("amount", "1.673.7", None),
+        ("amount", "1'673,72", "1673.72"),
         ("amount", "$", None),
         ("amount", "₹44,20,000/-", "4420000"),
         ("amount", "983/=", "983"),

@@ -18,6 +18,15 @@ def labels(image, **options):
     return [item.label for item in reader(**options).read(image) if item.label]
 
 
+def assert_right_or_rejected(image, *right, **options):
+    """Each number is read, or else something is rejected, so that a person looks. None is wrong or blank."""
+    items = reader(**options).read(image)
+    accepted, reasons = [item.label for item in items if item.label], {item.reject for item in items} - {None}
+    assert set(accepted) <= set(right)
+    assert "blank" not in reasons
+    assert reasons or (right and accepted == list(right))
+
+
 def tight(image, height=HEIGHT):
     image = image.crop(ImageOps.invert(image).point(lambda level: level > 60).getbbox())
     return image.resize((round(image.width * height / image.height), height), Image.Resampling.LANCZOS)
@@ -57,7 +66,7 @@ def write(request):
 def test_numbers_in_neighbouring_cells_are_never_joined(write):
     cells = row(rule(), 0.4, write("28"), 0.4, rule(), 0.4, write("59"), 0.4, rule())
     ImageDraw.Draw(cells).rectangle((32, 0, cells.width - 33, cells.height - 1), None, 40, 2)
-    assert labels(cells) in (["28", "59"], ["28"], ["59"], [])
+    assert_right_or_rejected(cells, "28", "59")
 
 
 def test_numbers_two_heights_apart_are_two(write):
@@ -74,7 +83,7 @@ def test_a_comb_is_one_number(write):
 def test_a_number_that_is_struck_out_is_rejected(write, rise):
     image = row(write("4736"))
     ImageDraw.Draw(image).line((24, HEIGHT + rise, image.width - 24, HEIGHT - rise), 0, 3)
-    assert labels(image) == []
+    assert_right_or_rejected(image)
 
 
 def test_an_underlined_number_is_read(write):
@@ -86,18 +95,18 @@ def test_an_underlined_number_is_read(write):
 def test_a_cut_digit_is_never_dropped_and_a_tight_crop_is_read(write):
     whole = tight(write("5738"))
     assert labels(whole) == ["5738"]
-    assert labels(whole.crop((0, 0, whole.width - 14, whole.height))) in (["5738"], [])
+    assert_right_or_rejected(whole.crop((0, 0, whole.width - 14, whole.height)), "5738")
 
 
 def test_a_raised_digit_rejects_its_number(write):
     power = Image.new("L", (20, 2 * HEIGHT), 255)
     power.paste(tight(write("4"), 20), (0, 10))
-    assert labels(row(write("375"), 0.1, power)) == []
+    assert_right_or_rejected(row(write("375"), 0.1, power))
 
 
 @pytest.mark.parametrize("turn", [90, 180, 270])
 def test_a_turned_number_gives_no_fragment(write, turn):
-    assert labels(row(write("73425")).rotate(turn, expand=True)) in (["73425"], [])
+    assert_right_or_rejected(row(write("73425")).rotate(turn, expand=True), "73425")
 
 
 @pytest.mark.parametrize(
@@ -105,6 +114,10 @@ def test_a_turned_number_gives_no_fragment(write, turn):
     [
         ("983/-", {"grammar": "amount"}, ["983"]),
         ("44,20,000/=", {"grammar": "amount"}, ["4420000"]),
+        ("12.80-", {"grammar": "amount"}, []),
+        ("1,280-", {"grammar": "amount"}, []),
+        ("1,673,72", {"grammar": "amount"}, []),
+        ("1,673.72", {"grammar": "amount"}, ["1673.72"]),
         ("(436)", {}, []),
         ("(436)", {"ignore_marks": True}, []),
         (".42", {}, []),
@@ -123,10 +136,11 @@ def test_a_turned_number_gives_no_fragment(write, turn):
 )
 def test_marks_and_words(text, options, expected):
     assert labels(row(printed(text)), **options) == expected
+    assert_right_or_rejected(row(printed(text)), *expected, **options)
 
 
 def test_a_product_is_never_one_number():
-    assert set(labels(row(printed("3 x 45")))) <= {"3", "45"}
+    assert_right_or_rejected(row(printed("3 x 45")), "3", "45")
 
 
 def display(text, ground, lit, ghost):
@@ -156,13 +170,42 @@ def test_a_display_is_read_with_its_point(text, shades):
 @pytest.fixture(scope="module")
 def found(data_set):
     data_set("hard-numbers")
-    return [(case, labels(case.path, **case.options)) for case in hard_numbers()]
+    return [(case, reader(**case.options).read(case.path)) for case in hard_numbers()]
 
 
 def test_the_hard_numbers_are_not_accepted_wrong(found):
-    assert sum(bool({*read} - {*case.right}) for case, read in found) <= 1
+    assert len(found) == 120
+    assert [
+        case.path.name for case, items in found if {item.label for item in items} - {None, *case.right}
+    ] == []
+
+
+ON_ITS_SIDE = pytest.mark.xfail(
+    strict=True, reason="the finder sees no line in 3 of the 8, which are `blank`"
+)
+
+
+@pytest.mark.parametrize("is_sideways", [False, pytest.param(True, marks=ON_ITS_SIDE)])
+def test_no_hard_number_vanishes(found, is_sideways):
+    lost = [
+        case.path.name
+        for case, items in found
+        if case.path.name.startswith("sideways") == is_sideways
+        and {item.reject for item in items} <= {None, "blank"}
+        and [item.label for item in items] != case.right
+    ]
+    assert lost == []
 
 
 @pytest.mark.xfail(strict=True, reason="28 of the 32 are accepted; the rest have a doubtful digit or mark")
 def test_the_hard_numbers_that_must_be_read_are(found):
-    assert np.mean([read == case.right for case, read in found if case.must_be_read]) >= 0.9
+    assert (
+        np.mean(
+            [
+                [each.label for each in items if each.label] == case.right
+                for case, items in found
+                if case.must_be_read
+            ]
+        )
+        >= 0.9
+    )

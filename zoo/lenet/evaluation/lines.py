@@ -16,7 +16,7 @@ from lenet.images.decoding import decode_page
 from lenet.images.sources import Still
 from lenet.inference.rejection import REASONS, Verdicts
 from lenet.models.record import RUBBISH
-from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to
+from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to, settled
 from lenet.reading.decoding.graphs import Transducer
 from lenet.reading.decoding.interpreting import NOTHING, Interpretation
 from lenet.reading.pipeline import Pipeline
@@ -101,7 +101,7 @@ def truth_of(example: Example, grammar: Transducer, as_sums: bool) -> str | None
             f"{example.place}: '{example.label}' does not fit the grammar; choose another, or call it "
             f"{RUBBISH} if it should be rejected"
         )
-    return truth
+    return settled(truth)
 
 
 def _without_zeros(number: str) -> str:

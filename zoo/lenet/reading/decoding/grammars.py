@@ -9,18 +9,29 @@ from lenet.reading.symbols import SYMBOLS
 
 GRAMMARS = ("digits", "zip", "amount", "decimal")
 # Signs and guards. A point or a dash before a number could change its value, and a slash may be a 1.
-SIGNS, UNITS = "*#=$€£¥₹", "%°"
+GUARDS, CURRENCIES, UNITS = "*#=", "$€£¥₹", "%°"
+SIGNS = GUARDS + CURRENCIES
 AFTER = SIGNS + UNITS + ".,-"
-UNSURE_POINT = "point or separator"  # what `decimal` makes of the comma in 1,250
+# What a grammar makes of a mark with two meanings, such as those of 1,250 and 500-, and the likelier one.
+UNSURE_POINT, UNSURE_DASH = "point or separator", "guard or minus"
+LIKELIER = {UNSURE_POINT: ".", UNSURE_DASH: ""}
 
 
-def _with_marks_around(grammar: Transducer) -> Transducer:
+def _with_marks_around(grammar: Transducer, fractions: Collection[Hashable] = ()) -> Transducer:
+    """One dash is a minus after a fraction, and may be one after a whole number. In 500.- it is none."""
     grammar.add(grammar.start, SIGNS, grammar.start, NULL)
-    grammar.finals.add("after")
-    for state in grammar.finals:
-        grammar.add(state, AFTER, "after", NULL)
+    for state in (*grammar.finals, "sign"):
+        grammar.add(state, CURRENCIES + UNITS, "sign", NULL)
+        grammar.add(state, GUARDS + ".,", "after", NULL)
         grammar.add(state, "/", "slash", NULL)
+        grammar.add(state, "-", "dash", NULL)
+        if state not in (*fractions, "sign"):
+            grammar.add(state, "-", "unsure", UNSURE_DASH)
+    grammar.add("after", AFTER, "after", NULL)
+    grammar.add("after", "/", "slash", NULL)
+    grammar.add("dash", "-", "after", NULL)
     grammar.add("slash", "-=", "after", NULL)  # The closing /- or /= of South Asia and East Africa.
+    grammar.finals |= {"sign", "after", "unsure"}
     return grammar
 
 
@@ -58,22 +69,23 @@ def _add_amount(grammar: Transducer, start: Hashable) -> list[Hashable]:
     ):
         add(state, DIGITS, to)
     wholes: list[Hashable] = [1, 2, 3, "plain"]
+    for state in wholes:
+        add(state, ".,", "point", ".")
     for separator in ".,'":
         wholes.append((separator, 3))
         for state in (1, 2, 3, (separator, 3)):
             add(state, separator, (separator, 0), NULL)
         for count in range(3):
             add((separator, count), DIGITS, (separator, count + 1))
+        add((separator, 3), ".,".replace(separator, ""), "point", ".")
     add((",", 2), ",", (",", 0), NULL)  # Lakhs and crores: 12,34,567.
-    for state in wholes:
-        add(state, ".,", "point", ".")
     return [(start, state) for state in (*wholes, "tenths", "cents")]
 
 
 def _amount() -> Transducer:
     grammar = Transducer(start="start")
     grammar.finals.update(_add_amount(grammar, "start"))
-    _with_marks_around(grammar)
+    _with_marks_around(grammar, fractions=[("start", "tenths"), ("start", "cents")])
     # A dash before the amount may be a minus, as in -500,-. It is a guard only if another follows the digits.
     grammar.add("start", "-", "guarded", NULL)
     grammar.add("guarded", SIGNS + "-", "guarded", NULL)
@@ -149,3 +161,10 @@ def build_grammar(
 def answer_to(text: str, grammar: Transducer) -> str | None:
     """What the grammar makes of a text, or None if it does not fit."""
     return "".join(said_by(viterbi(compose(chain(text), grammar))[1])) or None
+
+
+def settled(answer: str) -> str:
+    """With the likelier meaning of each mark that has two."""
+    for unsure, likelier in LIKELIER.items():
+        answer = answer.replace(unsure, likelier)
+    return answer

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from lenet.models.record import GAP, RUBBISH
-from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to
+from lenet.reading.decoding.grammars import answer_to, settled
 from lenet.reading.decoding.graphs import (
     NO_ORIGIN,
     Arc,
@@ -147,9 +147,9 @@ def interpret(
 
     log_odds = log_odds_of(loss_of(said))
     answer, glyphs = "".join(said), _glyphs(path, lattice, classes)
-    if UNSURE_POINT in said:
-        answer, log_odds = answer.replace(UNSURE_POINT, "."), min(log_odds, 0)
-        glyphs = [replace(glyph, said=".") if glyph.said == UNSURE_POINT else glyph for glyph in glyphs]
+    if answer != settled(answer):
+        answer, log_odds = settled(answer), min(log_odds, 0)
+        glyphs = [replace(glyph, said=settled(glyph.said)) for glyph in glyphs]
         misfit = misfit or "ambiguous"
     misfit = misfit if log_odds <= 0 else None
     seen = _glyphs(likeliest, lattice, classes) if misfit else glyphs

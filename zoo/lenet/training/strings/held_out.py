@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.data.mnist import load_mnist
-from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to, build_grammar
+from lenet.reading.decoding.grammars import answer_to, build_grammar, settled
 from lenet.reading.decoding.graphs import Transducer
 from lenet.reading.symbols import BREAK, SPACE
 from lenet.training.strings import pages
@@ -45,9 +45,7 @@ def composed_strings(count: int, labels: tuple[str, ...]) -> Iterator[Sample]:
         if not plain and chance.happens(CUT_SHARE):
             page = pages.cut_short(page, chance)
         text = re.sub(f"^{SCRIBBLE}+{SPACE}|{SPACE}{SCRIBBLE}+$", "", page.lines[0].text)
-        fitting = (
-            each for each in strict if (answer := answer_to(text, each)) and UNSURE_POINT not in answer
-        )
+        fitting = (each for each in strict if (answer := answer_to(text, each)) and answer == settled(answer))
         grammar = bare if chance.happens(0.5) else next(fitting, bare)
         count -= 1
         yield Sample(page.grey, grammar, answer_to(text, grammar))
