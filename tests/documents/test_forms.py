@@ -89,12 +89,13 @@ def test_a_row_for_each_page_and_no_formula(tmp_path):
     done = run_lenet(*arguments, "--csv", "--show", "shown.png", cwd=tmp_path)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert done.stdout.splitlines() == [
-        "source,page,student,'=total,spare",
-        "lost.png,0,?,?,?",
-        "'=1+1.pdf,0,004637,38.50,",
-        "'=1+1.pdf,1,?,?,?",
+        "source,page,student,'=total,spare,problem",
+        "lost.png,1,?,?,?,no such file or directory",
+        "'=1+1.pdf,1,004637,38.50,,",
+        "'=1+1.pdf,2,?,?,?,not-this-form",
     ]
     run_lenet(*arguments, "-o", "out.xlsx", cwd=tmp_path)
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
-    assert [cell.value for cell in sheet[3]] == ["=1+1.pdf", 0, "004637", 38.5, None]
+    assert [cell.value for cell in sheet[3]] == ["=1+1.pdf", 1, "004637", 38.5, None, None]
+    assert sheet["F4"].value == "not-this-form"
     assert "f" not in {cell.data_type for row in sheet for cell in row}

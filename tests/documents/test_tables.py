@@ -2,6 +2,7 @@
 
 import pickle
 
+import cv2
 import numpy as np
 import openpyxl
 import pytest
@@ -12,6 +13,7 @@ from PIL import Image, ImageDraw
 import lenet
 from lenet.documents.tables import layout
 from lenet.documents.tables.reader import TableReader
+from lenet.documents.workbook import write_workbook
 
 EXPECTED = [["text"] * 3, *([cell or "blank" for cell in row] for row in ROWS[1:])]
 
@@ -128,3 +130,68 @@ def test_an_unclear_output_is_wrong_usage(flags, tmp_path):
 
 def test_a_table_reader_is_picklable():
     assert grid_of(pickle.loads(pickle.dumps(TableReader())).read(table_page())) == EXPECTED
+
+
+def test_a_page_that_gave_nothing_shows_with_its_reason(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(bound([blank(), table_page()]))
+    lines = run_lenet("table", "a.pdf", "=lost.png", "--csv", cwd=tmp_path).stdout.splitlines()
+    assert lines[:3] == ['"a.pdf, page 1: no-table"', "", "?,?,?"]
+    assert lines[-1] == '"\'=lost.png, page 1: no such file or directory"'
+    run_lenet("table", "a.pdf", "=lost.png", "-o", "out.xlsx", cwd=tmp_path)
+    book = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert book.sheetnames == ["1 a p2", "not read"]
+    assert list(book["not read"].values)[1:] == [
+        ("a.pdf", 1, "no-table"),
+        ("=lost.png", 1, "no such file or directory"),
+    ]
+
+
+@pytest.mark.parametrize(("name", "status"), [("typo.png", 1), ("blank.png", 3), ("empty", 1)])
+def test_a_run_that_read_nothing_writes_nothing(name, status, tmp_path):
+    saved(blank(), tmp_path / "blank.png")
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "good.xlsx").write_bytes(b"good")
+    done = run_lenet("table", name, "-o", "good.xlsx", cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("\n")) == (status, 1)
+    assert (tmp_path / "good.xlsx").read_bytes() == b"good"
+
+
+def test_no_picture_shows_only_unreadable_files(tmp_path):
+    (item,) = TableReader().show([tmp_path / "typo.png"], tmp_path / "shown.png")
+    assert (item.error, list(tmp_path.iterdir())) == ("no such file or directory", [])
+
+
+def test_columns_fit_their_numbers(tmp_path):
+    labels = ["7", "123456789012.00", "1.000000000000"]
+    cells = [lenet.Cell("a", "", each, line=n, table=0, row=0, column=n) for n, each in enumerate(labels)]
+    write_workbook(cells, tmp_path / "a.xlsx")
+    columns = openpyxl.load_workbook(tmp_path / "a.xlsx").active.column_dimensions
+    assert [0 < columns[at].width - len(each) < 6 for at, each in zip("ABC", labels, strict=True)] == [
+        True
+    ] * 3
+
+
+@pytest.mark.parametrize("width", [12_000, 20_000, 32_768])
+def test_a_table_at_the_far_end_of_a_wide_picture_is_read(width):
+    page = Image.new("L", (width, 122), 240)
+    page.paste(
+        table_page([["472", "3058", "96"]] * 2).crop((110, 150, 790, 330)).reduce(2), (width - 400, 15)
+    )
+    assert [cell.best for cell in lenet.read_table(page)] == ["472", "3058", "96"] * 2
+
+
+@pytest.mark.parametrize("size", [(32_766, 100), (32_767, 100), (100, 32_768)], ids=str)
+def test_no_side_is_too_long_for_opencv(size):
+    assert [cell.reject for cell in lenet.read_table(Image.new("L", size, 240))] == ["no-table"]
+
+
+def test_a_limit_on_threads_holds_for_opencv():
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(4)
+    try:
+        lenet.read_table(blank())
+        assert cv2.getNumThreads() == 4
+        pickle.loads(pickle.dumps(TableReader(threads=1))).read(blank())
+        assert cv2.getNumThreads() == 1
+    finally:
+        cv2.setNumThreads(before)

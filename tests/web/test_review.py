@@ -3,6 +3,7 @@
 import http.client
 import json
 import re
+import shutil
 import subprocess
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -171,3 +172,19 @@ def test_the_guide_from_a_pdf_to_a_spreadsheet(tmp_path):
             (tmp_path / output).write_text(done.stdout)
     rows = list(openpyxl.load_workbook(tmp_path / "forms.xlsx").active.values)
     assert [row[2:4] for row in rows[1:]] == [(int(student), float(total)) for student, total in truths]
+
+
+@pytest.mark.parametrize("command", ["classify", "read"])
+def test_a_review_of_format_1_resumes_whole(command, tmp_path):
+    folder = shutil.copytree(ROOT / "tests" / "fixtures" / "review-format-1", tmp_path / "old")
+    before = (folder / command / "results.jsonl").read_text().splitlines()
+    with reviewing(folder, f"{command}.jsonl", command) as address:
+        assert enter(address, 1, "9") == 200
+    first, second = (folder / command / "results.jsonl").read_text().splitlines()
+    assert (first, json.loads(second)["label"]) == (before[0], "9")
+    assert (folder / command / "labels.csv").read_text().split()[1:] == [
+        "crops/000000.png,17",
+        "crops/000001.png,9",
+    ]
+    other = {"classify": "read", "read": "classify"}[command]
+    assert "other results" in run_lenet("review", f"{other}.jsonl", "-o", command, cwd=folder).stderr

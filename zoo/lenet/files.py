@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,15 +22,64 @@ def sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def temporary_beside(path: Path) -> Path:
-    """A fresh name on the same file system, so that renaming it to `path` is atomic."""
-    return path.absolute().parent / f".lenet-{os.urandom(6).hex()}.tmp"
+def _lock(file: BinaryIO) -> None:
+    """Until it is closed, or its process dies. Windows needs no lock, as it deletes no open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _remove(path: Path) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
+
+
+def _clear_abandoned(folder: Path) -> None:
+    """What a killed run has left. A living one holds the lock."""
+    for path in folder.glob(f".lenet-{'[0-9a-f]' * 12}.*"):
+        with suppress(OSError):
+            if (lock := path.with_suffix(".lock")).exists():
+                with lock.open("r+b") as file:
+                    if not file.read():  # Its run is about to take it.
+                        continue
+                    _lock(file)
+                lock.unlink()
+            _remove(path.with_suffix(".tmp"))
+
+
+@contextmanager
+def temporary_beside(path: Path) -> Iterator[Path]:
+    """A fresh name on the same file system, so that renaming it to `path` is atomic. It goes afterwards."""
+    (folder := path.absolute().parent).mkdir(parents=True, exist_ok=True)
+    _clear_abandoned(folder)
+    temporary = folder / f".lenet-{os.urandom(6).hex()}.tmp"
+    try:
+        with temporary.with_suffix(".lock").open("xb", buffering=0) as lock:
+            with suppress(OSError):  # Where there are no locks, nothing is cleared either.
+                _lock(lock)
+            lock.write(b"held")
+            yield temporary
+    finally:
+        _remove(temporary)
+        _remove(temporary.with_suffix(".lock"))
 
 
 def require_writable(path: Path) -> None:
     """Renaming over a file needs no right to write to it, and root has every right, so we look."""
     if os.path.exists(path) and not (os.access(path, os.W_OK) and path.stat().st_mode & ANYONE_WRITES):
         raise LenetError(f"cannot write {path}: it is write-protected")
+
+
+def require_replaceable_file(path: Path) -> None:
+    """Also for before a long run, which should not fail at its end."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise LenetError(f"cannot write {path}: it is a folder, a pipe or a device")
+    require_writable(path)
+    folder = next(each for each in Path(os.path.realpath(path)).parents if os.path.exists(each))
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise LenetError(f"cannot write {path}: {folder} is no folder that you may write in")
 
 
 def copy_permissions(old: Path, new: Path) -> None:
@@ -44,22 +94,16 @@ def copy_permissions(old: Path, new: Path) -> None:
 @contextmanager
 def atomic_writer(path: Path) -> Iterator[BinaryIO]:
     """Yield a file that replaces `path` only once it is whole, and that has its permissions."""
-    if os.path.exists(path) and not os.path.isfile(path):
-        raise LenetError(f"cannot write {path}: it is a folder, a pipe or a device")
-    require_writable(path)
+    require_replaceable_file(path)
     target = Path(os.path.realpath(path))  # Write through a link, and keep the link.
-    temporary = temporary_beside(target)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with temporary_beside(target) as temporary:
             with temporary.open("xb") as file:
                 copy_permissions(target, temporary)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise LenetError(f"cannot write {path}: {error.strerror or error}") from error
 

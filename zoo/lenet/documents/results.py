@@ -5,16 +5,22 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby, tee
 from typing import Self, TypeVar
 
-from lenet.inference.outcome import Label, Row
+from lenet.inference.outcome import Label, Outcome, Row
 from lenet.reading.result import Reading
 
 UNREAD = "?"
 NO_NUMBER = "no-number"  # as a person said, in a review
+PAGE_REASONS = ("no-table", "not-this-form")
 Item = TypeVar("Item", bound=Reading)
 
 
 def _shown(item: Reading) -> str:
     return Label(item.label) if item.label else "" if item.reject in ("blank", NO_NUMBER) else UNREAD
+
+
+def problem_of(item: Outcome) -> str | None:
+    """Why its whole page gave nothing."""
+    return item.error or (item.reject if item.reject in PAGE_REASONS else None)
 
 
 def _pages(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -38,8 +44,10 @@ class Cell(Reading):
 
     @classmethod
     def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
-        for number, grid in enumerate(grid for _, grid in grids_of(items) if grid):
-            yield from [[], *grid] if number else grid
+        for number, (first, grid) in enumerate(grids_of(items)):
+            if number:
+                yield []
+            yield from grid or [[f"{first.source}, page {first.page + 1}: {problem_of(first)}"]]
 
 
 def grids_of(cells: Iterable[Cell]) -> Iterator[tuple[Cell, list[Row]]]:
@@ -61,6 +69,6 @@ class Field(Reading):
     def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
         header: Row = []
         for page in _pages(items):
-            if header != (header := ["source", "page", *(item.field for item in page)]):
+            if header != (header := ["source", "page", *(item.field for item in page), "problem"]):
                 yield header
-            yield [page[0].source, page[0].page, *map(_shown, page)]
+            yield [page[0].source, page[0].page + 1, *map(_shown, page), problem_of(page[0])]

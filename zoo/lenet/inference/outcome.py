@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
 from typing import Any, Self, TypeVar
 
 from lenet.errors import ImageError
 
-COLUMNS = ("source", "model", "label", "best", "confidence", "margin", "reject", "error")
 Row = list[Any]
 Item = TypeVar("Item", bound="Outcome")
 
@@ -15,13 +15,16 @@ class Label(str):
     """In a row, an answer. A spreadsheet may take it as a number, unlike a name that looks like one."""
 
 
+@dataclass(frozen=True)
 class Outcome:
-    source: str | None
-    label: str | None
-    best: str | None
-    confidence: float | None
-    reject: str | None
-    error: str | None
+    source: str | None  # the path as given; None for an image in memory
+    model: str
+    label: str | None = None  # None when rejected or unreadable
+    best: str | None = None  # the likeliest answer, even when rejected
+    confidence: float | None = None
+    margin: float | None = None
+    reject: str | None = None
+    error: str | None = None
 
     @property
     def needs_a_person(self) -> bool:
@@ -50,6 +53,9 @@ class Outcome:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         return dict(json.loads(as_json(self)))
+
+
+COLUMNS = tuple(field.name for field in fields(Outcome))
 
 
 def as_json(outcome: Outcome) -> str:

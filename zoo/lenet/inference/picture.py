@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps, PngImagePlugin
 from lenet.errors import UsageError
 from lenet.files import atomic_writer
 from lenet.images.formats import FORMATS
-from lenet.inference.outcome import Outcome
+from lenet.inference.outcome import Item, Outcome
 
 MAX_INPUTS = 100
 SIGNATURE = "lenet-zoo"
@@ -21,7 +21,6 @@ TEXT, FAINT, ACCEPTED, REJECTED = "#1f2328", "#8c959f", "#1a7f37", "#cf222e"
 BACKDROP = "#b6c4d2"  # Both black and white strokes show against it, where an image is transparent.
 
 Input = TypeVar("Input")
-Item = TypeVar("Item")
 
 
 def colour_of(outcome: Outcome) -> str:
@@ -78,7 +77,9 @@ def show(
         raise UsageError(f"the picture would overwrite {output}; give it a new file name")
     drawn, signed = list(map(draw, taken)), PngImagePlugin.PngInfo()
     signed.add_text("Software", SIGNATURE)
-    with atomic_writer(output) as file:
-        pixels = np.concatenate([np.asarray(each) for _, bands in drawn for each in bands])
-        Image.fromarray(pixels).save(file, "PNG", pnginfo=signed)
-    return [item for items, _ in drawn for item in items]
+    items = [item for items, _ in drawn for item in items]
+    if not all(item.error for item in items):
+        with atomic_writer(output) as file:
+            pixels = np.concatenate([np.asarray(each) for _, bands in drawn for each in bands])
+            Image.fromarray(pixels).save(file, "PNG", pnginfo=signed)
+    return items

@@ -82,23 +82,21 @@ def write_folder(folder: Path, files: dict[str, bytes], replace_model: bool = Fa
             f"this model has no PyTorch weights to replace those in {folder}; choose a new folder"
         )
     target = folder.resolve()
-    staged = temporary_beside(target)
     try:
         files = files | _edited_card(folder)
-        staged.mkdir(parents=True)
-        copy_permissions(target, staged)
-        for name, content in files.items():
-            write_atomically(staged / name, content)
-            copy_permissions(target / name, staged / name)
-        if target.exists():
-            _swap_in(staged, target, list(files))
-        else:
-            staged.rename(target)
+        with temporary_beside(target) as staged:
+            staged.mkdir()
+            copy_permissions(target, staged)
+            for name, content in files.items():
+                write_atomically(staged / name, content)
+                copy_permissions(target / name, staged / name)
+            if target.exists():
+                _swap_in(staged, target, list(files))
+            else:
+                staged.rename(target)
     except (OSError, LenetError) as error:
         cause = error.__cause__ or error
         raise LenetError(f"cannot write {folder}: {getattr(cause, 'strerror', None) or cause}") from error
-    finally:
-        shutil.rmtree(staged, ignore_errors=True)
 
 
 def _replace_each(staged: Path, target: Path, names: list[str]) -> None:

@@ -19,14 +19,6 @@ class Character:
 class Reading(Outcome):
     """The fields are the keys of `lenet read --json`. A box is left, top, right and bottom."""
 
-    source: str | None  # the path as given; None for an image in memory
-    model: str
-    label: str | None = None  # None when rejected or unreadable
-    best: str | None = None  # the best string that fits the grammar, even when rejected
-    confidence: float | None = None
-    margin: float | None = None
-    reject: str | None = None
-    error: str | None = None
     line: int = 0
     box: Box | None = None
     characters: tuple[Character, ...] = ()  # of `best`
@@ -36,4 +28,4 @@ class Reading(Outcome):
     @classmethod
     def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
         yield [*COLUMNS, "line", "left", "top", "right", "bottom", "page"]
-        yield from ([*item._row(), item.line, *(item.box or [None] * 4), item.page] for item in items)
+        yield from ([*item._row(), item.line, *(item.box or [None] * 4), item.page + 1] for item in items)

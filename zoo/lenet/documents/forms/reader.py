@@ -13,6 +13,7 @@ from lenet.documents.forms.template import load_template
 from lenet.documents.ink import Pixels
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Field
+from lenet.documents.threads import limit_opencv
 from lenet.images.documents import PageChoice
 from lenet.images.page import Page
 from lenet.models.model import ModelName
@@ -40,6 +41,7 @@ class FormReader(PageReader[Field]):
         pages: PageChoice = None,
     ) -> None:
         super().__init__(model, max_error, margin, reject, threads, pages)
+        limit_opencv(self._threads)
         form = load_template(template, self._model.record.labels)
         self._aligner = Aligner(form.grey, [field.box for field in form.fields])
         self._fields = [PrintedField.of(field, form.grey, self._pipeline) for field in form.fields]
@@ -51,6 +53,7 @@ class FormReader(PageReader[Field]):
         return draw_regions(found, page)
 
     def _find(self, page: Page, empty: Field) -> list[Found[Field]]:
+        limit_opencv(self._threads)
         if (aligned := self._aligner.align(page)) is None:
             return list(map(Found, self._unreadable(unanswered(empty, "not-this-form"))))
         flat, grey, shown = aligned[0], np.asarray(aligned[0].grey), aligned[1]

@@ -10,7 +10,7 @@ from typing import Any
 
 from lenet.documents.results import NO_NUMBER
 from lenet.errors import DataError, ImageError, LenetError, UsageError
-from lenet.files import sha256, write_atomically
+from lenet.files import write_atomically
 from lenet.inference.outcome import Label, Row
 from lenet.inference.sheets import write_csv
 from lenet.models.record import RUBBISH
@@ -24,9 +24,9 @@ _NUMBER = re.compile(r"[-+.,'/:=*#$€£¥₹%°() 0-9]*[0-9][-+.,'/:=*#$€£¥
 LONGEST_LABEL = 200
 
 
-def _fingerprint(items: list[Item]) -> str:
-    """Of all that a review leaves as it is."""
-    return sha256(ascii([replace(item, label=None, reject=None) for item in items]).encode())
+def _unreviewed(items: list[Item]) -> list[Item]:
+    """All that a review leaves as it is."""
+    return [replace(item, label=None, reject=None) for item in items]
 
 
 class Review:
@@ -35,16 +35,15 @@ class Review:
         loaded = load_items(results)
         self.originals = [item for item, _ in loaded]
         self._require_sources()
-        mark = _fingerprint(self.originals).encode()
         if not (folder / MARK).exists():
             require_free(folder)
-            write_atomically(folder / MARK, mark)
-        elif (folder / MARK).read_bytes() != mark:
-            raise UsageError(f"{folder} holds the review of other results; name a new folder")
+            write_atomically(folder / MARK, b"")
         if (folder / RESULTS).exists():
             loaded = load_items(folder / RESULTS)
-            if len(loaded) != len(self.originals):
-                raise DataError(f"{folder / RESULTS} has lost or gained lines since the review wrote it")
+            if _unreviewed([item for item, _ in loaded]) != _unreviewed(self.originals):
+                raise UsageError(
+                    f"{folder} holds the review of other results, or was edited; name a new folder"
+                )
         self.items, self._keys = [item for item, _ in loaded], [keys for _, keys in loaded]
         self._lines = [f"{json.dumps(keys)}\n" for keys in self._keys]
         self._save()

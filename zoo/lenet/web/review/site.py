@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from lenet.documents.results import Cell, Field
+from lenet.documents.results import Cell, Field, problem_of
 from lenet.errors import UsageError
 from lenet.reading.result import Reading
 from lenet.text import for_terminal
@@ -21,10 +21,6 @@ from lenet.web.server import Maker, files_of, server_of
 class Entry(msgspec.Struct):
     place: int
     label: str | None
-
-
-def _can_be_checked(item: Item) -> bool:
-    return not item.error and item.reject not in ("no-table", "not-this-form")
 
 
 def _where(item: Item) -> str:
@@ -40,7 +36,7 @@ def _where(item: Item) -> str:
 
 def review_server(results: Path, folder: Path, port: int) -> ThreadingHTTPServer:
     review, files = Review(results, folder), files_of(Path(__file__).with_name("page"))
-    places = {place for place, item in enumerate(review.originals) if _can_be_checked(item)}
+    places = {place for place, item in enumerate(review.originals) if not problem_of(item)}
 
     def described(place: int) -> dict[str, Any]:
         original, is_done = review.originals[place], review.is_reviewed(place)
