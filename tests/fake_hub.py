@@ -49,6 +49,8 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         if self.command != "HEAD":
             cut = {"drop": body[: len(body) // 2], "corrupt": body[:-1] + b"?"}
+            if self.fault == "slow":
+                threading.Event().wait(2.5)
             self.wfile.write(cut.get(self.fault, body))
 
     def handle_request(self):
@@ -66,6 +68,10 @@ class Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if self.fault == "gated":
             return self.reply({}, 403, X_Error_Code="GatedRepo")
+        if self.fault == "limited":
+            return self.reply({}, 429, RateLimit='"api";r=0;t=240')
+        if self.fault == "gateway":
+            return self.reply(b"<html>\n<h1>Bad Gateway</h1>\n</html>", 502, Content_Type="text/html")
         credentials = self.headers.get("Authorization")
         if isinstance(self.fault, int):  # A careless server repeats the token.
             return self.reply({"error": f"refused {credentials}"}, self.fault, Retry_After=0)

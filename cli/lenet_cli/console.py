@@ -54,10 +54,10 @@ def complain(message: str) -> None:
     )  # In one piece, as threads may complain at once.
 
 
-def _only_long_waits(record: logging.LogRecord) -> bool:
+def _only_waits(record: logging.LogRecord) -> bool:
     """The Hub's client logs every step of a retry. Where the Hub asks it to wait, that may be for minutes."""
-    if wait := re.match(r"Rate limited\. Waiting (\d+)", record.getMessage()):
-        complain(f"the Hub asks for a pause; trying again in {wait[1]} s")
+    if wait := re.match(r"(?:Rate limited\. Waiting|Retrying in) (\d+)", record.getMessage()):
+        complain(f"the Hub is busy or out of reach; trying again in {wait[1]} s")
     return False
 
 
@@ -74,7 +74,7 @@ class Messages(logging.Handler):
         logger.propagate = False
         retries = logging.getLogger("huggingface_hub.utils._http")
         retries.setLevel(logging.WARNING)
-        retries.addFilter(_only_long_waits)
+        retries.addFilter(_only_waits)
         return handler
 
     def emit(self, record: logging.LogRecord) -> None:

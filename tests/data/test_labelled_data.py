@@ -48,7 +48,7 @@ def touch(folder, *names):
 
 def examples_of(data):
     examples = open_data(data, "test", list("0123456789")).examples
-    assert all(Path(example.source).is_file() for example in examples)
+    assert {Path(example.source).is_file() for example in examples} == {True}
     return [(Path(example.source).name, example.label) for example in examples]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lenet.data.archives import members, pixels
-from lenet.data.sources import Pictures, Split, check_hash, download, find, keep
+from lenet.data.sources import Pictures, Split, check_hash, fetch, find
 
 ORIGINAL, MD5 = "cifar-10-binary.tar.gz", "c32a1d4ab5d03f1284b67883e8d87530"
 UPSTREAM = f"https://www.cs.toronto.edu/~kriz/{ORIGINAL}"
@@ -14,8 +14,8 @@ SHAPE = (3, 32, 32)
 
 def load_cifar10(split: Split) -> Pictures:
     # A copy that the user has put in the original's place saves the download.
-    if (original := find(ORIGINAL)) or not (copy := find(COPY)):
-        original = original or keep(ORIGINAL, download(ORIGINAL, UPSTREAM))
+    if find(ORIGINAL) or not (copy := find(COPY)):
+        original = fetch(ORIGINAL, UPSTREAM, f"md5:{MD5}")
         check_hash(original.read_bytes(), original, MD5)
         stem = "test_batch" if split == "test" else "data_batch"
         batches = (batch for name, batch in members(original, ".bin").items() if name.name.startswith(stem))

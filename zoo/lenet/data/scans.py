@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.data.archives import members, pixels
-from lenet.data.sources import download, find, keep
+from lenet.data.sources import fetch
 
 SWISS_UPSTREAM = (
     "https://github.com/BSI-Business-Systems-Integration-AG/anagnostes/archive/"
@@ -27,7 +27,7 @@ class Scan:
 
 
 def _pictures(name: str, url: str) -> Iterator[tuple[PurePosixPath, NDArray[np.uint8]]]:
-    path = find(name) or keep(name, download(name, url))
+    path = fetch(name, url)
     return ((name, pixels(file, "L", path)) for name, file in members(path, ".png").items())
 
 

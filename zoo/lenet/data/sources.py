@@ -2,11 +2,11 @@
 
 import gzip
 import hashlib
+import logging
 import os
-import urllib.request
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,10 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.errors import DataError
-from lenet.files import cache_folder, write_atomically
+from lenet.files import cache_folder, temporary_beside
 
 ADVICE = "delete or replace that file"
 
+Check = Callable[[bytes], object]
 Split = Literal["train", "test"]
 
 
@@ -46,21 +47,28 @@ def find(name: str) -> Path | None:
     return next((root / name for root in [*roots, cache_folder() / "data"] if (root / name).exists()), None)
 
 
-def download(name: str, url: str) -> bytes:
+def fetch(name: str, url: str, known_hash: str | None = None, check: Check | None = None) -> Path:
+    """The file, which is downloaded if it is not found, and kept only if it passes `check`."""
+    if path := find(name):
+        return path
+    import pooch
+
+    logging.getLogger("lenet").info(f"downloading {name}, once")
+    pooch.get_logger().setLevel(logging.WARNING)
+    path = cache_folder() / "data" / name
     try:
-        with urllib.request.urlopen(url, timeout=60) as response:
-            return bytes(response.read())
-    except (OSError, HTTPException) as error:
+        with temporary_beside(path) as folder:
+            downloaded = Path(pooch.retrieve(url, known_hash, path.name, folder))
+            if check:
+                check(downloaded.read_bytes())
+            return downloaded.replace(path)
+    except ValueError as error:
+        raise DataError(f"{url} is damaged (its hash is wrong); try again") from error
+    except OSError as error:
         raise DataError(
             f"{name} is missing, and {url} could not be downloaded ({error}); "
             "get it another way and put it at that path under the folder that LENET_DATA names"
         ) from error
-
-
-def keep(name: str, content: bytes) -> Path:
-    path = cache_folder() / "data" / name
-    write_atomically(path, content)
-    return path
 
 
 def gunzip(packed: bytes, origin: object, md5: str | None = None) -> bytes:
@@ -79,9 +87,5 @@ def check_hash(content: bytes, origin: object, md5: str | None) -> bytes:
 
 
 def read_gzipped(name: str, url: str, md5: str | None) -> bytes:
-    if path := find(name):
-        return gunzip(path.read_bytes(), path, md5)
-    packed = download(name, url)
-    content = gunzip(packed, url, md5)
-    keep(name, packed)
-    return content
+    path = fetch(name, url, check=lambda packed: gunzip(packed, url, md5))
+    return gunzip(path.read_bytes(), path, md5)

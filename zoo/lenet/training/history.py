@@ -2,15 +2,16 @@
 
 import csv
 from collections.abc import Callable, Iterable
-from io import StringIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any
 
 import torch
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 from torch import Tensor, nn
 
 from lenet.files import write_atomically
-from lenet.training.history_plot import plot
 
 COLUMNS = ("stage", "epoch", "loss", "held_out_error")
 HeldOutError = Callable[[], float]
@@ -32,11 +33,24 @@ def error_on(network: nn.Module, inputs: Tensor, labels: Tensor) -> HeldOutError
     return error
 
 
+def _plot(rows: list[list[str]]) -> bytes:
+    """The epochs of several stages follow each other."""
+    figure = Figure(figsize=(8.4, 2.9), layout="constrained")
+    for column, title, axes in zip((2, 3), ("loss", "held-out error"), figure.subplots(1, 2), strict=True):
+        points = {epoch: float(row[column]) for epoch, row in enumerate(rows, 1) if row[column]}
+        axes.plot(list(points), list(points.values()), ".-")
+        axes.set(title=title if points else f"this recipe measures no {title}", xlabel="epoch")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.savefig(content := BytesIO(), format="png", metadata={"Software": None})
+    return content.getvalue()
+
+
 def history_files(workspace: Path) -> dict[str, bytes]:
     """Of all stages, in the order in which they ran."""
     tables = sorted(workspace.glob("*.csv"), key=lambda path: path.stat().st_mtime_ns)
     rows = [row for table in tables for row in csv.reader(table.read_text().splitlines())]
-    return {"history.csv": _as_csv([COLUMNS, *rows]), "history.png": plot(rows)}
+    return {"history.csv": _as_csv([COLUMNS, *rows]), "history.png": _plot(rows)}
 
 
 class History:

@@ -14,6 +14,7 @@ from typing import TypeVar
 
 import huggingface_hub as hub
 from huggingface_hub import errors
+from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
 from lenet.errors import HubError, LenetError, UsageError
 
@@ -21,7 +22,7 @@ __all__ = ["Unreachable", "check_repository", "errors", "explained", "hub", "pat
 
 LOG_IN = "run `hf auth login` or set HF_TOKEN"
 PASSING_FAULTS = (429, 500, 502, 503, 504)
-WAITS, LONGEST_WAIT = (1, 2, 4), 60  # in seconds
+WAITS, LONGEST_WAIT = (1, 2, 4), 3601  # in seconds; the Hub counts commits by the hour
 
 T = TypeVar("T")
 
@@ -50,14 +51,20 @@ def _cause(error: Exception) -> Exception:
     return error
 
 
+def _asked_wait(error: errors.HfHubHTTPError) -> int:
+    headers = error.response.headers
+    if error.response.status_code == 429 and (limit := parse_ratelimit_headers(headers)):
+        return limit.reset_in_seconds + 1
+    return int(asked) if (asked := headers.get("Retry-After", "")).isdecimal() else 0
+
+
 def patiently(request: Callable[[], T]) -> T:
-    """The client repeats only some of its requests when the Hub is busy."""
+    """The client repeats most requests itself, but not those that publish, nor a file's GET after a 5xx."""
     for wait in WAITS:
         try:
             return request()
         except errors.HfHubHTTPError as error:
-            status, asked = error.response.status_code, error.response.headers.get("Retry-After", "")
-            wait = max(wait, int(asked) if asked.isdecimal() else 0)
+            status, wait = error.response.status_code, max(wait, _asked_wait(error))
             if status not in PASSING_FAULTS or wait > LONGEST_WAIT:
                 raise
             logging.getLogger("lenet").warning(f"the Hub is busy ({status}); trying again in {wait} s")

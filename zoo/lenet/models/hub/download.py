@@ -1,31 +1,33 @@
-"""Turns `hf://owner/repo[@revision]` into a checked model folder in the cache."""
+"""Turns `hf://owner/repo[@revision]` into a checked model folder in the Hub client's cache."""
 
 import logging
 import re
-import shutil
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
+
+from tqdm import tqdm
 
 from lenet.errors import HubError, LenetError, ModelError, UsageError
 from lenet.files import sha256, write_atomically
-from lenet.models.folder import (
-    BINARIES,
-    CONFIG,
-    MAX_FILE_BYTES,
-    NETWORK,
-    TORCH_WEIGHTS,
-    read_folder,
-    too_large,
-)
+from lenet.models.folder import BINARIES, CONFIG, MAX_FILE_BYTES, NETWORK, read_folder, too_large
 from lenet.models.hub.client import Unreachable, check_repository, errors, explained, hub, patiently
 from lenet.models.names import HUB_PREFIX
 from lenet.models.record import Record, parse_json, record_from
-from lenet.models.saving import record_files, write_folder
-from lenet.models.vetting import vet
 
 COMMIT = re.compile("[0-9a-f]{40}")
+SLOW_SECONDS = 2
+
+
+class _Corrupted(HubError):
+    pass
+
+
+class _IfSlow(tqdm):  # type: ignore[type-arg]
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        options.update(delay=SLOW_SECONDS, leave=False, desc=options.get("desc", "").rpartition("/")[2])
+        super().__init__(*arguments, **options)
 
 
 class Repository:
@@ -35,26 +37,24 @@ class Repository:
         self.id, self.revision = check_repository(repository), revision if at else "main"
         if not re.fullmatch(r"\w[\w./+-]*", self.revision) or ".." in self.revision:
             raise UsageError(f"'{revision}' is not the name of a branch, a tag or a commit")
-        # Apart from the client's own cache, which would keep a corrupted download for good.
-        self.cache = hub.cached_assets_path("lenet-zoo", *self.id.split("/"))
-        self.last_seen = self.cache / f"revision-{sha256(self.revision.encode())[:16]}"
 
-    def cached(self, commit: str) -> Path | None:
-        with suppress(LenetError):
-            if COMMIT.fullmatch(commit) and (self.cache / commit).is_dir():
-                read_folder(self.cache / commit)
-                return self.cache / commit
+    def cached(self, revision: str) -> Path | None:
+        with suppress(LenetError, errors.LocalEntryNotFoundError):
+            folder = Path(
+                hub.snapshot_download(
+                    self.id, revision=revision, allow_patterns=CONFIG, local_files_only=True
+                )
+            )
+            read_folder(folder)
+            return folder
         return None
 
-    def commit_of(self, file: str, revision: str) -> str:
+    def commit_of(self, file: str, revision: str, retry: bool = True) -> str:
         """Asks about a file before any of it is downloaded."""
+        url, timeout = hub.hf_hub_url(self.id, file, revision=revision), hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
         with explained(f"download {self.name}"):
             try:
-                url, timeout = (
-                    hub.hf_hub_url(self.id, file, revision=revision),
-                    hub.constants.HF_HUB_DOWNLOAD_TIMEOUT,
-                )
-                found = patiently(lambda: hub.get_hf_file_metadata(url, timeout=timeout))
+                found = hub.get_hf_file_metadata(url, timeout=timeout, retry_on_errors=retry)
             except errors.EntryNotFoundError:
                 raise ModelError(f"{self.name} is not a lenet model: it has no {file}") from None
         if (found.size or 0) > MAX_FILE_BYTES:
@@ -63,17 +63,16 @@ class Repository:
             raise Unreachable(f"cannot download {self.name}: the answer did not come from a Hub")
         return found.commit_hash
 
-    def read(self, file: str, commit: str) -> bytes:
-        with TemporaryDirectory() as scratch, explained(f"download {self.name}"):
-            timeout = hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
-            fetch = partial(
-                hub.hf_hub_download, self.id, file, revision=commit, cache_dir=scratch, etag_timeout=timeout
-            )
-            return Path(patiently(fetch)).read_bytes()
+    def _file(self, file: str, commit: str, anew: bool) -> Path:
+        get = partial(
+            hub.hf_hub_download, self.id, file, revision=commit, force_download=anew, tqdm_class=_IfSlow
+        )
+        with explained(f"download {self.name}"):
+            return Path(patiently(get))
 
-    def record(self, commit: str) -> Record:
+    def _record(self, config: Path) -> Record:
         try:
-            record = record_from(parse_json(self.read(CONFIG, commit)), self.name)
+            record = record_from(parse_json(config.read_bytes()), self.name)
         except (ValueError, RecursionError, OverflowError) as error:
             raise ModelError(
                 f"{self.name} is not a lenet model, or its {CONFIG} is damaged ({error})"
@@ -84,41 +83,38 @@ class Repository:
             raise ModelError(f"{self.name} is refused: its {CONFIG} names the file {foreign[0]}")
         return record
 
-    def fetch(self, commit: str) -> Path:
-        record = self.record(commit)
-        for file in record.sha256:
+    def fetch(self, commit: str, anew: bool = False) -> Path:
+        config = self._file(CONFIG, commit, anew)
+        files = self._record(config).sha256
+        for file in files:
             self.commit_of(file, commit)
-        files = record_files(record)
-        for file, expected in record.sha256.items():
-            files[file] = self.read(file, commit)
-            if sha256(files[file]) != expected:
-                raise HubError(f"{self.name}/{file} does not match its SHA-256 in {CONFIG}; nothing was kept")
-            if file != TORCH_WEIGHTS:
-                vet(files[file], f"{self.name}/{file}")
-        if not self.cached(commit):
-            shutil.rmtree(self.cache / commit, ignore_errors=True)
-            try:
-                write_folder(self.cache / commit, files)
-            except LenetError:
-                if not self.cached(commit):  # Else another process was quicker.
-                    raise
-        return self.cache / commit
+        for file, expected in files.items():
+            if sha256(self._file(file, commit, anew).read_bytes()) != expected:
+                raise _Corrupted(f"{self.name}/{file} does not match its SHA-256 in {CONFIG}")
+        read_folder(config.parent)
+        return config.parent
 
 
 def download(name: str) -> Path:
     repository = Repository(name)
-    if pinned := repository.cached(repository.revision):
-        return pinned
+    kept = repository.cached(repository.revision)
+    if kept and COMMIT.fullmatch(repository.revision):
+        return kept
     try:
-        commit = repository.commit_of(CONFIG, repository.revision)
-        folder = repository.cached(commit) or repository.fetch(commit)
+        commit = repository.commit_of(CONFIG, repository.revision, retry=not kept)
+        if kept and kept.name == commit:
+            return kept
+        try:
+            folder = repository.fetch(commit)
+        except (ModelError, _Corrupted):  # The client would keep a corrupted download for good.
+            folder = repository.fetch(commit, anew=True)
     except Unreachable as error:
-        if not (
-            repository.last_seen.exists() and (kept := repository.cached(repository.last_seen.read_text()))
-        ):
+        if not kept:
             raise HubError(f"{error}; it is not in the cache") from None
         if not hub.constants.HF_HUB_OFFLINE:
             logging.getLogger("lenet").warning(f"{error}; using the cached copy")
         return kept
-    write_atomically(repository.last_seen, commit.encode())
+    # Given the branch, the client would move it before the files are whole, and so lose the copy above.
+    if repository.revision != commit:
+        write_atomically(folder.parent.parent / "refs" / repository.revision, commit.encode())
     return folder

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import io
-import logging
 import tarfile
 
 from lenet.data import sources
@@ -17,13 +16,10 @@ FILES = ("ort.wasm.min.mjs", "ort-wasm-simd-threaded.mjs", "ort-wasm-simd-thread
 
 
 def runtime_files() -> dict[str, bytes]:
-    if not (path := sources.find(ARCHIVE)):
-        logging.getLogger("lenet").info(f"downloading {ARCHIVE}, once")
-    packed = path.read_bytes() if path else sources.download(ARCHIVE, UPSTREAM)
-    if hashlib.sha512(packed).digest() != base64.b64decode(SHA512):
-        raise DataError(f"{path or UPSTREAM} is damaged (its hash is wrong); {sources.ADVICE}")
-    if not path:
-        sources.keep(ARCHIVE, packed)
+    digest = base64.b64decode(SHA512).hex()
+    packed = (path := sources.fetch(ARCHIVE, UPSTREAM, f"sha512:{digest}")).read_bytes()
+    if hashlib.sha512(packed).hexdigest() != digest:
+        raise DataError(f"{path} is damaged (its hash is wrong); {sources.ADVICE}")
     files = {}
     with tarfile.open(fileobj=io.BytesIO(packed), mode="r|gz") as archive:
         for member in archive:
