@@ -19,9 +19,9 @@ from lenet.data.mnist import load_mnist_ink
 from lenet.evaluation.scoring import Scorer
 from lenet.models.opening import open_model
 from lenet.nets.nets1989 import H2_TABLE
+from lenet.recipes import recipes
 from lenet.training.history import error_on
 from lenet.training.recipe import DEFAULT_SEED
-from lenet.training.recipes import recipes
 
 NAME = "lenet1989.usps"
 PASSES, RATE = 23, 0.03

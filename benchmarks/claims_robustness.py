@@ -14,7 +14,7 @@ from torch.nn import functional as F
 from lenet.data.mnist import load_mnist_ink
 from lenet.inference.runtime import NetworkSession
 from lenet.models.opening import open_model
-from lenet.training.recipes.mnist_papers import invert_pixels
+from lenet.recipes.mnist_papers import invert_pixels
 
 MODELS = ("lenet5.mnist", "lenet5.mnist-distorted", "lenet5.mnist-noisy", "lenet5.mnist-tuned")
 

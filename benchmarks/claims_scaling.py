@@ -16,11 +16,11 @@ from lenet.data.mnist import load_mnist_ink
 from lenet.nets.layers import start_as_averages
 from lenet.nets.lenet5 import LeNet5
 from lenet.nets.lenet5_modern import LeNet5Modern
+from lenet.recipes.mnist_modern import fit_digits
+from lenet.recipes.mnist_papers import SCHEDULE
 from lenet.training.loop import Schedule
 from lenet.training.passes import fit_by_passes, in_fixed_order
 from lenet.training.recipe import DEFAULT_SEED
-from lenet.training.recipes.mnist_modern import fit_digits
-from lenet.training.recipes.mnist_papers import SCHEDULE
 
 SIZES = (3750, 7500, 15_000, 30_000)
 WIDTHS = (1, 2, 3, 6, 12, 24)

@@ -14,7 +14,7 @@ from lenet.evaluation.guarantee import Answers, error_reject_table
 from lenet.evaluation.scoring import Scorer
 from lenet.models.opening import open_model
 from lenet.models.record import Calibration
-from lenet.training.assessment import MNIST, USPS, DigitSet
+from lenet.recipes.assessment import MNIST, USPS, DigitSet
 
 DRAWS = 1000
 # The model, its pool, the images in a calibration set, and the limit.

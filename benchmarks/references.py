@@ -20,7 +20,6 @@ from lenet.inference.runtime import open_session
 from lenet.models.catalogue import shipped_of
 from lenet.models.opening import open_model
 from lenet.models.record import ModelRecord, ReaderRecord
-from lenet.nets.weights import load_frontend
 
 FOLDER = SAMPLE.with_name("reference")
 MNIST_SHEET = Path(__file__).parent.parent / "tests" / "fixtures" / "mnist-digits.png"
@@ -53,11 +52,10 @@ def main() -> None:
     for name in shipped_of(ModelRecord):
         model, network = open_model(name), lenet.load_torch(name)
         framing = model.record.framing
+        framed = torch.tensor(FrontEndSession(model.frontend)(image)[0])[None]
         if framing.content == "ink":
-            framed = load_frontend(framing, model.record.frontend_version)(torch.tensor(image))[0]
             given, ink = f"ink-{framing.size}", inks[framing.size]
-        else:  # Its front end has no twin in PyTorch.
-            framed = torch.tensor(FrontEndSession(model.frontend)(image)[0])[None]
+        else:
             given, ink = f"{framing.content}-{framing.size}", framed.double().numpy().round(2)
         files[given] = ink.tolist()
         scores[name] = {

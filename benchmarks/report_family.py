@@ -60,8 +60,8 @@ def _seeds_of_1989() -> str:
     default = result["runs"][-1]
     return (
         table(("Ten seeds", "Mean test error", "Standard deviation", "Least", "Most"), rows)
-        + f"\n\nThe default seed, {default['seed']}, is an eleventh and gives {percent(default['error'])}. "
-        f"The shipped model has `--seed {result['chosen_seed']}`."
+        + f"\n\nThe usual seed, {default['seed']}, is an eleventh and gives {percent(default['error'])}. "
+        f"The recipe has the seed {result['chosen_seed']}."
     )
 
 

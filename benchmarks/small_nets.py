@@ -11,9 +11,9 @@ from common import save
 from lenet.data.usps import load_usps
 from lenet.nets.architectures import architectures
 from lenet.nets.paper_network import PaperNetwork
+from lenet.recipes.usps_papers import SMALL_RECIPES, SMALL_SCHEDULE, first_32_of_each
 from lenet.training.history import error_on
 from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
-from lenet.training.recipes.usps_papers import SMALL_RECIPES, SMALL_SCHEDULE, first_32_of_each
 
 SEEDS = 10
 INK, LABELS = map(torch.from_numpy, load_usps("train"))

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import re
 import sys
 import warnings
 from typing import Annotated, Any
@@ -84,17 +83,14 @@ def root(
 
 
 def _run(words: list[str]) -> int | None:
-    flags = words.index("--") if "--" in words else len(words)
-    # Typer would take -m=digits for a model called "=digits".
-    words = [re.sub("^(-[mo])=(?=.)", r"\1", word) for word in words[:flags]] + words[flags:]
     messages = Messages.install()
     try:
         # Given the words, Typer expands no wildcard in them on Windows, which would spoil a --pattern.
         status: int | None = typer.main.get_command(app).main(words, "lenet", standalone_mode=False)
     except typer.TyperException as error:
-        cause = re.sub(r"^No such option:?", "unrecognized arguments:", error.format_message()).rstrip(".")
+        cause = error.format_message().rstrip(".")
         command = f" {words[0]}" if words and words[0] in COMMANDS else ""
-        raise UsageError(f"{cause[:1].lower()}{cause[1:]}; see lenet{command} --help") from error
+        raise UsageError(f"{cause}; see lenet{command} --help") from error
     sys.stdout.flush()
     return FAILURE if messages.had_error and status != INTERRUPTED else status
 

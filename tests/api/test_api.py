@@ -1,4 +1,3 @@
-import gzip
 import io
 import itertools
 import pickle
@@ -12,7 +11,6 @@ from helpers import (
     DIGIT_MODELS,
     MNIST_DIGITS,
     MNIST_LABELS,
-    ROOT,
     SAMPLE,
     SAMPLE_LABEL,
     encoded,
@@ -24,7 +22,7 @@ from helpers import (
 from PIL import Image, ImageSequence
 
 import lenet
-from lenet.models.names import ALIASES, WEIGHTS
+from lenet.models.names import ALIASES
 
 PIXELS = np.asarray(Image.open(SAMPLE).convert("RGB"))
 SOURCES = {
@@ -191,14 +189,16 @@ def test_no_more_threads_work_than_were_asked_for(threads, monkeypatch):
         lenet.Reader(threads=0)
 
 
-def test_the_default_keeps_every_maximum_error_that_it_once_took(caplog, tmp_path):
-    assert lenet.Classifier(max_error=0.01).name == "lenet-deep.photos"
-    assert lenet.Classifier(max_error=0.0032).name == "lenet5-wide.photos"
-    assert "using lenet5-wide.photos" in caplog.text
-    file = lenet.export_onnx("digits", tmp_path / "strict.onnx", image_input=True, max_error=0.005)
-    assert lenet.model_info(file).name == "lenet5-wide.photos"
-    with pytest.raises(lenet.UsageError, match="tightest"):
-        lenet.Classifier("lenet-deep.photos", max_error=0.005)
+def test_a_maximum_error_that_the_default_cannot_promise_is_refused(tmp_path):
+    tightest = lenet.model_info("digits").calibration.tightest_limit
+    assert lenet.Classifier(max_error=tightest).name == "lenet-deep.photos"
+    for call in (
+        lambda **rule: lenet.Classifier(**rule),
+        lambda **rule: lenet.evaluate("digits", tmp_path, **rule),
+        lambda **rule: lenet.export_onnx("digits", tmp_path / "strict.onnx", image_input=True, **rule),
+    ):
+        with pytest.raises(lenet.UsageError, match=f"tightest that it supports is {tightest:.2%}"):
+            call(max_error=0.9 * tightest)
 
 
 def test_a_maximum_error_among_some_labels_is_not_promised(caplog):
@@ -206,20 +206,6 @@ def test_a_maximum_error_among_some_labels_is_not_promised(caplog):
     assert not caplog.text
     lenet.Classifier(max_error=0.02, only="1-9")
     assert "not promised" in caplog.text
-
-
-def test_what_the_last_release_pickled_still_loads():
-    class WithShippedGraphs(pickle.Unpickler):
-        def persistent_load(self, name):
-            return (WEIGHTS / name).read_bytes()
-
-    with gzip.open(ROOT / "tests" / "fixtures" / "format-1.pickle.gz") as file:
-        old = WithShippedGraphs(file).load()
-    (result,) = old["classifier"].classify_many([SAMPLE])
-    assert (result.best, result.margin) == (old["result"].best, pytest.approx(old["result"].margin, abs=1e-3))
-    first, *_ = old["reader"].read_many([ROOT / "examples" / "amounts.jpg"])
-    assert (first.label, first.box) == (old["reading"].to_dict()["label"], old["reading"].box)
-    assert (type(old["summary"]), type(old["publication"])) == (lenet.ModelSummary, lenet.Publication)
 
 
 def test_a_bare_architecture_keeps_its_model():

@@ -10,7 +10,7 @@ from lenet.data.emnist import load_emnist_letters
 from lenet.inference.runtime import NetworkSession
 from lenet.models.opening import open_model
 from lenet.nets.codes import PRINTABLE, ascii_codes
-from lenet.training.recipes import printable
+from lenet.recipes import printable
 
 
 def test_the_ascii_card_states_its_error_on_emnists_letters(data_set):

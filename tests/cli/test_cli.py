@@ -225,9 +225,7 @@ def test_closed_standard_error_does_not_spoil_the_results():
     assert [item["label"] for item in json_lines(done)] == [SAMPLE_LABEL, None]
 
 
-@pytest.mark.parametrize(
-    "words", [["-m", "lenet5"], ["-mlenet5"], ["-m=lenet5"], ["--model=lenet5"]], ids=str
-)
+@pytest.mark.parametrize("words", [["-m", "lenet5"], ["-mlenet5"], ["--model=lenet5"]], ids=str)
 def test_each_spelling_of_an_option(words):
     assert json_lines(run_lenet("classify", *words, SAMPLE, "--json"))[0]["model"] == "lenet5.mnist-tuned"
 

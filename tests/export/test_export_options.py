@@ -20,7 +20,9 @@ def test_int8_keeps_every_models_answers(model_name, tmp_path):
     onnx.checker.check_model(file, full_check=True)
     assert onnx.TensorProto.INT8 in {tensor.data_type for tensor in onnx.load(file).graph.initializer}
     whole, small = (list(lenet.Classifier(model).classify_many(MNIST_DIGITS)) for model in (model_name, file))
-    assert all(after.best == before.best for before, after in zip(whole, small, strict=True) if before.label)
+    accepted = [(before.best, after.best) for before, after in zip(whole, small, strict=True) if before.label]
+    assert accepted
+    assert all(before == after for before, after in accepted)
 
 
 def test_int8_lenet5_is_small_and_as_accurate(data_set, tmp_path):

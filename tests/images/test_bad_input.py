@@ -133,7 +133,7 @@ def test_a_file_that_is_not_our_model_is_refused(model_copy):
         ("--json --csv", "only one of"),
         ("--margin 1 --no-reject", "only one of"),
         ("--margin -1", "from 0 up"),
-        ("--jsno", "unrecognized arguments"),
+        ("--jsno", "No such option"),
         ("--margin nan", "from 0 up"),
         ("--max-error lots", "such as 0.5%"),
         ("--max-error 5", "write 5%"),

@@ -12,12 +12,20 @@ from helpers import ROOT, SAMPLE, SAMPLE_LABEL, json_lines, with_network
 from huggingface_hub import ModelCard
 
 import lenet
-from lenet.models.folder import FOLDER_FILES, MAX_FILE_BYTES
+from lenet.models.folder import MAX_FILE_BYTES
 from lenet.models.names import shipped_models
 
 # The command, without the client's waits between retries.
 IMPATIENT = "import time; time.sleep = lambda seconds: None; from lenet_cli.main import main; main()"
 REMOTE = "hf://me/digits"
+PUBLISHED = [
+    "README.md",
+    "config.json",
+    "frontend.onnx",
+    "model.image-input.onnx",
+    "model.onnx",
+    "model.safetensors",
+]
 
 
 @pytest.fixture
@@ -62,10 +70,11 @@ def test_a_published_model_is_one_commit_and_comes_back_whole(hub, run, model_co
     published = run("publish", model_copy, "--repo", "me/digits")
     ((commit, files),) = hub.repositories["me/digits"].items()
     assert (published.stdout, published.stderr) == (f"{REMOTE}@{commit}\n", "")
-    assert set(files) == set(FOLDER_FILES)
-    assert len(hub.blobs) == 3 * use_lfs
+    assert sorted(files) == PUBLISHED
+    assert len(hub.blobs) == 4 * use_lfs
     assert run("pull", REMOTE).stdout == "digits\n"
-    assert files_of(tmp_path / "digits") == files == files_of(shipped_models()["lenet5.mnist-tuned"])
+    assert files_of(tmp_path / "digits") == files
+    assert files_of(shipped_models()["lenet5.mnist-tuned"]).items() < files.items()
     assert json_lines(run("classify", SAMPLE, "-m", REMOTE, "--json"))[0]["best"] == SAMPLE_LABEL
     assert sorted(hub.downloaded()) == ["config.json", "frontend.onnx", "model.onnx", "model.safetensors"]
 
@@ -79,7 +88,7 @@ def test_a_card_has_its_licence_data_sets_and_results():
 
 def test_a_dry_run_lists_the_files_and_sends_nothing(hub, run):
     done = run("publish", "digits", "--repo", "me/digits", "--dry-run", HF_TOKEN="")
-    assert [line.split()[0] for line in done.stdout.splitlines()[1:]] == sorted(FOLDER_FILES)
+    assert [line.split()[0] for line in done.stdout.splitlines()[1:]] == PUBLISHED
     assert (done.returncode, hub.requests) == (0, [])
 
 
@@ -202,6 +211,37 @@ def test_a_busy_hub_is_asked_again_and_the_wait_is_announced(hub, run, step, sta
     steps = [run("publish", "net5", "--repo", "me/digits"), run("pull", REMOTE)]
     assert [done.returncode for done in steps] == [0, 0]
     assert "trying again in" in "".join(done.stderr for done in steps)
+
+
+@pytest.mark.parametrize("step", ["POST /api/repos", "POST .*/commit", "HEAD", "GET .*onnx"])
+def test_the_wait_is_as_long_as_the_rate_limit_says(hub, run, step):
+    hub.faults, hub.faults_left = {step: "limited"}, 1
+    steps = [run("publish", "net5", "--repo", "me/digits"), run("pull", REMOTE)]
+    assert [done.returncode for done in steps] == [0, 0]
+    assert "trying again in 241 s" in "".join(done.stderr for done in steps)
+
+
+@pytest.mark.parametrize("step", ["POST /api/validate", "POST .*/commit", "HEAD", "GET .*onnx"])
+def test_a_gateways_page_is_one_line(hub, run, model_copy, step):
+    hub.commit("me/digits", files_of(model_copy))
+    hub.faults = {step: "gateway"}
+    done = run("publish", "net5", "--repo", "me/digits") if "POST" in step else run("pull", REMOTE)
+    assert_fails(done, "the Hub has a fault (502)")
+    assert "html" not in done.stderr
+
+
+def test_a_slow_download_shows_its_progress(hub, run, model_copy):
+    hub.commit("me/digits", files_of(model_copy))
+    hub.faults = {"GET .*model.onnx": "slow"}
+    done = run("pull", REMOTE)
+    assert (done.returncode, set(re.findall(r"(\S+): +\d+%", done.stderr))) == (0, {"model.onnx"})
+
+
+def test_a_reader_and_a_litert_file_come_back_whole(hub, run, tmp_path):
+    for name in ("numbers", "digits-tiny"):
+        run("publish", name, "--repo", f"me/{name}")
+        assert run("pull", f"hf://me/{name}@main").stdout == f"{name}\n"
+        assert [files_of(tmp_path / name)] == list(hub.repositories[f"me/{name}"].values())
 
 
 def test_a_gated_repository_is_named_as_such(hub, run):

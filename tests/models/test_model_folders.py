@@ -31,7 +31,7 @@ from lenet.models.record import ImageRecord
 FIRST_RELEASE = ROOT / "tests" / "fixtures" / "format-1"
 # Pulls a model over a folder, and dies at the given change to the file system.
 KILLED = """
-import os, sys, lenet.models.sharing
+import os, sys, lenet.api.sharing
 left = int(sys.argv[2])
 def count(event, arguments):
     global left

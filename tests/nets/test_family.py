@@ -16,9 +16,9 @@ from lenet.nets.denker1988 import Deskew, Thinning
 from lenet.nets.denker_templates import feature_templates
 from lenet.nets.lenet1 import Reduction
 from lenet.nets.tree3 import TreeSampling
+from lenet.recipes import mnist_papers
 from lenet.training import assessment, boosting
 from lenet.training.passes import Passes, fit_by_passes
-from lenet.training.recipes import mnist_papers
 
 # Each layer's parameters and connections, and the published totals.
 PUBLISHED = {

@@ -13,7 +13,6 @@ import lenet
 from lenet.classifying.sessions import FrontEndSession
 from lenet.images.decoding import decode
 from lenet.inference.runtime import NetworkSession, open_session
-from lenet.models.catalogue import shipped_of
 from lenet.models.names import shipped_models
 from lenet.models.opening import open_as
 from lenet.models.record import ImageRecord
@@ -21,7 +20,7 @@ from lenet.nets.architectures import architectures
 from lenet.nets.counts import layer_table
 from lenet.nets.to_onnx import network_to_onnx
 from lenet.nets.weights import load_frontend, load_line_finder
-from lenet.training.recipes import recipes
+from lenet.recipes import recipes
 
 TOLERANCE = 1e-4
 
@@ -100,14 +99,10 @@ def test_no_graph_holds_a_source_path(any_name):
         assert b"pkg.torch" not in content
 
 
-@pytest.mark.parametrize(
-    "model_name",
-    [name for name in shipped_of(lenet.ModelRecord) if not shipped(name).record.takes_pictures],
-)
-def test_the_shipped_front_end_is_the_pytorch_one(model_name):
-    model = shipped(model_name)
+def test_the_shipped_front_end_is_the_pytorch_one():
+    model = shipped("digits")
     frontend, session = (
-        load_frontend(model.record.framing, model.record.frontend_version),
+        load_frontend(model.record.framing),
         FrontEndSession(model.frontend),
     )
     for image in (SAMPLE, handwritten(3), MNIST_DIGITS[8]):
@@ -136,12 +131,12 @@ def test_the_record_describes_its_network_and_its_recipe(any_name):
     defaults = {"device": "cpu", "threads": 1}  # Older folders do not record these.
     assert defaults | record.training.settings == defaults | json.loads(json.dumps(vars(recipe.schedule)))
     assert (record.arguments, record.notes) == (recipe.arguments, recipe.notes)
+    assert (record.training.seed, tuple(record.training.models)) == (recipe.seed, recipe.learns_from)
     assert getattr(record, "framing", None) == getattr(recipe, "framing", None)
 
 
 def test_every_architecture_and_model_recipe_is_shipped():
     assert set(shipped_models()) == set(recipes()) - {
-        "locator",
         "spotter",
         "line-finder",
         "line-finder-2",

@@ -8,9 +8,9 @@ import lenet
 from lenet.data.sources import Pictures
 from lenet.nets.architectures import architectures
 from lenet.nets.layers import Convolution
+from lenet.recipes import cifar10, norb, recipes
 from lenet.training import loop, pictures
 from lenet.training.recipe import Run
-from lenet.training.recipes import cifar10, norb, recipes
 from lenet.training.step_sizes import amplified
 
 

@@ -14,9 +14,9 @@ from lenet.models.opening import open_reader
 from lenet.nets.architectures import architectures
 from lenet.nets.swept_convolution import SweptConvolution
 from lenet.reading.pipeline import Pipeline
+from lenet.recipes import numbers, readers, recipes
 from lenet.training import reader_recipe
 from lenet.training.loop import Schedule, fit
-from lenet.training.recipes import numbers, readers, recipes
 from lenet.training.strings import bundles, held_out, segmenting, sweeping
 
 

@@ -13,8 +13,8 @@ import lenet
 from lenet.data.fonts import find_fonts
 from lenet.data.mnist import load_mnist
 from lenet.nets.lenet5_wide import LeNet5Wide
+from lenet.recipes import locator, mnist_tuned, spotter
 from lenet.training import loop
-from lenet.training.recipes import locator, mnist_tuned, spotter
 from lenet.training.synthetic import framed, glyphs
 
 INK = torch.from_numpy(MNIST_DIGITS[:, None] / np.float32(255))

@@ -5,6 +5,9 @@ from .api.exporting import export_onnx as export_onnx
 from .api.reading import read as read
 from .api.reading import read_form as read_form
 from .api.reading import read_table as read_table
+from .api.sharing import Publication as Publication
+from .api.sharing import publish as publish
+from .api.sharing import pull as pull
 from .api.with_torch import load_ink as load_ink
 from .api.with_torch import load_torch as load_torch
 from .api.with_torch import save_model as save_model
@@ -30,9 +33,6 @@ from .models.catalogue import model_info as model_info
 from .models.record import ModelRecord as ModelRecord
 from .models.record import NetworkRecord as NetworkRecord
 from .models.record import ReaderRecord as ReaderRecord
-from .models.sharing import Publication as Publication
-from .models.sharing import publish as publish
-from .models.sharing import pull as pull
 from .reading.reader import Reader as Reader
 from .reading.result import Character as Character
 from .reading.result import Reading as Reading

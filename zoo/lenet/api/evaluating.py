@@ -9,7 +9,7 @@ from lenet.evaluation.metrics import Evaluation, summarise
 from lenet.evaluation.trials import GrammarOptions, run_trial
 from lenet.inference.rejection import least_margin
 from lenet.models.model import ModelName
-from lenet.models.opening import able_to_promise, open_as
+from lenet.models.opening import open_as
 from lenet.models.record import ImageRecord
 from lenet.web.report import page
 from lenet.web.report.rules import flag_of
@@ -32,7 +32,7 @@ def evaluate(
 
     `grammar`, `pattern` and `ignore_marks` are for a reader, as in `Reader`.
     """
-    opened = open_as(able_to_promise(model, max_error), ImageRecord)
+    opened = open_as(model, ImageRecord)
     record = opened.record
     chosen = least_margin(record.calibration, max_error, margin, reject)
     if data is None and record.dataset not in SET_NAMES:

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from lenet.errors import UsageError, extra_needed_for
-from lenet.export.exported import export_model
+from lenet.export.exported import exported
 from lenet.export.outputs import LITERT, checked_output
 from lenet.files import write_atomically
+from lenet.models.folder import LITERT_FILE, read_checked
 from lenet.models.model import ModelName
 from lenet.models.names import WEIGHTS, is_shipped
 from lenet.models.opening import locate, open_model
+from lenet.models.record import Record
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
@@ -39,7 +41,9 @@ def export_onnx(
     if isinstance(model, str | os.PathLike):
         if example is not None:
             raise UsageError("only a PyTorch module takes an example")
-        return export_model(model, output, *options)
+        path = checked_output(source := locate(model), output)
+        write_atomically(path, exported(source, *options))
+        return path
     if options != (False, None, None, True, False, False, None, None):
         raise UsageError(
             "a module takes no option but its example; lenet.save_model makes a folder that does"
@@ -51,12 +55,20 @@ def export_onnx(
     return path
 
 
+def ready_litert(model: ModelName, source: Path, record: Record) -> bytes | None:
+    """The LiteRT file that comes with a model, and so needs no converter."""
+    if LITERT_FILE in record.sha256:
+        return read_checked(source, LITERT_FILE, record)
+    shipped = WEIGHTS / f"{record.name}{LITERT}"
+    return shipped.read_bytes() if is_shipped(model) and shipped.exists() else None
+
+
 def export_litert(model: ModelName, output: str | os.PathLike[str]) -> Path:
     """Write a character model's network in LiteRT's format. `digits-tiny` and its copies become int8."""
     source = locate(model)
     path, record = checked_output(source, output, LITERT), open_model(source).record
-    if is_shipped(model) and (ready := WEIGHTS / f"{record.name}{LITERT}").exists():
-        write_atomically(path, ready.read_bytes())
+    if ready := ready_litert(model, source, record):
+        write_atomically(path, ready)
         return path
     with extra_needed_for("converting to LiteRT", "litert"):
         from lenet.nets.weights import load_network

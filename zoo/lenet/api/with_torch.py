@@ -45,8 +45,8 @@ def train(
     The same call resumes an interrupted run.
     """
     with extra_needed_for("training", "train"):
+        from lenet.api.training import Adaptation, run_recipe
         from lenet.evaluation.trials import GrammarOptions
-        from lenet.training.run import Adaptation, run_recipe
         from lenet.training.settings import Changes
     adaptation = Adaptation(base, data, unlabelled, GrammarOptions(grammar, pattern, ignore_marks))
     changes, folder = (

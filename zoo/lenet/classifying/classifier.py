@@ -22,9 +22,10 @@ from lenet.inference.outcome import require_readable
 from lenet.inference.rejection import BLANK, REASONS, least_margin
 from lenet.inference.runtime import Floats
 from lenet.inference.streaming import checked_threads, map_batches
-from lenet.models.model import ModelName
+from lenet.models.model import Model, ModelName
 from lenet.models.names import DEFAULT_MODEL, is_shipped
-from lenet.models.opening import able_to_promise, open_model
+from lenet.models.opening import open_model
+from lenet.models.record import ModelRecord
 
 Pixels = NDArray[np.uint8]
 
@@ -46,7 +47,7 @@ class Classifier:
 
     def __init__(
         self,
-        model: ModelName = DEFAULT_MODEL,
+        model: ModelName | Model[ModelRecord] = DEFAULT_MODEL,
         *,
         max_error: float | None = None,
         margin: float | None = None,
@@ -55,7 +56,7 @@ class Classifier:
         threads: int | None = None,
     ) -> None:
         self._threads = checked_threads(threads)
-        self._model = open_model(able_to_promise(model, max_error))
+        self._model = open_model(model)
         self._least_margin = least_margin(self._model.record.calibration, max_error, margin, reject)
         self._allowed = allowed_classes(self._model.record, only)
         if max_error is not None and not self._allowed.all():
@@ -135,8 +136,7 @@ class Classifier:
         return self._model, self._least_margin, self._allowed, self._threads
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._model, self._least_margin, self._allowed, *threads = state
-        self._threads = threads[0] if threads else None  # Pickles of format 1 have none.
+        self._model, self._least_margin, self._allowed, self._threads = state
         self._frontend, self._network = open_sessions(self._model)
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lenet.images.grey import BOX_SHARE, GREY_WEIGHTS, LEAST_VARIATION, SHEET_SHARE
+from lenet.images.grey import GREY_WEIGHTS, TINY, backdrop
 from lenet.models.graph_builder import FLOAT, INT64, Value
-from lenet.models.picture_frontend import resampler
+from lenet.models.picture_frontend import along
 from lenet.models.record import StripGeometry
 from lenet.reading.finding.votes import CELL, RIM, USUAL_HEIGHT
 from lenet.reading.looks import FIRST_LOOK
@@ -19,7 +19,6 @@ WIDTH = 520  # of the strip: room for about twenty digits
 TILT_ROWS = 14  # above and below the strip, for levelling a tilted line
 ON_THE_LINE = 0.55  # in line heights from its middle
 SHARPNESS = 0.8  # The command cuts with a Hamming filter, which reaches less far than a bilinear one.
-TINY = 1e-6
 
 
 class Line(NamedTuple):
@@ -37,7 +36,7 @@ class Line(NamedTuple):
 
 
 def grey_of(image: Value) -> Value:
-    """[H, W] from 0 to 255, by the rule of `images.grey`."""
+    """[H, W] from 0 to 255."""
     pixels = image.op("Cast", to=FLOAT)
     grey = (pixels * np.array([*GREY_WEIGHTS, 0])).op("ReduceSum", [2], keepdims=0)
     alpha = pixels.op("Gather", [3], axis=2).op("Squeeze", [2]) / 255
@@ -45,21 +44,15 @@ def grey_of(image: Value) -> Value:
     def mean(plane: Value) -> Value:
         return plane.reduce("Mean", 1).reduce("Mean", 0)
 
-    coverage = mean(alpha)
-    tone = mean(grey * alpha) / (coverage + TINY)
-    variance = mean(grey * grey * alpha) / (coverage + TINY) - tone * tone
-    spanned = mean(alpha.reduce("Max", 0)) * mean(alpha.reduce("Max", 1))
-    fills_its_box = (coverage - BOX_SHARE * spanned).is_positive() * (
-        variance - (255 * LEAST_VARIATION) ** 2
-    ).is_positive()
-    is_sheet = (coverage - SHEET_SHARE).is_positive().op("Max", fills_its_box)
-    return alpha.choose(grey, is_sheet.choose(tone, 255 * (128 - tone).is_positive()))
+    spanned, tones = mean(alpha.reduce("Max", 0)) * mean(alpha.reduce("Max", 1)), grey / 255
+    behind = backdrop(mean(alpha), mean(alpha * tones), mean(alpha * tones * tones), spanned)
+    return alpha.choose(grey, 255 * behind)
 
 
 def _sampler(grey: Value, axis: int, start: Value, step: Value, count: int) -> tuple[Value, Value]:
     """Weights [count, pixels] that resample an axis, and [count, 1] for whether each place is inside it."""
     side, points = grey.side(axis), start + step * (np.arange(count)[:, None] + 0.5)
-    return resampler(side, points, step * SHARPNESS), points.op("Min", side - points).is_positive()
+    return along(side, points, step * SHARPNESS), points.op("Min", side - points).is_positive()
 
 
 def _resampled(

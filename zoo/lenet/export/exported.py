@@ -1,7 +1,6 @@
 """Writes a model as one ONNX file."""
 
 import logging
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,16 +11,14 @@ from lenet.errors import ModelError, UsageError
 from lenet.export import one_file, one_file_reader
 from lenet.export.fixed_size import with_grid_sampling
 from lenet.export.functions import with_functions
-from lenet.export.outputs import checked_output
 from lenet.export.portable import OPSET
 from lenet.export.quantising import quantise
-from lenet.files import write_atomically
 from lenet.inference.rejection import least_margin
 from lenet.models.exported_file import set_shape
 from lenet.models.folder import NETWORK, read_checked, read_record
 from lenet.models.metadata import stamp
-from lenet.models.model import Model, ModelName
-from lenet.models.opening import able_to_promise, locate, open_as
+from lenet.models.model import Model
+from lenet.models.opening import open_as
 from lenet.models.record import ImageRecord, ModelRecord, ReaderRecord, Record
 from lenet.reading.pipeline import Pipeline
 
@@ -98,22 +95,19 @@ def joined(
     return graph
 
 
-def export_model(
-    model: ModelName,
-    output: str | os.PathLike[str],
-    image_input: bool,
-    max_error: float | None,
-    margin: float | None,
-    reject: bool,
-    int8: bool,
-    functions: bool,
-    batch: int | None,
-    size: Size,
-) -> Path:
+def exported(
+    source: Path,
+    image_input: bool = False,
+    max_error: float | None = None,
+    margin: float | None = None,
+    reject: bool = True,
+    int8: bool = False,
+    functions: bool = False,
+    batch: int | None = None,
+    size: Size = None,
+) -> bytes:
     has_rule = max_error is not None or margin is not None or not reject
     _check_options(image_input, has_rule, int8, functions, batch, size)
-    source = locate(able_to_promise(model, max_error))
-    output = checked_output(source, output)
     record, network = _network_of(source)
     if image_input or isinstance(record, ModelRecord):
         require_joinable(opened := open_as(source, ImageRecord))
@@ -138,5 +132,4 @@ def export_model(
             set_shape(end, batch)
     if functions:
         graph = with_functions(graph, record)
-    write_atomically(output, stamp(graph, record).SerializeToString())
-    return output
+    return stamp(graph, record).SerializeToString()

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 from functools import singledispatch
 
+from lenet.models.card_usage import usage
 from lenet.models.credits import DATASET_IDS, TEST_SET_IDS
-from lenet.models.record import CUSTOM, UNMEASURED, Calibration, ModelRecord, ReaderRecord, Record
+from lenet.models.record import CUSTOM, NO_LICENCE, UNMEASURED, Calibration, ModelRecord, ReaderRecord, Record
 from lenet.text import for_markdown, for_terminal, percent
 
 QUOTED_LIMITS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1)
@@ -101,7 +102,7 @@ def _reading_characters(record: ModelRecord) -> str:
             "it is one flat colour",
         )
     )
-    return f"""## Reading images
+    return f"""## With the `lenet` command
 
 ```sh
 lenet classify digit.png -m path/to/this/folder
@@ -132,7 +133,7 @@ That is the default margin, in the output's own int8 steps.
 @_reading.register
 def _reading_lines(record: ReaderRecord) -> str:
     calibration, strip = record.calibration, record.strip
-    return f"""## Reading images
+    return f"""## With the `lenet` command
 
 ```sh
 lenet read cheque.png --grammar amount -m path/to/this/folder
@@ -169,10 +170,19 @@ def _training(record: Record) -> str:
         return "Its maker trained it with code of their own. It was measured and calibrated on this data:"
     settings = ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in training.settings.items())
     recipe = f"The recipe is {for_markdown(training.recipe)}, with seed {training.seed}"
-    return f"{recipe} and these settings:\n{for_markdown(settings)}."
+    lines = [f"{recipe} and these settings:", f"{for_markdown(settings)}."]
+    if training.commit:
+        lines.append(f"It is the recipe at commit {for_markdown(training.commit)} of lenet-zoo.")
+    if training.models:
+        lines.append(f"It started or learned from {for_markdown(', '.join(training.models))}.")
+    if training.data or training.models:
+        lines.append("`config.json` has the hashes of what it learned from.")
+    return "\n".join(lines)
 
 
 def _terms(licence: str) -> str:
+    if licence == NO_LICENCE:
+        return "Their maker has given these weights no licence. `licence` in `config.json` states one."
     if licence == "other":
         return "These weights are for research use only, as their data is."
     return f"These weights are under the {for_markdown(licence.upper())} licence."
@@ -194,7 +204,7 @@ def render_card(record: Record) -> str:
 
 {for_markdown(notes.use)}
 
-## Measured results
+{usage(record)}## Measured results
 
 {table(("Images", "Measure", "Result", "Count"), results)}
 

@@ -21,30 +21,36 @@ from lenet.models.vetting import vet
 Ends = dict[str, tuple[int | str | None, ...]]
 
 
-def _shipped_frontend(record: ImageRecord, path: Path) -> bytes:
+def shipped_frontend(kind: object, name: str = "") -> bytes | None:
+    """Of a record's `frontend_kind`. That of the model `name` comes first, as it was calibrated with it."""
+    for folder in sorted(shipped_models().values(), key=lambda folder: folder.name != name):
+        if getattr(shipped := read_record(folder), "frontend_kind", None) == kind:
+            return read_checked(folder, FRONTEND, shipped)
+    return None
+
+
+def _borrowed_frontend(record: ImageRecord, path: Path) -> bytes:
     if isinstance(record, ModelRecord) and record.takes_pictures:
         return bytes(picture_frontend(record.framing).SerializeToString())
-    # A shipped model's own comes first, since it was calibrated with that one.
-    for folder in sorted(shipped_models().values(), key=lambda folder: folder.name != record.name):
-        if getattr(shipped := read_record(folder), "frontend_kind", None) == record.frontend_kind:
-            return read_checked(folder, FRONTEND, shipped)
+    if frontend := shipped_frontend(record.frontend_kind, record.name):
+        return frontend
     raise ModelError(
         f"{path} needs a front end of version {record.frontend_version} that this release does not ship; "
         "give its model folder, or upgrade lenet-zoo"
     )
 
 
-def open_exported(path: Path, kind: type[R]) -> Model[R]:
+def open_exported(path: Path, kind: type[R], content: bytes | None = None) -> Model[R]:
     """A plain network has no front end of its own, and borrows the shipped one of its framing and version."""
     try:
-        content = read_limited(path)
+        content = content or read_limited(path)
         vet(content, path)
         graph = onnx.load_from_string(content)
         record = read_stamp(graph, path).as_a(kind)
         if graph.graph.input[0].name == "ink":
             for end in (*graph.graph.input, *graph.graph.output):
                 set_shape(end, "N")  # It may have been exported with --batch.
-            return Model(record, graph.SerializeToString(), _shipped_frontend(record, path), path)
+            return Model(record, graph.SerializeToString(), _borrowed_frontend(record, path), path)
         frontend, network = part(graph, record)
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror}") from error

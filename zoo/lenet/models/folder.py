@@ -14,8 +14,12 @@ from lenet.models.record import (
 
 CONFIG, CARD = "config.json", "README.md"
 NETWORK, FRONTEND, TORCH_WEIGHTS = "model.onnx", "frontend.onnx", "model.safetensors"
-BINARIES = (NETWORK, FRONTEND, TORCH_WEIGHTS)
-FOLDER_FILES = (CONFIG, CARD, *BINARIES)
+# The weights that `read --one` and `table` use beside a reader's. Without them, it takes the shipped ones.
+FIELD_LOCATOR, LONE_DIGITS = HELPERS = ("field-locator.json", "lone-digits.onnx")
+LITERT_FILE = "model.int8.tflite"
+BINARIES = (NETWORK, FRONTEND, TORCH_WEIGHTS, *HELPERS, LITERT_FILE)
+ONE_FILE = "model.image-input.onnx"  # It is made from the others and never read, so it has no hash.
+FOLDER_FILES = (CONFIG, CARD, *BINARIES, ONE_FILE)
 MAX_FILE_BYTES = 50_000_000
 
 
@@ -76,7 +80,7 @@ def read_checked(folder: Path, name: str, record: Record) -> bytes:
         raise _damaged(folder, f"{name} is a Git LFS pointer; run `git lfs pull` there")
     if sha256(content) != record.sha256.get(name):
         raise _damaged(folder, f"{name} does not match its SHA-256 in {CONFIG}")
-    if name != TORCH_WEIGHTS and folder.parent != WEIGHTS:
+    if name.endswith(".onnx") and folder.parent != WEIGHTS:
         from lenet.models.vetting import vet  # Imports onnx, which is slow. The tests vet the shipped graphs.
 
         vet(content, folder / name)

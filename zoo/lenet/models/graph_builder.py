@@ -100,6 +100,16 @@ class Value:
     def clip(self, low: float = 0, high: float = 1) -> "Value":
         return self.op("Clip", low, high)
 
+    # These three have PyTorch's names, for the rules that both share.
+    def abs(self) -> "Value":
+        return self.op("Abs")
+
+    def relu(self) -> "Value":
+        return self.op("Relu")
+
+    def clamp(self, min: float) -> "Value":
+        return self.op("Max", min)
+
     def is_positive(self) -> "Value":
         """1 or 0. It is arithmetic, because ncnn cannot compare."""
         return self.clip().op("Ceil")

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -24,9 +24,10 @@ class Model(Generic[R]):
     network: bytes
     frontend: bytes
     path: Path  # its folder or exported file
+    helpers: dict[str, bytes] = field(default_factory=dict)  # those that its folder holds
 
     def as_a(self, kind: type[Kind]) -> "Model[Kind]":
-        return Model(self.record.as_a(kind), self.network, self.frontend, self.path)
+        return Model(self.record.as_a(kind), self.network, self.frontend, self.path, self.helpers)
 
 
 def warn_if_training_files_unknown(model: Model[ImageRecord]) -> None:

@@ -6,12 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from lenet.errors import UsageError
-from lenet.models.folder import CONFIG, FRONTEND, NETWORK, read_checked, read_folder, read_record
+from lenet.models.folder import CONFIG, FRONTEND, HELPERS, NETWORK, read_checked, read_folder, read_record
 from lenet.models.model import Model, ModelName, R
 from lenet.models.names import (
     ALIASES,
-    DEFAULT_MODEL,
-    EARLIER_DEFAULT_MODEL,
     HUB_PREFIX,
     nearest,
     shipped_models,
@@ -48,23 +46,6 @@ def locate(name: ModelName) -> Path:
     raise UsageError(f"unknown model '{text}'; the nearest names are {nearest(text, [*shipped, *ALIASES])}")
 
 
-def able_to_promise(name: ModelName, max_error: float | None) -> ModelName:
-    """`digits` keeps every maximum error that it ever took, by going back to the model that it named then."""
-    if name != DEFAULT_MODEL or max_error is None:
-        return name
-    tightest, earlier = (
-        read_record(locate(each)).as_a(ModelRecord).calibration.tightest_limit
-        for each in (name, EARLIER_DEFAULT_MODEL)
-    )
-    if not earlier <= max_error < tightest:
-        return name
-    logging.getLogger("lenet").warning(
-        f"using {EARLIER_DEFAULT_MODEL}, since {ALIASES[DEFAULT_MODEL]} promises no less than "
-        f"{tightest:.2%}; it may read 17 as 7"
-    )
-    return EARLIER_DEFAULT_MODEL
-
-
 def open_as(name: ModelName, kind: type[R]) -> Model[R]:
     path = locate(name)
     if not path.is_dir():
@@ -72,11 +53,13 @@ def open_as(name: ModelName, kind: type[R]) -> Model[R]:
 
         return open_exported(path, kind)
     record = read_record(path).as_a(kind)
-    return Model(record, read_checked(path, NETWORK, record), read_checked(path, FRONTEND, record), path)
+    network, frontend = (read_checked(path, name, record) for name in (NETWORK, FRONTEND))
+    helpers = {name: read_checked(path, name, record) for name in HELPERS if name in record.sha256}
+    return Model(record, network, frontend, path, helpers)
 
 
-def open_model(name: ModelName) -> Model[ModelRecord]:
-    return open_as(name, ModelRecord)
+def open_model(name: ModelName | Model[ModelRecord]) -> Model[ModelRecord]:
+    return name if isinstance(name, Model) else open_as(name, ModelRecord)
 
 
 def open_reader(name: ModelName) -> Model[ReaderRecord]:

@@ -7,6 +7,7 @@ import numpy as np
 import onnx
 from onnx.helper import make_tensor_value_info
 
+from lenet.images.resampling import resampler
 from lenet.models.graph_builder import FLOAT, Builder, Value
 from lenet.models.record import Framing
 
@@ -14,13 +15,13 @@ LUMINANCE = (0.299, 0.587, 0.114)  # as a camera's grey frame has it
 LEAST_RANGE = 1.5 / 255
 
 
-def resampler(side: Value, points: Value, reach: Value) -> Value:
-    """Weights [points, side] for `side` pixels. With the step as `reach`, it is Pillow's bilinear."""
+def along(side: Value, points: Value, reach: Value) -> Value:
+    """Weights [points, side] that resample an axis of `side` pixels."""
     # Of a fixed size, onnxruntime does not see that a Squeeze gives one number.
     pixels = side.builder.node("Range", 0.5, side.op("ReduceMax", keepdims=0), 1.0)
-    distance = (points.op("Max", 0.5).op("Min", side - 0.5) - pixels).op("Abs")
-    weights = (1 - distance / reach.op("Max", 1.0)).op("Relu")
-    return weights / weights.reduce("Sum", 1)
+    return resampler(
+        points.clamp(0.5).op("Min", side - 0.5), pixels, reach, lambda each: each.reduce("Sum", 1)
+    )
 
 
 def picture_frontend(framing: Framing) -> onnx.ModelProto:
@@ -31,7 +32,7 @@ def picture_frontend(framing: Framing) -> onnx.ModelProto:
     if framing.content != "colour":
         colours = (colours * np.reshape(LUMINANCE, (3, 1, 1))).reduce("Sum", 0)
     rows, columns = (
-        resampler(side, side * ((np.arange(count)[:, None] + 0.5) / count), side / count)
+        along(side, side * ((np.arange(count)[:, None] + 0.5) / count), side / count)
         for side, count in ((image.side(0), framing.size), (image.side(1), framing.size * views))
     )
     pixels = rows @ alpha.choose(colours, 1) @ columns.op("Transpose")

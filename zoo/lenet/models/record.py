@@ -16,6 +16,7 @@ RUBBISH, GAP = "rubbish", "gap"
 FINETUNE = "finetune"  # the recipe of a model that a user adapted
 CUSTOM = "custom"  # a user's own data set, architecture or training
 UNMEASURED = "unlabelled images, on which no error could be measured"
+NO_LICENCE = "unknown"  # as the Hub calls it. Only its maker can give a model of their own one.
 MAX_LABELS, MAX_SIZE = 500, 1024
 
 # What a file's figures must be. They are checked as it is read.
@@ -82,6 +83,9 @@ class Training:
     recipe: str
     seed: int
     settings: dict[str, Any]
+    commit: str | None = None  # of this repository, whose recipe gives these weights
+    data: dict[str, str] = field(default_factory=dict)  # the SHA-256 of each file, by its path
+    models: dict[str, str] = field(default_factory=dict)  # the same for the models that it learned from
 
 
 @dataclass(frozen=True)
@@ -234,10 +238,9 @@ class Record(ABC):
         return [("Layer", "Kind", "Output", "Parameters", "Connections"), *rows, total]
 
     def to_fields(self) -> dict[str, Any]:
-        """A framing of ink names no content, so that an older folder is written back as it was."""
-        return asdict(
-            self, dict_factory=lambda pairs: dict(each for each in pairs if each != ("content", "ink"))
-        )
+        """Without the optional keys that say nothing, so that a folder is written back as it was."""
+        unsaid: list[object] = [("content", "ink"), ("commit", None), ("data", {}), ("models", {})]
+        return asdict(self, dict_factory=lambda pairs: dict(each for each in pairs if each not in unsaid))
 
     def to_json(self) -> str:
         return json.dumps({"format_version": FORMAT_VERSION, **self.to_fields()}, indent=1) + "\n"

@@ -8,7 +8,7 @@ from lenet.nets.architectures import architecture
 from lenet.nets.denker_templates import Template, feature_templates, thinning_templates
 from lenet.nets.layers import Convolution
 from lenet.nets.paper_network import PaperNetwork
-from lenet.nets.resampling import positions
+from lenet.nets.viewport import positions
 
 SIDE, HEIGHT, WIDTH = 16, 32, 20
 INK_THRESHOLD = 0.4

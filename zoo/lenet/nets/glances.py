@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from lenet.nets import ops
-from lenet.nets.resampling import Viewport, positions
+from lenet.nets.viewport import Viewport, positions
 
 VIEW_SIDE = 48
 # Where the picks lie in a cell of the view, in eighths. Sobol's order spreads any first few of them evenly.

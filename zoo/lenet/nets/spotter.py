@@ -1,16 +1,16 @@
-"""The learned part of the second front end: one network marks the writing in a view of 48x48."""
+"""The learned part of the front end: one network marks the writing in a view of 48x48."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lenet.images.grey import STEEP
 from lenet.nets.glances import VIEW_SIDE
 from lenet.nets.lenet5_wide import NormalisedConvolution
-from lenet.nets.resampling import positions
+from lenet.nets.viewport import positions
 
 # Keeps the last bit of 8-bit pixels from being amplified into strokes.
 VARIANCE_FLOOR = 0.003**2
-STEEP = 1e4
 
 
 def sign(values: Tensor) -> Tensor:

@@ -14,12 +14,10 @@ from lenet.models.record import CUSTOM, Framing
 from lenet.nets.architectures import architectures
 from lenet.nets.frontend import FrontEnd
 from lenet.nets.line_finder import LineFinder
-from lenet.nets.locator import Locator
 from lenet.nets.spotter import Spotter
-from lenet.nets.spotting_frontend import SpottingFrontEnd
 
 Network = TypeVar("Network", bound=nn.Module)
-LOCATOR_WEIGHTS, SPOTTER_WEIGHTS = "locator.safetensors", "spotter.safetensors"
+FRONTEND_VERSION, SPOTTER_WEIGHTS = 2, "spotter.safetensors"  # Earlier versions remain as ONNX files only.
 LINE_FINDER_WEIGHTS = {1: "line-finder.safetensors", 2: "line-finder-2.safetensors"}  # by version
 
 
@@ -54,10 +52,8 @@ def _shipped(network: Network, file: str) -> Network:
     return network.eval()
 
 
-def load_frontend(framing: Framing, version: int) -> nn.Module:
-    if version == 1:
-        return FrontEnd(_shipped(Locator(), LOCATOR_WEIGHTS), framing)
-    return SpottingFrontEnd(_shipped(Spotter(), SPOTTER_WEIGHTS), framing)
+def load_frontend(framing: Framing) -> FrontEnd:
+    return FrontEnd(_shipped(Spotter(), SPOTTER_WEIGHTS), framing)
 
 
 def load_line_finder(version: int) -> LineFinder:

@@ -27,8 +27,6 @@ from lenet.reading.result import Character
 
 class PageReader(ABC, Generic[Item]):
     item: type[Item]
-    _pages: tuple[int, ...] | None = None
-    _threads: int | None = None
 
     def __init__(
         self,
@@ -120,9 +118,7 @@ class PageReader(ABC, Generic[Item]):
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_pipeline"}
 
-    def __setstate__(self, state: dict[str, Any] | tuple[Any, ...]) -> None:
-        if isinstance(state, tuple):  # A Reader of format 1.
-            state = dict(zip(("_model", "_grammar", "_least_margin"), state, strict=True))
+    def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._pipeline = Pipeline.of(self._model)
 

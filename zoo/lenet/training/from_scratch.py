@@ -26,10 +26,10 @@ from lenet.training.finetuning.adapting import epoch_length, variation_for
 from lenet.training.finetuning.characters import split, written_among
 from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
+from lenet.training.losses import PENALTY_SCALE
 from lenet.training.own_models import Draft, classes_of, framing_for, with_framing
 from lenet.training.pictures import SQUASHED_GAIN, ShiftsAndFlips
 from lenet.training.recipe import recorded
-from lenet.training.recipes.mnist_tuned import PENALTY_SCALE
 from lenet.training.settings import checked_arguments, require_fit
 
 MOST_HELD_OUT = 5000

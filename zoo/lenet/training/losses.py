@@ -4,6 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+# The penalties of ten digits run into the hundreds. Unsoftened, the classes would hardly ever compete.
+PENALTY_SCALE = 20.0
+
 
 def map_loss(penalties: Tensor, labels: Tensor, rubbish_penalty: float) -> Tensor:
     """Equation 9: the right class's penalty plus log(exp(-j) + sum exp(-y)), where j is `rubbish_penalty`.

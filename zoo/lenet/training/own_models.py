@@ -19,7 +19,17 @@ from lenet.inference.runtime import NetworkSession
 from lenet.models.folder import FRONTEND, MAX_FILE_BYTES, too_large
 from lenet.models.model import Model, ModelName
 from lenet.models.opening import open_model
-from lenet.models.record import CUSTOM, MAX_LABELS, RUBBISH, Credit, Framing, ModelRecord, Notes, Training
+from lenet.models.record import (
+    CUSTOM,
+    MAX_LABELS,
+    NO_LICENCE,
+    RUBBISH,
+    Credit,
+    Framing,
+    ModelRecord,
+    Notes,
+    Training,
+)
 from lenet.models.saving import require_replaceable, write_folder
 from lenet.models.vetting import vet
 from lenet.nets.counts import layer_table
@@ -94,6 +104,7 @@ class Draft:
                 ),
                 credits=(credit,),
             ),
+            licence=NO_LICENCE,
             training_files=self.trained_on,
             calibration=calibrate(scored),
             framing=self.like.record.framing,

@@ -12,18 +12,22 @@ import torch
 from torch import nn
 
 from lenet.classifying.sessions import FrontEndSession
+from lenet.errors import UsageError
 from lenet.evaluation.scoring import Scorer
 from lenet.export.ranges import activation_ranges
 from lenet.inference.runtime import Floats, NetworkSession
-from lenet.models.folder import FRONTEND, NETWORK, TORCH_WEIGHTS
+from lenet.models.exported_file import shipped_frontend
+from lenet.models.folder import FRONTEND, NETWORK, TORCH_WEIGHTS, read_record
 from lenet.models.metadata import stamp
+from lenet.models.opening import locate
 from lenet.models.picture_frontend import picture_frontend
 from lenet.models.record import Calibration, Framing, Measurement, ModelRecord, Notes, Record, Training
 from lenet.models.saving import model_files
 from lenet.nets.architectures import architectures
 from lenet.nets.counts import layer_table
 from lenet.nets.to_onnx import frontend_to_onnx, network_to_onnx
-from lenet.nets.weights import load_frontend, weights_of
+from lenet.nets.weights import FRONTEND_VERSION, load_frontend, weights_of
+from lenet.training.provenance import commit_of_run, data_hashes, hash_of_model
 
 DEFAULT_SEED = 1998
 DIGITS = tuple("0123456789")
@@ -81,7 +85,11 @@ def recorded(schedule: object) -> dict[str, Any]:
 def frontend_of(framing: Framing, version: int) -> bytes:
     if framing.content != "ink":
         return bytes(picture_frontend(framing).SerializeToString())
-    return frontend_to_onnx(load_frontend(framing, version)).SerializeToString()
+    if version == FRONTEND_VERSION:
+        return frontend_to_onnx(load_frontend(framing)).SerializeToString()
+    if frontend := shipped_frontend((framing, version)):
+        return frontend
+    raise UsageError(f"no front end of version {version} has this framing; take version {FRONTEND_VERSION}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +107,8 @@ class FolderRecipe(ABC, Generic[Settings]):
     paper_error: float | None = None
     frontend_version: int = 1
     licence: str = "mit"
+    seed: int = DEFAULT_SEED
+    learns_from: tuple[str, ...] = ()  # shipped models, as a start or as teachers
 
     @property
     @abstractmethod
@@ -119,16 +129,24 @@ class FolderRecipe(ABC, Generic[Settings]):
     def make(self, schedule: Settings, seed: int, workspace: Path) -> dict[str, bytes]:
         architecture = self.name.partition(".")[0]
         network = architectures()[architecture](**self.arguments)
+        commit = commit_of_run(workspace)
         graph, assessment = self.learn(network, schedule, seed, workspace)
         record = self.record(
             **{
                 each.name: getattr(self, each.name)
                 for each in fields(FolderRecipe)
-                if each.name != "schedule"
+                if each.name not in ("schedule", "seed", "learns_from")
             },
             architecture=architecture,
             layers=layer_table(network, self.input_shape),
-            training=Training(self.name, seed, recorded(schedule)),
+            training=Training(
+                self.name,
+                seed,
+                recorded(schedule),
+                commit,
+                data_hashes(self.notes.credits),
+                {name: hash_of_model(read_record(locate(name))) for name in self.learns_from},
+            ),
             calibration=assessment.calibration,
             test_error=assessment.results[0].fraction,
             results=assessment.results,
@@ -139,8 +157,9 @@ class FolderRecipe(ABC, Generic[Settings]):
 @dataclass(frozen=True, kw_only=True)
 class ModelRecipe(FolderRecipe[Settings]):
     framing: Framing
-    train: Callable[[Any, Run[Settings]], None]  # takes the architecture's class
-    assess: Callable[[Scorer], Assessment]
+    # It takes the architecture's class. Where it calibrates on the way, `assess` gets that after its scorer.
+    train: Callable[[Any, Run[Settings]], Calibration | None]
+    assess: Callable[..., Assessment]
 
     @property
     def input_shape(self) -> tuple[int, ...]:
@@ -153,11 +172,10 @@ class ModelRecipe(FolderRecipe[Settings]):
         self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
     ) -> tuple[onnx.ModelProto, Assessment]:
         run = Run(schedule, seed, workspace, FrontEndSession(self.frontend()))
-        self.train(network, run)
+        fitted = self.train(network, run)
         graph = network_to_onnx(network, self.input_shape)
-        return graph, self.assess(
-            Scorer(run.frontend, NetworkSession(graph.SerializeToString()), len(self.labels))
-        )
+        scorer = Scorer(run.frontend, NetworkSession(graph.SerializeToString()), len(self.labels))
+        return graph, self.assess(scorer, fitted) if fitted else self.assess(scorer)
 
     def record(self, **common: Any) -> Record:
         return ModelRecord(**common, framing=self.framing)

@@ -45,7 +45,7 @@ def workspace_for(output: Path, settings: dict[str, Any]) -> Iterator[Path]:
         shutil.rmtree(workspace)
     finally:
         with suppress(OSError):  # Each goes only if it holds nothing to resume from.
-            if all(path.name == SETTINGS for path in workspace.iterdir()):
+            if all(path.suffix == ".json" for path in workspace.iterdir()):
                 shutil.rmtree(workspace)
         with suppress(OSError):
             workspace.parent.rmdir()

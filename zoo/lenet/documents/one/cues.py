@@ -14,6 +14,7 @@ CURRENCIES = "$€£¥₹"
 # In a candidate's heights: how far a frame may be above or below it and beside it, and a currency sign.
 FRAME_REACH, WALL_REACH, SIGN_REACH = 1.3, 7, 5
 SIDE = 12  # pixels to a height, in the picture of its surroundings
+CUE_COUNT = 38  # Saved readers hold a weight for each.
 DARKER = 0.93  # than the paper beside it, for a rule
 
 

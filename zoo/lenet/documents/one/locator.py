@@ -1,20 +1,22 @@
 """Gives each candidate on a page its penalty, and lets them compete as the arcs of one graph."""
 
-import json
 import math
 from dataclasses import replace
-from functools import cache
 from typing import Any, Literal, get_args
 
 import numpy as np
 
+from lenet.documents.one.cues import CUE_COUNT
+from lenet.errors import ModelError
 from lenet.images.page import Numbers
+from lenet.models.folder import FIELD_LOCATOR
+from lenet.models.model import Model
 from lenet.models.names import WEIGHTS
+from lenet.models.record import ReaderRecord, parse_json
 from lenet.reading.decoding.graphs import NO_ORIGIN, NULL, Graph, compose, forward, spelling
 from lenet.reading.decoding.interpreting import log_odds_of
 from lenet.reading.read_line import ReadLine
 
-LOCATOR_WEIGHTS = "field-locator.json"
 # A pattern says much about its number, and nothing of how it looks.
 Sought = Literal["amount", "zip", "pattern"]
 KINDS: tuple[Sought, ...] = get_args(Sought)
@@ -31,11 +33,15 @@ def penalties_by(weights: dict[str, Any], cues: Any, kind: Sought) -> Any:
     )
 
 
-@cache
-def shipped_weights() -> dict[str, Numbers]:
-    return {
-        name: np.array(each) for name, each in json.loads((WEIGHTS / LOCATOR_WEIGHTS).read_text()).items()
-    }
+def weights_for(reader: Model[ReaderRecord]) -> dict[str, Numbers]:
+    """Tries them, so that damaged ones fail here and not amid a user's batch."""
+    try:
+        content = reader.helpers.get(FIELD_LOCATOR) or (WEIGHTS / FIELD_LOCATOR).read_bytes()
+        weights = {name: np.array(each, float) for name, each in parse_json(content).items()}
+        penalties_by(weights, np.zeros((2, CUE_COUNT)), KINDS[-1]).reshape(2)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise ModelError(f"the model {reader.path} is damaged: its {FIELD_LOCATOR} does not fit") from error
+    return weights
 
 
 def the_one(lines: list[ReadLine], penalties: Numbers) -> ReadLine:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lenet.documents.one.cues import cues_of
-from lenet.documents.one.locator import Sought, penalties_by, shipped_weights, the_one
+from lenet.documents.one.locator import Sought, penalties_by, the_one, weights_for
 from lenet.images.page import Page
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
@@ -19,6 +19,7 @@ class OneReader(Reader):
 
     def __init__(self, model: ModelName = DEFAULT_READER, **options: Any) -> None:
         super().__init__(model, **options)
+        self._weights = weights_for(self._model)
         is_zip, has_pattern = options.get("grammar") == "zip", options.get("pattern") is not None
         self._kind: Sought = "pattern" if has_pattern else "zip" if is_zip else "amount"
 
@@ -28,5 +29,5 @@ class OneReader(Reader):
         )
         if not lines:
             return [Found(unanswered(empty, "blank"))]
-        line = the_one(lines, penalties_by(shipped_weights(), cues_of(page.grey, lines), self._kind))
+        line = the_one(lines, penalties_by(self._weights, cues_of(page.grey, lines), self._kind))
         return [Found(self._judge(empty, line, page), line)]

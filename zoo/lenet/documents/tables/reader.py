@@ -11,6 +11,7 @@ from lenet.documents.results import Cell
 from lenet.documents.tables.flattening import flattened
 from lenet.documents.tables.layout import Table, tables_on
 from lenet.documents.tables.lone_digits import with_second_opinion
+from lenet.documents.threads import limit_opencv
 from lenet.images.page import Page
 from lenet.models.record import RUBBISH
 from lenet.reading.found import Found, lines_of
@@ -50,6 +51,7 @@ class TableReader(GrammarReader[Cell]):
         return draw_regions(found, page)
 
     def _find(self, page: Page, empty: Cell) -> list[Found[Cell]]:
+        limit_opencv(self._threads)
         flat, shown = flattened(page)
 
         def read(turned: Page) -> list[Found[Cell]]:
@@ -87,6 +89,6 @@ class TableReader(GrammarReader[Cell]):
         line = read_alone(crop, course, self._pipeline, self._grammar)
         if line is None or table.is_cut_off[own].any():
             return Found(unanswered(empty, "not-a-character", region, page.turn), region=region)
-        line = with_second_opinion(line, crop.grey, self._grammar)
+        line = with_second_opinion(line, crop.grey, self._grammar, self._model)
         cell = self._judge(empty, line, crop)
         return Found(replace(cell, label=None, reject="text") if _is_text(line) else cell, line, region)

@@ -6,7 +6,17 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from lenet.files import sha256
-from lenet.models.record import CUSTOM, FINETUNE, Credit, ImageRecord, Measurement, Notes, Training
+from lenet.models.record import (
+    CUSTOM,
+    FINETUNE,
+    NO_LICENCE,
+    Credit,
+    ImageRecord,
+    Measurement,
+    Notes,
+    Training,
+)
+from lenet.training.provenance import hash_of_model
 
 HELD_OUT_SHARE = 0.2
 BEFORE = "error before fine-tuning"
@@ -61,7 +71,13 @@ def finetuned(
         name=f"{base.architecture}.finetuned",
         description=f"{base.name}, fine-tuned on {title}.",
         dataset=CUSTOM,
-        training=Training(FINETUNE, seed, {"from": base.name, "images": len(trained_on), **settings}),
+        training=Training(
+            FINETUNE,
+            seed,
+            {"from": base.name, "images": len(trained_on), **settings},
+            models={base.name: hash_of_model(base)},
+        ),
+        licence=base.licence if base.licence == "other" else NO_LICENCE,  # A limit on its use passes on.
         test_error=results[0].fraction if results else None,
         paper_error=None,
         results=tuple(results),

@@ -40,9 +40,8 @@ from lenet.reading.recognising.slant import more_upright
 from lenet.reading.recognising.strips import PADDING, cut_strip
 from lenet.training.finetuning.common import BEFORE, finetuned, hold_out, log
 from lenet.training.finetuning.strings import Rehearsal, Spelling, adapt
-from lenet.training.reader_recipe import typical_ink
 from lenet.training.recipe import package, recorded
-from lenet.training.strings.bundles import MarkedStrip, roughly
+from lenet.training.strings.bundles import MarkedStrip, roughly, typical_ink
 from lenet.training.strings.lessons import LineSchedule
 from lenet.training.synthetic.chance import Chance
 
@@ -210,4 +209,4 @@ class ReaderFineTuning:
         record = finetuned(base, title, None, hashes, seed, settings, results, *notes)
         record = replace(record, calibration=self._calibration(scored, len(crops)))
         ink = typical_ink(rehearsal.bundles, base.method)
-        return package(record, self.network, graph, ink, {FRONTEND: self.base.frontend})
+        return package(record, self.network, graph, ink, {FRONTEND: self.base.frontend, **self.base.helpers})

@@ -15,8 +15,9 @@ from PIL import Image
 from torch import Tensor
 from torch.nn import functional as F
 
-from lenet.models.record import StripGeometry
+from lenet.models.record import Method, StripGeometry
 from lenet.reading.line import Line, Plane
+from lenet.reading.recognising.segmentation import frames_of, segments_of
 from lenet.reading.recognising.strips import HEIGHT, cut_strip
 from lenet.reading.symbols import SYMBOLS
 from lenet.training.shards import Arrays, shards_of
@@ -28,6 +29,7 @@ from lenet.training.synthetic.strokes import Points
 
 # Widths come in steps, because each new shape costs a new plan for every convolution.
 WIDTH_STEP, WIDEST = 16, 512
+TYPICAL_WIDTH = 208
 BUNDLE_COLUMNS, MOST_CHARACTERS = 1800, 24
 NO_CHARACTER = -1
 LINES_PER_SHARD = 4000
@@ -151,3 +153,12 @@ def wobbled(bundle: Bundle, strength: float) -> Tensor:
     # Warping blurs and bends what print and displays keep straight, so some lines stay as they were cut.
     is_warped = torch.rand(len(ink), 1, 1, 1) < 0.6 * (strength > 0)
     return torch.where(is_warped, warped / (warped + gamma * (1 - warped)), ink)
+
+
+def typical_ink(bundles: Iterable[Bundle], method: Method) -> Plane:
+    """What the network gets from some of these lines."""
+    wide = [each.ink[0, :, :TYPICAL_WIDTH] for each in bundles if each.ink.shape[2] >= TYPICAL_WIDTH]
+    strips = np.divide(wide[:: len(wide) // 200 + 1], 255, dtype=np.float32)
+    if method == "sweep":
+        return strips[:, None]
+    return np.concatenate([frames_of(ink, segments_of(ink)[1][::8]) for ink in strips])

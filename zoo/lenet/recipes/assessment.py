@@ -77,11 +77,13 @@ MNIST = DigitSet(
 USPS = DigitSet("USPS", Framing(size=16, box=16, centre="box", surroundings=0), load_usps, credits.USPS)
 
 
-def score_pictures(scorer: Scorer, kind: PictureSet, pictures: Pictures, part: str) -> Scored:
+def score_pictures(
+    network: Callable[[Floats], Floats], kind: PictureSet, pictures: Pictures, part: str
+) -> Scored:
     chunks = (pictures[start : start + 500].levels() for start in range(0, len(pictures.labels), 500))
-    scores = np.concatenate(list(map(scorer.network, chunks)))
+    scores = np.concatenate(list(map(network, chunks)))
     return Scored(
-        kind.title_of(pictures, part), scorer.labels, pictures.labels, scores, np.zeros(len(scores), bool)
+        kind.title_of(pictures, part), len(kind.classes), pictures.labels, scores, np.zeros(len(scores), bool)
     )
 
 

@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 import onnx
 from PIL import Image
 from torch import nn
@@ -17,22 +16,20 @@ from lenet.models.record import GAP, RUBBISH, Measurement, Method, ReaderRecord,
 from lenet.nets.to_onnx import line_finder_to_onnx, network_to_onnx
 from lenet.nets.weights import load_line_finder
 from lenet.reading.finding.votes import Finder
-from lenet.reading.line import Plane
 from lenet.reading.line_reader import LineReader
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.recognising.recogniser import Recogniser
-from lenet.reading.recognising.segmentation import SIDE, frames_of, segments_of
+from lenet.reading.recognising.segmentation import SIDE
 from lenet.reading.recognising.strips import HEIGHT
 from lenet.reading.recognising.sweep import WINDOW
 from lenet.training.precision import round_kernels
 from lenet.training.recipe import Assessment, FolderRecipe
 from lenet.training.strings import held_out
-from lenet.training.strings.bundles import Bundle, Composer, training_bundles
+from lenet.training.strings.bundles import Composer, training_bundles, typical_ink
 from lenet.training.strings.lessons import Lessons, LineSchedule
 from lenet.training.strings.shapes import Shapes
 
 HELD_OUT_STRINGS = 6000
-TYPICAL_WIDTH = 208
 
 
 Settings = TypeVar("Settings", bound=LineSchedule)
@@ -41,15 +38,6 @@ Settings = TypeVar("Settings", bound=LineSchedule)
 @cache
 def _line_finder(version: int) -> bytes:
     return line_finder_to_onnx(load_line_finder(version)).SerializeToString()
-
-
-def typical_ink(bundles: Iterable[Bundle], method: Method) -> Plane:
-    """What the network gets from some of these lines."""
-    wide = [each.ink[0, :, :TYPICAL_WIDTH] for each in bundles if each.ink.shape[2] >= TYPICAL_WIDTH]
-    strips = np.divide(wide[:: len(wide) // 200 + 1], 255, dtype=np.float32)
-    if method == "sweep":
-        return strips[:, None]
-    return np.concatenate([frames_of(ink, segments_of(ink)[1][::8]) for ink in strips])
 
 
 @dataclass(frozen=True, kw_only=True)

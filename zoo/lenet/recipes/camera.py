@@ -14,13 +14,13 @@ from lenet.images.decoding import decode
 from lenet.models.opening import open_model
 from lenet.models.record import Framing, Notes
 from lenet.nets.weights import load_network
-from lenet.training.assessment import assess_on_held_out
+from lenet.recipes import photos
+from lenet.recipes.assessment import assess_on_held_out
 from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
 from lenet.training.pictures import slightly_turned
 from lenet.training.precision import fast_arithmetic, round_kernels
 from lenet.training.recipe import DIGITS, Assessment, ModelRecipe, Run
-from lenet.training.recipes import photos
 from lenet.training.shards import Arrays, in_shards
 from lenet.training.synthetic import framed, glyphs, pens
 from lenet.training.synthetic.scenes import Scene
@@ -103,6 +103,7 @@ RECIPES = (
         schedule=Schedule(epochs=9, batch_size=192, learning_rate=0.006, weight_decay=0.04),
         train=train,
         assess=assess,
+        learns_from=(TEACHER,),
         notes=Notes(
             use="It reads one upright digit that spans at least a fifth of the picture's height. Where there "
             "is room for it, the model named digits makes fewer mistakes.",

@@ -9,7 +9,7 @@ from torch import nn
 from lenet.models import credits
 from lenet.models.record import Notes, StripGeometry
 from lenet.nets.weights import load_network
-from lenet.training.reader_recipe import ReaderRecipe
+from lenet.recipes.reader_recipe import ReaderRecipe
 from lenet.training.strings import sweeping
 from lenet.training.strings.lessons import Lessons, LineSchedule
 from lenet.training.strings.texts import FIRST_LABELS, LABELS
@@ -58,6 +58,7 @@ RECIPES = (
             epochs=2, batch_size=16, learning_rate=0.0015, weight_decay=0.03, lines=400_000
         ),
         train=_train,
+        learns_from=(PARENT,),
         notes=Notes(
             use="It reads handwritten, printed and displayed numbers from crops, photos and pages. Where a "
             "wrong number is costly, fine-tune or calibrate it on your own images, and have a person check "

@@ -8,11 +8,11 @@ from torch import Tensor
 
 from lenet.nets.lenet4 import BoostedLeNet4
 from lenet.nets.paper_network import PaperNetwork
+from lenet.recipes.assessment import MNIST
+from lenet.recipes.mnist_papers import AFFINE, LENET4, LENET4_SCHEDULE, distort
 from lenet.training import boosting
-from lenet.training.assessment import MNIST
 from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
 from lenet.training.recipe import DIGITS, ModelRecipe, Run
-from lenet.training.recipes.mnist_papers import AFFINE, LENET4, LENET4_SCHEDULE, distort
 
 Filter = Callable[[boosting.Stream], tuple[Tensor, Tensor]]
 

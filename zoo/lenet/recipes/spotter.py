@@ -1,4 +1,4 @@
-"""`spotter`: the second front end's network, on two views of each scene."""
+"""`spotter`: the front end's network, on two views of each scene."""
 
 import math
 from pathlib import Path
@@ -10,10 +10,10 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from lenet.nets import glances
+from lenet.nets.frontend import closer
 from lenet.nets.glances import VIEW_SIDE
-from lenet.nets.resampling import Viewport
 from lenet.nets.spotter import Spotter, marks_in
-from lenet.nets.spotting_frontend import closer
+from lenet.nets.viewport import Viewport
 from lenet.nets.weights import SPOTTER_WEIGHTS
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels

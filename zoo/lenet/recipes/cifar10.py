@@ -15,7 +15,7 @@ from lenet.evaluation.scoring import Scorer
 from lenet.models.record import Notes
 from lenet.nets.tree3 import Tree3
 from lenet.nets.weights import load_network
-from lenet.training.assessment import COPY_NOTE, score_pictures
+from lenet.recipes.assessment import COPY_NOTE, score_pictures
 from lenet.training.loop import Schedule
 from lenet.training.pictures import ShiftsAndFlips, fit_pictures
 from lenet.training.precision import round_kernels
@@ -49,8 +49,11 @@ def learned_and_held_out() -> tuple[Pictures, Pictures]:
 
 def assess(scorer: Scorer) -> Assessment:
     held_out = learned_and_held_out()[1]
-    scored = score_pictures(scorer, CIFAR10, held_out, "images held out of the training set")
-    test, calibration = score_pictures(scorer, CIFAR10, CIFAR10.load("test"), "test set"), calibrate(scored)
+    scored = score_pictures(scorer.network, CIFAR10, held_out, "images held out of the training set")
+    test, calibration = (
+        score_pictures(scorer.network, CIFAR10, CIFAR10.load("test"), "test set"),
+        calibrate(scored),
+    )
     return Assessment(
         calibration, (test.error(), *test.reject_figures(calibration), scored.error()), held_out.levels()
     )
@@ -106,6 +109,7 @@ def _recipe(
         train=train,
         assess=assess,
         paper_error=paper_error,
+        learns_from=(teacher,) if teacher else (),
         notes=replace(NOTES, fidelity=(*fidelity, *NOTES.fidelity)),
     )
 

@@ -8,9 +8,9 @@ from torch import Tensor
 
 from lenet.evaluation.scoring import Scorer
 from lenet.nets.paper_network import PaperNetwork
-from lenet.training.assessment import DigitSet
+from lenet.recipes.assessment import DigitSet
 from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
-from lenet.training.recipe import DIGITS, Assessment, ModelRecipe, Run
+from lenet.training.recipe import DEFAULT_SEED, DIGITS, Assessment, ModelRecipe, Run
 
 # Takes the training ink and the number of the pass.
 Alteration = Callable[[Tensor, int], Tensor]
@@ -29,6 +29,7 @@ def published_recipe(
     alter: Alteration = lambda ink, number: ink,
     choose: Callable[[Tensor], Tensor | slice] = lambda labels: slice(None),
     assess: Callable[[Scorer], Assessment] | None = None,
+    seed: int = DEFAULT_SEED,
 ) -> ModelRecipe[Passes]:
     """`start` sets initial weights, `choose` picks images by their labels, and `alter` changes each pass."""
 
@@ -59,5 +60,6 @@ def published_recipe(
         train=train,
         assess=assess or data.assess,
         paper_error=paper_error,
+        seed=seed,
         notes=data.notes(fidelity),
     )

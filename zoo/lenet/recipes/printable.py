@@ -15,7 +15,7 @@ from lenet.models import credits
 from lenet.models.record import Framing, Measurement, Notes
 from lenet.nets.codes import PRINTABLE
 from lenet.nets.layers import start_as_averages
-from lenet.training.assessment import assess_on_held_out
+from lenet.recipes.assessment import assess_on_held_out
 from lenet.training.distortions import Distortions
 from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit

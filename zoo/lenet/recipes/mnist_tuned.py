@@ -7,17 +7,15 @@ import torch
 from torch import Tensor, nn
 
 from lenet.nets.layers import start_as_averages
-from lenet.training.assessment import MNIST
+from lenet.recipes.assessment import MNIST
 from lenet.training.distortions import Distortions
 from lenet.training.loop import Schedule, fit
-from lenet.training.losses import map_loss
+from lenet.training.losses import PENALTY_SCALE, map_loss
 from lenet.training.recipe import DIGITS, ModelRecipe, Run
 
 DISTORTIONS = Distortions(
     rotation_degrees=12, shear=0.2, log_scale=0.13, shift_pixels=1.5, elastic_pixels=1.6, log_gamma=0.8
 )
-# Penalties run into the hundreds. Unsoftened, the classes in the loss would hardly ever compete.
-PENALTY_SCALE = 20.0
 RUBBISH_PENALTY = 60.0
 
 

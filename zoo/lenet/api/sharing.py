@@ -3,13 +3,18 @@
 import logging
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lenet.errors import HubError
-from lenet.models.folder import CARD, read_limited
+from lenet.api.exporting import ready_litert
+from lenet.errors import HubError, UsageError
+from lenet.export.exported import exported
+from lenet.models.folder import CARD, FIELD_LOCATOR, LITERT_FILE, LONE_DIGITS, ONE_FILE, read_limited
 from lenet.models.model import ModelName
+from lenet.models.names import HUB_PREFIX, LONE_DIGIT_MODEL, WEIGHTS
 from lenet.models.opening import locate, read_binaries
+from lenet.models.record import ReaderRecord
 from lenet.models.saving import model_files, require_replaceable, write_folder
 
 
@@ -20,18 +25,30 @@ class Publication:
     commit: str | None  # None after a dry run
 
 
+def _all_files(model: ModelName, source: Path) -> dict[str, bytes]:
+    """With all that the model borrows from this release, and its files for deploying."""
+    record, binaries = read_binaries(source)
+    if isinstance(record, ReaderRecord):
+        binaries.setdefault(FIELD_LOCATOR, (WEIGHTS / FIELD_LOCATOR).read_bytes())
+        binaries.setdefault(LONE_DIGITS, exported(locate(LONE_DIGIT_MODEL), image_input=True))
+    if litert := ready_litert(model, source, record):
+        binaries[LITERT_FILE] = litert
+    files = model_files(record, binaries)
+    with suppress(UsageError):  # Some models have no such file.
+        files[ONE_FILE] = exported(source, image_input=True)
+    return files
+
+
 def pull(model: ModelName, output: str | os.PathLike[str] | None = None) -> Path:
     """Copy or download a model, with every hash checked, into `output`; by default a folder of its name."""
     if output is not None:
         require_replaceable(Path(output))
     source = locate(model)
-    record, binaries = read_binaries(source)
     # The name is the user's word for a repository, never one that a downloaded record chose.
-    name = (
-        source.parent.name if str(model).startswith("hf://") else source.resolve().name.removesuffix(".onnx")
-    )
+    on_hub = re.match(f"{HUB_PREFIX}[^/]+/([^/@]+)", str(model))
+    name = on_hub[1] if on_hub else source.resolve().name.removesuffix(".onnx")
     folder = Path(name if output is None else output)
-    write_folder(folder, model_files(record, binaries), replace_model=output is not None)
+    write_folder(folder, _all_files(model, source), replace_model=output is not None)
     return folder
 
 
@@ -42,9 +59,8 @@ def publish(
     from lenet.models.hub.client import LOG_IN, check_repository, explained, hub, patiently, validate_card
 
     source = locate(model)
-    record, binaries = read_binaries(source)
     repository = check_repository(re.sub("^hf://", "", repository))
-    files = model_files(record, binaries)
+    files = _all_files(model, source)
     if os.path.isfile(source / CARD) and read_limited(source / CARD) != files[CARD]:
         logging.getLogger("lenet").warning(
             f"the card is written anew from config.json, and differs from {source / CARD}"

@@ -12,10 +12,11 @@ from PIL import Image
 from torch import Tensor, nn
 
 from lenet.documents.one.cues import cues_of
-from lenet.documents.one.locator import KINDS, LOCATOR_WEIGHTS, Sought, penalties_by
+from lenet.documents.one.locator import KINDS, Sought, penalties_by
+from lenet.models.folder import FIELD_LOCATOR
 from lenet.models.names import DEFAULT_READER
 from lenet.models.opening import open_reader
-from lenet.reading.decoding.grammars import answer_to, build_grammar
+from lenet.reading.decoding.grammars import answer_to, build_grammar, settled
 from lenet.reading.pipeline import Pipeline
 from lenet.training.documents import mail
 from lenet.training.loop import Schedule, fit
@@ -46,7 +47,10 @@ def _shard(shapes: Shapes, seed: int, number: int) -> Arrays:
     for kind, piece, pattern in _tasks(shapes, Chance(f"{seed}/mail-{number:02}")):
         grammar = build_grammar(None if pattern else kind, pattern, False, model.record.labels)
         if lines := pipeline(page := Image.fromarray(piece.grey), grammar):
-            truth, found = answer_to(piece.text or "", grammar), [line.interpretation for line in lines]
+            truth, found = (
+                settled(answer_to(piece.text or "", grammar) or ""),
+                [line.interpretation for line in lines],
+            )
             sure = np.array([each.confidence(1) for each in found])
             is_right = np.array([each.answer == truth for each in found])
             worths = sure * is_right + REJECTION_WORTH * (1 - sure)
@@ -88,7 +92,7 @@ class FieldLocatorRecipe:
 
         fit(weights, batch_loss, len(cues), schedule, seed, workspace / "training.pt")
         rounded = {name: each.detach().double().round(decimals=3).tolist() for name, each in weights.items()}
-        return {LOCATOR_WEIGHTS: json.dumps(rounded).encode()}
+        return {FIELD_LOCATOR: json.dumps(rounded).encode()}
 
 
 RECIPES = (

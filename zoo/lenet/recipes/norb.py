@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
-import numpy as np
+import torch
 from torch import nn
 
 from lenet.data.norb import load_norb
 from lenet.data.picture_sets import PICTURE_SETS
-from lenet.evaluation.calibration import DEFAULT_ODDS
+from lenet.data.sources import Pictures
+from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scorer
+from lenet.inference.runtime import Floats
 from lenet.models.record import Calibration, Notes
 from lenet.nets.layers import start_as_averages
-from lenet.training.assessment import COPY_NOTE, score_pictures
+from lenet.recipes.assessment import COPY_NOTE, score_pictures
 from lenet.training.loop import Schedule
 from lenet.training.pictures import SQUASHED_GAIN, fit_pictures, other_toys
 from lenet.training.recipe import Assessment, ModelRecipe, Run
@@ -23,37 +25,38 @@ LAST_STAGE_SHARE = 0.5  # of the epochs
 C1_GAIN = 8.0
 
 
-def train(network: nn.Module, run: Run[Schedule]) -> None:
-    """With only five toys of a kind, the held-out one is too precious to leave out for good."""
-    (pairs, toys), schedule = load_norb("train"), run.schedule
+def train(network: nn.Module, run: Run[Schedule]) -> Calibration:
+    """With only five toys of a kind, the held-out one is too precious to leave out for good.
+
+    So the thresholds are fitted after the first stage, while the network has not seen that toy.
+    """
+    pairs, toys = load_norb("train")
+    learned, held_out = pairs[toys != HELD_OUT_TOY], pairs[toys == HELD_OUT_TOY]
+    last = replace(run.schedule, epochs=max(round(run.schedule.epochs * LAST_STAGE_SHARE), 1))
+
+    def learn(stage: str, pictures: Pictures, watched: Pictures | None, schedule: Schedule) -> None:
+        checkpoint = run.workspace / f"{stage}.pt"
+        fit_pictures(
+            network, pictures, watched, other_toys, schedule, run.seed, checkpoint, gain=SQUASHED_GAIN
+        )
+
+    @torch.no_grad()
+    def scores_of(ink: Floats) -> Floats:
+        return network(torch.from_numpy(ink)).numpy()
+
     start_as_averages(network)
-    stages = {
-        "four toys": (pairs[toys != HELD_OUT_TOY], pairs[toys == HELD_OUT_TOY], schedule),
-        "five toys": (
-            pairs,
-            None,
-            replace(schedule, epochs=max(round(schedule.epochs * LAST_STAGE_SHARE), 1)),
-        ),
-    }
     # Kernels that sum to zero see edges, whatever the light. Edges are faint, so they must grow large.
     with amplified(network.get_submodule("C1"), "kernels", C1_GAIN, sum_to_zero=True):
-        for stage, (learned, held_out, settings) in stages.items():
-            checkpoint = run.workspace / f"{stage}.pt"
-            fit_pictures(
-                network, learned, held_out, other_toys, settings, run.seed, checkpoint, gain=SQUASHED_GAIN
-            )
+        learn("four toys", learned, held_out, run.schedule)
+        scored = score_pictures(scores_of, NORB, held_out, "held-out toys, scored before the last stage")
+        learn("five toys", pairs, None, last)
+    return calibrate(scored)
 
 
-def assess(scorer: Scorer) -> Assessment:
-    """No toy is left to calibrate on. The confidence is the softmax that it was trained with."""
-    typical = NORB.load("train")[::100]
-    calibration = Calibration.unmeasured(
-        round(1 / SQUASHED_GAIN, 3),
-        round(float(np.log(DEFAULT_ODDS)) / SQUASHED_GAIN, 3),
-        len(typical.labels),
-    )
-    test = score_pictures(scorer, NORB, NORB.load("test"), "test set")
-    return Assessment(calibration, (test.error(), *test.reject_figures(calibration)), typical.levels())
+def assess(scorer: Scorer, calibration: Calibration) -> Assessment:
+    test = score_pictures(scorer.network, NORB, NORB.load("test"), "test set")
+    results = test.error(), *test.reject_figures(calibration)
+    return Assessment(calibration, results, NORB.load("train")[::100].levels())
 
 
 RECIPES = (
@@ -84,6 +87,8 @@ RECIPES = (
             ),
             failures=(
                 "It knows only NORB's toys on a plain background, and gives one of them for anything.",
+                "Its thresholds come from one toy of each kind, before it learned from those too. Toys "
+                "differ much, so other toys may pass the limit of --max-error.",
             ),
             credits=(NORB.credit,),
         ),

@@ -19,12 +19,12 @@ from lenet.models.opening import open_as
 from lenet.models.record import FINETUNE, ImageRecord, ModelRecord, ReaderRecord
 from lenet.models.saving import require_free, require_replaceable, write_folder
 from lenet.nets.architectures import architectures
+from lenet.recipes import RETIRED, recipes
 from lenet.training.finetuning.characters import CharacterFineTuning
 from lenet.training.finetuning.readers import ReaderFineTuning
 from lenet.training.from_scratch import FromScratch
 from lenet.training.history import history_files
 from lenet.training.recipe import DEFAULT_SEED, FolderRecipe, Recipe
-from lenet.training.recipes import recipes
 from lenet.training.settings import Changes, checked_arguments, require_fit
 from lenet.training.workspace import workspace_for
 
@@ -109,9 +109,13 @@ def run_recipe(
 ) -> Path:
     full_name = name if adaptation.data is not None else ALIASES.get(name, name)
     output, threads = output or Path("runs", full_name), checked_threads(threads) or 1
+    if name in RETIRED:
+        raise UsageError(f"the recipe {name} is retired; check out commit {RETIRED[name]} to run it")
     if ALIASES.get(name, name) not in (names := [*recipes(), FINETUNE]):
         raise UsageError(f"unknown recipe '{name}'; the nearest names are {nearest(name, names)}")
-    if not 0 <= (seed := DEFAULT_SEED if seed is None else seed) < 2**32:
+    if seed is None:
+        seed = getattr(recipes().get(full_name), "seed", DEFAULT_SEED)
+    if not 0 <= seed < 2**32:
         raise UsageError("the seed must be a whole number from 0 to 4294967295")
     (require_replaceable if name == FINETUNE else require_free)(output)
 

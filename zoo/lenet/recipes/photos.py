@@ -12,7 +12,7 @@ from torch.nn import functional as F
 from lenet.evaluation.scoring import Scorer
 from lenet.models import credits
 from lenet.models.record import Framing, Notes
-from lenet.training.assessment import assess_on_held_out
+from lenet.recipes.assessment import assess_on_held_out
 from lenet.training.distortions import Distortions, clotted
 from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit

@@ -7,8 +7,8 @@ from torch import Tensor
 
 from lenet.evaluation.scoring import Scorer
 from lenet.nets.layers import start_as_averages
-from lenet.training.as_published import published_recipe
-from lenet.training.assessment import MNIST
+from lenet.recipes.as_published import published_recipe
+from lenet.recipes.assessment import MNIST
 from lenet.training.distortions import Distortions
 from lenet.training.passes import Passes
 from lenet.training.recipe import Assessment

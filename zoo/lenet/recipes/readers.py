@@ -6,7 +6,7 @@ from functools import partial
 
 from lenet.models import credits
 from lenet.models.record import Notes, StripGeometry
-from lenet.training.reader_recipe import ReaderRecipe
+from lenet.recipes.reader_recipe import ReaderRecipe
 from lenet.training.strings import segmenting, sweeping
 from lenet.training.strings.lessons import Lessons, LineSchedule, Loss
 from lenet.training.strings.texts import FIRST_LABELS

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lenet.training.assessment import MNIST
+from lenet.recipes.assessment import MNIST
+from lenet.recipes.mnist_tuned import DISTORTIONS
 from lenet.training.loop import Schedule, fit
 from lenet.training.recipe import DIGITS, ModelRecipe, Run
-from lenet.training.recipes.mnist_tuned import DISTORTIONS
 
 OUR_TRAINING = (
     "The training is ours: the Muon optimiser, label smoothing, and affine and elastic distortions."

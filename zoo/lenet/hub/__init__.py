@@ -1,1 +1,0 @@
-"""An alias, for pickles of format 1."""
