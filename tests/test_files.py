@@ -7,12 +7,10 @@ import lenet
 from lenet.files import write_atomically
 
 WRITING = """
-import pathlib, sys
-from lenet.files import atomic_writer
-with atomic_writer(pathlib.Path(sys.argv[1])) as file:
-    file.write(b"theirs")
-    print(flush=True)
-    input()
+import os, pathlib, sys
+from lenet.files import write_atomically
+os.fsync = lambda file: (print(flush=True), input())
+write_atomically(pathlib.Path(sys.argv[1]), b"theirs")
 """
 
 

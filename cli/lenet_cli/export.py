@@ -33,7 +33,7 @@ def run(
     max_error: options.MaxError = None,
     margin: options.Margin = None,
     no_reject: options.NoReject = False,
-    int8: Annotated[bool, Option("--int8", help="quantise the network to 8 bits, for size alone; it is often slower")] = False,
+    int8: Annotated[bool, Option("--int8", help="quantise the network: smaller, but often slower")] = False,
     functions: Annotated[
         bool, Option("--functions", help="keep subsampling and RBF as named functions")
     ] = False,

@@ -59,6 +59,7 @@ def test_a_corrupted_file_gives_an_answer_or_an_error_and_never_raises(digits, i
         position = chance.randrange(min(len(whole), 200))
         files.append(whole[:position] + chance.randbytes(1) + whole[position + 1 :])
     results = list(digits.classify_many(files))
+    assert len(results) == len(files)
     assert all(result.error for result in results[:5])
     assert all((result.error is None) != (result.scores is None) for result in results)
 

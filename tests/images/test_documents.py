@@ -51,18 +51,17 @@ def test_unfit_pages_are_wrong_usage(pages):
 
 
 def test_a_bad_pdf_or_page_gets_one_line_and_stops_nothing(tmp_path):
-    def vast(writer):
-        picture = writer.pages[1]["/Resources"]["/XObject"]["/image"].get_object()
-        picture[pypdf.generic.NameObject("/Height")] = pypdf.generic.NumberObject(200_000)
+    def lose_a_picture(writer):
+        del writer.pages[1]["/Resources"]["/XObject"]
 
     (tmp_path / "a.pdf").write_bytes(changed(lambda writer: writer.encrypt("secret", algorithm="RC4-128")))
     (tmp_path / "b.pdf").write_bytes(b"%PDF-1.7\n" + hashlib.shake_128().digest(5000))
-    (tmp_path / "c.pdf").write_bytes(changed(vast))
+    (tmp_path / "c.pdf").write_bytes(changed(lose_a_picture))
     (tmp_path / "d.tif").write_bytes(bound(PAGES, "TIFF")[:500_000])
     saved(typed("55"), tmp_path / "e.png")
     done = run_lenet("read", tmp_path, "--json")
     assert [item["label"] for item in json_lines(done) if not item["error"]] == ["472", "96", "472", "55"]
-    causes = "encrypted", "damaged", "page 2: the image is larger", "page 2: the image is truncated"
+    causes = "encrypted", "damaged", "page 2: the page's content", "page 2: the image is truncated"
     assert all(cause in line for cause, line in zip(causes, done.stderr.splitlines()[:4], strict=True))
     assert (done.returncode, len(done.stderr.splitlines()) in (4, 5)) == (1, True)
 

@@ -62,6 +62,8 @@ ORDINARY = {
     "a field that only has its value": form(is_drawn=False, has_acroform=False),
     "an XFA form with ordinary fields too": form(xfa=b"4821"),
     "packed": pdf_with(PACKED, **FLATE),
+    "no checksum": pdf_with(PACKED[:-4], **FLATE),
+    "a scan within two filters": scanned(zlib.compress(JPEG), Array([Name.FlateDecode, Name.DCTDecode])),
     "a wrong length": pdf_with(TEXT).replace(b"/Length %d" % len(TEXT), b"/Length %d" % (len(TEXT) - 9)),
     "a lost index": pdf_with(TEXT).replace(b"startxref", b"startxxxx"),
     "a stray word": pdf_with(b"nan " + TEXT),
@@ -77,6 +79,9 @@ DAMAGED = {
     "its content lost": pdf_with().replace(b"/Contents 4 0 R", b"/Contents 9 0 R"),
     "its picture lost": pdf_with(PLACED),
     "half a photo": scanned(JPEG[: len(JPEG) // 2], Name.DCTDecode),
+    "half a packed photo": scanned(zlib.compress(JPEG[:900]), Array([Name.FlateDecode, Name.DCTDecode])),
+    "wiped": pdf_with(bytes(len(TEXT))),
+    "a garbled field": form().replace(TEXT, bytes(range(128, 128 + len(TEXT)))),
     "a garbled scan": scanned(PACKED[::-1], Name.FlateDecode),
     "too few pixels": scanned(zlib.compress(bytes(99)), Name.FlateDecode),
 }

@@ -154,6 +154,7 @@ def test_revisions_and_working_offline(hub, run):
     assert_fails(run("info", REMOTE, HF_HUB_OFFLINE="1"), "not in the cache")
     assert name_of(REMOTE) == "net4.usps320"
     hub.commit("me/digits", files_of(shipped_models()["net5.usps320"]))
+    run(program="import huggingface_hub as hub; hub.hf_hub_download('me/digits', 'README.md')")
     hub.faults = {"GET .*onnx": 503}
     assert name_of(REMOTE) == "net4.usps320"
     hub.faults = {}

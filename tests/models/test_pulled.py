@@ -86,3 +86,8 @@ def test_a_damaged_field_locator_is_named(frozen, tmp_path, content):
     (folder / "config.json").write_text(json.dumps(config))
     with pytest.raises(lenet.ModelError, match="does not fit"):
         lenet.read(SAMPLE, folder, one=True)
+
+
+def test_a_users_file_with_an_optional_files_name_stays(model_copy):
+    (model_copy / LITERT_FILE).write_bytes(b"mine")
+    assert (lenet.pull(model_copy, model_copy) / LITERT_FILE).read_bytes() == b"mine"

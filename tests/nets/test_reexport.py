@@ -20,7 +20,7 @@ from lenet.nets.architectures import architectures
 from lenet.nets.counts import layer_table
 from lenet.nets.to_onnx import network_to_onnx
 from lenet.nets.weights import load_frontend, load_line_finder
-from lenet.recipes import recipes
+from lenet.recipes import RETIRED, recipes
 
 TOLERANCE = 1e-4
 
@@ -126,8 +126,12 @@ def test_the_shipped_line_finder_is_the_pytorch_one(reader_name, size):
 
 
 def test_the_record_describes_its_network_and_its_recipe(any_name):
-    record, recipe = lenet.model_info(any_name), recipes()[any_name]
+    record, recipe = lenet.model_info(any_name), recipes().get(any_name)
     assert record.layers == layer_table(lenet.load_torch(any_name), record.input_shape)
+    if recipe is None:
+        with pytest.raises(lenet.UsageError, match=f"retired; check out commit {record.training.commit[:7]}"):
+            lenet.train(any_name)
+        return
     defaults = {"device": "cpu", "threads": 1}  # Older folders do not record these.
     assert defaults | record.training.settings == defaults | json.loads(json.dumps(vars(recipe.schedule)))
     assert (record.arguments, record.notes) == (recipe.arguments, recipe.notes)
@@ -136,10 +140,6 @@ def test_the_record_describes_its_network_and_its_recipe(any_name):
 
 
 def test_every_architecture_and_model_recipe_is_shipped():
-    assert set(shipped_models()) == set(recipes()) - {
-        "spotter",
-        "line-finder",
-        "line-finder-2",
-        "field-locator",
-    }
+    helpers = {"spotter", "locator", "line-finder", "line-finder-2", "field-locator"}
+    assert set(shipped_models()) == {*recipes(), *RETIRED} - helpers
     assert {model.architecture for model in lenet.list_models()} == set(architectures())

@@ -37,6 +37,7 @@ def grammar(name=None, pattern=None, ignore_marks=False):
         ("amount", "12.80-", None),
         ("amount", "12,80€-", None),
         ("amount", "12.80-€", None),
+        ("amount", "*12.80*-", None),
         ("amount", "1,280-", f"1280{UNSURE_DASH}"),
         ("digits", "57-", f"57{UNSURE_DASH}"),
         ("amount", "1280--", "1280"),

@@ -91,26 +91,20 @@ def copy_permissions(old: Path, new: Path) -> None:
             shutil.copymode(old, new)
 
 
-@contextmanager
-def atomic_writer(path: Path) -> Iterator[BinaryIO]:
-    """Yield a file that replaces `path` only once it is whole, and that has its permissions."""
+def write_atomically(path: Path, content: bytes) -> None:
+    """It replaces `path` only once it is whole, and keeps its permissions."""
     require_replaceable_file(path)
     target = Path(os.path.realpath(path))  # Write through a link, and keep the link.
     try:
         with temporary_beside(target) as temporary:
             with temporary.open("xb") as file:
                 copy_permissions(target, temporary)
-                yield file
+                file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             temporary.replace(target)
     except OSError as error:
         raise LenetError(f"cannot write {path}: {error.strerror or error}") from error
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    with atomic_writer(path) as file:
-        file.write(content)
 
 
 def link_or_copy(source: str | Path, target: str | Path) -> None:

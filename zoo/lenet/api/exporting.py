@@ -2,10 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 from lenet.errors import UsageError, extra_needed_for
-from lenet.export.exported import exported
+from lenet.export.exported import Options, exported
 from lenet.export.outputs import LITERT, checked_output
 from lenet.files import write_atomically
 from lenet.models.folder import LITERT_FILE, read_checked
@@ -37,14 +37,14 @@ def export_onnx(
     `batch`, and `size` as (height, width), fix the input's shape. A PyTorch module takes only `example`, a
     batch of its input, on which the file's outputs are checked against the module's.
     """
-    options: tuple[Any, ...] = (image_input, max_error, margin, reject, int8, functions, batch, size)
+    options = Options(image_input, max_error, margin, reject, int8, functions, batch, size)
     if isinstance(model, str | os.PathLike):
         if example is not None:
             raise UsageError("only a PyTorch module takes an example")
         path = checked_output(source := locate(model), output)
-        write_atomically(path, exported(source, *options))
+        write_atomically(path, exported(source, options))
         return path
-    if options != (False, None, None, True, False, False, None, None):
+    if options != Options():
         raise UsageError(
             "a module takes no option but its example; lenet.save_model makes a folder that does"
         )

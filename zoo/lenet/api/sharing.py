@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lenet.api.exporting import ready_litert
 from lenet.errors import HubError, UsageError
-from lenet.export.exported import exported
+from lenet.export.exported import Options, exported
 from lenet.models.folder import CARD, FIELD_LOCATOR, LITERT_FILE, LONE_DIGITS, ONE_FILE, read_limited
 from lenet.models.model import ModelName
 from lenet.models.names import HUB_PREFIX, LONE_DIGIT_MODEL, WEIGHTS
@@ -30,12 +30,12 @@ def _all_files(model: ModelName, source: Path) -> dict[str, bytes]:
     record, binaries = read_binaries(source)
     if isinstance(record, ReaderRecord):
         binaries.setdefault(FIELD_LOCATOR, (WEIGHTS / FIELD_LOCATOR).read_bytes())
-        binaries.setdefault(LONE_DIGITS, exported(locate(LONE_DIGIT_MODEL), image_input=True))
+        binaries.setdefault(LONE_DIGITS, exported(locate(LONE_DIGIT_MODEL), Options(image_input=True)))
     if litert := ready_litert(model, source, record):
         binaries[LITERT_FILE] = litert
     files = model_files(record, binaries)
     with suppress(UsageError):  # Some models have no such file.
-        files[ONE_FILE] = exported(source, image_input=True)
+        files[ONE_FILE] = exported(source, Options(image_input=True))
     return files
 
 

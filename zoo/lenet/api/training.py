@@ -109,9 +109,9 @@ def run_recipe(
 ) -> Path:
     full_name = name if adaptation.data is not None else ALIASES.get(name, name)
     output, threads = output or Path("runs", full_name), checked_threads(threads) or 1
-    if name in RETIRED:
-        raise UsageError(f"the recipe {name} is retired; check out commit {RETIRED[name]} to run it")
-    if ALIASES.get(name, name) not in (names := [*recipes(), FINETUNE]):
+    if commit := RETIRED.get(full_name):
+        raise UsageError(f"the recipe {full_name} is retired; check out commit {commit} to run it")
+    if ALIASES.get(name, name) not in (names := [*recipes(), *RETIRED, FINETUNE]):
         raise UsageError(f"unknown recipe '{name}'; the nearest names are {nearest(name, names)}")
     if seed is None:
         seed = getattr(recipes().get(full_name), "seed", DEFAULT_SEED)

@@ -6,13 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.errors import UsageError
-from lenet.inference.rejection import (
-    ACCEPTED,
-    AMBIGUOUS,
-    BLANK,
-    NOT_A_CHARACTER,
-    Verdicts,
-)
+from lenet.inference.rejection import ACCEPTED, AMBIGUOUS, BLANK, NOT_A_CHARACTER, Verdicts
 from lenet.models.record import ModelRecord
 
 

@@ -1,12 +1,12 @@
 """Pendigits: the path of the pen as 44 people wrote digits on a tablet."""
 
 import re
-import tarfile
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lenet.data.archives import members
 from lenet.data.sources import ADVICE, find
 from lenet.errors import DataError
 
@@ -26,11 +26,8 @@ def load_pendigits(split: Literal["train", "test"]) -> list[Trajectory]:
         raise DataError(
             f"{ARCHIVE} is missing; pack {' and '.join(FILES.values())} from {UPSTREAM} under LENET_DATA"
         )
-    try:
-        with tarfile.open(path) as archive:
-            text = file.read().decode() if (file := archive.extractfile(FILES[split])) else ""
-    except (OSError, EOFError, KeyError, tarfile.TarError) as error:
-        raise DataError(f"{path} is damaged; {ADVICE}") from error
+    if not (text := b"".join(members(path, FILES[split]).values()).decode()):
+        raise DataError(f"{path} lacks {FILES[split]}; {ADVICE}")
     return [
         Trajectory(
             segment.split('"')[1],

@@ -3,7 +3,7 @@
 from PIL import Image, ImageDraw
 
 from lenet.images.page import Page
-from lenet.inference.picture import FAINT, GAP, WIDTH, band, colour_of, framed, heading, write
+from lenet.inference.picture import FAINT, GAP, WIDTH, as_band, colour_of, framed, heading, write
 from lenet.reading.found import Found, Item
 
 TALLEST_PAGE, SMALLEST_TEXT, LARGEST_TEXT = 1100, 7, 16
@@ -24,6 +24,4 @@ def draw_regions(found: list[Found[Item]], page: Page | None) -> list[Image.Imag
         size = min(round((bottom - top) / 2.8), LARGEST_TEXT)
         if colour != FAINT and size >= SMALLEST_TEXT:
             write(shown, left + 4, top + 1, item.label or f"{item.best or ''}?", size, colour)
-    row = band(shown.height + 10)
-    row.paste(shown, (GAP, 0))
-    return [title, row]
+    return [title, as_band(shown)]

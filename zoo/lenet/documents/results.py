@@ -69,6 +69,7 @@ class Field(Reading):
     def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
         header: Row = []
         for page in _pages(items):
-            if header != (header := ["source", "page", *(item.field for item in page), "problem"]):
+            names = [item.field for item in page]
+            if header != (header := ["source", "page", *names, "problem" + "_" * ("problem" in names)]):
                 yield header
             yield [page[0].source, page[0].page + 1, *map(_shown, page), problem_of(page[0])]

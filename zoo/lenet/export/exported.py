@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import onnx
 
@@ -26,14 +27,22 @@ MAX_BATCH, MAX_SIDE = 65_536, 8192
 Size = tuple[int, int] | None
 
 
-def _check_options(
-    image_input: bool,
-    has_rule: bool,
-    int8: bool,
-    functions: bool,
-    batch: int | None,
-    size: Size,
-) -> None:
+class Options(NamedTuple):
+    """Those of `export_onnx`."""
+
+    image_input: bool = False
+    max_error: float | None = None
+    margin: float | None = None
+    reject: bool = True
+    int8: bool = False
+    functions: bool = False
+    batch: int | None = None
+    size: Size = None
+
+
+def _check(options: Options) -> None:
+    image_input, max_error, margin, reject, int8, functions, batch, size = options
+    has_rule = max_error is not None or margin is not None or not reject
     refusals = {
         "only an image-input export holds a reject rule": has_rule and not image_input,
         "--size needs --image-input, as the network alone has its data set's size": size and not image_input,
@@ -95,19 +104,9 @@ def joined(
     return graph
 
 
-def exported(
-    source: Path,
-    image_input: bool = False,
-    max_error: float | None = None,
-    margin: float | None = None,
-    reject: bool = True,
-    int8: bool = False,
-    functions: bool = False,
-    batch: int | None = None,
-    size: Size = None,
-) -> bytes:
-    has_rule = max_error is not None or margin is not None or not reject
-    _check_options(image_input, has_rule, int8, functions, batch, size)
+def exported(source: Path, options: Options) -> bytes:
+    _check(options)
+    image_input, max_error, margin, reject, int8, functions, batch, size = options
     record, network = _network_of(source)
     if image_input or isinstance(record, ModelRecord):
         require_joinable(opened := open_as(source, ImageRecord))

@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import partial
 from io import BytesIO
 from itertools import chain
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from PIL import TiffImagePlugin
 
@@ -18,16 +18,11 @@ from lenet.images.page import Page
 from lenet.images.sources import ImageSource, Still, Taken, content_of, require_several, take
 from lenet.images.tiff import page_frames
 
+if TYPE_CHECKING:
+    from lenet.images.pdf import Pdf
+
 MAX_PAGES = 10_000
 PageChoice = str | int | Iterable[int] | None
-
-
-class _Document(Protocol):
-    count: int
-
-    def page(self, number: int) -> Page: ...
-
-    def close(self) -> None: ...
 
 
 class _Tiff:
@@ -64,7 +59,7 @@ def chosen_pages(choice: PageChoice) -> tuple[int, ...] | None:
     return tuple(sorted(numbers))
 
 
-def _opened(source: Still) -> _Document | None:
+def _opened(source: Still) -> "_Tiff | Pdf | None":
     """None for what has but one page."""
     if not isinstance(source, str | bytes):
         return None
@@ -103,7 +98,7 @@ def pages_of(image: ImageSource, chosen: tuple[int, ...] | None = None) -> Itera
                 place = f"page {number + 1}: " * (document.count > 1)
                 yield Taken.at_once(name, partial(document.page, number), number, place)
     except ImageError as error:
-        yield Taken.failed(name, str(error))
+        yield Taken.failed(name, str(error), chosen[0] if chosen else 0)
 
 
 def pages_of_each(images: Iterable[ImageSource], chosen: tuple[int, ...] | None) -> Iterator[Taken[Page]]:

@@ -2,43 +2,51 @@
 
 import re
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from typing import Any, cast
 
 import pikepdf
-from pikepdf import Name
+from pikepdf import Name, Object
 from PIL import JpegImagePlugin
 
 from lenet.errors import ImageError
-from lenet.images.decoding import check_size
+from lenet.images.decoding import MAX_PIXELS
 
 OPERATORS = frozenset(
     b"""b B b* B* BDC BI BMC BT BX c cm CS cs d d0 d1 Do DP EI EMC ET EX f F f* G g gs h i ID j J K k l m M MP
     n q Q re RG rg ri s S SC sc SCN scn sh T* Tc Td TD Tf Tj TJ TL Tm Tr Ts Tw Tz v w W W* y ' \"""".split()
 )
-LOSSLESS = {"/FlateDecode", "/LZWDecode", "/ASCII85Decode", "/ASCIIHexDecode"}
-# qpdf's other warnings are of faults that lose nothing, such as a wrong length.
-CUT_SHORT = re.compile("input stream is complete|EOF while reading|treating stream as empty")
+LOSSLESS = {"/FlateDecode", "/LZWDecode", "/ASCII85Decode", "/ASCIIHexDecode", "/RunLengthDecode"}
+COLOURS = {b"/DeviceRGB": 3, b"/DeviceCMYK": 4}
+FLUSHED, WIPED = b"\0\0\xff\xff", bytes(16)  # how zlib ends a whole block; what a failing disk leaves
+NOTHING, STRING = pikepdf.Dictionary(), re.compile(rb"\(.*?(?<!\\)\)", re.DOTALL)
+INLINE, UNPACK = b"INLINE IMAGE", pikepdf.StreamDecodeLevel.specialized
 # A figure among an XFA form's data. A lone 0 or 1 is a tick box.
 XFA_FIGURE = re.compile(rb"<xfa:data\b.*?>(?![01]<)[^<>]*[0-9][^<>]*<.*?</xfa:data\b", re.DOTALL)
 
 
-class _Lost(Exception):
-    pass
+def _require(is_whole: object) -> None:
+    if not is_whole:
+        raise ValueError
+
+
+def _listed(holder: Object, key: str) -> list[Any]:
+    """One object or an array of them. Only `items` still lists a key whose object is missing."""
+    return list(dict(holder.items()).get(key, pikepdf.Array()).wrap_in_array())
 
 
 def _is_only_xfa(pdf: pikepdf.Pdf) -> bool:
     """Most XFA forms also keep their pages and entries in the ordinary way, and those are read."""
-    if (xfa := pdf.Root.get("/AcroForm", pikepdf.Dictionary()).get("/XFA")) is None:
+    if "/XFA" not in (form := pdf.Root.get("/AcroForm", NOTHING)):
         return False
     if pdf.Root.get("/NeedsRendering") or not (fields := pdf.acroform.fields):
         return True
-    parts = [xfa] if isinstance(xfa, pikepdf.Stream) else xfa.as_list()
-    data = b"".join(part.read_bytes() for part in parts if isinstance(part, pikepdf.Stream))
-    return not any(field.is_text and field.value_as_string for field in fields) and bool(
-        XFA_FIGURE.search(data)
-    )
+    data = b"".join(part.read_bytes() for part in _listed(form, "/XFA") if isinstance(part, pikepdf.Stream))
+    is_filled = any(field.value_as_string for field in fields if field.is_text or field.is_choice)
+    return not is_filled and bool(XFA_FIGURE.search(data))
 
 
 @contextmanager
@@ -54,54 +62,64 @@ def open_to_check(source: str | bytes) -> Iterator[pikepdf.Pdf]:
         yield pdf
 
 
-def _check_picture(picture: pikepdf.Object) -> None:
-    check_size(int(picture.Width), int(picture.Height))
-    filters = [str(each) for each in picture.get("/Filter", pikepdf.Array()).wrap_in_array().as_list()]
-    if filters == ["/DCTDecode"]:  # qpdf would also refuse the stray bytes that many scanners write.
-        photo = JpegImagePlugin.JpegImageFile(BytesIO(picture.read_raw_bytes()))
+def _check_picture(picture: Object) -> None:
+    filters, pixels = list(map(str, _listed(picture, "/Filter"))), int(picture.Width) * int(picture.Height)
+    colours = COLOURS.get(b"".join(each.unparse() for each in _listed(picture, "/ColorSpace")[:1]), 1)
+    if pixels > MAX_PIXELS:  # PDFium draws it row by row, but checking would take it whole.
+        return
+    if filters[-1:] == ["/DCTDecode"]:  # qpdf would also refuse the stray bytes that many scanners write.
+        with pikepdf.new() as scratch:
+            packed = scratch.make_stream(picture.read_raw_bytes(), Filter=_listed(picture, "/Filter")[:-1])
+            photo = JpegImagePlugin.JpegImageFile(BytesIO(packed.read_bytes(UNPACK)))
         photo.draft(None, (1, 1))
         photo.load()
     elif LOSSLESS.issuperset(filters):
-        bits = int(picture.Width) * int(picture.Height) * int(picture.get("/BitsPerComponent", 1))
-        if 8 * len(picture.read_bytes()) < bits:
-            raise _Lost
+        bits = pixels * colours * int(picture.get("/BitsPerComponent", 1))
+        _require(8 * len(picture.read_bytes(UNPACK)) >= bits)
+    if isinstance(mask := picture.get("/SMask"), pikepdf.Stream):
+        _check_picture(mask)
 
 
-def _check_drawing(drawing: pikepdf.Object, resources: pikepdf.Object, seen: set[tuple[int, int]]) -> None:
-    """Of a page, or of a drawing that it places."""
-    resources = drawing.get("/Resources", resources)
-    steps = [
-        each
-        for each in pikepdf.parse_content_stream(drawing)
-        if isinstance(each, pikepdf.ContentStreamInstruction)
-    ]
+def _unpacked(pdf: pikepdf.Pdf, stream: Object) -> bytes:
+    pdf.get_warnings()  # This forgets the earlier ones.
+    content, raw, warned = stream.read_bytes(UNPACK), stream.read_raw_bytes(), "".join(pdf.get_warnings())
+    if "input stream is complete" in warned and FLUSHED not in raw[-6:]:  # Some leave out only the checksum.
+        (inflater := zlib.decompressobj(-zlib.MAX_WBITS)).decompress(raw[2:])
+        _require(inflater.eof)
+    return content
+
+
+def _check_drawing(pdf: pikepdf.Pdf, drawing: Object, around: list[Object], seen: set[object]) -> None:
+    """Of a page, a field, or what those place. It may use the resources of those `around` it."""
+    if drawing.get("/Subtype") == "/Image":
+        return _check_picture(drawing)
+    parts = [drawing] if isinstance(drawing, pikepdf.Stream) else _listed(drawing, "/Contents")
+    content, around = b"\n".join(_unpacked(pdf, part) for part in parts), [drawing, *around]
+    with pikepdf.new() as scratch, warnings.catch_warnings(action="ignore"):
+        steps = pikepdf.parse_content_stream(scratch.make_stream(content))
+        _require("EOF while reading" not in "".join(scratch.get_warnings()))
     names = [step.operator.unparse() for step in steps]
-    strays = [name for name in names if name not in OPERATORS]
+    strays = [name for name in names if name not in OPERATORS and name != INLINE]
     # Careless programs write a stray word here and there, which every viewer passes over.
-    if 2 * len(strays) > len(names) or not all(name.isascii() for name in strays):
-        raise _Lost
-    for step, name in zip(steps, names, strict=True):
-        if name == b"Do" and (placed := resources.XObject[str(step.operands[0])]).objgen not in seen:
-            seen.add(placed.objgen)
-            if placed.Subtype == Name.Image:
-                _check_picture(placed)
-            else:
-                _check_drawing(placed, resources, seen)
+    _require(2 * len(strays) <= len(names) and all(name.isascii() for name in strays))
+    _require(INLINE in names or WIPED not in STRING.sub(b"", content))
+    known = [each.get("/Resources", NOTHING).get("/XObject", NOTHING) for each in around]
+    for name, step in zip(names, steps, strict=True):
+        if isinstance(step, pikepdf.ContentStreamInlineImage) and step.iimage.filters == ["/FlateDecode"]:
+            step.iimage.read_bytes()
+        elif name == b"Do":
+            placed = next(each[key] for each in known if (key := cast(Name, step.operands[0])) in each)
+            if placed.objgen not in seen:
+                seen.add(placed.objgen)
+                _check_drawing(pdf, placed, around, seen)
 
 
 def require_whole(pdf: pikepdf.Pdf, number: int) -> None:
-    pdf.get_warnings()  # This forgets those of other pages.
     try:
         page = pdf.pages[number].obj
-        # Only `items` lists a key whose object is missing.
-        contents = dict(page.items()).get("/Contents", pikepdf.Array())
-        if not all(isinstance(part, pikepdf.Stream) for part in contents.wrap_in_array().as_list()):
-            raise _Lost
-        with warnings.catch_warnings(action="ignore"):
-            _check_drawing(page, pikepdf.Dictionary(), set())
-        if CUT_SHORT.search("\n".join(pdf.get_warnings())):
-            raise _Lost
-    except ImageError:
-        raise
+        notes = (each for each in page.get("/Annots", pikepdf.Array()).as_list() if each is not None)
+        looks = (each.get("/AP", NOTHING).get("/N") for each in notes)
+        for drawing in (page, *(each for each in looks if isinstance(each, pikepdf.Stream))):
+            _check_drawing(pdf, drawing, [page], set())
     except Exception as error:  # A missing object raises nearly any type.
         raise ImageError("the page's content is damaged, so some of it would be missing") from error

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps, PngImagePlugin
 
 from lenet.errors import UsageError
-from lenet.files import atomic_writer
+from lenet.files import write_atomically
 from lenet.images.formats import FORMATS
 from lenet.inference.outcome import Item, Outcome
 
@@ -55,6 +56,10 @@ def framed(image: Image.Image, width: float, height: float) -> Image.Image:
     return ImageOps.expand(backed, 1, FAINT)
 
 
+def as_band(image: Image.Image) -> Image.Image:
+    return ImageOps.expand(image.convert("RGB"), (GAP, 0, WIDTH - GAP - image.width, 10), "white")
+
+
 def _holds_other_content(path: Path) -> bool:
     if not os.path.isfile(path):
         return False
@@ -79,7 +84,7 @@ def show(
     signed.add_text("Software", SIGNATURE)
     items = [item for items, _ in drawn for item in items]
     if not all(item.error for item in items):
-        with atomic_writer(output) as file:
-            pixels = np.concatenate([np.asarray(each) for _, bands in drawn for each in bands])
-            Image.fromarray(pixels).save(file, "PNG", pnginfo=signed)
+        pixels = np.concatenate([np.asarray(each) for _, bands in drawn for each in bands])
+        Image.fromarray(pixels).save(content := BytesIO(), "PNG", pnginfo=signed)
+        write_atomically(output, content.getvalue())
     return items

@@ -55,10 +55,7 @@ scores = onnxruntime.InferenceSession("model.onnx").run(["scores"], {{"ink": ink
 labels, best = config["labels"], scores.argmax()
 print(labels[best] if best < len(labels) else "rejected")"""
 
-IMAGE_CONTRACT = (
-    "`image` is uint8 `[H, W, 4]`: upright RGBA of any size. Pillow clips pixels of 16 bits, so scale those "
-    "to 8 first."
-)
+IMAGE_CONTRACT = "`image` is uint8 `[H, W, 4]`: upright RGBA of any size. Scale 16-bit pixels to 8 first."
 
 
 def _section(purpose: str, code: str, contract: str) -> str:
@@ -107,8 +104,8 @@ def _of_lines(record: ReaderRecord) -> str:
             f"threshold, which is log-odds of {threshold}.",
         )
     return _section(
-        "prints the one number in the crop `digit.png`, or `rejected`",
+        f"prints the one number in the crop `digit.png`, or `rejected`.\nIt needs `{ONE_FILE}`, which "
+        "`lenet pull` and `lenet publish` add to a folder that lacks it",
         NUMBER,
-        f"{IMAGE_CONTRACT}\nThe threshold is built in, as log-odds of {threshold}.\n"
-        f"`lenet pull` and `lenet publish` add `{ONE_FILE}` to a folder that lacks it.",
+        f"{IMAGE_CONTRACT}\nThe threshold is built in, as log-odds of {threshold}.",
     )

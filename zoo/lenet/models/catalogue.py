@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lenet.models.folder import BINARIES, read_checked, read_record
+from lenet.models.folder import read_folder, read_record
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_MODEL, shipped_models
 from lenet.models.opening import locate, open_as
@@ -49,8 +49,4 @@ def model_info(model: ModelName = DEFAULT_MODEL) -> Record:
     path = locate(model)
     if not path.is_dir():
         return open_as(path, ImageRecord).record
-    record = read_record(path)
-    for name in BINARIES:
-        if name in record.sha256:
-            read_checked(path, name, record)
-    return record
+    return read_folder(path)[0] if (record := read_record(path)).sha256 else record

@@ -6,11 +6,7 @@ from pathlib import Path
 from lenet.errors import ModelError, UsageError
 from lenet.files import sha256
 from lenet.models.names import WEIGHTS
-from lenet.models.record import (
-    Record,
-    parse_json,
-    record_from,
-)
+from lenet.models.record import Record, parse_json, record_from
 
 CONFIG, CARD = "config.json", "README.md"
 NETWORK, FRONTEND, TORCH_WEIGHTS = "model.onnx", "frontend.onnx", "model.safetensors"

@@ -6,10 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from lenet.models.record import (
-    FINETUNE,
-    ImageRecord,
-)
+from lenet.models.record import FINETUNE, ImageRecord
 
 ModelName = str | os.PathLike[str]
 R = TypeVar("R", bound=ImageRecord, covariant=True)

@@ -8,18 +8,8 @@ from pathlib import Path
 from lenet.errors import UsageError
 from lenet.models.folder import CONFIG, FRONTEND, HELPERS, NETWORK, read_checked, read_folder, read_record
 from lenet.models.model import Model, ModelName, R
-from lenet.models.names import (
-    ALIASES,
-    HUB_PREFIX,
-    nearest,
-    shipped_models,
-)
-from lenet.models.record import (
-    ImageRecord,
-    ModelRecord,
-    ReaderRecord,
-    Record,
-)
+from lenet.models.names import ALIASES, HUB_PREFIX, nearest, shipped_models
+from lenet.models.record import ImageRecord, ModelRecord, ReaderRecord, Record
 
 
 @cache  # A command may look a name up several times.

@@ -22,6 +22,8 @@ from lenet.models.folder import (
     CARD,
     CONFIG,
     FOLDER_FILES,
+    HELPERS,
+    LITERT_FILE,
     TORCH_WEIGHTS,
     read_limited,
     read_record,
@@ -60,6 +62,12 @@ def model_files(record: Record, binaries: dict[str, bytes]) -> dict[str, bytes]:
     return binaries | record_files(replace(record, sha256=hashes))
 
 
+def _own_files(folder: Path) -> set[str]:
+    """A file that only has the name of an optional one is the user's."""
+    listed = read_record(folder).sha256 if os.path.exists(folder / CONFIG) else {}
+    return {name for name in FOLDER_FILES if name in listed or name not in (*HELPERS, LITERT_FILE)}
+
+
 def _edited_card(folder: Path) -> dict[str, bytes]:
     """Under a name of its own, since the new card takes its place."""
     if not os.path.isfile(folder / CARD):
@@ -91,7 +99,7 @@ def write_folder(folder: Path, files: dict[str, bytes], replace_model: bool = Fa
                 write_atomically(staged / name, content)
                 copy_permissions(target / name, staged / name)
             if target.exists():
-                _swap_in(staged, target, list(files))
+                _swap_in(staged, target, {*files, *_own_files(target)})
             else:
                 staged.rename(target)
     except (OSError, LenetError) as error:
@@ -99,7 +107,7 @@ def write_folder(folder: Path, files: dict[str, bytes], replace_model: bool = Fa
         raise LenetError(f"cannot write {folder}: {getattr(cause, 'strerror', None) or cause}") from error
 
 
-def _replace_each(staged: Path, target: Path, names: list[str]) -> None:
+def _replace_each(staged: Path, target: Path, names: set[str]) -> None:
     """A kill among these steps leaves the old model whole beside its folder."""
     aside = aside_of(target)
     aside.mkdir()
@@ -107,20 +115,20 @@ def _replace_each(staged: Path, target: Path, names: list[str]) -> None:
     for name in FOLDER_FILES:
         if os.path.exists(target / name):
             link_or_copy(target / name, aside / name)
-    for name in {*FOLDER_FILES, *names}:
-        if name in names:
+    for name in names:
+        if os.path.exists(staged / name):
             write_atomically(target / name, (staged / name).read_bytes())
         else:
             (target / name).unlink(missing_ok=True)
     shutil.rmtree(aside)
 
 
-def _swap_in(staged: Path, target: Path, names: list[str]) -> None:
+def _swap_in(staged: Path, target: Path, names: set[str]) -> None:
     shutil.copytree(
         target,
         staged,
         symlinks=True,
-        ignore=lambda folder, _: (*FOLDER_FILES, *names) if Path(folder) == target else (),
+        ignore=lambda folder, _: names if Path(folder) == target else (),
         copy_function=link_or_copy,
         dirs_exist_ok=True,
     )
@@ -130,8 +138,8 @@ def _swap_in(staged: Path, target: Path, names: list[str]) -> None:
     except OSError:  # Windows renames no folder that a shell stands in, and no system a mount point.
         return _replace_each(staged, target, names)
     if is_in_use:  # The user's shell stands in the old folder, so that one must become the new one.
-        for name in {*FOLDER_FILES, *names}:
-            (staged / name).unlink(missing_ok=True)
         for name in names:
-            link_or_copy(target / name, staged / name)
+            (staged / name).unlink(missing_ok=True)
+            if os.path.exists(target / name):
+                link_or_copy(target / name, staged / name)
         exchange(staged, target)

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from lenet.images.page import Page
-from lenet.inference.picture import FAINT, GAP, WIDTH, band, colour_of, framed, heading, write
+from lenet.inference.picture import FAINT, GAP, WIDTH, as_band, band, colour_of, framed, heading, write
 from lenet.models.record import RUBBISH
 from lenet.reading.found import Found, Item
 from lenet.reading.read_line import ReadLine
@@ -27,9 +27,7 @@ def _draw_lines(readings: list[Reading], page: Page) -> Image.Image:
                 (left - 2, top - 2, right + 1, bottom + 1), None, colour_of(reading), 2
             )
             write(shown, max(left - 20, 0), top, str(reading.line), 14, colour_of(reading))
-    row = band(shown.height + 10)
-    row.paste(shown, (GAP, 0))
-    return row
+    return as_band(shown)
 
 
 def _draw_strip(reading: Reading, line: ReadLine) -> Image.Image:

@@ -6,11 +6,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from lenet.evaluation.scoring import Scorer
 from lenet.nets.paper_network import PaperNetwork
 from lenet.recipes.assessment import DigitSet
 from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
-from lenet.training.recipe import DEFAULT_SEED, DIGITS, Assessment, ModelRecipe, Run
+from lenet.training.recipe import ModelRecipe, Run
 
 # Takes the training ink and the number of the pass.
 Alteration = Callable[[Tensor, int], Tensor]
@@ -24,12 +23,10 @@ def published_recipe(
     paper_error: float | None,
     fidelity: tuple[str, ...],
     *,
-    arguments: dict[str, Any] | None = None,
     start: Callable[[PaperNetwork], None] = lambda network: None,
     alter: Alteration = lambda ink, number: ink,
     choose: Callable[[Tensor], Tensor | slice] = lambda labels: slice(None),
-    assess: Callable[[Scorer], Assessment] | None = None,
-    seed: int = DEFAULT_SEED,
+    **own: Any,
 ) -> ModelRecipe[Passes]:
     """`start` sets initial weights, `choose` picks images by their labels, and `alter` changes each pass."""
 
@@ -48,18 +45,6 @@ def published_recipe(
             data.watch(network),
         )
 
-    return ModelRecipe(
-        name=name,
-        description=description,
-        arguments=arguments or {},
-        labels=DIGITS,
-        rubbish_class=False,
-        framing=data.framing,
-        dataset=data.title.lower(),
-        schedule=schedule,
-        train=train,
-        assess=assess or data.assess,
-        paper_error=paper_error,
-        seed=seed,
-        notes=data.notes(fidelity),
+    return data.recipe(
+        name, description, fidelity, schedule=schedule, train=train, paper_error=paper_error, **own
     )

@@ -1,8 +1,8 @@
-"""How a trained network is calibrated and measured."""
+"""What the recipes of a public set share, and how their networks are calibrated and measured."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -20,7 +20,7 @@ from lenet.inference.runtime import Floats
 from lenet.models import credits
 from lenet.models.record import Credit, Framing, Measurement, Notes
 from lenet.training.history import HeldOutError, error_on
-from lenet.training.recipe import Assessment
+from lenet.training.recipe import DIGITS, Assessment, ModelRecipe
 
 SPLIT_SEED = 0
 WATCHED_IMAGES = 2000
@@ -37,8 +37,10 @@ class DigitSet:
     load: Callable[[Literal["train", "test"]], tuple[Floats, NDArray[np.int64]]]
     credit: Credit
 
-    def notes(self, fidelity: tuple[str, ...]) -> Notes:
-        return Notes(
+    def recipe(self, name: str, description: str, fidelity: tuple[str, ...], **own: Any) -> ModelRecipe[Any]:
+        """`own` has the schedule, `train`, and whatever else of a `ModelRecipe` differs from the usual."""
+        usual: dict[str, Any] = {"arguments": {}, "labels": DIGITS, "rubbish_class": False}
+        notes = Notes(
             use="It is for teaching, for history and for testing compilers and runtimes. For photos, take "
             "the model named digits.",
             fidelity=fidelity,
@@ -48,6 +50,8 @@ class DigitSet:
             ),
             credits=(self.credit,),
         )
+        usual.update(framing=self.framing, dataset=self.title.lower(), assess=self.assess)
+        return ModelRecipe(name=name, description=description, notes=notes, **usual | own)
 
     def watch(self, network: nn.Module) -> HeldOutError:
         """Training takes the whole training set, so its history shows test images. They choose nothing."""

@@ -12,7 +12,7 @@ from lenet.recipes.assessment import MNIST
 from lenet.recipes.mnist_papers import AFFINE, LENET4, LENET4_SCHEDULE, distort
 from lenet.training import boosting
 from lenet.training.passes import Passes, fit_by_passes, in_fixed_order
-from lenet.training.recipe import DIGITS, ModelRecipe, Run
+from lenet.training.recipe import Run
 
 Filter = Callable[[boosting.Stream], tuple[Tensor, Tensor]]
 
@@ -50,27 +50,19 @@ def train(network: BoostedLeNet4, run: Run[Passes]) -> None:
     fit_filtered(network.third, 3, lambda stream: boosting.disputed(stream, first, second, len(ink)))
 
 
-RECIPE = ModelRecipe(
+RECIPE = MNIST.recipe(
     name="lenet4-boosted.mnist",
     description="Three LeNet-4s boosted by filtering, the best classifier of the 1998 paper.",
-    arguments={},
-    labels=DIGITS,
-    rubbish_class=False,
-    framing=MNIST.framing,
-    dataset="mnist",
     schedule=LENET4_SCHEDULE,
     train=train,
-    assess=MNIST.assess,
     paper_error=0.007,
-    notes=MNIST.notes(
-        (
-            "From Drucker, Schapire and Simard (1993) and the 1998 paper: the second network learns from "
-            "distorted digits of which the first gets half wrong, and the third from those on which the two "
-            "disagree. Their outputs are added.",
-            *LENET4,
-            "Not as in the papers: model.onnx always runs all three networks, and each trains for a fixed "
-            "number of passes. The amounts of distortion are ours.",
-        )
+    fidelity=(
+        "From Drucker, Schapire and Simard (1993) and the 1998 paper: the second network learns from "
+        "distorted digits of which the first gets half wrong, and the third from those on which the two "
+        "disagree. Their outputs are added.",
+        *LENET4,
+        "Not as in the papers: model.onnx always runs all three networks, and each trains for a fixed "
+        "number of passes. The amounts of distortion are ours.",
     ),
 )
 RECIPES = (RECIPE,)

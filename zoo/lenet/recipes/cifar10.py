@@ -50,10 +50,8 @@ def learned_and_held_out() -> tuple[Pictures, Pictures]:
 def assess(scorer: Scorer) -> Assessment:
     held_out = learned_and_held_out()[1]
     scored = score_pictures(scorer.network, CIFAR10, held_out, "images held out of the training set")
-    test, calibration = (
-        score_pictures(scorer.network, CIFAR10, CIFAR10.load("test"), "test set"),
-        calibrate(scored),
-    )
+    test = score_pictures(scorer.network, CIFAR10, CIFAR10.load("test"), "test set")
+    calibration = calibrate(scored)
     return Assessment(
         calibration, (test.error(), *test.reject_figures(calibration), scored.error()), held_out.levels()
     )

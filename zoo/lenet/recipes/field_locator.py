@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import torch
 from PIL import Image
 from torch import Tensor, nn
 
-from lenet.documents.one.cues import cues_of
+from lenet.documents.one.cues import CUE_COUNT, cues_of
 from lenet.documents.one.locator import KINDS, Sought, penalties_by
 from lenet.models.folder import FIELD_LOCATOR
 from lenet.models.names import DEFAULT_READER
@@ -20,6 +19,7 @@ from lenet.reading.decoding.grammars import answer_to, build_grammar, settled
 from lenet.reading.pipeline import Pipeline
 from lenet.training.documents import mail
 from lenet.training.loop import Schedule, fit
+from lenet.training.recipe import WeightsRecipe
 from lenet.training.shards import Arrays, in_shards
 from lenet.training.strings.shapes import Shapes
 from lenet.training.synthetic.chance import Chance
@@ -47,10 +47,8 @@ def _shard(shapes: Shapes, seed: int, number: int) -> Arrays:
     for kind, piece, pattern in _tasks(shapes, Chance(f"{seed}/mail-{number:02}")):
         grammar = build_grammar(None if pattern else kind, pattern, False, model.record.labels)
         if lines := pipeline(page := Image.fromarray(piece.grey), grammar):
-            truth, found = (
-                settled(answer_to(piece.text or "", grammar) or ""),
-                [line.interpretation for line in lines],
-            )
+            truth = settled(answer_to(piece.text or "", grammar) or "")
+            found = [line.interpretation for line in lines]
             sure = np.array([each.confidence(1) for each in found])
             is_right = np.array([each.answer == truth for each in found])
             worths = sure * is_right + REJECTION_WORTH * (1 - sure)
@@ -60,43 +58,38 @@ def _shard(shapes: Shapes, seed: int, number: int) -> Arrays:
     )
 
 
-@dataclass(frozen=True)
-class FieldLocatorRecipe:
-    name: str
-    schedule: Schedule
-
-    def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
-        made = in_shards(SHARDS, partial(_shard, Shapes.load(held_out=False), seed), workspace / "mail")
-        cues, worths = (
-            torch.from_numpy(made[name]).float().split(made["counts"].tolist()) for name in ("cues", "worths")
-        )
-        width, kinds = cues[0].shape[1], len(KINDS)
-        weights = nn.ParameterDict(
-            {
-                "hidden": torch.randn(width, HIDDEN) / width**0.5,
-                "hidden_biases": torch.zeros(HIDDEN),
-                "output": torch.zeros(HIDDEN, kinds),
-                "direct": torch.zeros(width, kinds),
-                "biases": torch.zeros(kinds),
-            }
-        )
-
-        def page_loss(page: int) -> Tensor:
-            """The discriminative forward loss. Nothing says which candidate is the field."""
-            noisy = cues[page] + NOISE * torch.randn_like(cues[page])
-            arcs = nn.functional.pad(-penalties_by(dict(weights), noisy, KINDS[made["kinds"][page]]), (0, 1))
-            return -(arcs.softmax(0) @ nn.functional.pad(worths[page], (0, 1), value=REJECTION_WORTH)).log()
-
-        def batch_loss(batch: Tensor, done: float) -> Tensor:
-            return torch.stack(list(map(page_loss, batch.tolist()))).mean()
-
-        fit(weights, batch_loss, len(cues), schedule, seed, workspace / "training.pt")
-        rounded = {name: each.detach().double().round(decimals=3).tolist() for name, each in weights.items()}
-        return {FIELD_LOCATOR: json.dumps(rounded).encode()}
+def _untrained() -> nn.ParameterDict:
+    return nn.ParameterDict(
+        {
+            "hidden": torch.randn(CUE_COUNT, HIDDEN) / CUE_COUNT**0.5,
+            "hidden_biases": torch.zeros(HIDDEN),
+            "output": torch.zeros(HIDDEN, len(KINDS)),
+            "direct": torch.zeros(CUE_COUNT, len(KINDS)),
+            "biases": torch.zeros(len(KINDS)),
+        }
+    )
 
 
-RECIPES = (
-    FieldLocatorRecipe(
-        "field-locator", Schedule(epochs=30, batch_size=32, learning_rate=0.03, weight_decay=0.1)
-    ),
-)
+def train(weights: nn.ParameterDict, schedule: Schedule, seed: int, workspace: Path) -> None:
+    made = in_shards(SHARDS, partial(_shard, Shapes.load(held_out=False), seed), workspace / "mail")
+    cues, worths = (torch.tensor(made[key]).float().split(list(made["counts"])) for key in ("cues", "worths"))
+
+    def page_loss(page: int) -> Tensor:
+        """The discriminative forward loss. Nothing says which candidate is the field."""
+        noisy = cues[page] + NOISE * torch.randn_like(cues[page])
+        arcs = nn.functional.pad(-penalties_by(dict(weights), noisy, KINDS[made["kinds"][page]]), (0, 1))
+        return -(arcs.softmax(0) @ nn.functional.pad(worths[page], (0, 1), value=REJECTION_WORTH)).log()
+
+    def batch_loss(batch: Tensor, done: float) -> Tensor:
+        return torch.stack(list(map(page_loss, batch.tolist()))).mean()
+
+    fit(weights, batch_loss, len(cues), schedule, seed, workspace / "training.pt")
+
+
+def _as_json(weights: nn.Module) -> bytes:
+    rounded = {name: each.double().round(decimals=3).tolist() for name, each in weights.state_dict().items()}
+    return json.dumps(rounded).encode()
+
+
+SCHEDULE = Schedule(epochs=30, batch_size=32, learning_rate=0.03, weight_decay=0.1)
+RECIPES = (WeightsRecipe("field-locator", SCHEDULE, _untrained, train, FIELD_LOCATOR, _as_json),)

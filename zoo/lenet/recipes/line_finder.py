@@ -1,6 +1,5 @@
-"""The readers' front ends, trained on tiles of composed pages at every scale."""
+"""The front end of `numbers`: that of the 1998 readers, trained further on tiles of composed pages."""
 
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,11 +12,12 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from lenet.nets.line_finder import LineFinder
-from lenet.nets.weights import LINE_FINDER_WEIGHTS, load_line_finder, weights_of
+from lenet.nets.weights import LINE_FINDER_WEIGHTS, load_line_finder
 from lenet.reading.finding.votes import CELL, RIM, USUAL_HEIGHT, framed
 from lenet.reading.symbols import SPOILT
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels
+from lenet.training.recipe import WeightsRecipe
 from lenet.training.shards import Arrays, in_shards
 from lenet.training.strings import company, pages
 from lenet.training.strings.displays import any_display
@@ -40,22 +40,22 @@ def _is_a_line(written: pages.Written, page_height: int) -> bool:
     return written.text != SPOILT and rim < written.line.ys.mean() < page_height - rim
 
 
-def _page(shapes: Shapes, chance: Chance, plain: bool) -> pages.ComposedPage:
+def _page(shapes: Shapes, chance: Chance) -> pages.ComposedPage:
     if chance.happens(0.05):
         return pages.ruled_close_up(chance.log_uniform(10, 40), chance)
     count = chance.choices((1, 2, 4, 6), (66, 14, 12, 8))[0]
     height = chance.log_uniform(13, 90 if count == 1 else 28)
     writings = [
-        company.any_writing(height * chance.uniform(0.85, 1.15), shapes, chance, plain or count > 1)
+        company.any_writing(height * chance.uniform(0.85, 1.15), shapes, chance, plain=count > 1)
         for _ in range(count)
     ]
-    if count == 1 and not plain and chance.happens(MORE_DISPLAYS):
+    if count == 1 and chance.happens(MORE_DISPLAYS):
         writings = [any_display(shapes, chance).at_height(height)]
     if count == 1 and chance.happens(0.15):
         digits = "".join(chance.choices("01123456789", k=chance.choice((1, 1, 2))))
         writings = [company.write(digits, shapes, chance).at_height(height)]
     margins = tuple(min(margin, 90 / height) for margin in pages.any_margins(chance))
-    if count > 2 and not plain and chance.happens(0.6):  # A crop that cuts through the neighbouring lines.
+    if count > 2 and chance.happens(0.6):  # A crop that cuts through the neighbouring lines.
         writings, margins = (
             writings[:3],
             (margins[0], -chance.uniform(0.5, 1), margins[2], -chance.uniform(0.5, 1)),
@@ -124,9 +124,9 @@ def _tile(page: pages.ComposedPage, chance: Chance) -> tuple[NDArray[np.uint8], 
     )
 
 
-def _shard(shapes: Shapes, plain: bool, seed: int, number: int) -> Arrays:
+def _shard(shapes: Shapes, seed: int, number: int) -> Arrays:
     chance = Chance(f"{seed}/tiles-{number:02}")
-    composed = (_page(shapes, chance, plain) for _ in range(PAGES_PER_SHARD))
+    composed = (_page(shapes, chance) for _ in range(PAGES_PER_SHARD))
     grey, maps = zip(*(_tile(page, chance) for page in composed for _ in range(5)), strict=True)
     return {"grey": grey, "maps": np.array(maps, np.float16)}
 
@@ -139,40 +139,23 @@ def _loss(found: Tensor, wanted: Tensor) -> Tensor:
     return presence + ((1.5 * geometry + 0.2 * lightness) * on_a_line).mean()
 
 
-@dataclass(frozen=True)
-class LineFinderRecipe:
-    """The first version learns plain lines. Each later one goes on from the one before, on every kind."""
+def train(finder: LineFinder, schedule: Schedule, seed: int, workspace: Path) -> None:
+    made = in_shards(SHARDS, partial(_shard, Shapes.load(held_out=False), seed), workspace / "tiles")
+    grey, maps = torch.from_numpy(made["grey"]), torch.from_numpy(made["maps"])
 
-    name: str
-    version: int
-    schedule: Schedule
+    def batch_loss(batch: Tensor, done: float) -> Tensor:
+        finder.eval()  # Shipped weights have their normalisation folded in.
+        tiles, wanted = grey[batch, None].float(), maps[batch].float()
+        tiles[::4], wanted[::4, 3] = 255 - tiles[::4], -wanted[::4, 3]
+        with fast_arithmetic():
+            found = finder(tiles)
+        return _loss(found.float(), wanted)
 
-    def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
-        is_first = self.version == 1
-        made = in_shards(
-            SHARDS, partial(_shard, Shapes.load(held_out=False), is_first, seed), workspace / "tiles"
-        )
-        grey, maps = torch.from_numpy(made["grey"]), torch.from_numpy(made["maps"])
-        finder = LineFinder() if is_first else load_line_finder(self.version - 1)
-
-        def batch_loss(batch: Tensor, done: float) -> Tensor:
-            finder.train(is_first)  # Shipped weights have their normalisation folded in.
-            tiles, wanted = grey[batch, None].float(), maps[batch].float()
-            tiles[::4], wanted[::4, 3] = 255 - tiles[::4], -wanted[::4, 3]
-            with fast_arithmetic():
-                found = finder(tiles)
-            return _loss(found.float(), wanted)
-
-        fit(finder, batch_loss, len(grey), schedule, seed, workspace / "training.pt")
-        round_kernels(finder)
-        return {LINE_FINDER_WEIGHTS[self.version]: weights_of(finder)}
+    fit(finder, batch_loss, len(grey), schedule, seed, workspace / "training.pt")
+    round_kernels(finder)
 
 
+SCHEDULE = Schedule(epochs=3, batch_size=64, learning_rate=0.004, weight_decay=0.01)
 RECIPES = (
-    LineFinderRecipe(
-        "line-finder", 1, Schedule(epochs=4, batch_size=64, learning_rate=0.008, weight_decay=0.03)
-    ),
-    LineFinderRecipe(
-        "line-finder-2", 2, Schedule(epochs=3, batch_size=64, learning_rate=0.004, weight_decay=0.01)
-    ),
+    WeightsRecipe("line-finder-2", SCHEDULE, partial(load_line_finder, 1), train, LINE_FINDER_WEIGHTS[2]),
 )

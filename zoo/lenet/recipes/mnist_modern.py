@@ -11,7 +11,7 @@ from torch.nn import functional as F
 from lenet.recipes.assessment import MNIST
 from lenet.recipes.mnist_tuned import DISTORTIONS
 from lenet.training.loop import Schedule, fit
-from lenet.training.recipe import DIGITS, ModelRecipe, Run
+from lenet.training.recipe import ModelRecipe, Run
 
 OUR_TRAINING = (
     "The training is ours: the Muon optimiser, label smoothing, and affine and elastic distortions."
@@ -61,18 +61,8 @@ def _recipe(
         checkpoint = run.workspace / "training.pt"
         fit_digits(network, ink, labels, run.schedule, run.seed, checkpoint, regularisation)
 
-    return ModelRecipe(
-        name=name,
-        description=description,
-        arguments=arguments,
-        labels=DIGITS,
-        rubbish_class=False,
-        framing=MNIST.framing,
-        dataset="mnist",
-        schedule=schedule,
-        train=train,
-        assess=MNIST.assess,
-        notes=MNIST.notes((*fidelity, OUR_TRAINING)),
+    return MNIST.recipe(
+        name, description, (*fidelity, OUR_TRAINING), arguments=arguments, schedule=schedule, train=train
     )
 
 

@@ -11,7 +11,7 @@ from lenet.recipes.assessment import MNIST
 from lenet.training.distortions import Distortions
 from lenet.training.loop import Schedule, fit
 from lenet.training.losses import PENALTY_SCALE, map_loss
-from lenet.training.recipe import DIGITS, ModelRecipe, Run
+from lenet.training.recipe import Run
 
 DISTORTIONS = Distortions(
     rotation_degrees=12, shear=0.2, log_scale=0.13, shift_pixels=1.5, elastic_pixels=1.6, log_gamma=0.8
@@ -38,26 +38,18 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
     )
 
 
-RECIPE = ModelRecipe(
+RECIPE = MNIST.recipe(
     name="lenet5.mnist-tuned",
     description="LeNet-5 as printed in 1998, trained on MNIST by a modern recipe.",
-    arguments={},
-    labels=DIGITS,
-    rubbish_class=False,
-    framing=MNIST.framing,
-    dataset="mnist",
     schedule=Schedule(epochs=120, batch_size=128, learning_rate=0.005, weight_decay=0.04),
     train=train,
-    assess=MNIST.assess,
-    notes=MNIST.notes(
-        (
-            "From LeCun, Bottou, Bengio and Haffner (1998): every layer and count, the scaled tanh, the C3 "
-            "table, the pixel levels and the form of the MAP loss.",
-            "A reconstruction: the ten 7x12 RBF codes are our own drawings, because the paper shows its "
-            "codes only as a figure. The loss's rubbish constant is ours too.",
-            "Not as in the paper: the Muon optimiser, minibatches, elastic distortions, and penalties that "
-            "are scaled down inside the loss. So the paper's error is no figure to compare with.",
-        ),
+    fidelity=(
+        "From LeCun, Bottou, Bengio and Haffner (1998): every layer and count, the scaled tanh, the C3 "
+        "table, the pixel levels and the form of the MAP loss.",
+        "A reconstruction: the ten 7x12 RBF codes are our own drawings, because the paper shows its "
+        "codes only as a figure. The loss's rubbish constant is ours too.",
+        "Not as in the paper: the Muon optimiser, minibatches, elastic distortions, and penalties that "
+        "are scaled down inside the loss. So the paper's error is no figure to compare with.",
     ),
 )
 RECIPES = (RECIPE,)

@@ -1,8 +1,7 @@
-"""The two models for photos of a digit. Each has a rubbish class, and is trained through its front end."""
+"""`digits`, for photos of a digit. It has a rubbish class, and is trained through its front end."""
 
 import math
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import torch
@@ -18,7 +17,8 @@ from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels
 from lenet.training.recipe import DIGITS, Assessment, ModelRecipe, Run
-from lenet.training.synthetic import framed
+from lenet.training.shards import Arrays, in_shards
+from lenet.training.synthetic import framed, glyphs
 
 DISTORTIONS = Distortions(
     rotation_degrees=9, shear=0.14, log_scale=0.1, shift_pixels=1.0, elastic_pixels=1.3, log_gamma=0.7
@@ -39,8 +39,15 @@ def plain_strokes(count: int, side: int, height: float) -> Tensor:
     return (1.3 + 2 * half_width**2 - off_line.abs()).clamp(0, 1) * (0.5 - past_end).clamp(0, 1)
 
 
-def train(network: nn.Module, run: Run[Schedule], with_last_stage: bool = False) -> None:
-    ink, labels = map(torch.from_numpy, framed.training_set(run.frontend, run.seed, run.workspace))
+def train(network: nn.Module, run: Run[Schedule]) -> None:
+    sources = glyphs.load_sources(held_out=False)
+
+    def shard(number: int) -> Arrays:
+        scenes = framed.training_scenes(sources, number, run.seed)
+        return framed.framed_shard(((made.grey, label) for made, label in scenes), run.frontend)
+
+    made = in_shards(framed.SHARDS, shard, run.workspace / "scenes")
+    ink, labels = torch.from_numpy(made["ink"]), torch.from_numpy(made["labels"])
 
     def varied(batch: Tensor, strength: float) -> Tensor:
         distorted = DISTORTIONS(ink[batch] / 255, strength)
@@ -67,67 +74,34 @@ def train(network: nn.Module, run: Run[Schedule], with_last_stage: bool = False)
     watched = error_on(network, *(torch.from_numpy(np.array(held_out[key])) for key in ("ink", "labels")))
     fit(network, batch_loss, len(ink), run.schedule, run.seed, run.workspace / "training.pt", watched)
     round_kernels(network)
-    if with_last_stage:
-        gentle = replace(
-            run.schedule,
-            epochs=math.ceil(run.schedule.epochs * LAST_STAGE_EPOCH_SHARE),
-            learning_rate=run.schedule.learning_rate * LAST_STAGE_RATE_SHARE,
-        )
-        fit(
-            network, last_stage_loss, len(ink), gentle, run.seed + 1, run.workspace / "last stage.pt", watched
-        )
-        round_kernels(network)
+    gentle = replace(
+        run.schedule,
+        epochs=math.ceil(run.schedule.epochs * LAST_STAGE_EPOCH_SHARE),
+        learning_rate=run.schedule.learning_rate * LAST_STAGE_RATE_SHARE,
+    )
+    fit(network, last_stage_loss, len(ink), gentle, run.seed + 1, run.workspace / "last stage.pt", watched)
+    round_kernels(network)
 
 
 def assess(scorer: Scorer) -> Assessment:
     return assess_on_held_out(scorer, HELD_OUT, framed.held_out_images())
 
 
-WIDE = ModelRecipe(
-    name="lenet5-wide.photos",
-    description="A wider LeNet-5 with a rubbish class, for photos, scans and drawings of one digit.",
-    arguments={"classes": 11, "c1": 24, "c3": 48, "c5": 120, "f6": 84},
+DEEP = ModelRecipe(
+    name="lenet-deep.photos",
+    description="A deeper LeNet with a rubbish class, for photos, scans and drawings of one digit.",
+    arguments={"classes": 11, "c1": 32, "c5": 64, "f7": 96},
     labels=DIGITS,
     rubbish_class=True,
     framing=Framing(size=28, box=22, centre="box", surroundings=0.25),
+    frontend_version=2,
     dataset="photos",
-    schedule=Schedule(epochs=10, batch_size=256, learning_rate=0.005, weight_decay=0.04),
+    schedule=Schedule(epochs=14, batch_size=256, learning_rate=0.005, weight_decay=0.04),
     train=train,
     assess=assess,
     notes=Notes(
         use="It reads one upright digit, handwritten or printed, from a plain background such as paper or a "
         "sudoku cell. Where a wrong digit is costly, have a person check the answers.",
-        fidelity=(
-            "This is our own network and no paper's. It keeps LeNet-5's seven layers and their names, with "
-            "more maps, ReLU, max pooling, batch normalisation and a linear output.",
-            "It learned from the front end's output, on plain scans and on synthetic scenes: pens, paper, "
-            "rules, cell borders, shadows and blur. Its rubbish was letters, doodles, fragments and rows of "
-            "digits.",
-        ),
-        failures=(
-            "Letters that look like digits, such as O, I, l, S, Z, b, g and q, are read as those digits. An "
-            "& may be read as 8.",
-            "A 1 with a level flag and no foot, as in some geometric typefaces, may be ambiguous with 7.",
-            "Seven-segment digits are sometimes rejected or misread.",
-            "A digit on its side or upside down is rejected or misread.",
-            "Print that is so bold or blurred that its loops are filled is often rejected, and sometimes "
-            "misread.",
-            "A rule as dark as the pen that runs along a stroke can hide or add that stroke.",
-            "It has seen no street scenes and no numerals but 0 to 9.",
-        ),
-        credits=(credits.MNIST, credits.SWISS, credits.BHMSDS, credits.EMNIST, credits.FONTS),
-    ),
-)
-DEEP = replace(
-    WIDE,
-    name="lenet-deep.photos",
-    description="A deeper LeNet with a rubbish class, for photos, scans and drawings of one digit.",
-    arguments={"classes": 11, "c1": 32, "c5": 64, "f7": 96},
-    frontend_version=2,
-    train=partial(train, with_last_stage=True),
-    schedule=Schedule(epochs=14, batch_size=256, learning_rate=0.005, weight_decay=0.04),
-    notes=Notes(
-        use=WIDE.notes.use,
         fidelity=(
             "This is our own network and no paper's. It follows LeNet-5's plan with smaller kernels in more "
             "layers, ReLU, max pooling, batch normalisation and a linear output.",
@@ -145,7 +119,14 @@ DEEP = replace(
             "A rule as dark as the pen that runs along a stroke can hide or add that stroke.",
             "It has seen no street scenes and no numerals but 0 to 9.",
         ),
-        credits=(*WIDE.notes.credits, credits.PENDIGITS),
+        credits=(
+            credits.MNIST,
+            credits.SWISS,
+            credits.BHMSDS,
+            credits.EMNIST,
+            credits.FONTS,
+            credits.PENDIGITS,
+        ),
     ),
 )
-RECIPES = (WIDE, DEEP)
+RECIPES = (DEEP,)

@@ -15,10 +15,8 @@ Parts = Sequence[nn.Module | torch.optim.Optimizer | History]
 
 
 def save(checkpoint: Path, step: int, parts: Parts) -> None:
-    content = (
-        BytesIO()
-    )  # Writing to the file itself, PyTorch would hide a full disk behind an error of its own.
-    torch.save({"step": step, "parts": [part.state_dict() for part in parts]}, content)
+    # Writing to the file itself, PyTorch would hide a full disk behind an error of its own.
+    torch.save({"step": step, "parts": [part.state_dict() for part in parts]}, content := BytesIO())
     write_atomically(checkpoint, content.getvalue())
 
 

@@ -183,15 +183,16 @@ class ModelRecipe(FolderRecipe[Settings]):
 
 @dataclass(frozen=True)
 class WeightsRecipe(Generic[Settings]):
-    """Makes one file: the weights of a front end's network."""
+    """Makes one file: the weights of a front end or of the field locator."""
 
     name: str
     schedule: Settings
     network: Callable[[], nn.Module]
     train: Callable[[Any, Settings, int, Path], None]  # takes that network
     file: str
+    encode: Callable[[nn.Module], bytes] = weights_of
 
     def make(self, schedule: Settings, seed: int, workspace: Path) -> dict[str, bytes]:
         network = self.network()
         self.train(network, schedule, seed, workspace)
-        return {self.file: weights_of(network)}
+        return {self.file: self.encode(network)}

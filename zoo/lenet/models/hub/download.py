@@ -37,12 +37,14 @@ class Repository:
         self.id, self.revision = check_repository(repository), revision if at else "main"
         if not re.fullmatch(r"\w[\w./+-]*", self.revision) or ".." in self.revision:
             raise UsageError(f"'{revision}' is not the name of a branch, a tag or a commit")
+        # The client moves a branch's own entry before the files are whole, or for its README alone.
+        self.ref = self.revision if COMMIT.fullmatch(self.revision) else f"lenet-zoo/{self.revision}"
 
-    def cached(self, revision: str) -> Path | None:
+    def cached(self) -> Path | None:
         with suppress(LenetError, errors.LocalEntryNotFoundError):
             folder = Path(
                 hub.snapshot_download(
-                    self.id, revision=revision, allow_patterns=CONFIG, local_files_only=True
+                    self.id, revision=self.ref, allow_patterns=CONFIG, local_files_only=True
                 )
             )
             read_folder(folder)
@@ -97,7 +99,7 @@ class Repository:
 
 def download(name: str) -> Path:
     repository = Repository(name)
-    kept = repository.cached(repository.revision)
+    kept = repository.cached()
     if kept and COMMIT.fullmatch(repository.revision):
         return kept
     try:
@@ -114,7 +116,6 @@ def download(name: str) -> Path:
         if not hub.constants.HF_HUB_OFFLINE:
             logging.getLogger("lenet").warning(f"{error}; using the cached copy")
         return kept
-    # Given the branch, the client would move it before the files are whole, and so lose the copy above.
     if repository.revision != commit:
-        write_atomically(folder.parent.parent / "refs" / repository.revision, commit.encode())
+        write_atomically(folder.parent.parent / "refs" / repository.ref, commit.encode())
     return folder

@@ -9,8 +9,7 @@ from lenet.reading.symbols import SYMBOLS
 
 GRAMMARS = ("digits", "zip", "amount", "decimal")
 # Signs and guards. A point or a dash before a number could change its value, and a slash may be a 1.
-GUARDS, CURRENCIES, UNITS = "*#=", "$€£¥₹", "%°"
-SIGNS = GUARDS + CURRENCIES
+SIGNS, UNITS = "*#=$€£¥₹", "%°"
 AFTER = SIGNS + UNITS + ".,-"
 # What a grammar makes of a mark with two meanings, such as those of 1,250 and 500-, and the likelier one.
 UNSURE_POINT, UNSURE_DASH = "point or separator", "guard or minus"
@@ -21,8 +20,8 @@ def _with_marks_around(grammar: Transducer, fractions: Collection[Hashable] = ()
     """One dash is a minus after a fraction, and may be one after a whole number. In 500.- it is none."""
     grammar.add(grammar.start, SIGNS, grammar.start, NULL)
     for state in (*grammar.finals, "sign"):
-        grammar.add(state, CURRENCIES + UNITS, "sign", NULL)
-        grammar.add(state, GUARDS + ".,", "after", NULL)
+        grammar.add(state, SIGNS + UNITS, "sign", NULL)
+        grammar.add(state, ".,", "after", NULL)
         grammar.add(state, "/", "slash", NULL)
         grammar.add(state, "-", "dash", NULL)
         if state not in (*fractions, "sign"):

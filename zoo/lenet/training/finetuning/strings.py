@@ -14,13 +14,7 @@ from lenet.errors import DataError
 from lenet.models.record import ReaderRecord
 from lenet.reading.symbols import RAISED, SPOILT
 from lenet.training.loop import fit
-from lenet.training.strings.bundles import (
-    MOST_CHARACTERS,
-    NO_CHARACTER,
-    Composer,
-    MarkedStrip,
-    bundled,
-)
+from lenet.training.strings.bundles import MOST_CHARACTERS, NO_CHARACTER, Composer, MarkedStrip, bundled
 from lenet.training.strings.lessons import LineSchedule
 from lenet.training.strings.shapes import Shapes
 from lenet.training.strings.sweeping import GAP_CLASS, discriminative_loss, scores_of

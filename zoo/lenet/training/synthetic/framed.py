@@ -1,7 +1,6 @@
 """The photo models' data: scenes and plain scans, as the front end frames them."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from lenet.classifying.sessions import FrontEndSession
 from lenet.data.scans import Scan
 from lenet.images.decoding import decode
-from lenet.training.shards import Arrays, in_shards
+from lenet.training.shards import Arrays
 from lenet.training.synthetic import glyphs, scenes, subjects
 from lenet.training.synthetic.chance import Chance, Plane
 from lenet.training.synthetic.subjects import RUBBISH_CLASS
@@ -76,13 +75,8 @@ def held_out_images(smallest_share: float = SMALLEST_SHARE) -> list[Labelled]:
         return _composed(glyph, sources, chance, printed, smallest_share, blank=False).grey
 
     for scan in sources.swiss:
-        plain = chance.happens(0.5)
-        images.append(
-            (
-                scan.grey if plain else shown(glyphs.handwritten(scan.grey, chance)),
-                scan.digit,
-            )
-        )
+        grey = scan.grey if chance.happens(0.5) else shown(glyphs.handwritten(scan.grey, chance))
+        images.append((grey, scan.digit))
     for font in (font for family in sources.families for font in family):
         for digit in range(10):
             if (glyph := glyphs.printed(font, str(digit), chance)) is not None:
@@ -100,18 +94,3 @@ def framed_shard(images: Iterator[Labelled], frontend: FrontEndSession) -> Array
             inks.append((ink * 255).round().astype(np.uint8))
             labels.append(label)
     return {"ink": inks, "labels": labels}
-
-
-def training_set(
-    frontend: FrontEndSession, seed: int, workspace: Path
-) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-    """Ink [N, 1, S, S] and labels."""
-    sources = glyphs.load_sources(held_out=False)
-
-    def shard(number: int) -> Arrays:
-        return framed_shard(
-            ((made.grey, label) for made, label in training_scenes(sources, number, seed)), frontend
-        )
-
-    made = in_shards(SHARDS, shard, workspace / "scenes")
-    return made["ink"], made["labels"]

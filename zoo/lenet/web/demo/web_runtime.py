@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import io
 import tarfile
 
 from lenet.data import sources
@@ -20,11 +19,6 @@ def runtime_files() -> dict[str, bytes]:
     packed = (path := sources.fetch(ARCHIVE, UPSTREAM, f"sha512:{digest}")).read_bytes()
     if hashlib.sha512(packed).hexdigest() != digest:
         raise DataError(f"{path} is damaged (its hash is wrong); {sources.ADVICE}")
-    files = {}
-    with tarfile.open(fileobj=io.BytesIO(packed), mode="r|gz") as archive:
-        for member in archive:
-            if (name := member.name.removeprefix("package/dist/")) in FILES and (
-                file := archive.extractfile(member)
-            ):
-                files[name] = file.read()
-    return files
+    with tarfile.open(path) as archive:
+        files = {name: archive.extractfile(f"package/dist/{name}") for name in FILES}
+        return {name: file.read() for name, file in files.items() if file}
