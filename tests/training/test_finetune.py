@@ -35,6 +35,8 @@ def test_the_guide_with_new_and_hostile_labels(tmp_path):
 
     card = (tmp_path / "mine" / "README.md").read_text(encoding="utf-8")
     assert "<b>" not in card
+    assert (ModelCard(card).data.license, "under the MIT" in card) == ("unknown", False)
+    assert list(lenet.model_info(tmp_path / "mine").training.models) == ["lenet-deep.photos"]
     assert ModelCard(card).data.eval_results[0].metric_value == 1
     assert lenet.load_torch(tmp_path / "mine")(torch.zeros(1, 1, 28, 28)).shape == (1, 3)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mine", "new", "scans"]

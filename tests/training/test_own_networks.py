@@ -89,5 +89,6 @@ def test_a_public_sets_pictures_stay_whole_from_loading_to_the_folder(tmp_path, 
     torch.manual_seed(0)
     module = torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(28 * 28, 10))
     classifier = lenet.Classifier(lenet.save_model(module, tmp_path / "own", "fashion-mnist"), reject=False)
+    assert lenet.model_info(tmp_path / "own").licence == "unknown"
     answers = [classifier.classify(image).label for image in pictures.images()]
     assert answers == [labels[best] for best in module(ink).argmax(1)]

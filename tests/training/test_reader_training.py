@@ -10,12 +10,11 @@ from PIL import Image
 
 import lenet
 from lenet.evaluation.lines import best_of
-from lenet.models.names import WEIGHTS
 from lenet.models.opening import open_reader
 from lenet.nets.architectures import architectures
 from lenet.nets.swept_convolution import SweptConvolution
 from lenet.reading.pipeline import Pipeline
-from lenet.recipes import field_locator, line_finder, numbers, readers, recipes
+from lenet.recipes import numbers, readers, recipes
 from lenet.training import reader_recipe
 from lenet.training.loop import Schedule, fit
 from lenet.training.strings import bundles, held_out, segmenting, sweeping
@@ -116,21 +115,3 @@ def test_the_quick_backward_step_gives_pytorchs_gradients(geometry, monkeypatch)
 def test_a_device_that_is_not_there_is_wrong_usage(tmp_path):
     with pytest.raises(lenet.UsageError, match="cannot use the device"):
         lenet.train("numbers", tmp_path / "reader", device="abacus")
-
-
-@pytest.mark.parametrize(
-    ("name", "module", "size", "file"),
-    [
-        ("line-finder-2", line_finder, "PAGES_PER_SHARD", "line-finder-2.safetensors"),
-        ("field-locator", field_locator, "ROUNDS_PER_SHARD", "field-locator.json"),
-    ],
-    ids=["line finder", "field locator"],
-)
-def test_a_helpers_recipe_writes_its_file(name, module, size, file, data_set, tmp_path, monkeypatch):
-    data_set("pendigits.tar.gz")
-    monkeypatch.setattr(module, "SHARDS", 1)
-    monkeypatch.setattr(module, size, 1)
-    made = (lenet.train(name, tmp_path / "run", epochs=1) / file).read_bytes()
-    shipped = (WEIGHTS / file).read_bytes()
-    assert made != shipped
-    assert len(made) == pytest.approx(len(shipped), rel=0.2)

@@ -12,8 +12,9 @@ from torch.nn import functional as F
 import lenet
 from lenet.data.fonts import find_fonts
 from lenet.data.mnist import load_mnist
+from lenet.models.names import WEIGHTS
 from lenet.nets.lenet5_wide import LeNet5Wide
-from lenet.recipes import locator, mnist_tuned, spotter
+from lenet.recipes import field_locator, line_finder, locator, mnist_tuned, spotter
 from lenet.training import loop
 from lenet.training.synthetic import framed, glyphs
 
@@ -141,3 +142,21 @@ def test_the_tiny_recipe_learns_from_its_teacher(loaded_once, tmp_path, monkeypa
     monkeypatch.setattr(framed, "held_out_images", lambda smallest_share: held_out)
     folder = lenet.train("digits-tiny", tmp_path / "model", epochs=4, batch_size=32)
     assert lenet.model_info(folder).test_error < 0.3
+
+
+@pytest.mark.parametrize(
+    ("name", "module", "size", "file"),
+    [
+        ("line-finder-2", line_finder, "PAGES_PER_SHARD", "line-finder-2.safetensors"),
+        ("field-locator", field_locator, "ROUNDS_PER_SHARD", "field-locator.json"),
+    ],
+    ids=["line finder", "field locator"],
+)
+def test_a_helpers_recipe_writes_its_file(name, module, size, file, sources, data_set, tmp_path, monkeypatch):
+    data_set("usps")
+    monkeypatch.setattr(module, "SHARDS", 1)
+    monkeypatch.setattr(module, size, 1)
+    made = (lenet.train(name, tmp_path / "run", epochs=1) / file).read_bytes()
+    shipped = (WEIGHTS / file).read_bytes()
+    assert made != shipped
+    assert len(made) == pytest.approx(len(shipped), rel=0.2)
