@@ -189,7 +189,6 @@ atexit.register(lambda: print(os.environ["ORT_DISABLE_TELEMETRY"], *sys.modules)
         "onnx",
         "huggingface_hub",
         "cv2",
-        "pydantic",
         "tqdm",
         "rich",
         "pillow_heif",

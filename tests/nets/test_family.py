@@ -16,8 +16,8 @@ from lenet.nets.denker1988 import Deskew, Thinning
 from lenet.nets.denker_templates import feature_templates
 from lenet.nets.lenet1 import Reduction
 from lenet.nets.tree3 import TreeSampling
-from lenet.recipes import mnist_papers
-from lenet.training import assessment, boosting
+from lenet.recipes import assessment, mnist_papers
+from lenet.training import boosting
 from lenet.training.passes import Passes, fit_by_passes
 
 # Each layer's parameters and connections, and the published totals.
@@ -160,7 +160,7 @@ def test_a_picture_model_has_its_cards_error_and_keeps_its_answers_in_int8(datas
     pictures = kind.load("test")
     for model in (each for each in lenet.list_models() if each.dataset == dataset):
         scorer = Scorer(*open_sessions(open_model(model.name)), labels=len(kind.classes))
-        error = assessment.score_pictures(scorer, kind, pictures, "").error()
+        error = assessment.score_pictures(scorer.network, kind, pictures, "").error()
         assert error.fraction == model.test_error, model.name
         small = NetworkSession(lenet.export_onnx(model.name, tmp_path / "int8.onnx", int8=True).read_bytes())
         some = pictures[::50].levels()

@@ -14,8 +14,7 @@ from lenet.models.opening import open_reader
 from lenet.nets.architectures import architectures
 from lenet.nets.swept_convolution import SweptConvolution
 from lenet.reading.pipeline import Pipeline
-from lenet.recipes import numbers, readers, recipes
-from lenet.training import reader_recipe
+from lenet.recipes import numbers, reader_recipe, readers, recipes
 from lenet.training.loop import Schedule, fit
 from lenet.training.strings import bundles, held_out, segmenting, sweeping
 

@@ -14,7 +14,7 @@ from lenet.data.fonts import find_fonts
 from lenet.data.mnist import load_mnist
 from lenet.models.names import WEIGHTS
 from lenet.nets.lenet5_wide import LeNet5Wide
-from lenet.recipes import field_locator, line_finder, locator, mnist_tuned, spotter
+from lenet.recipes import field_locator, line_finder, mnist_tuned, spotter
 from lenet.training import loop
 from lenet.training.synthetic import framed, glyphs
 
@@ -114,15 +114,13 @@ def test_whole_writers_and_font_families_are_held_out(sources):
     assert not files[0] & files[1]
 
 
-@pytest.mark.parametrize("recipe", ["locator", "spotter"])
-def test_a_front_ends_recipe_follows_from_its_seed(recipe, loaded_once, tmp_path, monkeypatch):
-    monkeypatch.setattr(locator, "SCENES", 96)
+def test_the_front_ends_recipe_follows_from_its_seed(loaded_once, tmp_path, monkeypatch):
     monkeypatch.setattr(spotter, "SHARDS", 2)
     monkeypatch.setattr(spotter, "SCENES_PER_SHARD", 40)
     folders = [
-        lenet.train(recipe, tmp_path / str(run), epochs=1, seed=seed) for run, seed in enumerate((1, 1, 2))
+        lenet.train("spotter", tmp_path / str(run), epochs=1, seed=seed) for run, seed in enumerate((1, 1, 2))
     ]
-    first, again, other = ((folder / f"{recipe}.safetensors").read_bytes() for folder in folders)
+    first, again, other = ((folder / "spotter.safetensors").read_bytes() for folder in folders)
     assert first == again != other
 
 
