@@ -4,47 +4,21 @@ import gc
 import os
 import sys
 import warnings
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from lenet import LenetError, UsageError
-from lenet_cli import (
-    calibrate,
-    classify,
-    console,
-    demo,
-    evaluate,
-    export,
-    form,
-    info,
-    listing,
-    publish,
-    pull,
-    read,
-    review,
-    table,
-    train,
-)
+from lenet_cli import console
 from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, Messages, complain
 
-COMMANDS = {
-    "classify": classify,
-    "read": read,
-    "table": table,
-    "form": form,
-    "review": review,
-    "list": listing,
-    "info": info,
-    "eval": evaluate,
-    "calibrate": calibrate,
-    "train": train,
-    "export": export,
-    "pull": pull,
-    "publish": publish,
-    "demo": demo,
-}
+COMMANDS = (
+    "classify", "read", "table", "form", "review", "list", "info",
+    "eval", "calibrate", "train", "export", "pull", "publish", "demo",
+)  # fmt: skip
+MODULES = {"list": "listing", "eval": "evaluate"}  # The others have their command's name.
 
 
 class Commands(TyperGroup):
@@ -62,8 +36,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for name, module in COMMANDS.items():
-    app.command(name, epilog=getattr(module, "EPILOG", None))(module.run)
 
 
 @app.callback(invoke_without_command=True)
@@ -83,14 +55,17 @@ def root(
 
 
 def _run(words: list[str]) -> int | None:
+    command = words[0] if words and words[0] in COMMANDS else None
+    for name in [command] if command else COMMANDS:  # Building the others would slow every start.
+        module = import_module(f"lenet_cli.{MODULES.get(name, name)}")
+        app.command(name, epilog=getattr(module, "EPILOG", None))(module.run)
     messages = Messages.install()
     try:
         # Given the words, Typer expands no wildcard in them on Windows, which would spoil a --pattern.
         status: int | None = typer.main.get_command(app).main(words, "lenet", standalone_mode=False)
     except typer.TyperException as error:
         cause = error.format_message().rstrip(".")
-        command = f" {words[0]}" if words and words[0] in COMMANDS else ""
-        raise UsageError(f"{cause}; see lenet{command} --help") from error
+        raise UsageError(f"{cause}; see {f'lenet {command}' if command else 'lenet'} --help") from error
     sys.stdout.flush()
     return FAILURE if messages.had_error and status != INTERRUPTED else status
 
@@ -102,6 +77,7 @@ def main() -> None:
     # The Hub's client would log each retry and draw a bar for each small file.
     os.environ.setdefault("HF_HUB_VERBOSITY", "critical")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Typer's pydantic would search every package.
     warnings.filterwarnings("ignore", module="PIL")  # Odd EXIF and large sizes are dealt with.
     try:
         console.prepare_streams()

@@ -31,9 +31,9 @@ def _lock(file: BinaryIO) -> None:
 
 
 def _remove(path: Path) -> None:
-    shutil.rmtree(path, ignore_errors=True)
     with suppress(OSError):
-        path.unlink()
+        if os.path.lexists(path):
+            (shutil.rmtree if path.is_dir() else os.unlink)(path)
 
 
 def _clear_abandoned(folder: Path) -> None:
@@ -91,17 +91,21 @@ def copy_permissions(old: Path, new: Path) -> None:
             shutil.copymode(old, new)
 
 
+def write_new(path: Path, content: bytes, like: Path) -> None:
+    with path.open("xb") as file:
+        copy_permissions(like, path)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """It replaces `path` only once it is whole, and keeps its permissions."""
     require_replaceable_file(path)
     target = Path(os.path.realpath(path))  # Write through a link, and keep the link.
     try:
         with temporary_beside(target) as temporary:
-            with temporary.open("xb") as file:
-                copy_permissions(target, temporary)
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+            write_new(temporary, content, like=target)
             temporary.replace(target)
     except OSError as error:
         raise LenetError(f"cannot write {path}: {error.strerror or error}") from error

@@ -16,6 +16,7 @@ from lenet.files import (
     sha256,
     temporary_beside,
     write_atomically,
+    write_new,
 )
 from lenet.models.card import render_card
 from lenet.models.folder import (
@@ -96,8 +97,7 @@ def write_folder(folder: Path, files: dict[str, bytes], replace_model: bool = Fa
             staged.mkdir()
             copy_permissions(target, staged)
             for name, content in files.items():
-                write_atomically(staged / name, content)
-                copy_permissions(target / name, staged / name)
+                write_new(staged / name, content, like=target / name)
             if target.exists():
                 _swap_in(staged, target, {*files, *_own_files(target)})
             else:
