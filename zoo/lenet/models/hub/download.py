@@ -70,7 +70,7 @@ class Repository:
             hub.hf_hub_download, self.id, file, revision=commit, force_download=anew, tqdm_class=_IfSlow
         )
         with explained(f"download {self.name}"):
-            return Path(patiently(get))
+            return Path(patiently(lambda: get(etag_timeout=hub.constants.HF_HUB_DOWNLOAD_TIMEOUT)))
 
     def _record(self, config: Path) -> Record:
         try:
