@@ -29,8 +29,10 @@ def _all_files(model: ModelName, source: Path) -> dict[str, bytes]:
     """With all that the model borrows from this release, and its files for deploying."""
     record, binaries = read_binaries(source)
     if isinstance(record, ReaderRecord):
-        binaries.setdefault(FIELD_LOCATOR, (WEIGHTS / FIELD_LOCATOR).read_bytes())
-        binaries.setdefault(LONE_DIGITS, exported(locate(LONE_DIGIT_MODEL), Options(image_input=True)))
+        if FIELD_LOCATOR not in binaries:
+            binaries[FIELD_LOCATOR] = (WEIGHTS / FIELD_LOCATOR).read_bytes()
+        if LONE_DIGITS not in binaries:
+            binaries[LONE_DIGITS] = exported(locate(LONE_DIGIT_MODEL), Options(image_input=True))
     if litert := ready_litert(model, source, record):
         binaries[LITERT_FILE] = litert
     files = model_files(record, binaries)

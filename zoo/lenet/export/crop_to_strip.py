@@ -88,7 +88,7 @@ def line_from(maps: Value, pitches: list[Value], grey: Value) -> Line:
     xs, ys = pitch * np.arange(CELL / 2 - RIM, LEVEL_WIDTH + RIM, CELL), pitch * (below * seen_height + rows)
     heights = pitch * seen_height
     inside = xs.op("Min", grey.side(1) - xs, ys, grey.side(0) - ys).is_positive()
-    votes = (odds / 2).op("Tanh").op("Relu") * inside * CELL**2 / (seen_height * seen_height)
+    votes = (odds / 2).op("Tanh").relu() * inside * CELL**2 / (seen_height * seen_height)
 
     def mean(values: Value, weights: Value) -> Value:
         return (values * weights).op("ReduceSum") / (weights.op("ReduceSum") + TINY)
@@ -101,7 +101,7 @@ def line_from(maps: Value, pitches: list[Value], grey: Value) -> Line:
         slope = mean((xs - x) * (ys - y), weights) / (
             mean((xs - x) * (xs - x), weights) + height * height / 4
         )
-        is_on = (height * ON_THE_LINE - (ys - y - slope * (xs - x)).op("Abs")).is_positive()
+        is_on = (height * ON_THE_LINE - (ys - y - slope * (xs - x)).abs()).is_positive()
         weights = votes * is_on * (heights - height / 2).is_positive()
     is_counted = weights.is_positive()
     left, right = is_counted.choose(xs, grey.side(1)).op("ReduceMin"), (is_counted * xs).op("ReduceMax")
@@ -114,7 +114,7 @@ def line_from(maps: Value, pitches: list[Value], grey: Value) -> Line:
 
 def _ranked(values: Value, rank: Value, most: int) -> Value:
     """In each column, the value that `rank` others exceed."""
-    chosen = 1 - (rank.op("Floor").clip(0, most - 1) - np.arange(most)[:, None]).op("Abs").clip()
+    chosen = 1 - (rank.op("Floor").clip(0, most - 1) - np.arange(most)[:, None]).abs().clip()
     return (values.op("TopK", [most], axis=0, outputs=2) * chosen).reduce("Sum", 0)
 
 
@@ -154,7 +154,7 @@ def cut_strip(grey: Value, line: Line, geometry: StripGeometry, size: float) -> 
     """The network's input, and whether the line is too long for it."""
     down = line.height / (geometry.digit_height * size)
     across, reach, width = down / geometry.stretch, line.height * geometry.reach, WIDTH - 2 * PADDING
-    left, right = (line.left - reach).op("Relu"), (line.right + reach).op("Min", grey.side(1))
+    left, right = (line.left - reach).relu(), (line.right + reach).op("Min", grey.side(1))
     xs, band = left + across * (np.arange(width) + 0.5), HEIGHT + 2 * TILT_ROWS
     level, inside = _resampled(grey, (line.y - down * (band / 2), left), (down, across), (band, width))
 

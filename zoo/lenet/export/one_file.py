@@ -37,9 +37,7 @@ def _judge(scores: Value, blank: Value, record: ModelRecord) -> dict[str, Value]
     """The graph of `classifying.judging.judge`."""
     labels, classes, least_margin = len(record.labels), len(record.classes), record.calibration.default_margin
     place, first = _first_best(scores, classes)
-    margin = (first - scores + (1 - (place - np.arange(classes)[None]).op("Abs").clip()) * FAR).op(
-        "ReduceMin"
-    )
+    margin = (first - scores + (1 - (place - np.arange(classes)[None]).abs().clip()) * FAR).op("ReduceMin")
     class_index, best_real = (
         _first_best(scores.part(1, 0, labels), labels) if labels < classes else (place, first)
     )

@@ -32,7 +32,7 @@ def _chance_of_text(chances: Value, best: Value, is_gap: np.ndarray) -> Value:
     written = best * (1 - is_gap)
     before, after = (_shifted(written, step) for step in (1, -1))
     # A neighbour's character may spread, and this column's may give way if a neighbour still says it.
-    harmless = ((before - after).op("Abs") + is_gap) * (1 - best)
+    harmless = ((before - after).abs() + is_gap) * (1 - best)
     lost = (written * (1 - _shifted(chances, 1)) * (1 - _shifted(chances, -1))).reduce("Sum", 0)
     split = (written * before * after).reduce("Sum", 0)
     safe = (chances * (best + harmless * (1 - lost) * (1 - split))).reduce("Sum", 0)
@@ -61,11 +61,11 @@ def _is_digit(classes: np.ndarray) -> np.ndarray:
 def _look(scores: Value, classes: np.ndarray) -> _Look:
     places = np.arange(len(classes))[:, None]
     likeliest, best = (
-        1 - (each.op("ArgMax", axis=0).op("Cast", to=FLOAT) - places).op("Abs").clip()
+        1 - (each.op("ArgMax", axis=0).op("Cast", to=FLOAT) - places).abs().clip()
         # As in the command, a poor digit is a better guess than rubbish, though it is never accepted.
         for each in (scores, scores - np.isin(classes, (RUBBISH, SPOILT)) * WIDENING_BEAMS[-1])
     )
-    starts = (best - _shifted(best, 1)).op("Relu")
+    starts = (best - _shifted(best, 1)).relu()
     digits = starts * _is_digit(classes)
     ranks = digits.reduce("Sum", 0).op("CumSum", scores.builder.axis(1))
     summary = (digits * (places + 1) * (ranks + 1).op("Sqrt")).op("ReduceSum")
@@ -77,7 +77,7 @@ def _look(scores: Value, classes: np.ndarray) -> _Look:
 def _surer(first: _Look, second: _Look) -> _Look:
     """With the mean of the two chances of its digits, as in `reading.looks`."""
     is_second = (second.chance - first.chance).is_positive()
-    differ = ((first.digits - second.digits).op("Abs") - SAME_DIGITS).is_positive()
+    differ = ((first.digits - second.digits).abs() - SAME_DIGITS).is_positive()
     surer = _Look(*(is_second.choose(other, one) for one, other in zip(first, second, strict=True)))
     return surer._replace(chance=differ.choose(surer.chance, first.chance + second.chance) / 2)
 
@@ -103,7 +103,7 @@ def _read(scores: Value, line: crop_to_strip.Line, too_long: Value, record: Read
     unfit = (look.likeliest * np.isin(classes, (RUBBISH, SPOILT, RAISED))).op("ReduceSum")
     unfit = unfit + 1 - digits.op("ReduceSum").clip()
     several = (said(is_layout) * _between(digits)).op("ReduceSum") + too_long
-    several = (several + (line.stray_weight - line.weight * MOST_STRAY_SHARE).op("Relu")).is_positive()
+    several = (several + (line.stray_weight - line.weight * MOST_STRAY_SHARE).relu()).is_positive()
     least_margin = record.calibration.default_margin
     doubtful = several.op("Max", ((least_margin or 0) - log_odds).is_positive())
     reject = reject_code(1 - is_written, unfit.is_positive(), doubtful)

@@ -82,8 +82,9 @@ def _check_picture(picture: Object) -> None:
 
 def _unpacked(pdf: pikepdf.Pdf, stream: Object) -> bytes:
     pdf.get_warnings()  # This forgets the earlier ones.
-    content, raw, warned = stream.read_bytes(UNPACK), stream.read_raw_bytes(), "".join(pdf.get_warnings())
-    if "input stream is complete" in warned and FLUSHED not in raw[-6:]:  # Some leave out only the checksum.
+    content = stream.read_bytes(UNPACK)
+    ends_early = "input stream is complete" in "".join(pdf.get_warnings())
+    if ends_early and FLUSHED not in (raw := stream.read_raw_bytes())[-6:]:  # Some lack only the checksum.
         (inflater := zlib.decompressobj(-zlib.MAX_WBITS)).decompress(raw[2:])
         _require(inflater.eof)
     return content

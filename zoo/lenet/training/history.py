@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 from torch import Tensor, nn
 
 from lenet.files import write_atomically
@@ -35,6 +33,9 @@ def error_on(network: nn.Module, inputs: Tensor, labels: Tensor) -> HeldOutError
 
 def _plot(rows: list[list[str]]) -> bytes:
     """The epochs of several stages follow each other."""
+    from matplotlib.figure import Figure  # It is slow to load, and only the end of a run needs it.
+    from matplotlib.ticker import MaxNLocator, PercentFormatter
+
     figure = Figure(figsize=(8.4, 2.9), layout="constrained")
     for column, title, axes in zip((2, 3), ("loss", "held-out error"), figure.subplots(1, 2), strict=True):
         points = {epoch: float(row[column]) for epoch, row in enumerate(rows, 1) if row[column]}
