@@ -28,10 +28,11 @@ from lenet.data.mnist import load_mnist
 from lenet.documents.forms.reader import FormReader
 from lenet.documents.one.reader import OneReader
 from lenet.documents.tables.reader import TableReader
-from lenet.training.documents import mail
-from lenet.training.documents.forms import Design
-from lenet.training.strings.shapes import Shapes
-from lenet.training.synthetic.chance import Chance
+from lenet.synthetic.camera.picture import View, picture
+from lenet.synthetic.chance import Chance
+from lenet.synthetic.glyphs.sources import Sources
+from lenet.synthetic.pages import mail
+from lenet.synthetic.pages.forms import Design
 
 ENVELOPES, DESIGNS, PAGES_PER_DESIGN = 30, 10, 20
 PEER_PAGES = 5  # of each set, spread over it; RapidOCR is slow
@@ -107,17 +108,17 @@ def on_set(reader: Any, pages: list[tuple[Any, Any]], peer: Any) -> Counter[str]
     return counts
 
 
-def on_forms(shapes: Shapes, peer: Any) -> Counter[str]:
-    counts, strangers, shapes = Counter[str](), list[Any](), replace(shapes, mnist=defaultdict(list))
+def on_forms(sources: Sources, peer: Any) -> Counter[str]:
+    counts, strangers, sources = Counter[str](), list[Any](), replace(sources, mnist=defaultdict(list))
     for image, digit in zip(*load_mnist("test"), strict=True):
-        shapes.mnist[str(digit)].append(255 - image)
+        sources.mnist[str(digit)].append(255 - image)
     for number in range(DESIGNS):
-        design = Design.any(shapes, chance := Chance(f"form-{number}"))
+        design = Design.any(sources, chance := Chance(f"form-{number}"))
         with TemporaryDirectory() as folder:
             reader = FormReader(design.write_template(Path(folder)), threads=1)
         for place in range(PAGES_PER_DESIGN):
-            sheet, truths = design.filled(shapes, chance)
-            page = sheet.photographed() if place % 2 else sheet.scanned()
+            sheet, truths = design.filled(sources, chance)
+            page = picture(sheet, chance, View.by_a_phone(sheet, chance) if place % 2 else None, wear=0).grey
             items, seconds = timed(reader.read, page)
             counts += sum(map(scored, items, truths), Counter(pages=1))
         if number < PEER_PAGES:
@@ -143,14 +144,16 @@ def main() -> None:
     logging.disable(logging.WARNING)
     cv2.setNumThreads(1)
     one_thread = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
-    peer, shapes = RapidOCR(params=one_thread), Shapes.load(held_out=True)
+    peer, sources = RapidOCR(params=one_thread), Sources.load(held_out=True)
     peer(truths_of("sudoku")[0][0])
     table, amount = TableReader(threads=1), OneReader(grammar="amount", threads=1)
     sets = {name: on_set(table, truths_of(name), peer) for name in ("sudoku", "score-sheets", "weather")}
     sets |= {name: on_set(amount, truths_of(name), peer) for name in ("cheques", "cheques-india")}
-    envelopes = [mail.envelope(shapes, Chance(f"envelope-{number}"))[:2] for number in range(ENVELOPES)]
+    chance = Chance("envelopes")
+    pieces = (mail.envelope(sources, chance) for _ in range(ENVELOPES))
+    envelopes = [(picture(piece.sheet, chance, wear=0).grey, piece.text) for piece in pieces]
     sets["composed envelopes"] = on_set(OneReader(grammar="zip", threads=1), envelopes, peer)
-    sets["composed forms"] = on_forms(shapes, peer)
+    sets["composed forms"] = on_forms(sources, peer)
     memory = {f"{pages:,} {name}": peak_megabytes(pages, size) for pages, name, size in PDFS}
     save(
         "documents",

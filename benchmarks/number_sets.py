@@ -13,8 +13,8 @@ from common import data_path
 import lenet
 from lenet.data.tables import read_table
 from lenet.files import cache_folder
-from lenet.training.strings.held_out import mnist_strings
-from lenet.training.strings.texts import FIRST_LABELS
+from lenet.synthetic.lines.texts import FIRST_LABELS
+from lenet.training.lines.held_out import mnist_strings
 
 Truths = list[tuple[Any, str]]
 WANTED_ERROR = 0.01

@@ -5,7 +5,7 @@ import pytest
 
 import lenet
 from lenet.reading.decoding.grammars import UNSURE_DASH, UNSURE_POINT, answer_to, build_grammar
-from lenet.training.strings.texts import LABELS
+from lenet.synthetic.lines.texts import LABELS
 
 
 def grammar(name=None, pattern=None, ignore_marks=False):

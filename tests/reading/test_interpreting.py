@@ -16,9 +16,9 @@ from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.parting import numbers_in
 from lenet.reading.recognising.segmentation import cuts_of, segments_of
 from lenet.reading.recognising.sweep import character_model, sweep
-from lenet.training.strings.bundles import NO_CHARACTER
-from lenet.training.strings.sweeping import discriminative_loss
-from lenet.training.strings.texts import LABELS
+from lenet.synthetic.lines.texts import LABELS
+from lenet.training.lines.bundles import NO_CHARACTER
+from lenet.training.lines.sweeping import discriminative_loss
 
 CLASSES = (*LABELS, GAP, RUBBISH)
 GAP_CLASS = CLASSES.index(GAP)

@@ -15,8 +15,8 @@ from lenet.nets.architectures import architectures
 from lenet.nets.swept_convolution import SweptConvolution
 from lenet.reading.pipeline import Pipeline
 from lenet.recipes import numbers, reader_recipe, readers, recipes
+from lenet.training.lines import bundles, held_out, segmenting, sweeping
 from lenet.training.loop import Schedule, fit
-from lenet.training.strings import bundles, held_out, segmenting, sweeping
 
 
 def lines_of_digits():

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from helpers import LENET, MNIST_DIGITS, MNIST_LABELS, handwritten, heed_ctrl_c, run_lenet
+from lenet.training.synthetic import framed, glyphs
 from torch.nn import functional as F
 
 import lenet
@@ -16,7 +17,6 @@ from lenet.models.names import WEIGHTS
 from lenet.nets.lenet5_wide import LeNet5Wide
 from lenet.recipes import field_locator, line_finder, mnist_tuned, spotter
 from lenet.training import loop
-from lenet.training.synthetic import framed, glyphs
 
 INK = torch.from_numpy(MNIST_DIGITS[:, None] / np.float32(255))
 LABELS = torch.tensor(list(map(int, MNIST_LABELS)))

@@ -1,14 +1,16 @@
-"""Two public sets of digit pictures, dark on light: the Swiss numbers and bhmsds."""
+"""Public sets of digit pictures: the Swiss numbers, bhmsds and the digits of meters."""
 
+import csv
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lenet.data.archives import members, pixels
-from lenet.data.sources import fetch
+from lenet.data.sources import fetch, find
+from lenet.errors import DataError
 
 SWISS_UPSTREAM = (
     "https://github.com/BSI-Business-Systems-Integration-AG/anagnostes/archive/"
@@ -19,11 +21,10 @@ BHMSDS_UPSTREAM = (
 )
 
 
-@dataclass(frozen=True)
-class Scan:
+class Scan(NamedTuple):
     grey: NDArray[np.uint8]
     digit: int
-    writer: str = ""
+    group: str = ""  # its writer, or its kind of meter
 
 
 def _pictures(name: str, url: str) -> Iterator[tuple[PurePosixPath, NDArray[np.uint8]]]:
@@ -33,7 +34,7 @@ def _pictures(name: str, url: str) -> Iterator[tuple[PurePosixPath, NDArray[np.u
 
 def load_swiss_numbers() -> list[Scan]:
     return [
-        Scan(grey, int(path.parent.name), writer=path.parent.parent.name)
+        Scan(grey, int(path.parent.name), group=path.parent.parent.name)
         for path, grey in _pictures("swiss-numbers.tar.gz", SWISS_UPSTREAM)
         if path.parent.name.isdigit()
     ]
@@ -45,4 +46,15 @@ def load_bhmsds() -> list[Scan]:
         Scan(grey, int(path.name[0]))
         for path, grey in _pictures("bhmsds.tar.gz", BHMSDS_UPSTREAM)
         if path.name[0].isdigit() and path.name[1] == "-"
+    ]
+
+
+def load_meter_digits() -> list[Scan]:
+    """Photos of one drum or one LCD digit each. No single download holds them."""
+    if not (path := find("meter-digits.tar.gz")):
+        raise DataError("meter-digits.tar.gz is missing; docs/training.md says how to put it together")
+    photos, ((index, table),) = members(path, ".jpg"), members(path, "labels.tsv").items()
+    return [
+        Scan(pixels(photos[index.parent / row["file"]], "L", path), int(row["label"]), row["group"])
+        for row in csv.DictReader(table.decode().splitlines(), delimiter="\t")
     ]

@@ -13,6 +13,9 @@ EMNIST = Credit(
 SWISS = Credit("Swiss handwritten numbers", "kensanata/numbers and its writers", "CC0")
 BHMSDS = Credit("bhmsds", "wblachowski/bhmsds", "MIT")
 PENDIGITS = Credit("Pendigits", "Ethem Alpaydin and Fevzi Alimoglu, through the UCI repository", "CC BY 4.0")
+METERS = Credit(
+    "Digits of meters and LCDs", "haverland and contributors, and Kazuhito Takahashi", "Apache-2.0"
+)
 FONTS = Credit("Font families from Debian", "their designers", "open licences, mostly OFL, GPL and Apache")
 USPS = Credit("USPS zip-code digits", "the US Postal Service and AT&T Bell Laboratories", "no licence stated")
 CIFAR10 = Credit(

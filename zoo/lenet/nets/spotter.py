@@ -45,7 +45,7 @@ def _doubled(maps: Tensor) -> Tensor:
 
 
 class Spotter(nn.Module):
-    """Tells all that the pen wrote from paper, rules, borders and dust. It reads no characters."""
+    """Tells all that the pen wrote from paper, rules, borders and dust, and one character from several."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,13 +56,13 @@ class Spotter(nn.Module):
         self.back_at_12 = _block(16, 16)
         self.head = nn.Conv2d(16, 16, 1)
         nn.init.constant_(self.head.bias, -3)  # type: ignore[arg-type]
+        self.down_again = _block(16, 32, stride=2)
+        self.several = nn.Sequential(NormalisedConvolution(32, 48, 3), nn.ReLU(), nn.Conv2d(48, 1, 1))
 
-    def log_odds(self, marks: Tensor) -> Tensor:
+    def forward(self, marks: Tensor) -> tuple[Tensor, Tensor]:
+        """The log-odds [N, 1, 48, 48] that a pixel is ink, and those [N, 1, 1, 1] of several characters."""
         fine = self.at_12(marks)
         middle = self.at_6(fine)
-        middle = self.back_at_6(middle + _doubled(self.at_3(middle)))
-        return F.pixel_shuffle(self.head(self.back_at_12(fine + _doubled(middle))), 4)
-
-    def forward(self, view: Tensor, inside: Tensor) -> Tensor:
-        """The chance [N, 1, 48, 48] that a pixel is ink. `inside` is 0 past the picture's edge."""
-        return self.log_odds(marks_in(view, inside)).sigmoid() * inside
+        middle = self.back_at_6(middle + _doubled(coarse := self.at_3(middle)))
+        ink = F.pixel_shuffle(self.head(self.back_at_12(fine + _doubled(middle))), 4)
+        return ink, self.several(self.down_again(middle) + coarse)

@@ -11,20 +11,22 @@ from torch.nn import functional as F
 from lenet.classifying.sessions import FrontEndSession
 from lenet.evaluation.scoring import Scorer
 from lenet.images.decoding import decode
+from lenet.inference.rejection import ACCEPTED
 from lenet.models.opening import open_model
 from lenet.models.record import Framing, Notes
 from lenet.nets.weights import load_network
-from lenet.recipes import photos
+from lenet.recipes import photos, scene_sets
 from lenet.recipes.assessment import assess_on_held_out
+from lenet.recipes.scene_sets import RUBBISH_CLASS
+from lenet.synthetic import planes
+from lenet.synthetic.cuts.scenes import Scene
+from lenet.synthetic.glyphs.sources import Sources
 from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
 from lenet.training.pictures import slightly_turned
 from lenet.training.precision import fast_arithmetic, round_kernels
 from lenet.training.recipe import DIGITS, Assessment, ModelRecipe, Run
 from lenet.training.shards import Arrays, in_shards
-from lenet.training.synthetic import framed, glyphs, pens
-from lenet.training.synthetic.scenes import Scene
-from lenet.training.synthetic.subjects import RUBBISH_CLASS
 
 SIDE = 64
 TEACHER, TEACHERS_SHARE, TEMPERATURE = photos.DEEP.name, 0.7, 2.0
@@ -36,17 +38,17 @@ def squashed(grey: np.typing.NDArray[np.uint8]) -> np.typing.NDArray[np.uint8]:
     return np.asarray(Image.fromarray(grey).resize((SIDE, SIDE), Image.Resampling.BILINEAR))[None]
 
 
-def lessons_of(scenes: Iterable[tuple[Scene, int]], frontend: FrontEndSession) -> Arrays:
+def lessons_of(scenes: Iterable[Scene], frontend: FrontEndSession) -> Arrays:
     """Each picture, its class, and the teacher's ink, which is empty where the teacher has no say."""
     pictures, inks, labels = [], [], []
-    for scene, label in scenes:
-        share = pens.ink_box(scene.ink)[3] / len(scene.ink)
+    for scene in scenes:
+        label, share = scene_sets.class_of(scene.text), planes.ink_box(scene.ink)[3] / len(scene.ink)
         if label != RUBBISH_CLASS and ILLEGIBLE_SHARE < share < LEGIBLE_SHARE:
             continue
-        ink, blank = frontend(decode(scene.grey))
+        ink, finding = frontend(decode(scene.grey))
         is_legible = share > ILLEGIBLE_SHARE
         pictures.append(squashed(scene.grey))
-        inks.append((ink * 255 * (is_legible and not blank)).round().astype(np.uint8))
+        inks.append((ink * 255 * (is_legible and finding == ACCEPTED)).round().astype(np.uint8))
         labels.append(label if is_legible else RUBBISH_CLASS)
     return {"pictures": pictures, "ink": inks, "labels": labels}
 
@@ -56,17 +58,17 @@ def _teachers_chances(ink: Tensor, labels: Tensor) -> Tensor:
     teacher = load_network(TEACHER)
     with fast_arithmetic():
         scores = torch.cat([teacher(batch / 255).float() for batch in ink.split(500)])
-    has_a_say = ink.flatten(1).amax(1, keepdim=True) > 0
+    has_a_say = ((ink.flatten(1).amax(1) > 0) & (scores.argmax(1) == labels))[:, None]
     return torch.where(has_a_say, (scores / TEMPERATURE).softmax(1), F.one_hot(labels, scores.shape[1]))
 
 
 def train(network: nn.Module, run: Run[Schedule]) -> None:
-    sources, frontend = glyphs.load_sources(held_out=False), FrontEndSession(open_model(TEACHER).frontend)
+    sources, frontend = Sources.load(held_out=False), FrontEndSession(open_model(TEACHER).frontend)
 
     def shard(number: int) -> Arrays:
-        return lessons_of(framed.training_scenes(sources, number, run.seed), frontend)
+        return lessons_of(scene_sets.training_scenes(sources, number, run.seed), frontend)
 
-    made = in_shards(framed.SHARDS, shard, run.workspace / "scenes")
+    made = in_shards(scene_sets.SHARDS, shard, run.workspace / "scenes")
     pictures, ink, labels = (torch.from_numpy(made[key]) for key in ("pictures", "ink", "labels"))
     chances = _teachers_chances(ink, labels)
 
@@ -81,14 +83,14 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
         )
         return torch.lerp(F.cross_entropy(scores, labels[batch]), taught, TEACHERS_SHARE)
 
-    greys, truth = zip(*framed.held_out_images(LEGIBLE_SHARE), strict=True)
+    greys, truth = zip(*scene_sets.held_out_images(LEGIBLE_SHARE), strict=True)
     watched = error_on(network, torch.from_numpy(np.stack(list(map(squashed, greys)))), torch.tensor(truth))
     fit(network, batch_loss, len(labels), run.schedule, run.seed, run.workspace / "training.pt", watched)
     round_kernels(network)
 
 
 def assess(scorer: Scorer) -> Assessment:
-    return assess_on_held_out(scorer, photos.HELD_OUT, framed.held_out_images(LEGIBLE_SHARE))
+    return assess_on_held_out(scorer, scene_sets.HELD_OUT, scene_sets.held_out_images(LEGIBLE_SHARE))
 
 
 RECIPES = (
@@ -111,7 +113,7 @@ RECIPES = (
                 "This is our own network and no paper's. It stretches the picture's contrast itself, "
                 "and every "
                 "state is clipped at 6 so that 8 bits hold it.",
-                f"It learned from the scenes of {TEACHER}, and from that model's scores on them.",
+                f"It learned from the scenes of {TEACHER}, and from that model's scores where it was right.",
             ),
             failures=(
                 *photos.DEEP.notes.failures,

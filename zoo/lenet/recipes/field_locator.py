@@ -17,36 +17,37 @@ from lenet.models.names import DEFAULT_READER
 from lenet.models.opening import open_reader
 from lenet.reading.decoding.grammars import answer_to, build_grammar, settled
 from lenet.reading.pipeline import Pipeline
-from lenet.training.documents import mail
+from lenet.synthetic.camera.picture import picture
+from lenet.synthetic.chance import Chance
+from lenet.synthetic.glyphs.sources import Sources
+from lenet.synthetic.pages import mail
 from lenet.training.loop import Schedule, fit
 from lenet.training.recipe import WeightsRecipe
 from lenet.training.shards import Arrays, in_shards
-from lenet.training.strings.shapes import Shapes
-from lenet.training.synthetic.chance import Chance
 
 SHARDS, ROUNDS_PER_SHARD, HIDDEN = 12, 6, 24
 REJECTION_WORTH = 0.05  # against 1 for the right answer and 0 for a wrong one
 NOISE = 0.15  # on the cues, since real pages differ from ours
 
 
-def _tasks(shapes: Shapes, chance: Chance) -> Iterator[tuple[Sought, mail.Piece, str | None]]:
+def _tasks(sources: Sources, chance: Chance) -> Iterator[tuple[Sought, mail.Piece, str | None]]:
     """What is sought, the page, and the pattern."""
     for _ in range(ROUNDS_PER_SHARD):
-        yield from (("amount", mail.cheque(shapes, chance), None) for _ in range(4))
-        yield from (("zip", mail.envelope(shapes, chance), None) for _ in range(2))
-        yield "amount", mail.note(shapes, chance, is_zip=False), None
-        yield "zip", mail.note(shapes, chance, is_zip=True), None
-        yield "pattern", mail.note(shapes, chance, is_zip=True), r"\d{5}"
-        piece = mail.cheque(shapes, chance)
+        yield from (("amount", mail.cheque(sources, chance), None) for _ in range(4))
+        yield from (("zip", mail.envelope(sources, chance), None) for _ in range(2))
+        yield "amount", mail.note(sources, chance, is_zip=False), None
+        yield "zip", mail.note(sources, chance, is_zip=True), None
+        yield "pattern", mail.note(sources, chance, is_zip=True), r"\d{5}"
+        piece = mail.cheque(sources, chance)
         yield "pattern", piece._replace(text=piece.other), r"\d{11,15}"
 
 
-def _shard(shapes: Shapes, seed: int, number: int) -> Arrays:
+def _shard(sources: Sources, seed: int, number: int) -> Arrays:
     model, pages = open_reader(DEFAULT_READER), []
     pipeline = Pipeline.of(model)
-    for kind, piece, pattern in _tasks(shapes, Chance(f"{seed}/mail-{number:02}")):
+    for kind, piece, pattern in _tasks(sources, chance := Chance(f"{seed}/mail-{number:02}")):
         grammar = build_grammar(None if pattern else kind, pattern, False, model.record.labels)
-        if lines := pipeline(page := Image.fromarray(piece.grey), grammar):
+        if lines := pipeline(page := Image.fromarray(picture(piece.sheet, chance, wear=0).grey), grammar):
             truth = settled(answer_to(piece.text or "", grammar) or "")
             found = [line.interpretation for line in lines]
             sure = np.array([each.confidence(1) for each in found])
@@ -71,7 +72,7 @@ def _untrained() -> nn.ParameterDict:
 
 
 def train(weights: nn.ParameterDict, schedule: Schedule, seed: int, workspace: Path) -> None:
-    made = in_shards(SHARDS, partial(_shard, Shapes.load(held_out=False), seed), workspace / "mail")
+    made = in_shards(SHARDS, partial(_shard, Sources.load(held_out=False), seed), workspace / "mail")
     cues, worths = (torch.tensor(made[key]).float().split(list(made["counts"])) for key in ("cues", "worths"))
 
     def page_loss(page: int) -> Tensor:

@@ -15,77 +15,73 @@ from lenet.nets.line_finder import LineFinder
 from lenet.nets.weights import LINE_FINDER_WEIGHTS, load_line_finder
 from lenet.reading.finding.votes import CELL, RIM, USUAL_HEIGHT, framed
 from lenet.reading.symbols import SPOILT
+from lenet.synthetic.camera.picture import Page, Written, picture
+from lenet.synthetic.chance import Chance, Plane
+from lenet.synthetic.cuts.lines import any_page, page_of
+from lenet.synthetic.glyphs.sources import Sources
+from lenet.synthetic.lines import company
+from lenet.synthetic.lines.displays import any_display
+from lenet.synthetic.lines.writing import SMALL_MARKS
+from lenet.synthetic.pages.notes import any_margins, ruled_close_up
+from lenet.synthetic.planes import axes
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels
 from lenet.training.recipe import WeightsRecipe
 from lenet.training.shards import Arrays, in_shards
-from lenet.training.strings import company, pages
-from lenet.training.strings.displays import any_display
-from lenet.training.strings.shapes import Shapes
-from lenet.training.strings.writing import SMALL_MARKS
-from lenet.training.synthetic import clutter
-from lenet.training.synthetic.chance import Chance, Plane
 
 TILE = (64, 96)
 SHARDS, PAGES_PER_SHARD = 30, 1000
 # A level answers for an octave of heights. Near its ends, either level may.
 OWN_HEIGHTS, TOLERATED_HEIGHTS = (10.5, 23.5), (8, 31)
-UNSURE = -1
+UNSURE, WHOLE_PAGE_SHARE = -1, 0.1
 MORE_DISPLAYS = 0.2  # than the recogniser gets, as their lines are the hardest to find
 
 
-def _is_a_line(written: pages.Written, page_height: int) -> bool:
+def _is_a_line(written: Written, page_height: int) -> bool:
     """Not if the page's edge takes half of it, or if it is one digit of a number on its side."""
     rim = written.line.height / 10
     return written.text != SPOILT and rim < written.line.ys.mean() < page_height - rim
 
 
-def _page(shapes: Shapes, chance: Chance) -> pages.ComposedPage:
+def _page(sources: Sources, chance: Chance) -> Page:
     if chance.happens(0.05):
-        return pages.ruled_close_up(chance.log_uniform(10, 40), chance)
+        return picture(ruled_close_up(chance.log_uniform(10, 40), chance), chance)
+    if chance.happens(WHOLE_PAGE_SHARE):
+        return any_page(sources, chance)
     count = chance.choices((1, 2, 4, 6), (66, 14, 12, 8))[0]
     height = chance.log_uniform(13, 90 if count == 1 else 28)
     writings = [
-        company.any_writing(height * chance.uniform(0.85, 1.15), shapes, chance, plain=count > 1)
+        company.any_writing(height * chance.uniform(0.85, 1.15), sources, chance, plain=count > 1)
         for _ in range(count)
     ]
     if count == 1 and chance.happens(MORE_DISPLAYS):
-        writings = [any_display(shapes, chance).at_height(height)]
+        writings = [any_display(sources, chance).at_height(height)]
     if count == 1 and chance.happens(0.15):
         digits = "".join(chance.choices("01123456789", k=chance.choice((1, 1, 2))))
-        writings = [company.write(digits, shapes, chance).at_height(height)]
-    margins = tuple(min(margin, 90 / height) for margin in pages.any_margins(chance))
+        writings = [company.write(digits, sources, chance).at_height(height)]
+    margins = tuple(min(margin, 90 / height) for margin in any_margins(chance))
     if count > 2 and chance.happens(0.6):  # A crop that cuts through the neighbouring lines.
-        writings, margins = (
-            writings[:3],
-            (margins[0], -chance.uniform(0.5, 1), margins[2], -chance.uniform(0.5, 1)),
-        )
-    page = pages.compose(writings, margins, chance, blank=chance.happens(0.1))
+        above, below = (-chance.uniform(0.5, 1) for _ in range(2))
+        writings, margins = writings[:3], (margins[0], above, margins[2], below)
+    page = page_of(writings, margins, chance, blank=chance.happens(0.1))
     grey = page.grey.astype(np.float32)
-    if chance.happens(0.2) and min(margins) > 0.4:  # The sheet ends, and the desk has a grain of its own.
-        left, top, right, bottom = (round(margin * height) for margin in margins)
-        box = (left, top, grey.shape[1] - left - right, len(grey) - top - bottom)
-        desk = chance.uniform(10, 255) + chance.log_uniform(1, 40) * chance.waves(
-            grey.shape, chance.log_uniform(1, 20)
-        )
-        grey += (desk - grey) * clutter.beyond_edge(grey.shape, box, chance)
-    if not page.lines and chance.happens(0.4):  # Noise, or a rash of blots.
+    if not page.written and chance.happens(0.4):  # Noise, or a rash of blots.
         noise = chance.waves(grey.shape, chance.log_uniform(1, 8))
         grey -= chance.uniform(20, 150) * (
             noise if chance.happens(0.5) else 2 * (noise > chance.uniform(0.8, 2))
         )
-    lines = [each for each in page.lines if _is_a_line(each, len(grey))]
-    return pages.ComposedPage(grey.clip(0, 255).astype(np.uint8), lines)
+    lines = [each for each in page.written if _is_a_line(each, len(grey))]
+    return Page(grey.clip(0, 255).astype(np.uint8), lines)
 
 
-def _targets(page: pages.ComposedPage, scale: float, top: int, left: int) -> Plane:
+def _targets(page: Page, scale: float, top: int, left: int) -> Plane:
     """The four maps for a tile of the scaled and framed page."""
     ys, xs = (
         (axis + 0.5) * CELL - RIM + start
-        for axis, start in zip(clutter.axes((TILE[0] // CELL, TILE[1] // CELL)), (top, left), strict=True)
+        for axis, start in zip(axes((TILE[0] // CELL, TILE[1] // CELL)), (top, left), strict=True)
     )
     maps = np.zeros((4, ys.size, xs.size), np.float32)
-    for written in page.lines:
+    for written in page.written:
         line, spans, height = written.line, written.spans * scale, written.line.height * scale
         if not TOLERATED_HEIGHTS[0] < height < TOLERATED_HEIGHTS[1]:
             continue
@@ -101,12 +97,12 @@ def _targets(page: pages.ComposedPage, scale: float, top: int, left: int) -> Pla
     return maps
 
 
-def _tile(page: pages.ComposedPage, chance: Chance) -> tuple[NDArray[np.uint8], Plane]:
-    height = page.lines[0].line.height if page.lines else 25
+def _tile(page: Page, chance: Chance) -> tuple[NDArray[np.uint8], Plane]:
+    height = page.written[0].line.height if page.written else 25
     wanted = (
         chance.log_uniform(9, 27)
         if chance.happens(0.62)
-        else chance.log_uniform(*chance.choices(((1.5, 9), (27, 150)), (len(page.lines), 3))[0])
+        else chance.log_uniform(*chance.choices(((1.5, 9), (27, 150)), (len(page.written), 3))[0])
     )
     scale = min(wanted / height, 1 if chance.happens(0.6) else 2.5)
     size = [max(round(side * scale), 2) for side in page.grey.shape[::-1]]
@@ -124,9 +120,9 @@ def _tile(page: pages.ComposedPage, chance: Chance) -> tuple[NDArray[np.uint8], 
     )
 
 
-def _shard(shapes: Shapes, seed: int, number: int) -> Arrays:
+def _shard(sources: Sources, seed: int, number: int) -> Arrays:
     chance = Chance(f"{seed}/tiles-{number:02}")
-    composed = (_page(shapes, chance) for _ in range(PAGES_PER_SHARD))
+    composed = (_page(sources, chance) for _ in range(PAGES_PER_SHARD))
     grey, maps = zip(*(_tile(page, chance) for page in composed for _ in range(5)), strict=True)
     return {"grey": grey, "maps": np.array(maps, np.float16)}
 
@@ -140,7 +136,7 @@ def _loss(found: Tensor, wanted: Tensor) -> Tensor:
 
 
 def train(finder: LineFinder, schedule: Schedule, seed: int, workspace: Path) -> None:
-    made = in_shards(SHARDS, partial(_shard, Shapes.load(held_out=False), seed), workspace / "tiles")
+    made = in_shards(SHARDS, partial(_shard, Sources.load(held_out=False), seed), workspace / "tiles")
     grey, maps = torch.from_numpy(made["grey"]), torch.from_numpy(made["maps"])
 
     def batch_loss(batch: Tensor, done: float) -> Tensor:

@@ -10,9 +10,9 @@ from lenet.models import credits
 from lenet.models.record import Notes, StripGeometry
 from lenet.nets.weights import load_network
 from lenet.recipes.reader_recipe import ReaderRecipe
-from lenet.training.strings import sweeping
-from lenet.training.strings.lessons import Lessons, LineSchedule
-from lenet.training.strings.texts import FIRST_LABELS, LABELS
+from lenet.synthetic.lines.texts import FIRST_LABELS, LABELS
+from lenet.training.lines import sweeping
+from lenet.training.lines.lessons import Lessons, LineSchedule
 
 PARENT = "lenet5-sdnn.strings"
 FIRST_RUN_SHARE = 0.6  # of the lines; a second run on the rest starts the learning rate afresh

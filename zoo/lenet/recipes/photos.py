@@ -11,42 +11,33 @@ from torch.nn import functional as F
 from lenet.evaluation.scoring import Scorer
 from lenet.models import credits
 from lenet.models.record import Framing, Notes
+from lenet.recipes import scene_sets
 from lenet.recipes.assessment import assess_on_held_out
+from lenet.synthetic.glyphs.sources import Sources
 from lenet.training.distortions import Distortions, clotted
 from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels
 from lenet.training.recipe import DIGITS, Assessment, ModelRecipe, Run
 from lenet.training.shards import Arrays, in_shards
-from lenet.training.synthetic import framed, glyphs
 
 DISTORTIONS = Distortions(
     rotation_degrees=9, shear=0.14, log_scale=0.1, shift_pixels=1.0, elastic_pixels=1.3, log_gamma=0.7
 )
 LABEL_SMOOTHING = 0.005  # A few scenes hide their digit.
 LAST_STAGE_EPOCH_SHARE, LAST_STAGE_RATE_SHARE = 0.2, 0.1
-# In each batch. The scenes have more rules than ruler-straight 1s, which would leave those in doubt.
-PLAIN_STROKES = 2
-HELD_OUT = "held-out writers, fonts and rubbish, mostly in synthetic scenes"
-
-
-def plain_strokes(count: int, side: int, height: float) -> Tensor:
-    """Upright, and as clean as a paint program or a sans-serif font draws them."""
-    axis = torch.arange(side) - (side - 1) / 2
-    half_width, lean, across, down, stretch = torch.rand(5, count, 1, 1, 1)
-    off_line = axis - (across - 0.5) + 0.1 * (2 * lean - 1) ** 3 * axis[:, None]
-    past_end = (axis[:, None] - (down - 0.5)).abs() - height / 2 - (2 * stretch - 1)
-    return (1.3 + 2 * half_width**2 - off_line.abs()).clamp(0, 1) * (0.5 - past_end).clamp(0, 1)
 
 
 def train(network: nn.Module, run: Run[Schedule]) -> None:
-    sources = glyphs.load_sources(held_out=False)
+    sources = Sources.load(held_out=False)
 
     def shard(number: int) -> Arrays:
-        scenes = framed.training_scenes(sources, number, run.seed)
-        return framed.framed_shard(((made.grey, label) for made, label in scenes), run.frontend)
+        scenes = scene_sets.training_scenes(sources, number, run.seed)
+        return scene_sets.framed_shard(
+            ((each.grey, scene_sets.class_of(each.text)) for each in scenes), run.frontend
+        )
 
-    made = in_shards(framed.SHARDS, shard, run.workspace / "scenes")
+    made = in_shards(scene_sets.SHARDS, shard, run.workspace / "scenes")
     ink, labels = torch.from_numpy(made["ink"]), torch.from_numpy(made["labels"])
 
     def varied(batch: Tensor, strength: float) -> Tensor:
@@ -67,10 +58,9 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
         network.eval()  # Its normalisation is folded by now, and must stay as it is.
         images = varied(batch, strength=0.5)
         images[::6] = clotted(images[::6])
-        strokes = plain_strokes(PLAIN_STROKES, ink.shape[-1], DEEP.framing.box)
-        return loss_on(torch.cat([images, strokes]), F.pad(labels[batch], (0, PLAIN_STROKES), value=1))
+        return loss_on(images, labels[batch])
 
-    held_out = framed.framed_shard(iter(framed.held_out_images()), run.frontend)
+    held_out = scene_sets.framed_shard(scene_sets.held_out_images(), run.frontend)
     watched = error_on(network, *(torch.from_numpy(np.array(held_out[key])) for key in ("ink", "labels")))
     fit(network, batch_loss, len(ink), run.schedule, run.seed, run.workspace / "training.pt", watched)
     round_kernels(network)
@@ -84,7 +74,7 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
 
 
 def assess(scorer: Scorer) -> Assessment:
-    return assess_on_held_out(scorer, HELD_OUT, framed.held_out_images())
+    return assess_on_held_out(scorer, scene_sets.HELD_OUT, scene_sets.held_out_images())
 
 
 DEEP = ModelRecipe(
@@ -94,7 +84,6 @@ DEEP = ModelRecipe(
     labels=DIGITS,
     rubbish_class=True,
     framing=Framing(size=28, box=22, centre="box", surroundings=0.25),
-    frontend_version=2,
     dataset="photos",
     schedule=Schedule(epochs=14, batch_size=256, learning_rate=0.005, weight_decay=0.04),
     train=train,
@@ -105,9 +94,9 @@ DEEP = ModelRecipe(
         fidelity=(
             "This is our own network and no paper's. It follows LeNet-5's plan with smaller kernels in more "
             "layers, ReLU, max pooling, batch normalisation and a linear output.",
-            "It learned from the front end's output, on plain scans and on synthetic scenes: pens, paper, "
-            "rules, cell borders, shadows and blur. Its rubbish was letters, doodles, fragments, signed "
-            "digits and rows of digits. A short last stage added bold print and ruler-straight 1s.",
+            "It learned from the front end's output, on scans, on photos of meters and on composed "
+            "scenes: pens, paper, rules, cell borders, shadows and blur. Its rubbish was letters, doodles, "
+            "fragments, signed digits and rows of digits. A short last stage added bold print.",
         ),
         failures=(
             "Letters that look like digits, such as O, I, l, S, Z, b, g and q, are read as those digits.",
@@ -126,6 +115,8 @@ DEEP = ModelRecipe(
             credits.EMNIST,
             credits.FONTS,
             credits.PENDIGITS,
+            credits.USPS,
+            credits.METERS,
         ),
     ),
 )

@@ -1,6 +1,6 @@
 """`lenet5.ascii`: LeNet-5 with the cheque reader's output layer, for the printable characters and rubbish."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from string import ascii_letters, ascii_lowercase, digits
 
 import numpy as np
@@ -16,14 +16,19 @@ from lenet.models.record import Framing, Measurement, Notes
 from lenet.nets.codes import PRINTABLE
 from lenet.nets.layers import start_as_averages
 from lenet.recipes.assessment import assess_on_held_out
+from lenet.recipes.scene_sets import Labelled, framed_shard
+from lenet.synthetic.chance import Chance
+from lenet.synthetic.cuts import subjects
+from lenet.synthetic.cuts.scenes import scenes_of
+from lenet.synthetic.cuts.subjects import Subject
+from lenet.synthetic.glyphs import characters
+from lenet.synthetic.glyphs.sources import Sources, each_of
 from lenet.training.distortions import Distortions
 from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
 from lenet.training.losses import map_loss
 from lenet.training.recipe import Assessment, ModelRecipe, Run
 from lenet.training.shards import Arrays, in_shards
-from lenet.training.synthetic import framed, glyphs
-from lenet.training.synthetic.chance import Chance
 
 RUBBISH_CLASS = len(PRINTABLE)
 MERGED = "".join(letter for letter in ascii_lowercase if letter not in EMNIST_CLASSES)
@@ -38,47 +43,43 @@ PENALTY_SCALE, RUBBISH_PENALTY = 10.0, 80.0
 Letters = tuple[np.typing.NDArray[np.uint8], np.typing.NDArray[np.int64]]
 
 
-def _letters(held_out: bool) -> Letters:
-    images, letters = load_emnist_letters()
-    part = slice(glyphs.HELD_OUT_LETTERS) if held_out else slice(glyphs.HELD_OUT_LETTERS, None)
-    return images[part], np.array([PRINTABLE.index(letter) for letter in letters[part]])
+def _letters(sources: Sources) -> Letters:
+    scans, letters = zip(*each_of(sources.letters), strict=True)
+    return 255 - np.array(scans), np.array(list(map(PRINTABLE.index, letters)))
 
 
-def _printed(sources: glyphs.Sources, character: str, chance: Chance) -> Iterator[framed.Labelled]:
-    if (
-        glyph := glyphs.printed(chance.choice(chance.choice(sources.families)), character, chance)
-    ) is not None:
-        yield framed.scene(glyph, sources, chance), PRINTABLE.index(character)
+def _labelled(shown: Iterable[Subject], chance: Chance) -> Iterator[Labelled]:
+    for scene in scenes_of(shown, chance):
+        yield scene.grey, PRINTABLE.index(scene.text) if scene.text in set(PRINTABLE) else RUBBISH_CLASS
 
 
-def _rubbish(sources: glyphs.Sources, chance: Chance) -> framed.Labelled:
-    glyph = glyphs.rubbish(sources, chance, kinds=("icon", "doodle", "row"))
-    return framed.scene(glyph, sources, chance), RUBBISH_CLASS
+def _printed(sources: Sources, texts: Iterable[str], chance: Chance) -> list[Subject]:
+    glyphs = ((characters.printed(sources.any_font(chance), text, chance), text) for text in texts)
+    return [Subject(glyph, text) for glyph, text in glyphs if glyph is not None]
 
 
-def _images(sources: glyphs.Sources, letters: Letters, chance: Chance) -> Iterator[framed.Labelled]:
-    for kind in chance.choices(("print", "letter", "digit", "rubbish"), (48, 24, 22, 6), k=IMAGES_PER_SHARD):
-        if kind == "print":
-            yield from _printed(sources, chance.choice(PRINTABLE[1:]), chance)
-        elif kind == "rubbish":
-            yield _rubbish(sources, chance)
-        else:
-            scan, at = chance.choice(sources.mnist), chance.randrange(len(letters[0]))
-            grey, label = (
-                (scan.grey, PRINTABLE.index(str(scan.digit)))
-                if kind == "digit"
-                else (255 - letters[0][at], int(letters[1][at]))
-            )
-            is_plain = chance.happens(0.6)
-            yield grey if is_plain else framed.scene(glyphs.handwritten(grey, chance), sources, chance), label
+def _rubbish(sources: Sources, count: int, chance: Chance) -> list[Subject]:
+    return [chance.choice((subjects.doodle, subjects.several))(sources, chance) for _ in range(count)]
+
+
+def _images(sources: Sources, chance: Chance) -> Iterator[Labelled]:
+    """Of each hundred, 48 are print, 24 letters, 22 digits and 6 rubbish."""
+    hundreds = IMAGES_PER_SHARD // 100
+    shown = _printed(sources, chance.choices(PRINTABLE[1:], k=48 * hundreds), chance)
+    for scans, count in ((sources.letters, 24), (sources.mnist, 22)):
+        for grey, text in chance.choices(each_of(scans), k=count * hundreds):
+            if chance.happens(0.6):
+                yield grey, PRINTABLE.index(text)
+            else:
+                shown.append(Subject(characters.handwritten(grey, chance), text))
+    yield from _labelled(shown + _rubbish(sources, 6 * hundreds, chance), chance)
 
 
 def train(network: nn.Module, run: Run[Schedule]) -> None:
-    sources, letters = glyphs.load_sources(held_out=False), _letters(held_out=False)
+    letters = _letters(sources := Sources.load(held_out=False))
 
     def shard(number: int) -> Arrays:
-        chance = Chance(f"{run.seed}/shard-{number:03}")
-        return framed.framed_shard(_images(sources, letters, chance), run.frontend)
+        return framed_shard(_images(sources, Chance(f"{run.seed}/shard-{number:03}")), run.frontend)
 
     made = in_shards(SHARDS, shard, run.workspace / "scenes")
     # The model is framed as EMNIST is, so its letters also go straight in. An empty frame is the space.
@@ -90,7 +91,7 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
         penalties = -network(DISTORTIONS(ink[batch, None] / 255, strength=1 - done**2 / 2))
         return map_loss(penalties / PENALTY_SCALE, labels[batch], RUBBISH_PENALTY / PENALTY_SCALE)
 
-    others, their_labels = map(torch.from_numpy, _letters(held_out=True))
+    others, their_labels = map(torch.from_numpy, _letters(Sources.load(held_out=True)))
     watched = error_on(network, others[:, None], their_labels)
     fit(network, batch_loss, len(ink), run.schedule, run.seed, run.workspace / "training.pt", watched)
 
@@ -101,13 +102,14 @@ def letters_error(scores: Floats, truths: np.typing.NDArray[np.str_]) -> Measure
     return Measurement(LETTERS_TEST, "error", int((best != truths).sum()), len(truths))
 
 
-def _held_out() -> Iterator[framed.Labelled]:
-    sources, chance = glyphs.load_sources(held_out=True), Chance("held-out characters")
-    yield from ((255 - image, int(label)) for image, label in zip(*_letters(held_out=True), strict=True))
-    yield from ((scan.grey, PRINTABLE.index(str(scan.digit))) for scan in sources.swiss[::4])
-    for character in PRINTABLE[1:] * 20:
-        yield from _printed(sources, character, chance)
-    yield from (_rubbish(sources, chance) for _ in range(200))
+def _held_out() -> Iterator[Labelled]:
+    sources, chance = Sources.load(held_out=True), Chance("held-out characters")
+    yield from (
+        (grey, PRINTABLE.index(text)) for grey, text in each_of(sources.letters) + each_of(sources.swiss)[::4]
+    )
+    yield from _labelled(
+        _printed(sources, PRINTABLE[1:] * 20, chance) + _rubbish(sources, 200, chance), chance
+    )
 
 
 def assess(scorer: Scorer) -> Assessment:

@@ -22,12 +22,12 @@ from lenet.reading.recognising.recogniser import Recogniser
 from lenet.reading.recognising.segmentation import SIDE
 from lenet.reading.recognising.strips import HEIGHT
 from lenet.reading.recognising.sweep import WINDOW
+from lenet.synthetic.glyphs.sources import Sources
+from lenet.training.lines import held_out
+from lenet.training.lines.bundles import Composer, training_bundles, typical_ink
+from lenet.training.lines.lessons import Lessons, LineSchedule
 from lenet.training.precision import round_kernels
 from lenet.training.recipe import Assessment, FolderRecipe
-from lenet.training.strings import held_out
-from lenet.training.strings.bundles import Composer, training_bundles, typical_ink
-from lenet.training.strings.lessons import Lessons, LineSchedule
-from lenet.training.strings.shapes import Shapes
 
 HELD_OUT_STRINGS = 6000
 
@@ -67,7 +67,7 @@ class ReaderRecipe(FolderRecipe[Settings]):
     def learn(
         self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
     ) -> tuple[onnx.ModelProto, Assessment]:
-        composer = Composer(Shapes.load(held_out=False), self.strip, self.labels)
+        composer = Composer(Sources.load(held_out=False), self.strip, self.labels)
         bundles = training_bundles(composer, schedule.lines, seed, workspace)
         composed = cache(lambda: list(held_out.composed_strings(HELD_OUT_STRINGS, self.labels)))
         earlier: list[Measurement] = []

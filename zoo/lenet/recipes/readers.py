@@ -7,9 +7,9 @@ from functools import partial
 from lenet.models import credits
 from lenet.models.record import Notes, StripGeometry
 from lenet.recipes.reader_recipe import ReaderRecipe
-from lenet.training.strings import segmenting, sweeping
-from lenet.training.strings.lessons import Lessons, LineSchedule, Loss
-from lenet.training.strings.texts import FIRST_LABELS
+from lenet.synthetic.lines.texts import FIRST_LABELS
+from lenet.training.lines import segmenting, sweeping
+from lenet.training.lines.lessons import Lessons, LineSchedule, Loss
 
 GEOMETRY = StripGeometry(digit_height=22, stretch=1.25)
 # Training ends with a gentle pass over some lines as they were cut, which is how a user's will come.

@@ -1,6 +1,8 @@
 """`spotter`: the front end's network, on two views of each scene."""
 
 import math
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -15,17 +17,21 @@ from lenet.nets.glances import VIEW_SIDE
 from lenet.nets.spotter import Spotter, marks_in
 from lenet.nets.viewport import Viewport
 from lenet.nets.weights import SPOTTER_WEIGHTS
+from lenet.synthetic import planes
+from lenet.synthetic.chance import Chance, Plane
+from lenet.synthetic.cuts import subjects
+from lenet.synthetic.cuts.scenes import Scene, scenes_of
+from lenet.synthetic.cuts.subjects import DOODLE, Subject
+from lenet.synthetic.glyphs.sources import Sources, each_of
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels
 from lenet.training.recipe import WeightsRecipe
 from lenet.training.shards import Arrays, in_shards
-from lenet.training.synthetic import framed, glyphs, pens
-from lenet.training.synthetic.chance import Chance, Plane
-from lenet.training.synthetic.scenes import Scene, paste
 
-SHARDS, SCENES_PER_SHARD = 72, 2500
-BLANK_SHARE, SMALLEST_SHARE = 0.12, 0.025
-GREY_LEVELS = 255 * 12  # A mean of several pixels needs more than 8 bits.
+SHARDS, SCENES_PER_SHARD, SCANS_PER_SHARD, METERS_PER_SHARD = 64, 2500, 200, 50
+BLANK_SHARE, SMALLEST_SHARE = 0.1, 0.025
+UNKNOWN, COUNTING_WEIGHT = -1, 1.5
+LEVELS = 127  # Views are kept as signed bytes.
 
 
 def _pair(y: float, x: float) -> Tensor:
@@ -34,10 +40,10 @@ def _pair(y: float, x: float) -> Tensor:
 
 def _window(scene: Scene, extent: Tensor, chance: Chance) -> Viewport:
     """Where a first look might point. On a blank page that is anywhere, and often its boldest mark."""
-    left, top, width, height = pens.ink_box(scene.ink)
+    left, top, width, height = planes.ink_box(scene.ink)
     if not width:
         grey = scene.grey.astype(np.float32)
-        boldest = np.unravel_index(np.abs(pens.blur(grey, 1) - np.median(grey)).argmax(), grey.shape)
+        boldest = np.unravel_index(np.abs(planes.blur(grey, 1) - np.median(grey)).argmax(), grey.shape)
         centre = (
             _pair(*map(float, boldest))
             if chance.happens(0.5)
@@ -58,7 +64,7 @@ def views_of(scene: Scene, chance: Chance) -> list[Plane]:
     for centre, size in (Viewport(extent / 2, extent), _window(scene, extent, chance)):
         corner, size = (centre - size / 2).round(), size.ceil()
         box, ink = Viewport(corner + size / 2, size), np.zeros(size.flatten().int().tolist(), np.float32)
-        paste(ink, scene.ink, *(-corner).flatten().int().tolist())
+        planes.paste(ink, scene.ink, *(-corner).flatten().int().tolist())
         wanted = cv2.resize(ink, (VIEW_SIDE, VIEW_SIDE), interpolation=cv2.INTER_AREA)
         grey = glances.pixels_at(image, box, lattice).numpy().reshape(-1, VIEW_SIDE, VIEW_SIDE).mean(0)
         inside = glances.inside(extent, box)[0, 0].numpy()
@@ -66,44 +72,68 @@ def views_of(scene: Scene, chance: Chance) -> list[Plane]:
     return views
 
 
-def _loss(odds: Tensor, wanted: Tensor, inside: Tensor) -> Tensor:
-    by_pixel = F.binary_cross_entropy_with_logits(odds, wanted, inside, reduction="none").sum((2, 3))
+def _subject(sources: Sources, chance: Chance) -> Subject:
+    any_letter = partial(subjects.letter, any_at_all=True)
+    kind = chance.among({subjects.digit: 52, any_letter: 12, subjects.several: 28, subjects.doodle: 8})
+    subject: Subject = kind(sources, chance)  # type: ignore[operator]
+    return subject._replace(text="") if chance.happens(BLANK_SHARE) else subject
+
+
+def _scenes(sources: Sources, chance: Chance) -> Iterator[tuple[Scene, bool]]:
+    """Each with whether its ink is known. Of a meter's photo we only know that it holds one digit."""
+    shown = (_subject(sources, chance) for _ in range(SCENES_PER_SHARD))
+    yield from ((scene, True) for scene in scenes_of(shown, chance, SMALLEST_SHARE))
+    for scans in chance.choices((sources.mnist, sources.usps, sources.letters), (5, 2, 2), k=SCANS_PER_SHARD):
+        grey = chance.choice(scans[text := chance.choice(list(scans))])
+        grey = grey[2:-2, 2:-2].copy() if scans is sources.usps else grey  # Its digits fill their pictures.
+        yield Scene(grey, 1 - grey / np.float32(255), text), True
+    for grey, text in chance.choices(each_of(sources.meters), k=METERS_PER_SHARD):
+        middle = np.zeros(grey.shape, np.float32)
+        middle[len(grey) // 6 : -len(grey) // 6, grey.shape[1] // 5 : -grey.shape[1] // 5] = 1
+        yield Scene(grey.copy(), middle, text), False
+
+
+def _loss(odds: Tensor, wanted: Tensor, inside: Tensor, is_known: Tensor) -> Tensor:
+    entropy = partial(F.binary_cross_entropy_with_logits, reduction="none")
+    by_pixel = entropy(odds, wanted, inside).sum((1, 2, 3)) / (wanted.sum((1, 2, 3)) + 100)
     # The box is set by the surest pixel of each row and column, so one stray pixel or lost stroke counts.
     odds = odds - 30 * (1 - inside)
-    by_line = sum(
-        F.binary_cross_entropy_with_logits(odds.max(axis).values, wanted.amax(axis)) for axis in (2, 3)
-    )
-    whether = F.binary_cross_entropy_with_logits(odds.flatten(1).max(1).values, wanted.flatten(1).amax(1))
-    return (by_pixel / (wanted.sum((2, 3)) + 100)).mean() + 2 * by_line + 0.3 * whether
+    by_line = sum(entropy(odds.max(axis).values, wanted.amax(axis)).mean((1, 2)) for axis in (2, 3))
+    whether = entropy(odds.flatten(1).max(1).values, wanted.flatten(1).amax(1))
+    return (is_known * (by_pixel + 2 * by_line) + 0.3 * whether).mean()
 
 
 def train(spotter: Spotter, schedule: Schedule, seed: int, workspace: Path) -> None:
-    sources = glyphs.load_sources(held_out=False)
+    sources = Sources.load(held_out=False)
 
     def shard(number: int) -> Arrays:
-        chance = Chance(f"{seed}/spotter/{number}")
-        scenes = (
-            framed.any_scene(sources, chance, SMALLEST_SHARE, BLANK_SHARE)[0] for _ in range(SCENES_PER_SHARD)
-        )
-        views = torch.from_numpy(np.stack([view for scene in scenes for view in views_of(scene, chance)]))
-        return {
-            "grey": (views[:, :1] * GREY_LEVELS).round().short(),
-            "truth": (views[:, 1:] * 255).round().byte(),
-        }
+        views, facts = [], []
+        for scene, is_known in _scenes(sources, chance := Chance(f"{seed}/spotter/{number}")):
+            views += views_of(scene, chance)
+            # Only the closer view is asked. A doodle may be one thing or many.
+            several = UNKNOWN if scene.text in ("", DOODLE) else len(scene.text) > 1
+            facts += [(is_known, UNKNOWN), (is_known, several)]
+        grey, inside, wanted = torch.from_numpy(np.stack(views)).chunk(3, 1)
+        seen = torch.cat([marks_in(grey, inside), wanted], 1)
+        return {"views": (seen * LEVELS).round().char(), "facts": np.array(facts, np.float32)}
 
     made = in_shards(SHARDS, shard, workspace / "scenes")
-    greys, truths = torch.from_numpy(made["grey"]), torch.from_numpy(made["truth"])
+    views, facts = (torch.from_numpy(made[key]) for key in ("views", "facts"))
 
     def batch_loss(batch: Tensor, done: float) -> Tensor:
-        inside, wanted = (truths[batch] / 255).chunk(2, 1)
-        marks = marks_in(greys[batch] / GREY_LEVELS, inside).contiguous(memory_format=torch.channels_last)
+        seen, (is_known, several) = views[batch].float().div_(LEVELS), facts[batch].T
+        marks = seen[:, :3].contiguous(memory_format=torch.channels_last)
+        inside, wanted = (each.contiguous() for each in seen[:, 2:].chunk(2, 1))
         with fast_arithmetic():
-            odds = spotter.log_odds(marks)
-        return _loss(odds.float().contiguous(), wanted, inside)
+            odds, odds_of_several = (each.float().contiguous() for each in spotter(marks))
+        counting = F.binary_cross_entropy_with_logits(
+            odds_of_several.flatten(), several.relu(), (several >= 0).float()
+        )
+        return _loss(odds, wanted, inside, is_known) + COUNTING_WEIGHT * counting
 
-    fit(spotter, batch_loss, len(greys), schedule, seed, workspace / "training.pt")
+    fit(spotter, batch_loss, len(views), schedule, seed, workspace / "training.pt")
     round_kernels(spotter)
 
 
-SCHEDULE = Schedule(epochs=11, batch_size=128, learning_rate=0.008, weight_decay=0.04)
+SCHEDULE = Schedule(epochs=10, batch_size=128, learning_rate=0.008, weight_decay=0.04)
 RECIPES = (WeightsRecipe("spotter", SCHEDULE, Spotter, train, SPOTTER_WEIGHTS),)

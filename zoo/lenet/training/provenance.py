@@ -24,6 +24,7 @@ DATA_PATHS = {
     credits.SWISS: ("swiss-numbers.tar.gz",),
     credits.BHMSDS: ("bhmsds.tar.gz",),
     credits.PENDIGITS: ("pendigits.tar.gz",),
+    credits.METERS: ("meter-digits.tar.gz",),
     credits.CIFAR10: ("cifar-10-binary.tar.gz", "cifar10-jpeg.tar.gz"),
     credits.NORB: ("smallnorb",),
 }

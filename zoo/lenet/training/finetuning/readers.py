@@ -38,12 +38,12 @@ from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.slant import more_upright
 from lenet.reading.recognising.strips import PADDING, cut_strip
+from lenet.synthetic.chance import Chance
 from lenet.training.finetuning.common import BEFORE, finetuned, hold_out, log
 from lenet.training.finetuning.strings import Rehearsal, Spelling, adapt
+from lenet.training.lines.bundles import MarkedStrip, roughly, typical_ink
+from lenet.training.lines.lessons import LineSchedule
 from lenet.training.recipe import package, recorded
-from lenet.training.strings.bundles import MarkedStrip, roughly, typical_ink
-from lenet.training.strings.lessons import LineSchedule
-from lenet.training.synthetic.chance import Chance
 
 FEWEST_CROPS = 10
 FEWEST_FOR_ODDS = 30  # held-out crops; fewer cannot show odds of nine to one, and would reject everything

@@ -13,11 +13,11 @@ from torch.nn import functional as F
 from lenet.errors import DataError
 from lenet.models.record import ReaderRecord
 from lenet.reading.symbols import RAISED, SPOILT
+from lenet.synthetic.glyphs.sources import Sources
+from lenet.training.lines.bundles import MOST_CHARACTERS, NO_CHARACTER, Composer, MarkedStrip, bundled
+from lenet.training.lines.lessons import LineSchedule
+from lenet.training.lines.sweeping import GAP_CLASS, discriminative_loss, scores_of
 from lenet.training.loop import fit
-from lenet.training.strings.bundles import MOST_CHARACTERS, NO_CHARACTER, Composer, MarkedStrip, bundled
-from lenet.training.strings.lessons import LineSchedule
-from lenet.training.strings.shapes import Shapes
-from lenet.training.strings.sweeping import GAP_CLASS, discriminative_loss, scores_of
 
 REHEARSAL_WEIGHT = 1.0
 WOBBLE = 1.2  # stronger than in training from composed lines, since the crops are few
@@ -30,7 +30,7 @@ class Rehearsal:
     """
 
     def __init__(self, network: nn.Module, base: ReaderRecord, schedule: LineSchedule, seed: int) -> None:
-        composer = Composer(Shapes.built_in(), base.strip, base.labels)
+        composer = Composer(Sources.built_in(), base.strip, base.labels)
         self.bundles = list(composer.bundles(schedule.lines, f"{seed}/rehearsal"))
         with torch.no_grad():
             network.to(schedule.device).eval()

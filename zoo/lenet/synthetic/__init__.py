@@ -1,0 +1,1 @@
+"""The composer: glyphs make lines, lines lie on pages, one camera sees them, and networks get cuts."""

@@ -1,0 +1,112 @@
+"""What a reader is shown: a line with what lies around it on its page. Its finder sees the whole page."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from lenet.reading.symbols import SPOILT
+from lenet.synthetic.camera.picture import Page, View, Written, picture
+from lenet.synthetic.chance import Chance
+from lenet.synthetic.glyphs.sources import Sources
+from lenet.synthetic.lines.company import any_writing
+from lenet.synthetic.lines.writing import Writing
+from lenet.synthetic.pages import mail, notes, tables
+from lenet.synthetic.pages.forms import Design
+
+BLANK_SHARE, CLOSE_UP_SHARE, CROWDED_SHARE, CUT_SHARE = 0.015, 0.004, 0.07, 0.03
+TABLE_SHARE = 0.02  # of the pages, but each table gives a line for each of its cells
+
+Cut = tuple[Page, Written | None]
+
+
+def _any_tilt(chance: Chance) -> float:
+    return chance.gauss(0, 0.025 if chance.happens(0.65) else 0.08) * chance.happens(0.94)
+
+
+def page_of(writings: list[Writing], margins: tuple[float, ...], chance: Chance, blank: bool = False) -> Page:
+    sheet = notes.stacked(writings, margins, chance, tilt := _any_tilt(chance))
+    if blank:
+        sheet.ink[:], sheet.items = 0, []
+    return picture(sheet, chance, View.tilted(sheet, tilt))
+
+
+def any_page(sources: Sources, chance: Chance) -> Page:
+    """A table, a filled form, a cheque or an envelope."""
+    kind = chance.among({"table": 12, "form": 1, "cheque": 2, "envelope": 1})
+    if kind == "table":
+        sheet = tables.table(sources, chance, chance.randint(3, 8), chance.randint(2, 5)).sheet
+    elif kind == "form":
+        sheet = Design.any(sources, chance).filled(sources, chance)[0]
+    else:
+        sheet = (mail.cheque if kind == "cheque" else mail.envelope)(sources, chance).sheet
+    view = (
+        View.by_a_phone(sheet, chance) if chance.happens(0.25) else View.tilted(sheet, _any_tilt(chance) / 4)
+    )
+    return picture(sheet, chance, view)
+
+
+def cut_short(page: Page, chance: Chance) -> Page:
+    """The picture's edge runs through the first or the last digit of its only line, or along all of them."""
+    (written,), (height, width) = page.written, page.grey.shape
+    text, line = list(written.text), written.line
+    side = chance.choice(("left", "right", "right", "top", "bottom"))
+    edges = {"left": 0, "top": 0, "right": width, "bottom": height}
+    if side in ("left", "right"):
+        place, shown = -(side == "right"), chance.uniform(0.2, 0.62)
+        if len(text) < 2 or text[place] not in "023456789":  # What is left of a 1 is a 1, or nothing.
+            return page
+        edges[side] = round(np.interp(shown if place else 1 - shown, (0, 1), written.spans[place]))
+        text[place] = SPOILT
+    else:
+        beyond = line.height * chance.uniform(-0.08, 0.12) * (1 if side == "bottom" else -1)
+        edges[side], text = round(line.ys.mean() + beyond), [SPOILT] * len(text)
+    left, top = max(edges["left"], 0), max(edges["top"], 0)
+    grey = page.grey[top : edges["bottom"], left : edges["right"]]
+    if min(grey.shape) < 4:
+        return page
+    line = replace(line, xs=(line.xs - left).clip(0, grey.shape[1]), ys=line.ys - top)
+    box = tuple(np.subtract(written.box, (left, top) * 2).clip(0, grey.shape[::-1] * 2))
+    spans = (written.spans - left).clip(0, grey.shape[1])
+    return Page(grey, [Written("".join(text), written.name, box, line, spans)])
+
+
+def _from_a_table(sources: Sources, chance: Chance) -> Iterator[Cut]:
+    """Each cell with its rules and with the feet of the row above, but short of the next cell's writing."""
+    table = tables.table(sources, chance, rows=4, columns=3)
+    for (left, top, right, bottom), item in table.cells:
+        if item:
+            room = [chance.uniform(0, most) * table.sheet.size for most in (0.2, 0.5, 0.2, 0.5)]
+            left, top = min(left, item.left) - room[0], min(top, item.top) - room[1]
+            right, bottom = (
+                max(right, item.boxes[:, 2].max()) + room[2],
+                max(bottom, item.boxes[:, 3].max()) + room[3],
+            )
+            part = table.sheet.cut((left, top, right, bottom))
+            page = picture(part, chance, View.tilted(part, _any_tilt(chance) / 4))
+            yield page, next(each for each in page.written if each.name == item.name)
+
+
+def _from_a_note(sources: Sources, chance: Chance, plain: bool) -> Cut:
+    height = max(chance.log_uniform(13, 38), chance.uniform(12, 32))
+    writings = [any_writing(height, sources, chance, plain)]
+    if writings[0].medium == "paper" and chance.happens(CROWDED_SHARE):
+        above, below = (any_writing(height, sources, chance, plain=True) for _ in range(2))
+        writings = [above, *writings, below]
+    room = 0.25 if chance.happens(0.55) else 0.6
+    margins = tuple(chance.uniform(-0.07, most) for most in (2.5 * room, room, 2.5 * room, room))
+    page = page_of(writings, margins, chance, blank=chance.happens(BLANK_SHARE))
+    if not plain and len(page.written) == 1 and chance.happens(CUT_SHARE):
+        page = cut_short(page, chance)
+    return page, page.written[len(writings) // 2] if page.written else None
+
+
+def line_cuts(sources: Sources, chance: Chance, plain: bool = False) -> Iterator[Cut]:
+    """Without end. A `plain` line needs none of the classes in `reading.symbols`. Some cuts hold no line."""
+    while True:
+        if chance.happens(TABLE_SHARE):
+            yield from _from_a_table(sources, chance)
+        elif chance.happens(CLOSE_UP_SHARE):
+            yield picture(notes.ruled_close_up(chance.uniform(8, 32), chance), chance), None
+        else:
+            yield _from_a_note(sources, chance, plain)

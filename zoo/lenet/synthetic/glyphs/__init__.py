@@ -1,0 +1,1 @@
+"""The shapes of single characters, and the pens that draw them."""

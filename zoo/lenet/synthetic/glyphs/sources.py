@@ -1,0 +1,105 @@
+"""The real handwriting and the fonts that pages are made of, on a training and a held-out side."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lenet.data import fonts
+from lenet.data.emnist import load_emnist_letters
+from lenet.data.mnist import load_mnist
+from lenet.data.pendigits import Trajectory, load_pendigits
+from lenet.data.scans import Scan, load_bhmsds, load_meter_digits, load_swiss_numbers
+from lenet.data.usps import load_usps
+from lenet.synthetic.chance import Chance
+from lenet.synthetic.planes import Grey
+
+HELD_OUT_GROUPS = (
+    "0003_CH3M", "0008_CH3F", "0013_CH3M", "0017_CH4M",
+    "powermeter-Heliowatt", "watermeter-integra", "watermeter-Metrona", "lcd2",
+)  # fmt: skip
+HELD_OUT_FONTS = (
+    "adf-gillius", "b612", "breip", "cabin", "clear-sans", "crosextra-caladea", "hack", "karla", "manrope",
+    "paratype", "sora", "tomsontalks",
+)  # fmt: skip
+# The first so many of each training set.
+HELD_OUT_LETTERS, HELD_OUT_USPS, HELD_OUT_TABLET = 2000, 3600, 1000
+# Handwritten, these letters cannot be told from digits. EMNIST merges the cases of most.
+DIGIT_LOOKALIKES = "OILZSJgqb"
+SCRIBBLE = "~"  # Like a letter, it is rubbish to a reader.
+
+Sample = TypeVar("Sample")
+Font = Path | None  # None is Pillow's own
+ByCharacter = dict[str, list[Grey]]
+
+
+def _by_character(samples: Iterable[tuple[Sample, object]]) -> dict[str, list[Sample]]:
+    grouped = defaultdict(list)
+    for sample, character in samples:
+        grouped[str(character)].append(sample)
+    return dict(grouped)
+
+
+@dataclass(frozen=True)
+class Sources:
+    """With no arguments it needs no data set: it has templates and Pillow's font. Scans are dark on light."""
+
+    families: Sequence[Sequence[Font]] = ((None,),)
+    icons: Font = None
+    templates: bool = True
+    tablet: dict[str, list[Trajectory]] = field(default_factory=dict)
+    mnist: ByCharacter = field(default_factory=dict)
+    swiss: ByCharacter = field(default_factory=dict)
+    usps: ByCharacter = field(default_factory=dict)
+    bhmsds: ByCharacter = field(default_factory=dict)
+    letters: ByCharacter = field(default_factory=dict)
+    meters: ByCharacter = field(default_factory=dict)  # whole photos, whose ink cannot be lifted off
+    traced: dict[int, NDArray[np.float16]] = field(default_factory=dict)  # centre lines, by a scan's id
+
+    @classmethod
+    def load(cls, held_out: bool) -> "Sources":
+        def side(count: int) -> slice:
+            return slice(count) if held_out else slice(count, None)
+
+        def of_groups(scans: list[Scan]) -> ByCharacter:
+            return _by_character(each[:2] for each in scans if (each.group in HELD_OUT_GROUPS) == held_out)
+
+        families = fonts.find_fonts()
+        (icons,) = families.pop("font-awesome")
+        letters, names = (each[side(HELD_OUT_LETTERS)] for each in load_emnist_letters())
+        usps, zip_digits = (each[side(HELD_OUT_USPS)] for each in load_usps("train"))
+        usps = np.pad(255 - usps[:, 0] * 255, ((0, 0), (2, 2), (2, 2)), constant_values=255).astype(np.uint8)
+        mnist, digits = (each[side(0)] for each in load_mnist("train"))
+        return cls(
+            [files for family, files in families.items() if (family in HELD_OUT_FONTS) == held_out],
+            icons,
+            templates=not held_out,  # Training knows every one, so calibration takes real writers.
+            tablet=_by_character(
+                (each, each.digit) for each in load_pendigits("train")[side(HELD_OUT_TABLET)]
+            ),
+            mnist=_by_character(zip(255 - mnist, digits, strict=True)),
+            swiss=of_groups(load_swiss_numbers()),
+            usps=_by_character(zip(usps, zip_digits, strict=True)),
+            bhmsds=of_groups(load_bhmsds()),
+            letters=_by_character(zip(255 - letters, names, strict=True)),
+            meters=of_groups(load_meter_digits()),
+        )
+
+    def any_font(self, chance: Chance) -> Font:
+        return chance.choice(chance.choice(self.families))
+
+    def any_scan(self, digit: str, shares: Sequence[float], chance: Chance) -> Grey:
+        """`shares` are those of MNIST, the Swiss set, USPS and bhmsds."""
+        sets = self.mnist, self.swiss, self.usps, self.bhmsds
+        (scans,) = chance.choices(
+            sets, [share * bool(each) for share, each in zip(shares, sets, strict=True)]
+        )
+        return chance.choice(scans[digit])
+
+
+def each_of(scans: ByCharacter) -> list[tuple[Grey, str]]:
+    return [(grey, character) for character, greys in scans.items() for grey in greys]

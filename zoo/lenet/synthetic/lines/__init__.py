@@ -1,0 +1,1 @@
+"""Lines of writing, with a box for each character, before they meet a page."""

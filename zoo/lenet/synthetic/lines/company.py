@@ -1,0 +1,188 @@
+"""What stands beside a number, and what spoils one."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from lenet.reading.symbols import BREAK, RAISED, SPACE, SPOILT
+from lenet.synthetic import planes
+from lenet.synthetic.chance import Chance
+from lenet.synthetic.glyphs.sources import SCRIBBLE, Sources
+from lenet.synthetic.lines import texts
+from lenet.synthetic.lines.by_hand import write_by_hand
+from lenet.synthetic.lines.displays import any_display
+from lenet.synthetic.lines.in_type import from_mnist, type_set
+from lenet.synthetic.lines.writing import Writing, join
+
+PIXELS = 40  # a digit's height while lines are put together
+PRINT_SHARE, MNIST_SHARE, SCANS_AMONG_TYPE_SHARE, POINTED_NIB_SHARE = 0.2, 0.36, 0.07, 0.13
+_AS_DIGITS = str.maketrans("oOlIzZsSgqb", "00112255996")
+
+
+def write(text: str, sources: Sources, chance: Chance, print_share: float = PRINT_SHARE) -> Writing:
+    if SCRIBBLE not in text:
+        if chance.happens(max(print_share, 0.5 * text.isalpha())):
+            # No font may have one of its signs, so each try makes print less likely.
+            return type_set(text, sources, chance) or write(text, sources, chance, min(print_share, 0.9))
+        if sources.mnist and text.isdigit() and chance.happens(MNIST_SHARE):
+            return from_mnist(text, sources, chance)
+        if sources.mnist and chance.happens(SCANS_AMONG_TYPE_SHARE):
+            return type_set(text, sources, chance, scans=True) or write(text, sources, chance, print_share)
+    # In a running hand such letters are digits to anyone, and the rest of their word gives it away.
+    return write_by_hand(text.translate(_AS_DIGITS), sources, chance, chance.happens(POINTED_NIB_SHARE))
+
+
+class _Scribe:
+    """Writes the parts of one line, which are all printed or mostly handwritten."""
+
+    def __init__(self, sources: Sources, chance: Chance) -> None:
+        self.sources, self.chance, self.print_share = sources, chance, float(chance.happens(0.35))
+
+    def __call__(self, text: str, height: float = PIXELS) -> Writing:
+        return write(text, self.sources, self.chance, self.print_share).at_height(height)
+
+    def number(self, most_digits: int = 9) -> Writing:
+        text = texts.measured(self.chance) if self.chance.happens(0.15) else texts.plain_number(self.chance)
+        return self(text) if len(text) <= most_digits else self.number(most_digits)
+
+    def word(self, text: str) -> Writing:
+        height = PIXELS * self.chance.uniform(0.65, 1.1)
+        return (
+            write(text, self.sources, self.chance, max(self.print_share, 0.6))
+            .at_height(height)
+            .labelled(SCRIBBLE)
+        )
+
+
+def _beside_words(scribe: _Scribe, chance: Chance) -> Writing:
+    line = scribe.number() if chance.happens(0.7) else scribe(texts.any_text(chance))
+    usual = line.usual_gap
+
+    def gap() -> float:
+        return usual + PIXELS * chance.log_uniform(0.27, 1.5)
+
+    before, after = chance.choices(((1, 0), (0, 1), (1, 1)), (5, 4, 1))[0]
+    if after:
+        unit = chance.choice(texts.UNITS) if chance.happens(0.65) else texts.any_word(chance)
+        line = join(line, gap(), scribe.word(unit), SPACE, -PIXELS * chance.uniform(0, 0.15))
+    if before:
+        caption = chance.choice(texts.CAPTIONS) if chance.happens(0.6) else texts.any_word(chance)
+        caption = chance.choice((caption, caption, caption.upper(), caption.strip(".:") + ":"))
+        line = join(scribe.word(caption), gap(), line, SPACE, PIXELS * chance.uniform(0, 0.12))
+    return line
+
+
+def _in_cells(scribe: _Scribe, chance: Chance) -> Writing:
+    line, digits = scribe.number(4), 9
+    for _ in range(chance.choice((1, 1, 2))):
+        digits, cell = min(digits, len(line.text)), scribe.number(4)
+        # Single digits in narrow cells are a comb, which is one number.
+        gap = PIXELS * (chance.uniform(0.4, 1.8) if digits + len(cell.text) > 2 else chance.uniform(1.8, 2.6))
+        walls, digits = (*line.walls, len(line.text)), len(cell.text)
+        line = replace(join(line, gap, cell, BREAK, PIXELS * chance.gauss(0, 0.08)), walls=walls)
+    return line
+
+
+def _far_apart(scribe: _Scribe, chance: Chance) -> Writing:
+    first, second = scribe.number(5), scribe.number(5)
+    least = 1.2 if len(first.text + second.text) > 2 else 2
+    gap = max(first.usual_gap, second.usual_gap) + PIXELS * chance.uniform(least, 2.8)
+    return join(first, gap, second, BREAK, PIXELS * chance.gauss(0, 0.06))
+
+
+def _after_a_printed_sign(scribe: _Scribe, chance: Chance) -> Writing:
+    """As in a cheque's box, where the sign may have a cell of its own."""
+    text = chance.choice((texts.rupees, texts.amount))(chance).strip("₹$€£¥ ")
+    sign = type_set(chance.choice("$$€£₹₹"), scribe.sources, chance)
+    if sign is None or not text[0].isdigit():
+        return scribe(text)
+    sign, sum_ = sign.at_height(PIXELS * chance.uniform(0.6, 1.3)), scribe(text)
+    if chance.happens(0.35):
+        return replace(join(sign, PIXELS * chance.uniform(0.6, 1.8), sum_, BREAK), walls=(1,))
+    return join(sign, PIXELS * chance.log_uniform(0.15, 2), sum_, rise=PIXELS * chance.gauss(0, 0.1))
+
+
+def _with_a_power(scribe: _Scribe, chance: Chance) -> Writing:
+    size = chance.uniform(0.42, 0.68)
+    power = scribe(str(chance.randint(1, chance.choice((4, 9, 9, 99)))), PIXELS * size).labelled(RAISED)
+    # For joining, it needs a height of its own.
+    raised = join(
+        number := scribe(texts.plain_number(chance)[:5]),
+        PIXELS * chance.uniform(0.02, 0.25),
+        power.labelled("0"),
+        rise=PIXELS * (0.5 - size / 2 + chance.uniform(0.05, 0.35)),
+    )
+    return replace(raised, text=number.text + power.text)
+
+
+def _struck_out(scribe: _Scribe, chance: Chance) -> Writing:
+    number, room = scribe(texts.digits_of(chance.randint(2, 6), chance)), PIXELS // 2
+    ink, (middle, _) = planes.pad(number.ink, room), number.middle_and_height()
+    drawn, width = np.zeros(ink.shape, np.uint8), chance.randint(1, 4)
+    ends = [
+        number.boxes[0, 0] - PIXELS * chance.uniform(-0.1, 0.45),
+        number.boxes[-1, 2] + PIXELS * chance.uniform(-0.1, 0.45),
+    ]
+    turns = chance.choices((2, 3, 4 * len(number.text)), (6, 3, 1))[0]
+    for _ in range(chance.choices((1, 2, 3), (7, 2, 1))[0]):
+        levels = chance.gauss(0, 0.08) + chance.gauss(0, 0.2) * np.linspace(-1, 1, turns)
+        levels += (0.3 if turns > 3 else chance.gauss(0, 0.04)) * (-1) ** np.arange(turns)
+        path = (
+            np.column_stack(
+                [np.linspace(ends[0], ends[1], turns), middle + PIXELS * levels.clip(-0.42, 0.42)]
+            )
+            + room
+        )
+        cv2.polylines(drawn, [path.astype(np.int32)], False, (255,), width, cv2.LINE_AA)
+    ink = np.maximum(ink, drawn * np.float32(chance.uniform(0.7, 1) / 255))
+    left, top, _, _ = planes.ink_box(ink)
+    boxes = number.boxes + room - (left, top, left, top)
+    return replace(number, ink=planes.trim(ink), boxes=boxes).labelled(SPOILT)
+
+
+def _upside_down(scribe: _Scribe, chance: Chance) -> Writing:
+    """Only numbers that show it: turned round, 0, 1, 6, 8 and 9 are digits still, and so may 2 and 5 be."""
+    while not set(text := texts.digits_of(chance.randint(2, 6), chance)) & set(
+        "347" if scribe.print_share else "34"
+    ):
+        pass
+    number = scribe(text)
+    boxes = np.tile(number.ink.shape[::-1], 2) - number.boxes[::-1][:, [2, 3, 0, 1]]
+    return replace(number, ink=number.ink[::-1, ::-1].copy(), boxes=boxes).labelled(SPOILT)
+
+
+def _on_its_side(scribe: _Scribe, chance: Chance) -> Writing:
+    """One of its digits, as a line through it would show that digit between its neighbours."""
+    number = scribe(texts.digits_of(chance.randint(3, 4), chance))
+    (height, width), (left, top, right, bottom) = (
+        number.ink.shape,
+        number.boxes[chance.randrange(len(number.text))],
+    )
+    centre, half = (left + right) / 2, PIXELS * chance.uniform(0.35, 0.7)
+    if chance.happens(0.5):
+        ink, box = np.rot90(number.ink), (top, width - centre - half, bottom, width - centre + half)
+    else:
+        ink, box = np.rot90(number.ink, -1), (height - bottom, centre - half, height - top, centre + half)
+    return Writing(SPOILT, ink.copy(), np.array([box]))
+
+
+KINDS = {
+    _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.3, _struck_out: 1.6,
+    _upside_down: 1.4, _on_its_side: 0.8, _after_a_printed_sign: 2.5,
+}  # fmt: skip
+PLAIN_LINES, DISPLAYS = 76.0, 18.0  # beside those weights
+
+
+def any_writing(height: float, sources: Sources, chance: Chance, plain: bool = False) -> Writing:
+    """A `plain` line is one text on paper, which needs none of the classes in `reading.symbols`."""
+    kind = (
+        "plain"
+        if plain
+        else chance.choices(("plain", "display", "other"), (PLAIN_LINES, DISPLAYS, sum(KINDS.values())))[0]
+    )
+    if kind == "plain":
+        return write(texts.any_text(chance), sources, chance).at_height(height)
+    if kind == "display":
+        return any_display(sources, chance).at_height(height)
+    return chance.among(KINDS)(_Scribe(sources, chance), chance).at_height(height)

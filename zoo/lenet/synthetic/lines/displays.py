@@ -1,0 +1,195 @@
+"""Numbers that a machine shows: seven segments, a matrix of dots, or the wheels of a meter."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from lenet.reading.symbols import SPOILT
+from lenet.synthetic import planes
+from lenet.synthetic.chance import Chance, Plane
+from lenet.synthetic.glyphs.sources import Sources
+from lenet.synthetic.lines import texts
+from lenet.synthetic.lines.in_type import type_set
+from lenet.synthetic.lines.writing import Writing, assemble
+from lenet.synthetic.planes import Points, paste
+
+PIXELS = 40  # a digit's height on the canvas
+# The segments are a to f, clockwise from the top, and g in the middle. Some characters have two forms.
+LIT = {
+    "0": "abcdef", "1": "bc", "2": "abdeg", "3": "abcdg", "4": "bcfg", "5": "acdfg",
+    "6": "acdefg acdefg cdefg", "7": "abc abc abcf", "8": "abcdefg", "9": "abcdfg abcdfg abcfg",
+    "-": "g", " ": "-",
+    "A": "abcefg", "C": "adef", "E": "adefg", "F": "aefg", "H": "bcefg", "L": "def", "P": "abefg", "r": "eg",
+    "h": "cefg", "n": "ceg", "t": "defg",
+}  # fmt: skip
+# Each segment's ends, in a cell of one by one.
+ENDS = {
+    "a": (0, 0, 1, 0), "b": (1, 0, 1, 0.5), "c": (1, 0.5, 1, 1), "d": (0, 1, 1, 1), "e": (0, 0.5, 0, 1),
+    "f": (0, 0, 0, 0.5), "g": (0, 0.5, 1, 0.5),
+}  # fmt: skip
+# Seven rows of five dots, a row to a digit of base 32.
+DOTS = {
+    "0": "ehjlphe ehhhhhe 4ahhha4", "1": "4c4444e 4c44444 4ck444v", "2": "eh1248v eh16ogv eh1eggv",
+    "3": "v2421he eh161he u11e11u", "4": "26aiv22 hhhv111", "5": "vgu11he vggu11u", "6": "68guhhe ehguhhe",
+    "7": "v124888 v124444 v11248g", "8": "ehhehhe", "9": "ehhf12c ehhf1he", "-": "000v000", ".": "00000cc",
+    ":": "0cc0cc0", "/": "11248gg",
+}  # fmt: skip
+LEGENDS = ("kWh", "kW", "kW h", "CUM", "kg", "V", "mmHg", "°C", "AUTO", "MAX", "HOLD", "LITRES", "PM", "%")
+
+
+def _shown(chance: Chance) -> str:
+    digits = texts.digits_of(chance.choices(range(1, 8), (2, 8, 14, 22, 22, 22, 10))[0], chance)
+    if len(digits) > 3 and chance.happens(0.3):  # A counter starts from zeros.
+        digits = ("0" * chance.randint(1, 3) + digits)[: len(digits)]
+    if len(digits) == 4 and chance.happens(0.12):
+        return f"{digits[:2]}:{digits[2:]}"
+    if len(digits) > 1 and chance.happens(0.55):
+        place = max(len(digits) - chance.choices((1, 2, 3), (6, 3, 1))[0], 1)
+        digits = f"{digits[:place]}.{digits[place:]}"
+    return "-" * chance.happens(0.05) + digits
+
+
+def _segment(ends: Points, thickness: float, joint: float, bevel: float) -> Points:
+    start, end = ends
+    along = (end - start) / np.hypot(*(end - start))
+    side, start, end = along[::-1] * thickness / 2, start + joint * along, end - joint * along
+    first, last = start + bevel * thickness * along, end - bevel * thickness * along
+    return np.array([start, first + side, last + side, end, last - side, first - side])
+
+
+def seven_segments(text: str, chance: Chance) -> Writing:
+    """Unlit segments may show faintly, and the digits of a fraction may be smaller."""
+    thickness, width = chance.log_uniform(0.045, 0.22), chance.uniform(0.36, 0.64)
+    spacing = thickness + chance.uniform(0.08, 0.36)
+    joint, bevel = chance.choice(
+        ((-thickness / 2, 0), *[(chance.uniform(0, 0.045), chance.uniform(0.2, 0.55))] * 3)
+    )
+    ghost = chance.uniform(0.03, 0.25) if chance.happens(0.35) else 0
+    fraction = chance.uniform(0.38, 0.85) if chance.happens(0.4) else 1
+    forms = {character: chance.choice(choices.split()) for character, choices in LIT.items()}
+    polygons: list[tuple[float, Points]] = []
+    boxes, left, size = [], 0.0, 1.0
+    for character in " " * chance.choices((0, 1, 2), (8, 1, 1))[0] + text:
+        if character in ".:":
+            side, room = thickness * chance.uniform(0.7, 1.4), chance.choice((0, chance.uniform(0, 0.3)))
+            middle, left = left - (spacing - room) / 2, left + room
+            square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * max(side, 0.08 * fraction) / 2
+            levels = (1 + chance.uniform(-0.02, 0.06),) if character == "." else (0.28, 0.72)
+            lit = [square + np.array([middle, level]) for level in levels]
+            size = fraction if character == "." else size
+        else:
+            cell = {
+                name: _segment(np.reshape(ends, (2, 2)) * (width, 1), thickness, joint, bevel) * size
+                + (left, 1 - size)
+                for name, ends in ENDS.items()
+            }
+            polygons += [(ghost, corners) for corners in cell.values() if ghost]
+            lit, left = (
+                [cell[name] for name in forms[character] if name in cell],
+                left + (width + spacing) * size,
+            )
+        polygons += [(chance.uniform(0.8, 1), corners) for corners in lit]
+        if lit:
+            boxes.append((*np.concatenate(lit).min(0), *np.concatenate(lit).max(0)))
+
+    slant = chance.choice((0, chance.uniform(0.03, 0.25), chance.gauss(0.1, 0.13)))
+    leaning = np.array([[PIXELS, 0], [-slant * PIXELS, PIXELS]])
+    corner = np.concatenate([corners for _, corners in polygons]).dot(leaning).min(0) - 2
+    placed = [
+        (level, corners @ leaning - corner) for level, corners in sorted(polygons, key=lambda each: each[0])
+    ]
+    canvas = np.zeros(np.max([corners.max(0) for _, corners in placed], 0).astype(int)[::-1] + 3, np.uint8)
+    for level, corners in placed:
+        cv2.fillConvexPoly(canvas, (corners * 8).astype(np.int32), (255 * level,), cv2.LINE_AA, 3)
+    upright = np.array(boxes) * PIXELS - np.tile(corner + np.array([slant * PIXELS / 2, 0]), 2)
+    return Writing(text, canvas / np.float32(255), upright, "glass")
+
+
+def dot_matrix(text: str, chance: Chance) -> Writing:
+    pitch, gap = 6, chance.choice((1, 1, 2, 3))
+    forms = {character: chance.choice(choices.split()) for character, choices in DOTS.items()}
+    offsets = np.abs(np.arange(pitch, dtype=np.float32) - (pitch - 1) / 2)
+    distance = (np.hypot if chance.happens(0.65) else np.maximum)(offsets[:, None], offsets)
+    dot, parts = (chance.uniform(1.9, 3.6) - distance).clip(0, 1), []
+    for place, character in enumerate(text):
+        rows = np.array([int(row, 32) for row in forms[character]])
+        dots = (rows[:, None] >> np.arange(4, -1, -1) & 1) * (1 + 0.15 * chance.noise((7, 5))).clip(0.3, 1)
+        ink = np.kron(dots, dot).astype(np.float32)
+        left, top, _, _ = planes.ink_box(ink)
+        parts.append((planes.trim(ink), place * (5 + gap) * pitch + left, top))
+    return assemble(text, list(parts)).stretched(chance.uniform(0.7, 1.15))
+
+
+def wheels(sources: Sources, chance: Chance) -> Writing:
+    """Each digit shows through a window in a plate, and the last may be rolling on to the next."""
+    text = ("0" * chance.randint(0, 2) + texts.digits_of(8, chance))[: chance.randint(4, 8)]
+    if (printed := type_set("0123456789", sources, chance)) is None:
+        return wheels(sources, chance)
+    printed = printed.at_height(PIXELS)
+    faces = [printed.ink[:, max(int(left), 0) : int(right) + 1] for left, _, right, _ in printed.boxes]
+    window = np.array(
+        [PIXELS * chance.uniform(1.15, 1.6), faces[0].shape[1] * chance.uniform(1.25, 1.9)], int
+    )
+    bar, rim = round(PIXELS * chance.uniform(0.04, 0.45)), round(PIXELS * chance.uniform(0.05, 0.4))
+    plate, turn = chance.uniform(0.1, 1), PIXELS * chance.uniform(1.25, 1.5)
+    canvas = np.full((window[0] + 2 * rim, (window[1] + bar) * len(text) + bar), plate, np.float32)
+    boxes, labels = [], ""
+    for place, digit in enumerate(map(int, text)):
+        is_rolling = place == len(text) - 1 and chance.happens(0.15)
+        rolled = turn * (
+            chance.uniform(0.35, 0.65) if is_rolling else np.clip(chance.gauss(0, 0.05), -0.15, 0.15)
+        )
+        view, left = np.zeros(window, np.float32), bar + place * (window[1] + bar)
+        for step in (-1, 1, 0):
+            face = faces[(digit + step) % 10]
+            top = window[0] / 2 - printed.middle_and_height()[0] + step * turn - rolled
+            paste(view, face, round(top), (window[1] - face.shape[1]) // 2)
+        canvas[rim : rim + window[0], left : left + window[1]] = view
+        middle, half = (
+            np.array([left + window[1] / 2, len(canvas) / 2]),
+            np.array([face.shape[1], PIXELS]) / 2,
+        )
+        boxes.append((*(middle - half), *(middle + half)))
+        labels += SPOILT if is_rolling else str(digit)
+    return Writing(labels, canvas, np.array(boxes), "lamps" if chance.happens(0.75) else "glass")
+
+
+def _with_legends(display: Writing, sources: Sources, chance: Chance) -> Writing:
+    """Small words around the digits, which are no part of the line."""
+    (left, top), (right, bottom) = display.boxes[:, :2].min(0), display.boxes[:, 2:].max(0)
+    # Above a small fraction there is room for one.
+    after_full_digits = display.boxes[display.boxes[:, 1] < top + 0.4 * PIXELS, 2].max()
+    room = np.array([2 * PIXELS, PIXELS // 2])
+    canvas = np.pad(display.ink, room[::-1, None].repeat(2, 1))
+    for _ in range(chance.randint(1, 3)):
+        if printed := type_set(chance.choice(LEGENDS), sources, chance):
+            ink = printed.at_height(PIXELS * chance.uniform(0.2, 0.42)).ink
+            gap, along = PIXELS * chance.uniform(0.1, 0.5), chance.uniform(left - PIXELS, right)
+            beside = chance.uniform(top - 4, bottom - len(ink) + 10)
+            x, y = room + chance.choice(
+                ((right + gap, beside), (after_full_digits + gap, top), (left - gap - ink.shape[1], beside),
+                 (along, bottom + 2), (along, bottom + 2), (along, top - len(ink) - 2))
+            )  # fmt: skip
+            paste(canvas, ink * chance.uniform(0.6, 1), round(y), round(x))
+    x, y, _, _ = planes.ink_box(canvas)
+    trimmed: Plane = planes.trim(canvas)
+    return replace(display, ink=trimmed, boxes=display.boxes + np.tile(room - (x, y), 2))
+
+
+def any_display(sources: Sources, chance: Chance) -> Writing:
+    kind, text = chance.choices(("segments", "dots", "wheels"), (82, 8, 10))[0], _shown(chance)
+    if kind == "wheels":
+        return wheels(sources, chance)
+    if kind == "dots":
+        display = dot_matrix(text.replace(":", chance.choice(":/-")), chance)
+        return replace(display, medium=chance.choice(("paper", "paper", "glass", "lamps")))
+    if chance.happens(0.04):  # A message or a mode.
+        letters = "".join(chance.choices([each for each in LIT if each.isalpha()], k=chance.randint(1, 3)))
+        text = chance.choice((letters + text[-2:].strip(".:"), letters, text[:2].strip(".:") + letters))
+    display = seven_segments(text, chance)
+    if chance.happens(0.4):
+        display = _with_legends(display, sources, chance)
+    if chance.happens(0.5):  # Seen from above, or squeezed into a crop of fixed size.
+        display = display.stretched(chance.log_uniform(0.8, 2.4))
+    return replace(display, medium=chance.choices(("glass", "lamps", "paper"), (64, 32, 4))[0])

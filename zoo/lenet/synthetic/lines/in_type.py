@@ -1,0 +1,88 @@
+"""Lines of ready-made pictures: a font's characters, or scanned digits side by side."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lenet.synthetic import planes
+from lenet.synthetic.chance import Chance, Plane
+from lenet.synthetic.glyphs.characters import sort_of
+from lenet.synthetic.glyphs.sources import Font, Sources
+from lenet.synthetic.lines.writing import Writing, assemble
+
+FADED_SHARE = 0.2
+
+
+def _scanned(sources: Sources, chance: Chance, digit: str, height: float) -> Plane:
+    ink = planes.trim(1 - chance.choice(sources.mnist[digit]).astype(np.float32) / 255)
+    return planes.resize(ink, height * chance.uniform(0.95, 1.15) / 20)
+
+
+def _worn(ink: Plane, chance: Chance) -> Plane:
+    if chance.happens(0.35):
+        ink = ((planes.blur(ink, chance.uniform(1, 2.5)) - chance.uniform(0.15, 0.45)) * 5 + 0.5).clip(0, 1)
+    elif chance.happens(FADED_SHARE):  # The hairlines of a book face all but vanish in a scan.
+        weight = planes.blur(ink, chance.uniform(2, 4))
+        ink = ink * (weight / weight.max() * 1.2).clip(0, 1) ** chance.uniform(0.7, 2)
+    if chance.happens(0.05):  # A dot-matrix printer with many pins.
+        down, across = (
+            np.cos(np.arange(side, dtype=np.float32) * chance.uniform(0.75, 1)) for side in ink.shape
+        )
+        return np.asarray((2 * planes.blur(ink, 1.5)).clip(0, 1) * (down[:, None] + across + 0.7).clip(0, 1))
+    if chance.happens(0.15):  # A rubber stamp, which takes its ink unevenly and may bounce.
+        inked = (
+            0.8 + 0.25 * chance.waves(ink.shape, 30) + 0.35 * chance.waves(ink.shape, chance.uniform(2, 6))
+        )
+        bounce = np.roll(ink, (chance.randint(-2, 2), chance.randint(-2, 2)), (0, 1))
+        return np.asarray(np.maximum(ink, bounce * chance.uniform(0, 0.5)) * inked.clip(0.1, 1))
+    return ink
+
+
+def in_font(
+    text: str, font: Font, tracking: float = 0, scanned: Callable[[str, int], Plane] | None = None
+) -> Writing | None:
+    """None where the font lacks a character. `scanned` replaces a digit of some height."""
+    parts, pen = [], 0.0
+    for character in text:
+        if not (sort := sort_of(font, character)):
+            return None
+        mask, (left, top), advance = sort
+        if character != " ":
+            ink: Plane = mask.astype(np.float32) / 255
+            if scanned and character.isdigit():
+                ink = scanned(character, len(mask))
+                left, top, advance = 0, top + (len(mask) - len(ink)) // 2, ink.shape[1] + 11
+            parts.append((ink, round(pen + left), top))
+        pen += advance + tracking
+    return assemble(text.replace(" ", "").replace("·", "."), list(parts))
+
+
+def type_set(text: str, sources: Sources, chance: Chance, scans: bool = False) -> Writing | None:
+    """In any font, and worn. With `scans`, handwritten digits stand among its marks."""
+    tracking = chance.choices((0, chance.uniform(-5, 8), chance.uniform(8, 45)), (6, 4, 1))[0]
+    scanned = partial(_scanned, sources, chance) if scans else None
+    if not (writing := in_font(text, sources.any_font(chance), tracking, scanned)):
+        return None
+    if not scans:
+        writing = replace(writing, ink=_worn(writing.ink, chance))
+    return writing.stretched(chance.log_uniform(0.65, 1.5)) if chance.happens(0.25) else writing
+
+
+def side_by_side(text: str, scans: list[NDArray[np.uint8]], gaps: list[int]) -> Writing:
+    """MNIST's digits, dark on light, with so many pixels between their boxes."""
+    parts, right = [], 0
+    for scan, gap in zip(scans, gaps, strict=True):
+        ink = 1 - scan.astype(np.float32) / 255
+        rows, columns = np.flatnonzero(ink.any(1)), np.flatnonzero(ink.any(0))
+        parts.append((ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], right + gap, int(rows[0])))
+        right += gap + parts[-1][0].shape[1]
+    return assemble(text, list(parts))
+
+
+def from_mnist(text: str, sources: Sources, chance: Chance) -> Writing:
+    least, most = chance.choice(((-1, 4), (-1, 4), (-3, 2), (2, 14)))
+    scans = [chance.choice(sources.mnist[digit]) for digit in text]
+    return side_by_side(text, scans, [chance.randint(least, most) for _ in text])

@@ -1,0 +1,117 @@
+"""What the composed lines say."""
+
+import re
+import string
+
+from lenet.reading.symbols import SYMBOLS
+from lenet.synthetic.chance import Chance
+from lenet.synthetic.glyphs.sources import DIGIT_LOOKALIKES, SCRIBBLE
+
+FIRST_LABELS = tuple("0123456789.,-'/:=*#$€£¥")  # those of the two readers of the 1998 paper
+LABELS = (*FIRST_LABELS, *"₹+%°()", *SYMBOLS)
+_LETTERS = "eeeeeaaatttttooooiiiinnnnsssrrrrhhhlllddccuummffppggwwyybbvkxzjq"
+_UNLIKE_DIGITS = [letter for letter in string.ascii_letters if letter.upper() not in DIGIT_LOOKALIKES.upper()]
+
+CAPTIONS = (
+    "No.", "No", "Nr.", "ID", "ID:", "Total", "Total:", "Sum", "Amount", "Rs.", "Rs", "USD", "EUR", "Date:",
+    "Tel.", "Page", "Room", "Qty", "Code", "Ref.", "Lot", "Serial", "Score", "Year", "Invoice",
+    "Account", "Age", "of", "is",
+)  # fmt: skip
+UNITS = (
+    "kg", "g", "mg", "cm", "mm", "km", "m", "ml", "lb", "lbs", "oz", "kWh", "V", "W", "pcs",
+    "min", "mph", "only",
+)  # fmt: skip
+
+
+def digits_of(count: int, chance: Chance) -> str:
+    digits = chance.choices(string.digits, k=count)
+    if chance.happens(0.25):  # Round sums, whose zeros are written fast and run together.
+        zeros = chance.randint(1, 4)
+        digits[max(count - zeros, 1) :] = "0" * min(zeros, count - 1)
+    if chance.happens(0.15):
+        digits[0] = "1"
+    if count > 1 and chance.happens(0.08):
+        place = chance.randrange(1, count)
+        digits[place] = digits[place - 1]
+    return "".join(digits)
+
+
+def rupees(chance: Chance) -> str:
+    text = digits_of(chance.randint(2, 8), chance).lstrip("0") or "5"
+    if chance.happens(0.7):  # Lakhs and crores.
+        text = re.sub(r"(?<=\d)(?=(\d\d)*\d{3}$)", ",", text)
+    return (
+        chance.choice(("", "", "₹", "₹ "))
+        + text
+        + chance.choices(("/-", "/=", "/", ".00", ""), (6, 3, 1, 1, 1))[0]
+    )
+
+
+def measured(chance: Chance) -> str:
+    """A value with a sign or a fraction."""
+    whole = str(int(digits_of(chance.randint(1, 4), chance))) if chance.happens(0.88) else ""
+    fraction = chance.choices(".,·", (14, 4, 3 * bool(whole)))[0] + digits_of(chance.randint(1, 3), chance)
+    text = whole + fraction * (not whole or chance.happens(0.7))
+    kind = chance.choices(
+        ("{}", "-{}", "-  {}", "+{}", "{}%", "{}°", "({})", "{}+"), (42, 18, 9, 4, 8, 4, 12, 3)
+    )[0]
+    return kind.format(text)
+
+
+def amount(chance: Chance) -> str:
+    text = digits_of(chance.choices(range(1, 9), (3, 10, 22, 26, 20, 12, 5, 1))[0], chance).lstrip("0") or "0"
+    thousands, point = chance.choices((".,", ",.", "'.", " ,"), (50, 38, 5, 7))[0]
+    if chance.happens(0.65):
+        text = f"{int(text):,}".replace(",", thousands)
+    if chance.happens(0.3):
+        text += point + ("00" if chance.happens(0.4) else digits_of(2, chance))
+    guard = chance.choice("***##=-") * chance.choice((1, 1, 2, 3)) if chance.happens(0.12) else ""
+    guard = guard[:1] if guard[:1] in "=-" else guard
+    sign = chance.choices("$€£¥", (5, 3, 2, 1))[0] if chance.happens(0.2) else ""
+    ends = ("", ".", "-", ".-", ",", ",-", "=", ".=", "#")
+    end = guard if guard and chance.happens(0.6) else chance.choices(ends, (44, 14, 12, 12, 4, 2, 7, 5, 2))[0]
+    if sign == "€" and chance.happens(0.4):
+        return guard + text + sign
+    return (sign + guard if chance.happens(0.7) else guard + sign) + text + end
+
+
+def _code(chance: Chance) -> str:
+    """A date, a time or a telephone number."""
+    joint = chance.choices("-/:. ", (3, 5, 1.2, 1, 1.5))[0]
+    groups = chance.choice(
+        ((2, 2, 2), (2, 2, 4), (2, 2), (1, 2)) if joint in "/:." else ((3, 4), (2, 2, 2), (5, 4))
+    )
+    return joint.join(digits_of(count, chance) for count in groups)
+
+
+def any_word(chance: Chance) -> str:
+    if chance.happens(0.1):  # In print, even these differ from digits.
+        return "".join(chance.sample(chance.choice(("BDGSSZOIL", "bgszSloi")), chance.randint(3, 4)))
+    word = "".join(chance.choices(_LETTERS, k=chance.randint(2, 7)))
+    word = chance.choice((word, word, word.capitalize(), word.capitalize(), word.upper()))
+    return word if 3 * sum(letter in _UNLIKE_DIGITS for letter in word) >= len(word) else any_word(chance)
+
+
+def any_words(count: int, chance: Chance) -> str:
+    return " ".join(any_word(chance) for _ in range(count))
+
+
+def _rubbish(chance: Chance) -> str:
+    number, kind = digits_of(chance.randint(1, 5), chance), chance.random()
+    if kind < 0.45:
+        return any_word(chance)
+    if kind < 0.82:
+        place = chance.choice((0, len(number), chance.randint(0, len(number))))
+        return number[:place] + chance.choice([*_UNLIKE_DIGITS, *"&@"]) + number[place:]
+    return SCRIBBLE * chance.randint(1, 5)
+
+
+def plain_number(chance: Chance) -> str:
+    return digits_of(chance.choices(range(1, 10), (6, 12, 18, 20, 20, 12, 6, 4, 2))[0], chance)
+
+
+KINDS = {plain_number: 39, amount: 32, rupees: 5, measured: 13, _code: 6, _rubbish: 7}
+
+
+def any_text(chance: Chance) -> str:
+    return chance.among(KINDS)(chance)

@@ -1,0 +1,1 @@
+"""Sheets with writing and rules on them: notes, tables, forms, cheques and envelopes."""

@@ -1,1 +1,0 @@
-"""Composed whole pages."""

@@ -1,0 +1,1 @@
+"""How readers learn from lines."""

@@ -1,1 +1,0 @@
-"""Composes the lines and pages that the readers learn from."""

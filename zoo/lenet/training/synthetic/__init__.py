@@ -1,1 +1,0 @@
-"""Synthetic photos of characters, for the locator and the photo model."""
