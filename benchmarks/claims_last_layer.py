@@ -60,7 +60,7 @@ def main() -> None:
         parts["nearest neighbours"].append(by_neighbours(distances, digits))
         parts["local learning"].append(by_local_learning(distances, queries, states, digits))
     scored = {"as trained": scored_by("lenet4.mnist")} | {
-        name: Scored("MNIST", 10, truth.numpy(), torch.cat(scores).numpy(), np.zeros(len(truth), bool))
+        name: Scored("MNIST", 10, truth.numpy(), torch.cat(scores).numpy(), np.zeros(len(truth), int))
         for name, scores in parts.items()
     }
     save(

@@ -85,7 +85,6 @@ def networks(folder: Path) -> dict[str, Any]:
         "ours": on_the_sample("digits", 200),
         "ours, at 1000x1000": on_the_sample("digits", 1000),
         "digits-tiny": on_the_sample("digits-tiny", 200),
-        "lenet5-wide.photos, with the first front end": on_the_sample("lenet5-wide.photos", 200),
         "PP-OCRv6's recogniser at 48x96": on_onnxruntime(
             PPOCRv6().path.read_bytes(), np.zeros((1, 3, 48, 96), np.float32)
         ),

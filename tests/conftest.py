@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import lenet
-from lenet.data import sources
+from lenet.data.fonts import find_fonts
+from lenet.data.sources import find
 from lenet.models.catalogue import shipped_of
 from lenet.models.names import shipped_models
 from lenet.web.demo.web_runtime import ARCHIVE
@@ -27,13 +28,35 @@ def pytest_runtest_makereport(item):
 def data_set():
     """Gives the path of a data set under LENET_DATA, or skips the test."""
 
-    def find(name):
+    def path_of(name):
         root = os.environ.get("LENET_DATA")
         if not root or not Path(root, name).exists():
             pytest.skip(f"needs {name} under LENET_DATA")
         return Path(root, name)
 
-    return find
+    return path_of
+
+
+@pytest.fixture(scope="session")
+def _sources(data_set):
+    from lenet.synthetic.glyphs.sources import Sources
+
+    for name in ("swiss-numbers", "bhmsds", "pendigits", "meter-digits"):
+        data_set(f"{name}.tar.gz")
+    for name in ("mnist", "emnist", "usps"):
+        data_set(name)
+    try:
+        find_fonts()
+    except lenet.DataError:
+        pytest.skip("needs the fonts that docs/training.md names")
+    return {held_out: Sources.load(held_out) for held_out in (False, True)}
+
+
+@pytest.fixture
+def sources(_sources, monkeypatch):
+    """The composer's, by whether they are held out. A recipe gets these too, since loading is slow."""
+    monkeypatch.setattr(type(_sources[True]), "load", lambda held_out: _sources[held_out])
+    return _sources
 
 
 @pytest.fixture(scope="session")
@@ -79,5 +102,5 @@ def page():
 
 @pytest.fixture(scope="session")
 def web_runtime():
-    if not sources.find(ARCHIVE):
+    if not find(ARCHIVE):
         pytest.skip("needs onnxruntime-web, which `lenet demo` downloads")

@@ -9,12 +9,12 @@ from lenet.classifying.judging import judge
 from lenet.evaluation.bounds import upper_bound
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scored
-from lenet.inference.rejection import REASONS, least_margin
+from lenet.inference.rejection import BLANK, REASONS, least_margin
 
 
 def test_the_rules_in_their_order():
     scores = np.array([[5, 1, 0], [5, 1, 0], [1, 2, 2.5], [3, 2.5, 0], [3, 0, 2.5]], np.float32)
-    verdicts = judge(scores, np.array([False, True, False, False, False]), labels=2, temperature=2, least=1)
+    verdicts = judge(scores, np.array([0, BLANK, 0, 0, 0]), labels=2, temperature=2, least=1)
     assert [REASONS[code] for code in verdicts.reject] == [
         None,
         "blank",
@@ -44,7 +44,7 @@ def simulated(count, temperature, seed):
     generator = np.random.default_rng(seed)
     logits = generator.normal(0, 12, (count, 5))
     truth = (logits + generator.gumbel(size=logits.shape)).argmax(1)
-    return Scored("simulated", 5, truth, (logits * temperature).astype(np.float32), np.zeros(count, bool))
+    return Scored("simulated", 5, truth, (logits * temperature).astype(np.float32), np.zeros(count, int))
 
 
 def test_calibration_finds_the_temperature():

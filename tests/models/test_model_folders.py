@@ -245,17 +245,20 @@ def test_an_impossible_figure_in_an_exported_file_is_damage(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "start"),
+    ("name", "version", "start"),
     [
-        ("net5.usps320", "174306776c79f78a"),
-        ("lenet5.ascii", "29665d81eef212c9"),
-        ("lenet5.mnist", "39c8e6c637e419c0"),
-        ("lenet5.mnist-noisy", "a2e55d491cdd8eda"),
-        ("lenet5-wide.photos", "695070b20f112a55"),
-        ("lenet5-sdnn.strings", "8b51065a9a72b6cb"),
+        ("net5.usps320", 1, "174306776c79f78a"),
+        ("lenet5.ascii", 1, "29665d81eef212c9"),
+        ("lenet5.mnist", 1, "39c8e6c637e419c0"),
+        ("lenet5-wide.photos", 1, "695070b20f112a55"),
+        ("lenet-deep.photos", 2, "8a41fd62bf991ffd"),
+        ("lenet5-sdnn.strings", 1, "8b51065a9a72b6cb"),
     ],
 )
-def test_a_file_of_format_1_gets_the_front_end_that_it_was_calibrated_with(name, start):
-    """These shipped graphs name no version, like every export of that format."""
-    borrowed = open_as(shipped_models()[name] / "model.onnx", ImageRecord).frontend
-    assert sha256(borrowed).startswith(start)
+def test_an_old_export_gets_the_front_end_that_it_was_calibrated_with(name, version, start, tmp_path):
+    graph = onnx.load(shipped_models()[name] / "model.onnx")
+    stamped = {each.key: each.value for each in graph.metadata_props if each.key != "frontend_version"}
+    # The first exports name no version.
+    onnx.helper.set_model_props(graph, stamped | ({"frontend_version": str(version)} if version > 1 else {}))
+    onnx.save(graph, tmp_path / "old.onnx")
+    assert sha256(open_as(tmp_path / "old.onnx", ImageRecord).frontend).startswith(start)

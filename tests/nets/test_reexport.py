@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 import pytest
 import torch
-from helpers import MNIST_DIGITS, SAMPLE, handwritten
+from helpers import MNIST_DIGITS, SAMPLE, handwritten, typed
 
 import lenet
 from lenet.classifying.sessions import FrontEndSession
@@ -105,11 +105,11 @@ def test_the_shipped_front_end_is_the_pytorch_one():
         load_frontend(model.record.framing),
         FrontEndSession(model.frontend),
     )
-    for image in (SAMPLE, handwritten(3), MNIST_DIGITS[8]):
+    for image in (SAMPLE, handwritten(3), MNIST_DIGITS[8], typed("17")):
         pixels = decode(image)
         with torch.no_grad():
-            expected, blank = frontend(torch.tensor(pixels))
-        assert session(pixels)[1] == blank.item()
+            expected, blank, several = frontend(torch.tensor(pixels))
+        assert session(pixels)[1] == (1 if blank else 2 * several.item())
         np.testing.assert_allclose(session(pixels)[0], expected[0], atol=2e-3)
 
 

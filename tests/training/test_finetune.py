@@ -3,7 +3,14 @@ import io
 
 import pytest
 import torch
-from helpers import handwritten, labelled_folder, run_lenet, run_lenet_on_a_full_disk, saved
+from helpers import (
+    handwritten,
+    handwritten_number,
+    labelled_folder,
+    run_lenet,
+    run_lenet_on_a_full_disk,
+    saved,
+)
 from huggingface_hub import ModelCard
 
 import lenet
@@ -92,3 +99,14 @@ def test_a_full_disk_at_a_checkpoint_is_one_line(tmp_path):
     )
     assert done.returncode == 1
     assert done.stderr.endswith("training.pt: File too large\n")
+
+
+def test_symbols_that_come_in_pieces_are_not_rejected_as_several(tmp_path):
+    for label in ("17", "40"):
+        for size in range(40, 100, 6):
+            saved(handwritten_number(label, size), tmp_path / "data" / label / f"{size}.png")
+    folder = lenet.train(
+        "finetune", tmp_path / "model", base="lenet5-modern", data=tmp_path / "data", epochs=3
+    )
+    for model in (folder, lenet.export_onnx(folder, tmp_path / "plain.onnx")):
+        assert lenet.classify(handwritten_number("17", 73), model, margin=0).label == "17"

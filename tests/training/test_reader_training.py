@@ -53,8 +53,7 @@ def test_each_stage_lowers_its_own_loss(reader_name, tmp_path):
         assert 0 < seen[-1] < 0.7 * seen[0]
 
 
-def test_a_readers_recipe_writes_a_folder_that_opens(data_set, tmp_path, monkeypatch):
-    data_set("emnist")
+def test_a_readers_recipe_writes_a_folder_that_opens(sources, tmp_path, monkeypatch):
     recipe = recipes()["lenet5-segmenter.strings"]
     monkeypatch.setattr(bundles, "LINES_PER_SHARD", 100)
     monkeypatch.setattr(reader_recipe, "HELD_OUT_STRINGS", 40)

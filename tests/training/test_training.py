@@ -7,15 +7,14 @@ import numpy as np
 import pytest
 import torch
 from helpers import LENET, MNIST_DIGITS, MNIST_LABELS, handwritten, heed_ctrl_c, run_lenet
-from lenet.training.synthetic import framed, glyphs
 from torch.nn import functional as F
 
 import lenet
-from lenet.data.fonts import find_fonts
 from lenet.data.mnist import load_mnist
 from lenet.models.names import WEIGHTS
 from lenet.nets.lenet5_wide import LeNet5Wide
-from lenet.recipes import field_locator, line_finder, mnist_tuned, spotter
+from lenet.recipes import field_locator, line_finder, mnist_tuned, scene_sets, spotter
+from lenet.synthetic.glyphs.sources import each_of
 from lenet.training import loop
 
 INK = torch.from_numpy(MNIST_DIGITS[:, None] / np.float32(255))
@@ -89,34 +88,10 @@ def test_the_command_survives_ctrl_c_and_writes_a_working_model(data_set, tmp_pa
     assert lenet.classify(handwritten(3), tmp_path / "model").best == "3"
 
 
-@pytest.fixture(scope="module")
-def sources(data_set):
-    for name in ("mnist", "emnist", "swiss-numbers.tar.gz", "bhmsds.tar.gz", "pendigits.tar.gz"):
-        data_set(name)
-    try:
-        find_fonts()
-    except lenet.DataError:
-        pytest.skip("needs the fonts that docs/training.md names")
-    return {held_out: glyphs.load_sources(held_out) for held_out in (False, True)}
-
-
-@pytest.fixture
-def loaded_once(sources, monkeypatch):
-    monkeypatch.setattr(glyphs, "load_sources", lambda held_out: sources[held_out])
-
-
-def test_whole_writers_and_font_families_are_held_out(sources):
-    writers = [{scan.writer for scan in side.swiss} for side in sources.values()]
-    files = [{file for family in side.families for file in family} for side in sources.values()]
-    assert writers[1] == set(glyphs.HELD_OUT_WRITERS)
-    assert len(sources[True].families) == len(glyphs.HELD_OUT_FONTS)
-    assert not writers[0] & writers[1]
-    assert not files[0] & files[1]
-
-
-def test_the_front_ends_recipe_follows_from_its_seed(loaded_once, tmp_path, monkeypatch):
+def test_the_front_ends_recipe_follows_from_its_seed(sources, tmp_path, monkeypatch):
     monkeypatch.setattr(spotter, "SHARDS", 2)
-    monkeypatch.setattr(spotter, "SCENES_PER_SHARD", 40)
+    for size in ("SCENES_PER_SHARD", "SCANS_PER_SHARD", "METERS_PER_SHARD"):
+        monkeypatch.setattr(spotter, size, 15)
     folders = [
         lenet.train("spotter", tmp_path / str(run), epochs=1, seed=seed) for run, seed in enumerate((1, 1, 2))
     ]
@@ -124,20 +99,25 @@ def test_the_front_ends_recipe_follows_from_its_seed(loaded_once, tmp_path, monk
     assert first == again != other
 
 
-def test_the_photo_recipe_learns_on_a_short_run(loaded_once, tmp_path, monkeypatch):
-    monkeypatch.setattr(framed, "SCENES_PER_SHARD", 30)
-    monkeypatch.setattr(framed, "plain_scans", lambda sources: sources.swiss[::4])
+@pytest.fixture
+def swiss_held_out(sources):
+    return [(grey, int(digit)) for grey, digit in each_of(sources[True].swiss)[::5]]
+
+
+def test_the_photo_recipe_learns_on_a_short_run(swiss_held_out, tmp_path, monkeypatch):
+    monkeypatch.setattr(scene_sets, "SCENES_PER_SHARD", 30)
+    monkeypatch.setattr(scene_sets, "real_pictures", lambda sources: each_of(sources.swiss)[::4])
+    monkeypatch.setattr(scene_sets, "held_out_images", lambda: swiss_held_out)
     folder = lenet.train("digits", tmp_path / "model", epochs=3)
     assert lenet.model_info(folder).test_error < 0.15
     assert lenet.classify(handwritten(3), folder).best == "3"
 
 
-def test_the_tiny_recipe_learns_from_its_teacher(loaded_once, tmp_path, monkeypatch):
-    monkeypatch.setattr(framed, "SHARDS", 2)
-    monkeypatch.setattr(framed, "SCENES_PER_SHARD", 60)
-    monkeypatch.setattr(framed, "plain_scans", lambda sources: sources.swiss[::16])
-    held_out = [(scan.grey, scan.digit) for scan in glyphs.load_sources(held_out=True).swiss[::5]]
-    monkeypatch.setattr(framed, "held_out_images", lambda smallest_share: held_out)
+def test_the_tiny_recipe_learns_from_its_teacher(swiss_held_out, tmp_path, monkeypatch):
+    monkeypatch.setattr(scene_sets, "SHARDS", 2)
+    monkeypatch.setattr(scene_sets, "SCENES_PER_SHARD", 60)
+    monkeypatch.setattr(scene_sets, "real_pictures", lambda sources: each_of(sources.swiss)[::16])
+    monkeypatch.setattr(scene_sets, "held_out_images", lambda smallest_share: swiss_held_out)
     folder = lenet.train("digits-tiny", tmp_path / "model", epochs=4, batch_size=32)
     assert lenet.model_info(folder).test_error < 0.3
 
@@ -150,8 +130,7 @@ def test_the_tiny_recipe_learns_from_its_teacher(loaded_once, tmp_path, monkeypa
     ],
     ids=["line finder", "field locator"],
 )
-def test_a_helpers_recipe_writes_its_file(name, module, size, file, sources, data_set, tmp_path, monkeypatch):
-    data_set("usps")
+def test_a_helpers_recipe_writes_its_file(name, module, size, file, sources, tmp_path, monkeypatch):
     monkeypatch.setattr(module, "SHARDS", 1)
     monkeypatch.setattr(module, size, 1)
     made = (lenet.train(name, tmp_path / "run", epochs=1) / file).read_bytes()

@@ -34,7 +34,7 @@ Pixels = NDArray[np.uint8]
 class _Framed:
     source: str | None
     ink: Floats
-    blank: bool
+    finding: int
 
 
 class Classifier:
@@ -111,13 +111,9 @@ class Classifier:
     def _answer(self, batch: list[_Framed]) -> Iterator[Result]:
         record = self._model.record
         scores = self._network(np.stack([framed.ink for framed in batch]))
-        verdicts = judge(
-            np.where(self._allowed, scores, -np.inf),
-            np.array([framed.blank for framed in batch]),
-            len(record.labels),
-            record.calibration.temperature,
-            self._least_margin,
-        )
+        allowed, findings = np.where(self._allowed, scores, -np.inf), [each.finding for each in batch]
+        temperature = record.calibration.temperature
+        verdicts = judge(allowed, np.array(findings), len(record.labels), temperature, self._least_margin)
         for row, framed in enumerate(batch):
             reject, best = verdicts.reject[row], record.labels[verdicts.best[row]]
             yield Result(

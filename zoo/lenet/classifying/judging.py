@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.errors import UsageError
-from lenet.inference.rejection import ACCEPTED, AMBIGUOUS, BLANK, NOT_A_CHARACTER, Verdicts
+from lenet.inference.rejection import ACCEPTED, AMBIGUOUS, NOT_A_CHARACTER, Verdicts
 from lenet.models.record import ModelRecord
 
 
@@ -33,12 +33,15 @@ def allowed_classes(record: ModelRecord, only: Iterable[str | int] | None) -> ND
 
 def judge(
     scores: NDArray[np.float32],
-    blank: NDArray[np.bool_],
+    findings: NDArray[np.intp],
     labels: int,
     temperature: float,
     least: float | None,
 ) -> Verdicts:
-    """The first `labels` columns are real classes. `export/one_file.py` builds the same rule as a graph."""
+    """The first `labels` columns are real classes, and `findings` are the front end's `reject` codes.
+
+    `export/one_file.py` builds the same rule as a graph.
+    """
     real = scores[:, :labels]
     second, first = np.sort(scores, axis=1)[:, -2:].T
     margin = first - second
@@ -46,7 +49,8 @@ def judge(
     confidence = odds[:, :labels].max(1) / odds.sum(1)
     if least is None:
         return Verdicts(real.argmax(1), confidence, margin, np.full(len(scores), ACCEPTED))
+    is_one = findings == ACCEPTED
     reject = np.select(
-        [blank, real.max(1) < first, margin < least], [BLANK, NOT_A_CHARACTER, AMBIGUOUS], ACCEPTED
+        [~is_one, real.max(1) < first, margin < least], [findings, NOT_A_CHARACTER, AMBIGUOUS], ACCEPTED
     )
-    return Verdicts(real.argmax(1), confidence * ~blank, margin * ~blank, reject)
+    return Verdicts(real.argmax(1), confidence * is_one, margin * is_one, reject)

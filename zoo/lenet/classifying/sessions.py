@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.errors import ModelError
+from lenet.inference.rejection import ACCEPTED, BLANK, NOT_A_CHARACTER
 from lenet.inference.runtime import Floats, NetworkSession, open_session, trying_graphs
 from lenet.models.model import Model
 from lenet.models.record import ModelRecord
@@ -13,11 +14,15 @@ class FrontEndSession:
     def __init__(self, graph: bytes) -> None:
         # Fully optimising its hundreds of nodes would take as long as classifying twenty images.
         self._session = open_session(graph, quick_start=True)
+        self._outputs = [each.name for each in self._session.get_outputs()]
 
-    def __call__(self, pixels: NDArray[np.uint8]) -> tuple[Floats, bool]:
-        """The ink [C, S, S] in RGBA pixels, and whether they are blank."""
-        ink, blank = self._session.run(["ink", "blank"], {"image": pixels})
-        return ink[0].copy(), bool(blank[0])
+    def __call__(self, pixels: NDArray[np.uint8]) -> tuple[Floats, int]:
+        """The ink [C, S, S] in RGBA pixels, and the front end's finding, as a `reject` code."""
+        found = dict(zip(self._outputs, self._session.run(None, {"image": pixels}), strict=True))
+        finding = (
+            NOT_A_CHARACTER if any(found.get("several", ())) else ACCEPTED
+        )  # Not every front end counts.
+        return found["ink"][0].copy(), BLANK if found["blank"][0] else finding
 
 
 def open_sessions(model: Model[ModelRecord]) -> tuple[FrontEndSession, NetworkSession]:

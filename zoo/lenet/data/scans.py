@@ -33,19 +33,17 @@ def _pictures(name: str, url: str) -> Iterator[tuple[PurePosixPath, NDArray[np.u
 
 
 def load_swiss_numbers() -> list[Scan]:
+    pictures = _pictures("swiss-numbers.tar.gz", SWISS_UPSTREAM)
     return [
-        Scan(grey, int(path.parent.name), group=path.parent.parent.name)
-        for path, grey in _pictures("swiss-numbers.tar.gz", SWISS_UPSTREAM)
-        if path.parent.name.isdigit()
+        Scan(grey, int(at.parent.name), at.parts[-3]) for at, grey in pictures if at.parent.name.isdigit()
     ]
 
 
 def load_bhmsds() -> list[Scan]:
     # A file's name starts with its symbol, as in 7-0012.png or plus-0012.png.
+    pictures = _pictures("bhmsds.tar.gz", BHMSDS_UPSTREAM)
     return [
-        Scan(grey, int(path.name[0]))
-        for path, grey in _pictures("bhmsds.tar.gz", BHMSDS_UPSTREAM)
-        if path.name[0].isdigit() and path.name[1] == "-"
+        Scan(grey, int(at.name[0])) for at, grey in pictures if at.name[0].isdigit() and at.name[1] == "-"
     ]
 
 

@@ -20,7 +20,7 @@ READERS_WRONG_SHARE = 0.01
 
 def fit_temperature(scored: Scored) -> float:
     """The temperature under which the true labels are likeliest."""
-    usable = ~scored.blank & (scored.truth < scored.scores.shape[1])
+    usable = (scored.findings == ACCEPTED) & (scored.truth < scored.scores.shape[1])
     if not usable.any():
         raise DataError("cannot calibrate: every image is blank or rubbish")
     scores, truth = scored.scores[usable], scored.truth[usable]
@@ -50,7 +50,7 @@ def answers_of(scored: Judged) -> Answers:
 def _right_or_wrong(answers: Answers) -> Scored:
     """A reader's margin is the log-odds of its answer, which makes that a choice between two classes."""
     scores = np.column_stack([answers.margins, np.zeros_like(answers.margins)])
-    return Scored("", 2, answers.wrong.astype(np.int64), scores, np.zeros(len(scores), bool))
+    return Scored("", 2, answers.wrong.astype(np.int64), scores, np.full(len(scores), ACCEPTED))
 
 
 def _margin_allowing(mistakes: int, answers: Answers) -> float:

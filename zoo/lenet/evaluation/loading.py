@@ -40,7 +40,7 @@ class Framed(NamedTuple):
     example: Example
     sha256: str
     ink: Floats
-    blank: bool
+    finding: int  # the front end's, as a `reject` code
 
 
 def image_of(example: Example) -> Still:

@@ -48,10 +48,10 @@ class Judged(ABC):
 @dataclass(frozen=True)
 class Scored(Judged):
     scores: Floats
-    blank: NDArray[np.bool_]
+    findings: NDArray[np.intp]  # the front end's
 
     def judge(self, temperature: float = 1, least_margin: float | None = 0) -> Verdicts:
-        return judge(self.scores, self.blank, self.labels, temperature, least_margin)
+        return judge(self.scores, self.findings, self.labels, temperature, least_margin)
 
 
 @dataclass(frozen=True)
@@ -60,18 +60,18 @@ class Scorer:
     network: NetworkSession
     labels: int
 
-    def frame(self, images: Iterable[Still]) -> tuple[Floats, NDArray[np.bool_]]:
+    def frame(self, images: Iterable[Still]) -> tuple[Floats, NDArray[np.intp]]:
         framed = map_batches(lambda batch: [self.frontend(decode(image)) for image in batch], images)
-        ink, blank = zip(*framed, strict=True)
-        return np.stack(ink), np.array(blank)
+        ink, findings = zip(*framed, strict=True)
+        return np.stack(ink), np.array(findings)
 
     def score_ink(self, data: str, ink: Floats, truth: NDArray[np.int64]) -> Scored:
         """Straight into the network, with no front end."""
-        return Scored(data, self.labels, truth, self._scores(ink), np.zeros(len(ink), bool))
+        return Scored(data, self.labels, truth, self._scores(ink), np.full(len(ink), ACCEPTED))
 
     def score_images(self, data: str, images: Iterable[Still], truth: NDArray[np.int64]) -> Scored:
-        ink, blank = self.frame(images)
-        return Scored(data, self.labels, truth, self._scores(ink), blank)
+        ink, findings = self.frame(images)
+        return Scored(data, self.labels, truth, self._scores(ink), findings)
 
     def _scores(self, ink: Floats) -> Floats:
         return np.concatenate([self.network(ink[start : start + 256]) for start in range(0, len(ink), 256)])

@@ -47,21 +47,19 @@ def _score(
     data: Labelled, loader: Loader, scorer: Scorer, labels: tuple[str, ...]
 ) -> tuple[Scored, list[Example]]:
     """The scores and the examples that they belong to. No image stays in memory."""
-    stream, examples, scores, blank = loader.frame(data, scorer.frontend), [], [], []
+    stream, examples, scores, findings = loader.frame(data, scorer.frontend), [], [], []
     while batch := list(islice(stream, 64)):
         examples += [framed.example for framed in batch]
-        blank += [framed.blank for framed in batch]
+        findings += [framed.finding for framed in batch]
         scores.append(scorer.network(np.stack([framed.ink for framed in batch])).copy())
     truth = truth_of(examples, labels)
-    return Scored(data.title, scorer.labels, truth, np.concatenate(scores), np.array(blank)), examples
+    return Scored(data.title, scorer.labels, truth, np.concatenate(scores), np.array(findings)), examples
 
 
 def _of_characters(model: Model[ModelRecord], data: DataName, loader: Loader) -> Trial:
     record = model.record
-    labelled, scorer = (
-        open_data(data, "test", record.labels),
-        Scorer(*open_sessions(model), len(record.labels)),
-    )
+    labelled = open_data(data, "test", record.labels)
+    scorer = Scorer(*open_sessions(model), len(record.labels))
     # A model's own test set is framed already, and goes straight in, as for its card and in the papers.
     if labelled.ink is not None and data == record.dataset and not loader.drop_repeats:
         examples = labelled.examples

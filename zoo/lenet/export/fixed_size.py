@@ -1,4 +1,4 @@
-"""Rewrites the second front end's picking of pixels for ncnn, which can sample a grid but cannot gather.
+"""Rewrites the front end's picking of pixels for ncnn, which can sample a grid but cannot gather.
 
 The pixels are the same. But the whole image must become floats first, so a large one takes longer.
 """

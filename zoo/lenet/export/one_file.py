@@ -33,7 +33,7 @@ def _first_best(scores: Value, count: int) -> tuple[Value, Value]:
     return ((best - scores).is_positive() * count + np.arange(count)[None]).op("ReduceMin"), best
 
 
-def _judge(scores: Value, blank: Value, record: ModelRecord) -> dict[str, Value]:
+def _judge(scores: Value, blank: Value, several: Value | int, record: ModelRecord) -> dict[str, Value]:
     """The graph of `classifying.judging.judge`."""
     labels, classes, least_margin = len(record.labels), len(record.classes), record.calibration.default_margin
     place, first = _first_best(scores, classes)
@@ -43,24 +43,20 @@ def _judge(scores: Value, blank: Value, record: ModelRecord) -> dict[str, Value]
     )
     temperature = record.calibration.temperature
     confidence = (scores / temperature).op("Softmax", axis=1).part(1, 0, labels).op("ReduceMax")
-    reject = reject_code(
-        blank, (first - best_real).is_positive(), ((least_margin or 0) - margin).is_positive()
-    )
+    is_rubbish, is_close = (first - best_real + several).is_positive(), (least_margin or 0) - margin
+    reject = reject_code(blank, is_rubbish, is_close.is_positive())
+    outputs = {"class_index": class_index, "confidence": confidence, "margin": margin, "reject": reject}
     if least_margin is None:
-        return {"class_index": class_index, "confidence": confidence, "margin": margin, "reject": reject * 0}
-    return {
-        "class_index": class_index,
-        "confidence": confidence * (1 - blank),
-        "margin": margin * (1 - blank),
-        "reject": reject,
-    }
+        return outputs | {"reject": reject * 0}
+    is_one = (1 - blank - several).relu()
+    return outputs | {"confidence": confidence * is_one, "margin": margin * is_one}
 
 
 def join(frontend: onnx.ModelProto, network: onnx.ModelProto, record: ModelRecord) -> onnx.ModelProto:
-    builder = Builder("rule")
+    builder, findings = Builder("rule"), frontend.graph.output[1:]
     builder.include(frontend, "frontend")
     builder.include(onnx.version_converter.convert_version(network, OPSET), "network")
-    blank = builder["blank"].op("Cast", to=FLOAT).reshape(1, 1)
-    verdict = give(OUTPUTS, **_judge(builder["scores"], blank, record))
+    blank, *several = (builder[each.name].op("Cast", to=FLOAT).reshape(1, 1) for each in findings)
+    verdict = give(OUTPUTS, **_judge(builder["scores"], blank, several[0] if several else 0, record))
     scores = make_tensor_value_info("scores", FLOAT, [1, len(record.classes)])
     return builder.model(record.name, frontend.graph.input, [scores, *verdict], frontend.graph.output)

@@ -20,8 +20,7 @@ def activation_ranges(network: onnx.ModelProto, ink: Floats) -> dict[str, tuple[
         for output, values in zip(probe.graph.output, session.run(None, {"ink": batch}), strict=True):
             seen = (
                 *ranges.get(output.name, ()),
-                round(float(values.min()), 5),
-                round(float(values.max()), 5),
+                *(round(float(end), 5) for end in (values.min(), values.max())),
             )
             ranges[output.name] = (min(seen), max(seen))
     return ranges

@@ -82,11 +82,13 @@ def _reading(record: Record) -> str:
 @_reading.register
 def _reading_characters(record: ModelRecord) -> str:
     calibration = record.calibration
-    rubbish = (
-        "It is `not-a-character` when the rubbish class wins."
-        if record.rubbish_class
-        else "This model has no rubbish class, so it never says `not-a-character`."
-    )
+    counts = record.frontend_version >= 3 and not record.takes_several
+    causes = ["the front end finds several characters"] * counts + [
+        "the rubbish class wins"
+    ] * record.rubbish_class
+    rubbish = f"It is `not-a-character` when {' or '.join(causes)}."
+    if not causes:
+        rubbish = "This model has no rubbish class, so it never says `not-a-character`."
     framing = record.framing
     centre = "its centre of mass" if framing.centre == "mass" else "its bounding box"
     framed, blank = (

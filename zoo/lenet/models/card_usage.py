@@ -21,13 +21,13 @@ RGBA = 'np.asarray(ImageOps.exif_transpose(Image.open("digit.png")).convert("RGB
 
 CHARACTER = f"""{IMPORTS.format("ImageOps")}
 image = {RGBA}
-ink, blank = onnxruntime.InferenceSession("frontend.onnx").run(["ink", "blank"], {{"image": image}})
+ink, *objections = onnxruntime.InferenceSession("frontend.onnx").run(None, {{"image": image}})
 scores = onnxruntime.InferenceSession("model.onnx").run(["scores"], {{"ink": ink}})[0][0]
 
 second, best = np.argsort(scores)[-2:]
 labels, threshold = config["labels"], config["calibration"]["default_margin"] or 0
 margin = scores[best] - scores[second]
-is_accepted = not blank[0] and best < len(labels) and margin >= threshold
+is_accepted = not np.any(objections) and best < len(labels) and margin >= threshold
 print(labels[best] if is_accepted else "rejected", f"(margin {{margin:.2f}})")"""
 
 NUMBER = f"""import numpy as np

@@ -23,6 +23,7 @@ CIFAR10 = Credit(
 )
 FASHION_MNIST = Credit("Fashion-MNIST", "Han Xiao, Kashif Rasul and Roland Vollgraf, of Zalando", "MIT")
 NORB = Credit("Small NORB", "Fu Jie Huang and Yann LeCun", "research use only")
+COMPOSER = MNIST, SWISS, BHMSDS, EMNIST, FONTS, PENDIGITS, USPS, METERS  # all that it loads
 
 # For a card's metadata. Only MNIST's is the name of a repository on the Hub.
 DATASET_IDS = {

@@ -13,27 +13,38 @@ from lenet.errors import ModelError
 from lenet.models.folder import FRONTEND, read_checked, read_limited, read_record
 from lenet.models.metadata import read_stamp
 from lenet.models.model import Model, R
-from lenet.models.names import shipped_models
+from lenet.models.names import WEIGHTS, shipped_models
 from lenet.models.picture_frontend import picture_frontend
 from lenet.models.record import ImageRecord, ModelRecord, ReaderRecord
 from lenet.models.vetting import vet
 
 Ends = dict[str, tuple[int | str | None, ...]]
+OLD_FRONTENDS = WEIGHTS / "old-frontends"  # Plain exports of earlier releases were calibrated with these.
 
 
-def shipped_frontend(kind: object, name: str = "") -> bytes | None:
-    """Of a record's `frontend_kind`. That of the model `name` comes first, as it was calibrated with it."""
-    for folder in sorted(shipped_models().values(), key=lambda folder: folder.name != name):
-        if getattr(shipped := read_record(folder), "frontend_kind", None) == kind:
+def _shipped_frontend(record: ImageRecord) -> bytes | None:
+    if isinstance(record, ModelRecord):
+        size, box, centre = record.framing.size, record.framing.box, record.framing.centre
+        if (old := OLD_FRONTENDS / f"{record.frontend_version}-{size}-{box:g}-{centre}.onnx").exists():
+            return old.read_bytes()
+    for folder in shipped_models().values():
+        if getattr(shipped := read_record(folder), "frontend_kind", None) == record.frontend_kind:
             return read_checked(folder, FRONTEND, shipped)
     return None
+
+
+def taking_several(frontend: bytes) -> bytes:
+    """The same front end, but it never says `several`."""
+    model = onnx.load_from_string(frontend)
+    del model.graph.output[2:]
+    return bytes(model.SerializeToString())
 
 
 def _borrowed_frontend(record: ImageRecord, path: Path) -> bytes:
     if isinstance(record, ModelRecord) and record.takes_pictures:
         return bytes(picture_frontend(record.framing).SerializeToString())
-    if frontend := shipped_frontend(record.frontend_kind, record.name):
-        return frontend
+    if frontend := _shipped_frontend(record):
+        return taking_several(frontend) if getattr(record, "takes_several", False) else frontend
     raise ModelError(
         f"{path} needs a front end of version {record.frontend_version} that this release does not ship; "
         "give its model folder, or upgrade lenet-zoo"
@@ -80,14 +91,12 @@ def part(joined: onnx.ModelProto, record: ImageRecord) -> tuple[onnx.ModelProto,
     """The front end and the network, with the shapes free again that --size and the joining fixed."""
     extractor, classes = onnx.utils.Extractor(joined), len(record.classes)
     if isinstance(record, ReaderRecord):
-        return (
-            _between(extractor, {"grey": (1, 1, "H", "W")}, {"maps": (1, 4, None, None)}),
-            _between(
-                extractor, {"ink": ("N", *record.input_shape[:2], "W")}, {"scores": ("N", classes, "T")}
-            ),
-        )
+        finder = _between(extractor, {"grey": (1, 1, "H", "W")}, {"maps": (1, 4, None, None)})
+        strip = "N", *record.input_shape[:2], "W"
+        return finder, _between(extractor, {"ink": strip}, {"scores": ("N", classes, "T")})
     shape = record.as_a(ModelRecord).input_shape
-    return (
-        _between(extractor, {"image": ("H", "W", 4)}, {"ink": (1, *shape), "blank": (1,)}),
-        _between(extractor, {"ink": ("N", *shape)}, {"scores": ("N", classes)}),
-    )
+    findings: Ends = {
+        each.name: (1,) for each in joined.graph.value_info if each.name in ("blank", "several")
+    }
+    frontend = _between(extractor, {"image": ("H", "W", 4)}, {"ink": (1, *shape), **findings})
+    return frontend, _between(extractor, {"ink": ("N", *shape)}, {"scores": ("N", classes)})

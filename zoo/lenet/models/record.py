@@ -239,7 +239,7 @@ class Record(ABC):
 
     def to_fields(self) -> dict[str, Any]:
         """Without the optional keys that say nothing, so that a folder is written back as it was."""
-        unsaid: list[object] = [("content", "ink"), ("commit", None), ("data", {}), ("models", {})]
+        unsaid = {"content": "ink", "commit": None, "data": {}, "models": {}, "takes_several": False}.items()
         return asdict(self, dict_factory=lambda pairs: dict(each for each in pairs if each not in unsaid))
 
     def to_json(self) -> str:
@@ -281,6 +281,7 @@ class ModelRecord(ImageRecord):
     """A model that reads a character from an image."""
 
     framing: Framing
+    takes_several: bool = False  # Its characters come in pieces, so its front end must not count them.
 
     @property
     def purpose(self) -> str:

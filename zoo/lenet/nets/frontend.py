@@ -7,12 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lenet.images.grey import GREY_WEIGHTS, STEEP, TINY, backdrop
+from lenet.images.grey import GREY_WEIGHTS, TINY, backdrop
 from lenet.images.resampling import resampler
 from lenet.models.record import Framing
-from lenet.nets import glances
+from lenet.nets import glances, ops
 from lenet.nets.glances import VIEW_SIDE
-from lenet.nets.spotter import Spotter, sign
+from lenet.nets.spotter import Spotter, marks_in, sign
 from lenet.nets.viewport import Viewport, positions
 
 # Below this, a mark in the held-out scenes is more often noise or a rule than a digit.
@@ -20,8 +20,8 @@ LEAST_CHANCE_OF_INK = 0.8
 LEAST_CONTRAST = 1.5 / 255
 THINNEST_STROKE_PIXELS = 2.2
 RIM_PIXELS = 2.4  # how much wider a 3x3 maximum makes a stroke, over all directions
-# A lone upright stroke: the least contrast, the least share of the height, and the clear share at each side.
-STROKE_CONTRAST, STROKE_HEIGHT, STROKE_MARGIN = 0.35, 0.8, 0.2
+# A wrong rejection costs less than a 17 that is read as 7, but most pictures hold one character.
+LEAST_ODDS_OF_SEVERAL = 0.5  # as log-odds
 
 
 def _row_sums(planes: Tensor) -> Tensor:
@@ -41,21 +41,17 @@ def _profiles(plane: Tensor) -> Tensor:
 
 def closer(box: Viewport, extent: Tensor) -> Viewport:
     """A square around `box`, with room for the first look's error."""
-    side = _longer(1.35 * box.size + extent * (1.2 / VIEW_SIDE))
-    return Viewport(box.centre, torch.cat([side, side], 1))
+    return Viewport(box.centre, _longer(1.35 * box.size + extent * (1.2 / VIEW_SIDE)))
 
 
 def _mean(planes: Tensor) -> Tensor:
     return F.adaptive_avg_pool2d(planes, 1)
 
 
-def _glance(image: Tensor, box: Viewport, lattice: Tensor) -> list[Tensor]:
-    """Grey times opacity, and opacity, each [1, 1, 48, 48]."""
+def _grey_and_opacity(pixels: Tensor) -> list[Tensor]:
+    """Each [1, 1, picks, cells]."""
     mixer = torch.tensor([[*GREY_WEIGHTS, 0], [0, 0, 0, 1]]) / 255
-    planes = F.linear(mixer, glances.pixels_at(image, box, lattice))
-    grey, alpha = planes.reshape(1, 2, -1, VIEW_SIDE**2).chunk(2, 1)
-    ones = torch.ones(1, lattice.shape[2])  # A product is several times as fast as a mean along that axis.
-    return [(ones / ones.sum() @ each).reshape(1, 1, VIEW_SIDE, VIEW_SIDE) for each in (grey * alpha, alpha)]
+    return list(F.linear(mixer, pixels).reshape(1, 2, -1, VIEW_SIDE**2).chunk(2, 1))
 
 
 def _backdrop(shown: Tensor, alpha: Tensor) -> Tensor:
@@ -63,37 +59,28 @@ def _backdrop(shown: Tensor, alpha: Tensor) -> Tensor:
     return backdrop(_mean(alpha), _mean(shown), _mean(shown * shown / (alpha + TINY)), spanned)
 
 
-def _lone_stroke(view: Tensor) -> tuple[Tensor, Tensor]:
-    """The paper's tone, and a gain that makes a mask of a bold upright stroke on clear paper, or else 0.
-
-    The spotter takes such a stroke for a rule when it spans the picture. With nothing beside it, it is a 1.
-    """
-    is_margin = ((positions(VIEW_SIDE) / VIEW_SIDE - 0.5).abs() > 0.5 - STROKE_MARGIN).float()
-    down = torch.full((1, VIEW_SIDE), 1 / VIEW_SIDE)
-    tone = down @ view @ (is_margin / is_margin.sum())[:, None]
-    depth = (view - tone).abs()
-    boldest_column = F.max_pool2d(down @ depth, (1, VIEW_SIDE))
-    to_exceed = F.max_pool2d(depth * (STROKE_HEIGHT + 3 * is_margin), VIEW_SIDE).clamp(min=STROKE_CONTRAST)
-    return tone, (STEEP * (boldest_column - to_exceed)).clamp(0.0, 1.0) / (boldest_column + TINY)
-
-
-def _ink_box(mask: Tensor) -> tuple[Viewport, Tensor]:
-    """The box of all that is marked, and the highest chance. Soft edges let it move smoothly."""
-    profiles = _profiles(mask)
+def _ink_box(profiles: Tensor) -> tuple[Viewport, Tensor]:
+    """The box of all that is marked, and the highest chance."""
     highest = F.max_pool2d(profiles, (1, VIEW_SIDE))
-    # Relative to the surest mark, so that a faint hint still gets its closer look.
-    profiles = ((profiles / (highest + TINY) - 0.3) / 0.35).clamp(0.0, 1.0)
+    # Relative to the surest mark, so that a faint hint still gets its closer look. Soft edges move smoothly.
+    profiles = (profiles / (0.35 * highest + TINY) - 0.3 / 0.35).clamp(0.0, 1.0)
     upto = torch.ones(VIEW_SIDE, VIEW_SIDE).triu()
-    before, after = (_row_sums((1 - profiles @ order).relu()) for order in (upto, upto.T))
-    size = (VIEW_SIDE - before - after).clamp(min=2.0)
-    return Viewport((VIEW_SIDE + before - after) / 2, size), highest[:, :1]
+    # What is clear before the first mark, then after the last.
+    clear = (1 - profiles @ torch.cat([upto, upto.T], 1)).relu()
+    effects = torch.tensor([[0.5, -1.0], [-0.5, -1.0]]).repeat_interleave(VIEW_SIDE, 0)
+    centre, size = (clear @ effects + torch.tensor([VIEW_SIDE / 2, VIEW_SIDE])).chunk(2, 3)
+    return Viewport(centre, size.clamp(min=2.0)), highest[:, :1]
+
+
+def _centre_of_mass(mask: Tensor) -> Tensor:
+    places = torch.cartesian_prod(*[positions(VIEW_SIDE)] * 2)
+    return ((mask.reshape(1, -1) @ places) / (_total(mask).reshape(1, 1) + TINY)).reshape(1, 2, 1, 1)
 
 
 def _cut(planes: Tensor, frame: Viewport, side: int) -> list[Tensor]:
     """Each plane of a view, antialiased to `side`."""
-    step = frame.size / side
-    points = (frame.centre + step * (positions(side)[:, None] - side / 2)).clamp(0.5, VIEW_SIDE - 0.5)
-    rows, columns = resampler(points, positions(VIEW_SIDE), 0.8 * step, _row_sums).chunk(2, 1)
+    points = (frame.centre + frame.size * (positions(side)[:, None] / side - 0.5)).clamp(0.5, VIEW_SIDE - 0.5)
+    rows, columns = resampler(points, positions(VIEW_SIDE), frame.size * (0.8 / side), _row_sums).chunk(2, 1)
     return list((rows @ planes @ columns.transpose(2, 3)).chunk(planes.shape[1], 1))
 
 
@@ -126,31 +113,44 @@ def _at_full_contrast(ink: Tensor, marks: Tensor, surroundings: float) -> tuple[
     return _thicken((ink / (contrast + TINY)).clamp(max=1.0)), contrast
 
 
+def _is_positive(value: Tensor) -> Tensor:
+    return value.clamp(0.0, 1.0).ceil().reshape(1).bool()
+
+
 class FrontEnd(nn.Module):
     def __init__(self, spotter: Spotter, framing: Framing) -> None:
         super().__init__()
         self.spotter = spotter
         self.framing = framing
 
-    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
-        """Ink [1, 1, S, S] from 0 to 1, and whether the image is blank [1]."""
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Ink [1, 1, S, S] from 0 to 1, whether the image is blank [1], and whether it holds several [1]."""
         extent, lattice = glances.extent_of(image), glances.lattice_for(image)
-        page = Viewport(extent / 2, extent)
-        shown, alpha = _glance(image, page, lattice)
-        behind = _backdrop(shown, alpha)
-        view = shown + (1 - alpha) * behind
-        tone, gain = _lone_stroke(view)
-        mask = self.spotter(view, torch.ones(1, 1, VIEW_SIDE, VIEW_SIDE))
-        box, _ = _ink_box(torch.maximum(mask, (view - tone).abs() * gain))
+        even = torch.ones(1, lattice.shape[2])  # A product is several times as fast as a mean.
+        even = even / even.sum()
 
-        window = closer(box.within(page, VIEW_SIDE), extent)
-        shown, alpha = _glance(image, window, lattice)
-        view, inside = shown + (1 - alpha) * behind, glances.inside(extent, window)
-        mask = torch.maximum(self.spotter(view, inside), (view - tone).abs() * gain * inside)
-        box, chance = _ink_box(mask)
+        def view_of(picks: Tensor) -> Tensor:
+            return (even @ picks).reshape(1, 1, VIEW_SIDE, VIEW_SIDE)
+
+        grey, alpha = _grey_and_opacity(ops.pick(image, extent * lattice))
+        shown, alpha = view_of(grey * alpha), view_of(alpha)
+        # Only differences of brightness count, so the views are measured from the backdrop.
+        behind = _backdrop(shown, alpha)
+        odds, _ = self.spotter(marks_in(shown - alpha * behind, torch.ones(1, 1, VIEW_SIDE, VIEW_SIDE)))
+        box, _ = _ink_box(_profiles(odds).sigmoid())
+
+        step = extent / VIEW_SIDE
+        window = closer(Viewport(box.centre * step, box.size * step), extent)
+        grey, alpha = _grey_and_opacity(glances.pixels_at(image, window, lattice))
+        view, inside = view_of((grey - behind) * alpha), glances.inside(extent, window)
+        odds, several = self.spotter(marks_in(view, inside))
+        mask = odds.sigmoid() * inside
+        box, chance = _ink_box(_profiles(mask))
+        if self.framing.centre == "mass":
+            box = box._replace(centre=_centre_of_mass(mask))
         ink, contrast = self._frame(torch.cat([view, mask, inside], 1), box)
         lack = torch.maximum(LEAST_CHANCE_OF_INK - chance, LEAST_CONTRAST - contrast)
-        return ink, lack.clamp(0.0, 1.0).ceil().reshape(1).bool()
+        return ink, _is_positive(lack), _is_positive(several - LEAST_ODDS_OF_SEVERAL)
 
     def _frame(self, planes: Tensor, box: Viewport) -> tuple[Tensor, Tensor]:
         """The mask only says where to look. The ink itself is cut from the view."""

@@ -17,7 +17,7 @@ GOLDEN, SILVER = 0.6180339887, 0.4142135624
 
 
 def _lattice() -> Tensor:
-    """[1, 2, picks, cells], from -0.5 to 0.5.
+    """[1, 2, picks, cells], from 0 to 1.
 
     Along a row the points rise and fall, and likewise along a column. So a thin straight stroke, which
     could lie between the lines of an even grid, is at worst dotted.
@@ -25,7 +25,7 @@ def _lattice() -> Tensor:
     row, column = torch.cartesian_prod(*[torch.arange(VIEW_SIDE)] * 2).T
     down, across = torch.tensor(PICKS).T[..., None] / 8
     points = torch.stack([row + (down + column * GOLDEN) % 1, column + (across + row * SILVER) % 1])
-    return points[None] / VIEW_SIDE - 0.5
+    return points[None] / VIEW_SIDE
 
 
 LATTICE = _lattice()
@@ -43,12 +43,14 @@ def lattice_for(image: Tensor) -> Tensor:
 
 def pixels_at(image: Tensor, box: Viewport, lattice: Tensor) -> Tensor:
     """[picks * cells, channels] from an image [H, W, channels]. Past an edge, its pixels repeat."""
-    return ops.pick(image, torch.minimum((box.centre + box.size * lattice).relu(), extent_of(image) - 0.5))
+    points = box.centre - box.size / 2 + box.size * lattice
+    return ops.pick(image, torch.minimum(points.relu(), extent_of(image) - 0.5))
 
 
 def inside(extent: Tensor, box: Viewport) -> Tensor:
     """[1, 1, 48, 48]: 1 where a view of `box` shows the picture, 0 past its edges."""
-    step = box.size / VIEW_SIDE
-    points = box.centre + step * (positions(VIEW_SIDE) - VIEW_SIDE / 2)
-    rows, columns = (torch.minimum(points, extent - points) / step + 0.5).clamp(0.0, 1.0).chunk(2, 1)
+    points = box.centre + box.size * (positions(VIEW_SIDE) / VIEW_SIDE - 0.5)
+    rows, columns = (
+        (torch.minimum(points, extent - points) * (VIEW_SIDE / box.size) + 0.5).clamp(0.0, 1.0).chunk(2, 1)
+    )
     return rows.reshape(1, 1, -1, 1) @ columns

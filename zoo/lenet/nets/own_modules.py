@@ -30,13 +30,8 @@ def _outputs(module: nn.Module, batch: Tensor) -> list[Tensor]:
         raise UsageError(
             f"the module fails on a batch of {'x'.join(map(str, batch.shape))}: {_first_line(error)}"
         ) from error
-    outputs = list(
-        outputs.values()
-        if isinstance(outputs, dict)
-        else outputs
-        if isinstance(outputs, tuple | list)
-        else [outputs]
-    )
+    outputs = list(outputs.values()) if isinstance(outputs, dict) else outputs
+    outputs = list(outputs) if isinstance(outputs, tuple | list) else [outputs]
     if not all(isinstance(each, Tensor) for each in outputs):
         raise UsageError("the module must give a tensor, or several side by side")
     return outputs

@@ -34,10 +34,8 @@ def marks_in(view: Tensor, inside: Tensor) -> Tensor:
 
 
 def _block(inputs: int, maps: int, size: int = 3, stride: int = 1) -> nn.Sequential:
-    return nn.Sequential(
-        NormalisedConvolution(inputs, maps, size, stride=stride, padding=(size - 1) // 2),
-        nn.ReLU(inplace=True),
-    )
+    convolution = NormalisedConvolution(inputs, maps, size, stride=stride, padding=(size - 1) // 2)
+    return nn.Sequential(convolution, nn.ReLU(inplace=True))
 
 
 def _doubled(maps: Tensor) -> Tensor:

@@ -71,7 +71,7 @@ def _at_opset_18(
 def frontend_to_onnx(frontend: nn.Module) -> onnx.ModelProto:
     example = torch.zeros(70, 50, 4, dtype=torch.uint8)
     return _at_opset_18(
-        frontend, example, {0: "H", 1: "W"}, input_names=["image"], output_names=["ink", "blank"]
+        frontend, example, {0: "H", 1: "W"}, input_names=["image"], output_names=["ink", "blank", "several"]
     )
 
 

@@ -17,7 +17,7 @@ from lenet.nets.line_finder import LineFinder
 from lenet.nets.spotter import Spotter
 
 Network = TypeVar("Network", bound=nn.Module)
-FRONTEND_VERSION, SPOTTER_WEIGHTS = 2, "spotter.safetensors"  # Earlier versions remain as ONNX files only.
+FRONTEND_VERSION, SPOTTER_WEIGHTS = 3, "spotter.safetensors"  # Earlier versions remain as ONNX files only.
 LINE_FINDER_WEIGHTS = {1: "line-finder.safetensors", 2: "line-finder-2.safetensors"}  # by version
 
 

@@ -35,15 +35,7 @@ def published_recipe(
         ink, labels = map(torch.from_numpy, data.load("train"))
         chosen = choose(labels)
         ink, labels = in_fixed_order(ink[chosen], labels[chosen], run.seed)
-        checkpoint = run.workspace / "training.pt"
-        fit_by_passes(
-            network,
-            lambda number: (alter(ink, number), labels),
-            run.schedule,
-            run.seed,
-            checkpoint,
-            data.watch(network),
-        )
+        fit_by_passes(network, lambda number: (alter(ink, number), labels), *run.stage(), data.watch(network))
 
     return data.recipe(
         name, description, fidelity, schedule=schedule, train=train, paper_error=paper_error, **own

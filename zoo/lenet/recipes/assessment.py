@@ -16,6 +16,7 @@ from lenet.data.usps import load_usps
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.scoring import Scored, Scorer
 from lenet.images.sources import Still
+from lenet.inference.rejection import ACCEPTED
 from lenet.inference.runtime import Floats
 from lenet.models import credits
 from lenet.models.record import Credit, Framing, Measurement, Notes
@@ -46,7 +47,7 @@ class DigitSet:
             fidelity=fidelity,
             failures=(
                 f"It knows only {self.title}'s handwriting, so it may misread European forms and print.",
-                "It reads letters, doodles and pairs of digits as digits, often with high confidence.",
+                "It reads letters and doodles as digits, often with high confidence.",
             ),
             credits=(self.credit,),
         )
@@ -86,9 +87,8 @@ def score_pictures(
 ) -> Scored:
     chunks = (pictures[start : start + 500].levels() for start in range(0, len(pictures.labels), 500))
     scores = np.concatenate(list(map(network, chunks)))
-    return Scored(
-        kind.title_of(pictures, part), len(kind.classes), pictures.labels, scores, np.zeros(len(scores), bool)
-    )
+    findings = np.full(len(scores), ACCEPTED)
+    return Scored(kind.title_of(pictures, part), len(kind.classes), pictures.labels, scores, findings)
 
 
 def assess_on_held_out(
@@ -96,6 +96,6 @@ def assess_on_held_out(
 ) -> Assessment:
     """For a model that is calibrated on images of our own making."""
     images, labels = zip(*held_out, strict=True)
-    ink, blank = scorer.frame(images)
-    scored = replace(scorer.score_ink(data, ink, np.array(labels)), blank=blank)
+    ink, findings = scorer.frame(images)
+    scored = replace(scorer.score_ink(data, ink, np.array(labels)), findings=findings)
     return Assessment(calibrate(scored), (*first_results, scored.error()), typical_ink=ink[::4])

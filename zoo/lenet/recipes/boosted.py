@@ -28,23 +28,11 @@ def train(network: BoostedLeNet4, run: Run[Passes]) -> None:
                 torch.manual_seed(run.seed + place)
                 return in_fixed_order(*choose(boosting.distorted_stream(ink, labels, AFFINE)), run.seed)
 
-        fit_by_passes(
-            member,
-            lambda number: patterns(),
-            run.schedule,
-            run.seed,
-            run.workspace / f"network-{place}.pt",
-            MNIST.watch(member),
-        )
+        fit_by_passes(member, lambda number: patterns(), *run.stage(f"network-{place}"), MNIST.watch(member))
 
     first, second = network.first, network.second
     fit_by_passes(
-        first,
-        lambda number: (distort(ink, number), labels),
-        run.schedule,
-        run.seed,
-        run.workspace / "network-1.pt",
-        MNIST.watch(first),
+        first, lambda number: (distort(ink, number), labels), *run.stage("network-1"), MNIST.watch(first)
     )
     fit_filtered(second, 2, lambda stream: boosting.half_wrong(stream, first, len(ink)))
     fit_filtered(network.third, 3, lambda stream: boosting.disputed(stream, first, second, len(ink)))

@@ -78,14 +78,13 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
         varied[len(batch) // 3 :] = slightly_turned(varied[len(batch) // 3 :], done)
         with fast_arithmetic():
             scores = network(varied.clone(memory_format=torch.channels_last)).float()
-        taught = TEMPERATURE**2 * F.kl_div(
-            (scores / TEMPERATURE).log_softmax(1), chances[batch], reduction="batchmean"
-        )
+        softened = (scores / TEMPERATURE).log_softmax(1)
+        taught = TEMPERATURE**2 * F.kl_div(softened, chances[batch], reduction="batchmean")
         return torch.lerp(F.cross_entropy(scores, labels[batch]), taught, TEACHERS_SHARE)
 
     greys, truth = zip(*scene_sets.held_out_images(LEGIBLE_SHARE), strict=True)
     watched = error_on(network, torch.from_numpy(np.stack(list(map(squashed, greys)))), torch.tensor(truth))
-    fit(network, batch_loss, len(labels), run.schedule, run.seed, run.workspace / "training.pt", watched)
+    fit(network, batch_loss, len(labels), *run.stage(), watched)
     round_kernels(network)
 
 

@@ -81,17 +81,10 @@ def _recipe(
     teacher: str | None = None,
 ) -> ModelRecipe[Schedule]:
     def train(network: nn.Module, run: Run[Schedule]) -> None:
-        checkpoint = run.workspace / "training.pt"
         with prepared(network):
+            learned_from = load_network(teacher) if teacher else None
             fit_pictures(
-                network,
-                *learned_and_held_out(),
-                vary,
-                run.schedule,
-                run.seed,
-                checkpoint,
-                smoothing,
-                teacher=load_network(teacher) if teacher else None,
+                network, *learned_and_held_out(), vary, *run.stage(), smoothing, teacher=learned_from
             )
         round_kernels(network)
 

@@ -54,9 +54,8 @@ def _shard(sources: Sources, seed: int, number: int) -> Arrays:
             is_right = np.array([each.answer == truth for each in found])
             worths = sure * is_right + REJECTION_WORTH * (1 - sure)
             pages.append((cues_of(page, lines), worths, [len(lines)], [KINDS.index(kind)]))
-    return dict(
-        zip(("cues", "worths", "counts", "kinds"), map(np.concatenate, zip(*pages, strict=True)), strict=True)
-    )
+    columns = map(np.concatenate, zip(*pages, strict=True))
+    return dict(zip(("cues", "worths", "counts", "kinds"), columns, strict=True))
 
 
 def _untrained() -> nn.ParameterDict:

@@ -50,10 +50,8 @@ def _page(sources: Sources, chance: Chance) -> Page:
         return any_page(sources, chance)
     count = chance.choices((1, 2, 4, 6), (66, 14, 12, 8))[0]
     height = chance.log_uniform(13, 90 if count == 1 else 28)
-    writings = [
-        company.any_writing(height * chance.uniform(0.85, 1.15), sources, chance, plain=count > 1)
-        for _ in range(count)
-    ]
+    heights = [height * chance.uniform(0.85, 1.15) for _ in range(count)]
+    writings = [company.any_writing(each, sources, chance, plain=count > 1) for each in heights]
     if count == 1 and chance.happens(MORE_DISPLAYS):
         writings = [any_display(sources, chance).at_height(height)]
     if count == 1 and chance.happens(0.15):
@@ -67,19 +65,16 @@ def _page(sources: Sources, chance: Chance) -> Page:
     grey = page.grey.astype(np.float32)
     if not page.written and chance.happens(0.4):  # Noise, or a rash of blots.
         noise = chance.waves(grey.shape, chance.log_uniform(1, 8))
-        grey -= chance.uniform(20, 150) * (
-            noise if chance.happens(0.5) else 2 * (noise > chance.uniform(0.8, 2))
-        )
+        blots = 2 * (noise > chance.uniform(0.8, 2))
+        grey -= chance.uniform(20, 150) * (noise if chance.happens(0.5) else blots)
     lines = [each for each in page.written if _is_a_line(each, len(grey))]
     return Page(grey.clip(0, 255).astype(np.uint8), lines)
 
 
 def _targets(page: Page, scale: float, top: int, left: int) -> Plane:
     """The four maps for a tile of the scaled and framed page."""
-    ys, xs = (
-        (axis + 0.5) * CELL - RIM + start
-        for axis, start in zip(axes((TILE[0] // CELL, TILE[1] // CELL)), (top, left), strict=True)
-    )
+    down, across = axes((TILE[0] // CELL, TILE[1] // CELL))
+    ys, xs = (down + 0.5) * CELL - RIM + top, (across + 0.5) * CELL - RIM + left
     maps = np.zeros((4, ys.size, xs.size), np.float32)
     for written in page.written:
         line, spans, height = written.line, written.spans * scale, written.line.height * scale
@@ -99,25 +94,16 @@ def _targets(page: Page, scale: float, top: int, left: int) -> Plane:
 
 def _tile(page: Page, chance: Chance) -> tuple[NDArray[np.uint8], Plane]:
     height = page.written[0].line.height if page.written else 25
-    wanted = (
-        chance.log_uniform(9, 27)
-        if chance.happens(0.62)
-        else chance.log_uniform(*chance.choices(((1.5, 9), (27, 150)), (len(page.written), 3))[0])
-    )
+    too_small_or_large = chance.choices(((1.5, 9), (27, 150)), (len(page.written), 3))[0]
+    wanted = chance.log_uniform(*(9, 27) if chance.happens(0.62) else too_small_or_large)
     scale = min(wanted / height, 1 if chance.happens(0.6) else 2.5)
     size = [max(round(side * scale), 2) for side in page.grey.shape[::-1]]
-    level = framed(
-        Image.fromarray(
-            cv2.resize(page.grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-        )
-    )
-    level = np.pad(
-        level, [(0, max(least - side, 0)) for least, side in zip(TILE, level.shape, strict=True)], "edge"
-    )
+    smoothing = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    level = framed(Image.fromarray(cv2.resize(page.grey, size, interpolation=smoothing)))
+    level = np.pad(level, [(0, lack) for lack in np.subtract(TILE, level.shape).clip(0)], "edge")
     top, left = (round((side - part) * chance.random()) for part, side in zip(TILE, level.shape, strict=True))
-    return level[top : top + TILE[0], left : left + TILE[1]].astype(np.uint8), _targets(
-        page, scale, top, left
-    )
+    tile = level[top : top + TILE[0], left : left + TILE[1]]
+    return tile.astype(np.uint8), _targets(page, scale, top, left)
 
 
 def _shard(sources: Sources, seed: int, number: int) -> Arrays:

@@ -27,15 +27,7 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
         penalties = -network(DISTORTIONS(ink[batch], strength=1 - done**2 / 2))
         return map_loss(penalties / PENALTY_SCALE, labels[batch], RUBBISH_PENALTY / PENALTY_SCALE)
 
-    fit(
-        network,
-        batch_loss,
-        len(ink),
-        run.schedule,
-        run.seed,
-        run.workspace / "training.pt",
-        MNIST.watch(network),
-    )
+    fit(network, batch_loss, len(ink), *run.stage(), MNIST.watch(network))
 
 
 RECIPE = MNIST.recipe(

@@ -77,14 +77,7 @@ RECIPES = (
                 "On a blurred display the point may be lost, so long readings there are rarely accepted.",
                 "Digits that are faded, or crossed by other writing, may be misread or dropped.",
             ),
-            credits=(
-                credits.MNIST,
-                credits.USPS,
-                credits.SWISS,
-                credits.PENDIGITS,
-                credits.EMNIST,
-                credits.FONTS,
-            ),
+            credits=credits.COMPOSER,
         ),
     ),
 )

@@ -1,8 +1,5 @@
 """`digits`, for photos of a digit. It has a rubbish class, and is trained through its front end."""
 
-import math
-from dataclasses import replace
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -25,7 +22,6 @@ DISTORTIONS = Distortions(
     rotation_degrees=9, shear=0.14, log_scale=0.1, shift_pixels=1.0, elastic_pixels=1.3, log_gamma=0.7
 )
 LABEL_SMOOTHING = 0.005  # A few scenes hide their digit.
-LAST_STAGE_EPOCH_SHARE, LAST_STAGE_RATE_SHARE = 0.2, 0.1
 
 
 def train(network: nn.Module, run: Run[Schedule]) -> None:
@@ -33,43 +29,23 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
 
     def shard(number: int) -> Arrays:
         scenes = scene_sets.training_scenes(sources, number, run.seed)
-        return scene_sets.framed_shard(
-            ((each.grey, scene_sets.class_of(each.text)) for each in scenes), run.frontend
-        )
+        labelled = ((each.grey, scene_sets.class_of(each.text)) for each in scenes)
+        return scene_sets.framed_shard(labelled, run.frontend)
 
     made = in_shards(scene_sets.SHARDS, shard, run.workspace / "scenes")
     ink, labels = torch.from_numpy(made["ink"]), torch.from_numpy(made["labels"])
 
-    def varied(batch: Tensor, strength: float) -> Tensor:
-        distorted = DISTORTIONS(ink[batch] / 255, strength)
-        # Warping blurs, so some images stay as sharp as the front end makes them.
-        distorted[::4] = ink[batch[::4]] / 255
-        return distorted
-
-    def loss_on(images: Tensor, truth: Tensor) -> Tensor:
+    def batch_loss(batch: Tensor, done: float) -> Tensor:
+        images = DISTORTIONS(ink[batch] / 255, strength=1 - done**2 / 2)
+        images[::4] = ink[batch[::4]] / 255  # Warping blurs, so some stay as the front end made them.
+        images[1::24] = clotted(images[1::24])
         with fast_arithmetic():
             scores = network(images.clone(memory_format=torch.channels_last))
-        return F.cross_entropy(scores.float(), truth, label_smoothing=LABEL_SMOOTHING)
-
-    def batch_loss(batch: Tensor, done: float) -> Tensor:
-        return loss_on(varied(batch, strength=1 - done**2 / 2), labels[batch])
-
-    def last_stage_loss(batch: Tensor, done: float) -> Tensor:
-        network.eval()  # Its normalisation is folded by now, and must stay as it is.
-        images = varied(batch, strength=0.5)
-        images[::6] = clotted(images[::6])
-        return loss_on(images, labels[batch])
+        return F.cross_entropy(scores.float(), labels[batch], label_smoothing=LABEL_SMOOTHING)
 
     held_out = scene_sets.framed_shard(scene_sets.held_out_images(), run.frontend)
     watched = error_on(network, *(torch.from_numpy(np.array(held_out[key])) for key in ("ink", "labels")))
-    fit(network, batch_loss, len(ink), run.schedule, run.seed, run.workspace / "training.pt", watched)
-    round_kernels(network)
-    gentle = replace(
-        run.schedule,
-        epochs=math.ceil(run.schedule.epochs * LAST_STAGE_EPOCH_SHARE),
-        learning_rate=run.schedule.learning_rate * LAST_STAGE_RATE_SHARE,
-    )
-    fit(network, last_stage_loss, len(ink), gentle, run.seed + 1, run.workspace / "last stage.pt", watched)
+    fit(network, batch_loss, len(ink), *run.stage(), watched)
     round_kernels(network)
 
 
@@ -85,7 +61,7 @@ DEEP = ModelRecipe(
     rubbish_class=True,
     framing=Framing(size=28, box=22, centre="box", surroundings=0.25),
     dataset="photos",
-    schedule=Schedule(epochs=14, batch_size=256, learning_rate=0.005, weight_decay=0.04),
+    schedule=Schedule(epochs=15, batch_size=256, learning_rate=0.005, weight_decay=0.04),
     train=train,
     assess=assess,
     notes=Notes(
@@ -96,28 +72,19 @@ DEEP = ModelRecipe(
             "layers, ReLU, max pooling, batch normalisation and a linear output.",
             "It learned from the front end's output, on scans, on photos of meters and on composed "
             "scenes: pens, paper, rules, cell borders, shadows and blur. Its rubbish was letters, doodles, "
-            "fragments, signed digits and rows of digits. A short last stage added bold print.",
+            "fragments, signed digits and rows of digits.",
         ),
         failures=(
             "Letters that look like digits, such as O, I, l, S, Z, b, g and q, are read as those digits.",
             "A digit on its side or upside down is rejected or misread.",
-            "A plain upright stroke at the picture's edge may be taken for a cell's border, and not for a 1.",
+            "A plain stroke that runs from edge to edge may be taken for a cell's border, and not for a 1.",
             "A point or a comma beside a digit is taken for dust.",
             "Print that is so bold or blurred that its loops are filled is often rejected, and sometimes "
             "misread.",
             "A rule as dark as the pen that runs along a stroke can hide or add that stroke.",
             "It has seen no street scenes and no numerals but 0 to 9.",
         ),
-        credits=(
-            credits.MNIST,
-            credits.SWISS,
-            credits.BHMSDS,
-            credits.EMNIST,
-            credits.FONTS,
-            credits.PENDIGITS,
-            credits.USPS,
-            credits.METERS,
-        ),
+        credits=credits.COMPOSER,
     ),
 )
 RECIPES = (DEEP,)

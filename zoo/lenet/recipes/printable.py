@@ -93,7 +93,7 @@ def train(network: nn.Module, run: Run[Schedule]) -> None:
 
     others, their_labels = map(torch.from_numpy, _letters(Sources.load(held_out=True)))
     watched = error_on(network, others[:, None], their_labels)
-    fit(network, batch_loss, len(ink), run.schedule, run.seed, run.workspace / "training.pt", watched)
+    fit(network, batch_loss, len(ink), *run.stage(), watched)
 
 
 def letters_error(scores: Floats, truths: np.typing.NDArray[np.str_]) -> Measurement:
@@ -104,12 +104,10 @@ def letters_error(scores: Floats, truths: np.typing.NDArray[np.str_]) -> Measure
 
 def _held_out() -> Iterator[Labelled]:
     sources, chance = Sources.load(held_out=True), Chance("held-out characters")
-    yield from (
-        (grey, PRINTABLE.index(text)) for grey, text in each_of(sources.letters) + each_of(sources.swiss)[::4]
-    )
-    yield from _labelled(
-        _printed(sources, PRINTABLE[1:] * 20, chance) + _rubbish(sources, 200, chance), chance
-    )
+    scans = each_of(sources.letters) + each_of(sources.swiss)[::4]
+    yield from ((grey, PRINTABLE.index(text)) for grey, text in scans)
+    shown = _printed(sources, PRINTABLE[1:] * 20, chance) + _rubbish(sources, 200, chance)
+    yield from _labelled(shown, chance)
 
 
 def assess(scorer: Scorer) -> Assessment:

@@ -48,6 +48,7 @@ class ReaderRecipe(FolderRecipe[Settings]):
     train: Callable[[Lessons, Settings, Callable[[str], None]], None]
     rubbish_class: bool = True
     dataset: str = "strings"
+    frontend_version: int = 1
 
     @property
     def input_shape(self) -> tuple[int, int, int]:
@@ -85,4 +86,5 @@ class ReaderRecipe(FolderRecipe[Settings]):
         return graph, Assessment(calibrate(scored), results, typical_ink(bundles, self.method))
 
     def record(self, **common: Any) -> Record:
-        return ReaderRecord(**common, input_shape=self.input_shape, method=self.method, strip=self.strip)
+        own = {name: getattr(self, name) for name in ("input_shape", "method", "strip", "frontend_version")}
+        return ReaderRecord(**common, **own)

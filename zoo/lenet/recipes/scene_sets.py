@@ -36,10 +36,8 @@ def any_subject(sources: Sources, chance: Chance) -> Subject:
 
 def real_pictures(sources: Sources) -> list[tuple[Grey, str]]:
     # The Swiss set is our only European handwriting, and bhmsds has very few writers.
-    swiss, meters = each_of(sources.swiss), each_of(sources.meters)
-    return (
-        each_of(sources.mnist) + swiss * 2 + each_of(sources.bhmsds)[::5] + each_of(sources.usps) + meters * 3
-    )
+    swiss, meters, few = each_of(sources.swiss), each_of(sources.meters), each_of(sources.bhmsds)[::5]
+    return each_of(sources.mnist) + swiss * 2 + few + each_of(sources.usps) + meters * 3
 
 
 def training_scenes(sources: Sources, shard: int, seed: int) -> Iterator[Scene]:

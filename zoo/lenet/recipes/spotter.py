@@ -33,6 +33,8 @@ BLANK_SHARE, SMALLEST_SHARE = 0.1, 0.025
 UNKNOWN, COUNTING_WEIGHT = -1, 1.5
 LEVELS = 127  # Views are kept as signed bytes.
 
+_entropy = partial(F.binary_cross_entropy_with_logits, reduction="none")
+
 
 def _pair(y: float, x: float) -> Tensor:
     return torch.tensor([y, x], dtype=torch.float32).reshape(1, 2, 1, 1)
@@ -44,11 +46,9 @@ def _window(scene: Scene, extent: Tensor, chance: Chance) -> Viewport:
     if not width:
         grey = scene.grey.astype(np.float32)
         boldest = np.unravel_index(np.abs(planes.blur(grey, 1) - np.median(grey)).argmax(), grey.shape)
-        centre = (
-            _pair(*map(float, boldest))
-            if chance.happens(0.5)
-            else extent * _pair(chance.random(), chance.random())
-        )
+        centre = _pair(*map(float, boldest))
+        if not chance.happens(0.5):
+            centre = extent * _pair(chance.random(), chance.random())
         return closer(Viewport(centre, extent * chance.log_uniform(0.04, 0.9)), extent)
     error = 0.15 if chance.happens(0.2) else 0.04
     slip = _pair(chance.gauss(), chance.gauss()) * (error * max(width, height) + 0.3 * extent / VIEW_SIDE)
@@ -62,7 +62,7 @@ def views_of(scene: Scene, chance: Chance) -> list[Plane]:
     image = torch.from_numpy(scene.grey)[..., None]
     extent, lattice, views = glances.extent_of(image), glances.lattice_for(image), []
     for centre, size in (Viewport(extent / 2, extent), _window(scene, extent, chance)):
-        corner, size = (centre - size / 2).round(), size.ceil()
+        corner, size = (centre - size / 2).round(), size.ceil().expand_as(extent)
         box, ink = Viewport(corner + size / 2, size), np.zeros(size.flatten().int().tolist(), np.float32)
         planes.paste(ink, scene.ink, *(-corner).flatten().int().tolist())
         wanted = cv2.resize(ink, (VIEW_SIDE, VIEW_SIDE), interpolation=cv2.INTER_AREA)
@@ -94,12 +94,11 @@ def _scenes(sources: Sources, chance: Chance) -> Iterator[tuple[Scene, bool]]:
 
 
 def _loss(odds: Tensor, wanted: Tensor, inside: Tensor, is_known: Tensor) -> Tensor:
-    entropy = partial(F.binary_cross_entropy_with_logits, reduction="none")
-    by_pixel = entropy(odds, wanted, inside).sum((1, 2, 3)) / (wanted.sum((1, 2, 3)) + 100)
+    by_pixel = _entropy(odds, wanted, inside).sum((1, 2, 3)) / (wanted.sum((1, 2, 3)) + 100)
     # The box is set by the surest pixel of each row and column, so one stray pixel or lost stroke counts.
     odds = odds - 30 * (1 - inside)
-    by_line = sum(entropy(odds.max(axis).values, wanted.amax(axis)).mean((1, 2)) for axis in (2, 3))
-    whether = entropy(odds.flatten(1).max(1).values, wanted.flatten(1).amax(1))
+    by_line = sum(_entropy(odds.max(axis).values, wanted.amax(axis)).mean((1, 2)) for axis in (2, 3))
+    whether = _entropy(odds.flatten(1).max(1).values, wanted.flatten(1).amax(1))
     return (is_known * (by_pixel + 2 * by_line) + 0.3 * whether).mean()
 
 
@@ -126,9 +125,7 @@ def train(spotter: Spotter, schedule: Schedule, seed: int, workspace: Path) -> N
         inside, wanted = (each.contiguous() for each in seen[:, 2:].chunk(2, 1))
         with fast_arithmetic():
             odds, odds_of_several = (each.float().contiguous() for each in spotter(marks))
-        counting = F.binary_cross_entropy_with_logits(
-            odds_of_several.flatten(), several.relu(), (several >= 0).float()
-        )
+        counting = _entropy(odds_of_several.flatten(), several.relu(), (several >= 0).float()).mean()
         return _loss(odds, wanted, inside, is_known) + COUNTING_WEIGHT * counting
 
     fit(spotter, batch_loss, len(views), schedule, seed, workspace / "training.pt")

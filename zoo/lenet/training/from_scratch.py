@@ -5,15 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lenet.classifying.sessions import FrontEndSession
 from lenet.data.labelled import DataName, open_data
 from lenet.data.picture_sets import PICTURE_SETS
 from lenet.errors import UsageError
-from lenet.evaluation.loading import Loader, stacked, truth_of
 from lenet.files import sha256
 from lenet.models.names import ALIASES
 from lenet.models.opening import open_as
@@ -23,7 +20,7 @@ from lenet.nets.layers import EuclideanRBF, start_as_averages
 from lenet.nets.paper_network import PaperNetwork
 from lenet.nets.to_onnx import network_to_onnx
 from lenet.training.finetuning.adapting import epoch_length, variation_for
-from lenet.training.finetuning.characters import split, written_among
+from lenet.training.finetuning.characters import framed_for, split, tensors_of
 from lenet.training.history import error_on
 from lenet.training.loop import Schedule, fit
 from lenet.training.losses import PENALTY_SCALE
@@ -61,11 +58,7 @@ class FromScratch:
         if has_colours and arguments.get("colours", 3 if content == "colour" else 1) == 3:
             framing, self.arguments["colours"] = PICTURE_SETS["cifar10"].framing, 3
         require_fit(architecture, self.arguments, framing.shape)
-        self.like = with_framing(like.as_a(ModelRecord), framing)
-
-        framed = written_among(
-            Loader(drop_repeats=True).frame(self.data, FrontEndSession(self.like.frontend))
-        )
+        self.like, framed = framed_for(with_framing(like.as_a(ModelRecord), framing), self.data)
         self.training, held_out = split(framed, (), set(self.labels), seed)
         step = -(-len(held_out) // MOST_HELD_OUT)
         self.held_out = held_out[::step]
@@ -77,13 +70,7 @@ class FromScratch:
         return sha256(ascii([(each.sha256, each.example.label) for each in self.training]).encode())[:12]
 
     def _train(self, network: nn.Module, schedule: Schedule, seed: int, workspace: Path) -> None:
-        (ink, truth), held_out = (
-            (
-                torch.from_numpy(stacked(part)),
-                torch.from_numpy(truth_of([each.example for each in part], self.labels)),
-            )
-            for part in (self.training, self.held_out)
-        )
+        (ink, truth), held_out = (tensors_of(part, self.labels) for part in (self.training, self.held_out))
         start_as_averages(network)
         framing, gain = self.like.record.framing, _gain(network)
         is_mirrorable = self.data.framing and framing.content != "stereo"  # A user's pictures may be letters.
@@ -93,16 +80,8 @@ class FromScratch:
             batch = batch % len(ink)
             return F.cross_entropy(gain * network(vary(ink[batch], done)), truth[batch], label_smoothing=0.02)
 
-        examples = epoch_length(len(ink))
-        fit(
-            network,
-            batch_loss,
-            examples,
-            schedule,
-            seed,
-            workspace / "training.pt",
-            error_on(network, *held_out),
-        )
+        examples, watched = epoch_length(len(ink)), error_on(network, *held_out)
+        fit(network, batch_loss, examples, schedule, seed, workspace / "training.pt", watched)
 
     def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
         network = architectures()[self.name](**self.arguments)

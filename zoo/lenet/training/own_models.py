@@ -13,7 +13,7 @@ from lenet.data.labelled import DataName, Labelled, open_data, require_labels
 from lenet.data.sources import Split
 from lenet.errors import DataError, ModelError, UsageError
 from lenet.evaluation.calibration import calibrate
-from lenet.evaluation.loading import Framed, Loader, stacked, truth_of
+from lenet.evaluation.loading import Framed, stacked, truth_of
 from lenet.evaluation.scoring import Scorer
 from lenet.inference.runtime import NetworkSession
 from lenet.models.folder import FRONTEND, MAX_FILE_BYTES, too_large
@@ -34,7 +34,7 @@ from lenet.models.saving import require_replaceable, write_folder
 from lenet.models.vetting import vet
 from lenet.nets.counts import layer_table
 from lenet.nets.own_modules import module_to_onnx
-from lenet.training.finetuning.characters import written_among
+from lenet.training.finetuning.characters import framed_for
 from lenet.training.recipe import frontend_of, package
 
 
@@ -55,11 +55,8 @@ def framing_for(data: Labelled, usual: Framing) -> Framing:
 def with_framing(model: Model[ModelRecord], framing: Framing) -> Model[ModelRecord]:
     if framing == model.record.framing:
         return model
-    return replace(
-        model,
-        record=replace(model.record, framing=framing, frontend_version=1),
-        frontend=frontend_of(framing, 1),
-    )
+    record = replace(model.record, framing=framing, frontend_version=1)
+    return replace(model, record=record, frontend=frontend_of(framing))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +78,7 @@ class Draft:
             FrontEndSession(self.like.frontend), NetworkSession(graph.SerializeToString()), len(self.labels)
         )
         scored = scorer.score_ink(self.data.title, ink, truth)
-        scored.blank[:] = [each.blank for each in held_out]
+        scored.findings[:] = [each.finding for each in held_out]
         credit = self.data.credit or Credit(self.data.title, "this model's maker", "not stated")
         record = ModelRecord(
             name=self.name,
@@ -109,6 +106,7 @@ class Draft:
             calibration=calibrate(scored),
             framing=self.like.record.framing,
             frontend_version=self.like.record.frontend_version,
+            takes_several=self.like.record.takes_several,
         )
         # Without its class, which only code could bring, a module's weights would be of no use.
         weights = None if self.architecture == CUSTOM else network
@@ -122,8 +120,7 @@ def framed_tensors(data: DataName, like: ModelName, split: Split) -> tuple[Tenso
     if labelled.ink is not None and data == model.record.dataset:  # It is framed already.
         ink, examples = labelled.ink, labelled.examples
     else:
-        if not (framed := written_among(Loader().frame(labelled, FrontEndSession(model.frontend)))):
-            raise DataError(f"all of {labelled.title} look blank")
+        _, framed = framed_for(model, labelled, drop_repeats=False)
         ink, examples = stacked(framed), [each.example for each in framed]
     return torch.from_numpy(ink), torch.from_numpy(truth_of(examples, labelled.classes)), labelled.classes
 
@@ -159,6 +156,7 @@ def save_module(
             f"the network gives {'x'.join(map(str, shape))} scores for {len(classes)} labels; name each "
             "score's label, in order, with labels="
         )
+    model, framed = framed_for(model, labelled)
     draft = Draft(
         name=name or output.resolve().name,
         description=f"A network of its maker's own design, {type(module).__name__}.",
@@ -168,6 +166,5 @@ def save_module(
         data=labelled,
         training=Training(CUSTOM, 0, {}),
     )
-    framed = list(Loader(drop_repeats=True).frame(labelled, FrontEndSession(model.frontend)))
     write_folder(output, draft.files(module, graph, framed), replace_model=True)
     return output

@@ -12,11 +12,9 @@ import torch
 from torch import nn
 
 from lenet.classifying.sessions import FrontEndSession
-from lenet.errors import UsageError
 from lenet.evaluation.scoring import Scorer
 from lenet.export.ranges import activation_ranges
 from lenet.inference.runtime import Floats, NetworkSession
-from lenet.models.exported_file import shipped_frontend
 from lenet.models.folder import FRONTEND, NETWORK, TORCH_WEIGHTS, read_record
 from lenet.models.metadata import stamp
 from lenet.models.opening import locate
@@ -54,6 +52,10 @@ class Run(Generic[Settings]):
     workspace: Path
     frontend: FrontEndSession
 
+    def stage(self, name: str = "training") -> tuple[Settings, int, Path]:
+        """What a training loop takes. Each stage has a checkpoint of its own."""
+        return self.schedule, self.seed, self.workspace / f"{name}.pt"
+
 
 @dataclass(frozen=True)
 class Assessment:
@@ -82,14 +84,11 @@ def recorded(schedule: object) -> dict[str, Any]:
 
 
 @cache
-def frontend_of(framing: Framing, version: int) -> bytes:
-    if framing.content != "ink":
-        return bytes(picture_frontend(framing).SerializeToString())
-    if version == FRONTEND_VERSION:
-        return frontend_to_onnx(load_frontend(framing)).SerializeToString()
-    if frontend := shipped_frontend((framing, version)):
-        return frontend
-    raise UsageError(f"no front end of version {version} has this framing; take version {FRONTEND_VERSION}")
+def frontend_of(framing: Framing) -> bytes:
+    graph = (
+        frontend_to_onnx(load_frontend(framing)) if framing.content == "ink" else picture_frontend(framing)
+    )
+    return bytes(graph.SerializeToString())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,7 +104,6 @@ class FolderRecipe(ABC, Generic[Settings]):
     schedule: Settings
     notes: Notes
     paper_error: float | None = None
-    frontend_version: int = 1
     licence: str = "mit"
     seed: int = DEFAULT_SEED
     learns_from: tuple[str, ...] = ()  # shipped models, as a start or as teachers
@@ -166,7 +164,7 @@ class ModelRecipe(FolderRecipe[Settings]):
         return self.framing.shape
 
     def frontend(self) -> bytes:
-        return frontend_of(self.framing, self.frontend_version)
+        return frontend_of(self.framing)
 
     def learn(
         self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
@@ -178,7 +176,8 @@ class ModelRecipe(FolderRecipe[Settings]):
         return graph, self.assess(scorer, fitted) if fitted else self.assess(scorer)
 
     def record(self, **common: Any) -> Record:
-        return ModelRecord(**common, framing=self.framing)
+        version = FRONTEND_VERSION if self.framing.content == "ink" else 1
+        return ModelRecord(**common, framing=self.framing, frontend_version=version)
 
 
 @dataclass(frozen=True)

@@ -33,14 +33,11 @@ def beyond_edge(ink: Plane, chance: Chance) -> Plane:
 
 def lighting(shape: Shape, contrast: float, chance: Chance) -> Plane:
     """Uneven light, sometimes with the shadow of a hand or a phone. It never overexposes the paper."""
-    light = 1 + chance.log_uniform(0.005, 0.04 + 0.1 * contrast) * chance.waves(
-        shape, max(shape) / chance.uniform(0.7, 2.5)
-    )
+    unevenness = chance.log_uniform(0.005, 0.04 + 0.1 * contrast)
+    light = 1 + unevenness * chance.waves(shape, max(shape) / chance.uniform(0.7, 2.5))
     if chance.happens(0.25):
-        shadow = (
-            chance.waves(shape, max(shape) / chance.uniform(0.6, 1.6)) * chance.log_uniform(1.5, 25)
-        ).clip(0, 1)
-        light *= 1 - chance.uniform(0.08, min(0.55, 0.1 + contrast)) * shadow
+        shadow = chance.waves(shape, max(shape) / chance.uniform(0.6, 1.6)) * chance.log_uniform(1.5, 25)
+        light *= 1 - chance.uniform(0.08, min(0.55, 0.1 + contrast)) * shadow.clip(0, 1)
     if chance.happens(0.15):  # Light that falls off from one point: a lamp, or a lens's vignette.
         down, across = axes(shape)
         reach = np.hypot(down / shape[0] - chance.gauss(0.5, 0.6), across / shape[1] - chance.gauss(0.5, 0.6))

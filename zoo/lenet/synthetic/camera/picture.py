@@ -20,7 +20,7 @@ MOST_TRIES, FADING = 6, 0.8  # The rules fade with each try.
 @dataclass(frozen=True)
 class Written:
     text: str
-    name: str  # of its field or its cell, if it has one
+    name: str  # its field's, or its cell's number
     box: Box
     line: Line
     spans: Points  # the left and right of each character

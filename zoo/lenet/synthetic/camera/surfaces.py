@@ -45,9 +45,8 @@ class Exposure:
             return marks
         # Beside a line, a speck of full size would be a point.
         size = self.size * (0.6 if marks.shape[1] > 2 * len(marks) else 1)
-        return np.maximum(
-            marks, flaws.dust(marks.shape, size, self.chance) * self.chance.uniform(faintest, 1)
-        )
+        dust = flaws.dust(marks.shape, size, self.chance)
+        return np.maximum(marks, dust * self.chance.uniform(faintest, 1))
 
     def _pressed(self) -> Plane:
         """Uneven pressure, and the grain of a pencil."""
@@ -117,13 +116,10 @@ class Exposure:
         if self._goes_wrong(0.15):  # A phone's sharpening leaves halos.
             brightness += chance.uniform(0.3, 1.3) * (brightness - blur(brightness, chance.uniform(1, 2.5)))
         brightness = brightness + grain * self._noise()
-        if self._goes_wrong(
-            0.1
-        ):  # Poor light, or a scanner's salt and pepper. A blank page bears any amount.
+        if self._goes_wrong(0.1):  # Poor light, or salt and pepper. A blank page bears any amount.
             noise, most = self._noise(), min(contrast * self.size / 300, 0.1) if self.ink.any() else 0.3
-            brightness += chance.uniform(0, most) * (
-                noise if chance.happens(0.7) else 3 * noise * (abs(noise) > 2.5)
-            )
+            salt = 3 * noise * (abs(noise) > 2.5)
+            brightness += chance.uniform(0, most) * (noise if chance.happens(0.7) else salt)
         return brightness
 
     def _behind_glass(self, brightness: Plane, contrast: float) -> Plane:
@@ -139,9 +135,8 @@ class Exposure:
             brightness += contrast * chance.uniform(0.02, 0.12) * self._waves(0.08, 0.6)
         brightness += contrast * chance.log_uniform(0.01, 0.2) * self._noise()
         across, down = (max(0.4, self.size * chance.log_uniform(0.01, most)) for most in (0.075, 0.05))
-        return self._through_a_lens(
-            np.asarray(cv2.GaussianBlur(brightness, (0, 0), across, sigmaY=down)), contrast
-        )
+        shaken = cv2.GaussianBlur(brightness, (0, 0), across, sigmaY=down)
+        return self._through_a_lens(np.asarray(shaken), contrast)
 
     def _glass(self) -> Plane:
         """A liquid crystal display."""

@@ -40,10 +40,8 @@ def any_page(sources: Sources, chance: Chance) -> Page:
         sheet = Design.any(sources, chance).filled(sources, chance)[0]
     else:
         sheet = (mail.cheque if kind == "cheque" else mail.envelope)(sources, chance).sheet
-    view = (
-        View.by_a_phone(sheet, chance) if chance.happens(0.25) else View.tilted(sheet, _any_tilt(chance) / 4)
-    )
-    return picture(sheet, chance, view)
+    on_a_desk, scanned = View.by_a_phone(sheet, chance), View.tilted(sheet, _any_tilt(chance) / 4)
+    return picture(sheet, chance, on_a_desk if chance.happens(0.25) else scanned)
 
 
 def cut_short(page: Page, chance: Chance) -> Page:
@@ -78,10 +76,7 @@ def _from_a_table(sources: Sources, chance: Chance) -> Iterator[Cut]:
         if item:
             room = [chance.uniform(0, most) * table.sheet.size for most in (0.2, 0.5, 0.2, 0.5)]
             left, top = min(left, item.left) - room[0], min(top, item.top) - room[1]
-            right, bottom = (
-                max(right, item.boxes[:, 2].max()) + room[2],
-                max(bottom, item.boxes[:, 3].max()) + room[3],
-            )
+            right, bottom = np.maximum((right, bottom), item.boxes[:, 2:].max(0)) + room[2:]
             part = table.sheet.cut((left, top, right, bottom))
             page = picture(part, chance, View.tilted(part, _any_tilt(chance) / 4))
             yield page, next(each for each in page.written if each.name == item.name)

@@ -20,16 +20,10 @@ LEGIBLE = 0.42  # A lone character may hide more than one of a line's.
 LARGEST_PIECE = 0.38  # of a neighbour that may show in a cut
 CELLS = 6
 # Where subjects go: the medium of a grid, or None for a sheet of their own.
-BY_HAND: dict[Medium | None, float] = {None: 86, "paper": 9, "bitonal": 4, "screen": 1}
-IN_PRINT: dict[Medium | None, float] = {
-    None: 46,
-    "paper": 22,
-    "bitonal": 14,
-    "screen": 2,
-    "glass": 8,
-    "lamps": 8,
-}
-LEFT_BLANK: dict[Medium | None, float] = {None: 66, "paper": 19, "bitonal": 12, "screen": 1, "glass": 2}
+Shares = dict[Medium | None, float]
+BY_HAND: Shares = {None: 86, "paper": 9, "bitonal": 4, "screen": 1}
+IN_PRINT: Shares = {None: 46, "paper": 22, "bitonal": 14, "screen": 2, "glass": 8, "lamps": 8}
+LEFT_BLANK: Shares = {None: 66, "paper": 19, "bitonal": 12, "screen": 1, "glass": 2}
 
 
 class Scene(NamedTuple):
@@ -44,9 +38,7 @@ def _scene(sheet: Sheet, item: Item | None, chance: Chance, tilt: float, out_of_
     ink = view.plane(sheet.ink_of(item)) if item else 0 * sheet.ink
     if sheet.medium == "bitonal":  # The threshold has changed its strokes.
         ink = ((grey > 127) == is_light) * (planes.blur(ink, sheet.size * 0.05) > 0.04).astype(np.float32)
-    if sheet.medium == "paper" and chance.happens(
-        0.07
-    ):  # Padded to a square, or by a margin, in a flat colour.
+    if sheet.medium == "paper" and chance.happens(0.07):  # Padded to a square, in a flat colour.
         margin = round(chance.uniform(0, 0.25) * max(grey.shape))
         sides = [[margin + (max(grey.shape) - side) // 2] * 2 for side in grey.shape]
         grey, ink = np.pad(grey, sides, constant_values=chance.choice((255, 255, 0))), np.pad(ink, sides)
@@ -60,9 +52,8 @@ def _on_its_own(subject: Subject, neighbour: Subject, smallest_share: float, cha
     share = 0.8 if is_tall else chance.log_uniform(*chance.choices(ranges, (15, 46, 27, 12))[0])
     if share < 0.2:  # The very smallest are the rarest.
         share = max(share, chance.log_uniform(smallest_share, 0.2))
-    size = min(
-        chance.log_uniform(14 if is_drawn else 20, notes.LARGEST_GLYPH), share * (200 if share > 0.2 else 300)
-    )
+    size = chance.log_uniform(14 if is_drawn else 20, notes.LARGEST_GLYPH)
+    size = min(size, share * (200 if share > 0.2 else 300))
     if share > 0.35 and chance.happens(0.04):
         size = chance.uniform(notes.LARGEST_GLYPH, share * 330)
     glyph = notes.sized(subject.glyph, max(size, 6, 5 * len(subject.text)))
@@ -100,7 +91,7 @@ def _from_its_cell(sheet: Sheet, box: Box, item: Item | None, chance: Chance) ->
     spread = chance.choice((0.04, 0.08, 0.15))
     slip = np.clip([chance.gauss(0, spread) for _ in pitch], -0.3, 0.3)
     more = np.full(2, chance.uniform(-0.08, 0.35 if chance.happens(0.4) else 0.08))
-    if sheet.medium in ("glass", "lamps"):
+    if is_meter := sheet.medium in ("glass", "lamps"):
         slip, more = slip * 0.6, np.array([chance.uniform(-0.1, 0.25), chance.uniform(-0.1, 0.45)])
     for error in (1, 0.6, 0.3, 0):
         centre, half = middle + error * slip * pitch, (1 + error * more) * pitch / 2
@@ -110,9 +101,7 @@ def _from_its_cell(sheet: Sheet, box: Box, item: Item | None, chance: Chance) ->
         rim = max(1, int(min(part.ink.shape) * chance.uniform(0.02, 0.12)))
         part.rules[:rim] = part.rules[-rim:] = part.rules[:, :rim] = part.rules[:, -rim:] = 0
     own = next((each for each in part.items if item and each.name == item.name), None)
-    return _scene(
-        part, own, chance, chance.gauss(0, 0.03), 0.08 if sheet.medium in ("glass", "lamps") else 0.35
-    )
+    return _scene(part, own, chance, chance.gauss(0, 0.03), out_of_focus=0.08 if is_meter else 0.35)
 
 
 def _in_a_grid(subjects: list[Subject], medium: Medium, chance: Chance) -> Iterator[Scene]:

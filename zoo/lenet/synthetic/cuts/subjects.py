@@ -28,9 +28,9 @@ class Subject(NamedTuple):
     is_a_stroke: bool = False  # It has a ruler-straight 1, which only its place tells from a rule.
 
 
-def _in_print(character: str, sources: Sources, chance: Chance) -> Subject:
-    glyph = characters.printed(sources.any_font(chance), character, chance)
-    return _in_print(character, sources, chance) if glyph is None else Subject(glyph, character, True)
+def _in_print(any_of: str, sources: Sources, chance: Chance) -> Subject:
+    glyph = characters.printed(sources.any_font(chance), character := chance.choice(any_of), chance)
+    return _in_print(any_of, sources, chance) if glyph is None else Subject(glyph, character, True)
 
 
 def _pen_width(ink: Plane) -> float:
@@ -44,23 +44,20 @@ def _lean(chance: Chance) -> float:
 def digit(sources: Sources, chance: Chance, value: int | None = None, printed: bool | None = None) -> Subject:
     value = chance.choice((*range(10), 1)) if value is None else value
     if printed is None and chance.happens(SEGMENTS_SHARE):
-        return Subject(
-            planes.trim(planes.resize(seven_segments(str(value), chance).ink, 1.5)), str(value), True
-        )
+        lit = seven_segments(str(value), chance).ink
+        return Subject(planes.trim(planes.resize(lit, 1.5)), str(value), printed=True)
     if chance.happens(PRINT_SHARE) if printed is None else printed:
         return _in_print(str(value), sources, chance)
     if value == 1 and chance.happens(PLAIN_STROKE_SHARE):
-        return Subject(
-            characters.bar(100, chance.log_uniform(1.5, 16), _lean(chance), chance), "1", False, True
-        )
+        stroke = characters.bar(100, chance.log_uniform(1.5, 16), _lean(chance), chance)
+        return Subject(stroke, "1", is_a_stroke=True)
     return Subject(characters.digit_by_hand(value, sources, chance), str(value))
 
 
 def letter(sources: Sources, chance: Chance, any_at_all: bool = False) -> Subject:
     """A letter or a sign. Only with `any_at_all` may it look like a digit."""
     if chance.happens(0.5 if any_at_all else 0.35):
-        known = ascii_letters + punctuation if any_at_all else PRINTED_RUBBISH
-        return _in_print(chance.choice(known), sources, chance)
+        return _in_print(ascii_letters + punctuation if any_at_all else PRINTED_RUBBISH, sources, chance)
     if chance.happens(0.06) or not sources.letters:
         return Subject(pens.penned(strokes.draw_digit(8, chance, AMPERSANDS), chance), "&")
     name = chance.choice([each for each in sources.letters if any_at_all or each not in DIGIT_LOOKALIKES])
@@ -73,11 +70,8 @@ def doodle(sources: Sources, chance: Chance) -> Subject:
         ink = digit(sources, chance, value := chance.randint(2, 5)).glyph
         rows = max(1, int(len(ink) * chance.uniform(0.25, 0.42)))
         return Subject(planes.trim(ink[-rows:] if value != 4 else ink[:rows]), DOODLE)
-    icon = (
-        characters.printed(sources.icons, chr(chance.randrange(*ICON_RANGE)), chance)
-        if kind == "icon"
-        else None
-    )
+    code = chr(chance.randrange(*ICON_RANGE))
+    icon = characters.printed(sources.icons, code, chance) if kind == "icon" else None
     return Subject(pens.penned(strokes.draw_doodle(chance), chance, 0.6) if icon is None else icon, DOODLE)
 
 
@@ -111,18 +105,15 @@ def _beside_a_one(sources: Sources, chance: Chance) -> Subject:
         width = max(_pen_width(main.glyph) * chance.log_uniform(0.6, 1.25), 1)
         one = Subject(characters.bar(length, width, _lean(chance), chance), "1", main.printed, True)
     gap = size * (chance.uniform(0.04, 0.5) if chance.happens(0.8) else chance.uniform(0.5, 1.2))
-    return _side_by_side(
-        [one, main] if chance.happens(0.6) else [main, one], gap, size * chance.gauss(0, 0.06)
-    )
+    pair = [one, main] if chance.happens(0.6) else [main, one]
+    return _side_by_side(pair, gap, size * chance.gauss(0, 0.06))
 
 
 def _signed(sources: Sources, chance: Chance) -> Subject:
     main = digit(sources, chance)
     size, width = len(main.glyph), max(_pen_width(main.glyph) * chance.log_uniform(0.6, 1.25), 1)
-    length, lean = (
-        max(size * chance.uniform(0.24, 0.7), 1.6 * width),
-        chance.gauss(0, 0.08) * (not main.printed),
-    )
+    length = max(size * chance.uniform(0.24, 0.7), 1.6 * width)
+    lean = chance.gauss(0, 0.08) * (not main.printed)
     sign = Subject(characters.bar(length, width, lean, chance).T.copy(), "-")
     if chance.happens(0.1):
         sign = _side_by_side([sign, Subject(sign.glyph.T.copy(), "+")], -sum(sign.glyph.shape) / 2, 0)

@@ -50,9 +50,8 @@ def scanned_ink(grey: Grey) -> Plane:
     ink = (float(grey.max()) - grey.astype(np.float32)) / max(float(np.ptp(grey)), 1)
     ink = ((ink - 0.1) / 0.75).clip(0, 1)
     # A scan's dust would otherwise count as part of its digit.
-    _, blots, statistics, _ = cv2.connectedComponentsWithStats(
-        cv2.dilate((ink > 0.15).view(np.uint8), np.ones((3, 3)))
-    )
+    joined = cv2.dilate((ink > 0.15).view(np.uint8), np.ones((3, 3)))
+    _, blots, statistics, _ = cv2.connectedComponentsWithStats(joined)
     areas = statistics[:, cv2.CC_STAT_AREA]
     ink = planes.trim(ink * (areas > 0.12 * areas[1:].max(initial=0))[blots])
     return planes.resize(planes.pad(ink, 1), strokes.SIDE / max(ink.shape))
@@ -78,9 +77,8 @@ def digit_by_hand(digit: int, sources: Sources, chance: Chance) -> Plane:
     if kind == "scan" and sources.swiss:
         return handwritten(sources.any_scan(str(digit), SCAN_SHARES, chance), chance)
     if kind == "tablet" and sources.tablet:
-        return pens.penned(
-            strokes.draw_path(chance.choice(sources.tablet[str(digit)]).strokes, chance), chance
-        )
+        written = chance.choice(sources.tablet[str(digit)])
+        return pens.penned(strokes.draw_path(written.strokes, chance), chance)
     forms = {"running hand": HURRIED[digit] + CURSIVE[digit], "awkward": AWKWARD.get(digit)}
     return pens.penned(strokes.draw_digit(digit, chance, forms.get(kind) or DIGITS[digit]), chance)
 

@@ -31,9 +31,8 @@ def from_template(template: str, jitter: float, chance: Chance) -> Points:
     """In a box from -0.5 to 0.5."""
     steps = np.arange(POINTS_PER_SEGMENT)[:, None, None] / POINTS_PER_SEGMENT
     curves = [_with_loose_ends(curve, chance) for curve in strokes.curves_of(template, jitter, chance)]
-    return (
-        np.concatenate([(each[:-1] + steps * (each[1:] - each[:-1])).reshape(-1, 2) for each in curves]) / 9
-    )
+    dense = [(each[:-1] + steps * (each[1:] - each[:-1])).reshape(-1, 2) for each in curves]
+    return np.concatenate(dense) / 9
 
 
 def _one_high(points: Points) -> Points:

@@ -62,30 +62,29 @@ class Sources:
 
     @classmethod
     def load(cls, held_out: bool) -> "Sources":
-        def side(count: int) -> slice:
-            return slice(count) if held_out else slice(count, None)
+        def side(count: int, samples: Iterable[Sample], texts: Iterable[object]) -> dict[str, list[Sample]]:
+            pairs = list(zip(samples, texts, strict=True))
+            return _by_character(pairs[:count] if held_out else pairs[count:])
 
         def of_groups(scans: list[Scan]) -> ByCharacter:
             return _by_character(each[:2] for each in scans if (each.group in HELD_OUT_GROUPS) == held_out)
 
         families = fonts.find_fonts()
         (icons,) = families.pop("font-awesome")
-        letters, names = (each[side(HELD_OUT_LETTERS)] for each in load_emnist_letters())
-        usps, zip_digits = (each[side(HELD_OUT_USPS)] for each in load_usps("train"))
-        usps = np.pad(255 - usps[:, 0] * 255, ((0, 0), (2, 2), (2, 2)), constant_values=255).astype(np.uint8)
-        mnist, digits = (each[side(0)] for each in load_mnist("train"))
+        (letters, names), (mnist, digits) = load_emnist_letters(), load_mnist("train")
+        ink, zip_digits = load_usps("train")
+        usps = (255 - 255 * np.pad(ink[:, 0], ((0, 0), (2, 2), (2, 2)))).astype(np.uint8)
+        tablet = load_pendigits("train")
         return cls(
             [files for family, files in families.items() if (family in HELD_OUT_FONTS) == held_out],
             icons,
             templates=not held_out,  # Training knows every one, so calibration takes real writers.
-            tablet=_by_character(
-                (each, each.digit) for each in load_pendigits("train")[side(HELD_OUT_TABLET)]
-            ),
-            mnist=_by_character(zip(255 - mnist, digits, strict=True)),
+            tablet=side(HELD_OUT_TABLET, tablet, (each.digit for each in tablet)),
+            mnist=side(0, 255 - mnist, digits),
             swiss=of_groups(load_swiss_numbers()),
-            usps=_by_character(zip(usps, zip_digits, strict=True)),
+            usps=side(HELD_OUT_USPS, usps, zip_digits),
             bhmsds=of_groups(load_bhmsds()),
-            letters=_by_character(zip(255 - letters, names, strict=True)),
+            letters=side(HELD_OUT_LETTERS, 255 - letters, names),
             meters=of_groups(load_meter_digits()),
         )
 
@@ -95,9 +94,7 @@ class Sources:
     def any_scan(self, digit: str, shares: Sequence[float], chance: Chance) -> Grey:
         """`shares` are those of MNIST, the Swiss set, USPS and bhmsds."""
         sets = self.mnist, self.swiss, self.usps, self.bhmsds
-        (scans,) = chance.choices(
-            sets, [share * bool(each) for share, each in zip(shares, sets, strict=True)]
-        )
+        (scans,) = chance.choices(sets, np.multiply(shares, list(map(bool, sets))).tolist())
         return chance.choice(scans[digit])
 
 

@@ -17,11 +17,8 @@ SIDE = 64
 def _spline_weights(points: int) -> Points:
     """Catmull-Rom interpolation as a matrix from control points to a dense curve."""
     distance = np.abs(np.linspace(0, points - 1, 6 * points)[:, None] - np.arange(-1, points + 1)).clip(max=2)
-    weights = np.where(
-        distance < 1,
-        (1.5 * distance - 2.5) * distance**2 + 1,
-        ((2.5 - distance / 2) * distance - 4) * distance + 2,
-    )
+    near = (1.5 * distance - 2.5) * distance**2 + 1
+    weights = np.where(distance < 1, near, ((2.5 - distance / 2) * distance - 4) * distance + 2)
     weights[:, 1] += weights[:, 0]
     weights[:, -2] += weights[:, -1]
     return weights[:, 1:-1]
@@ -91,18 +88,16 @@ def draw_doodle(chance: Chance) -> Plane:
     if kind == "shape":
         curves = _shape(chance)
     elif kind == "sign":
-        curves = _turned(
-            curves_of(chance.choice(SIGNS), 0.3, chance), chance.uniform(0.85, 1.5), chance.gauss(0, 0.12)
-        )
+        sign = curves_of(chance.choice(SIGNS), 0.3, chance)
+        curves = _turned(sign, chance.uniform(0.85, 1.5), chance.gauss(0, 0.12))
     elif kind == "shapes":
         curves = []
         for _ in range(chance.randint(2, 4)):
             scale, offset = chance.uniform(0.5, 1), [chance.uniform(-7, 7), chance.uniform(-7, 7)]
             curves += [curve * scale + offset for curve in _shape(chance)]
     elif kind == "scribble":
-        curves = curves_of(
-            chance.choice(("", "=")) + random_stroke(chance.randint(8, 16), chance), 0.3, chance
-        )
+        scribble = chance.choice(("", "=")) + random_stroke(chance.randint(8, 16), chance)
+        curves = curves_of(scribble, 0.3, chance)
     elif kind == "dashes":
         curves = []
         for _ in range(chance.randint(3, 7)):

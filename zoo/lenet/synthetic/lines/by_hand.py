@@ -71,15 +71,11 @@ def _sized(character: str, points: Points, hand: _Hand, chance: Chance) -> Point
         return points * (width, height) + (0, middle)
     # One end is drawn out and the other shrunk, and the stroke trembles.
     pull = np.array([chance.gauss(0, 0.15), chance.gauss(0, 0.22)])
-    points = (
-        points
-        + pull * (points * points - 0.25)
-        + chance.gauss(0, 0.025) * np.sin(chance.uniform(3, 8) * points[:, ::-1] + chance.uniform(0, 6))
-    )
+    tremor = chance.gauss(0, 0.025) * np.sin(chance.uniform(3, 8) * points[:, ::-1] + chance.uniform(0, 6))
+    points = points + pull * (points * points - 0.25) + tremor
     if chance.happens(0.5):  # The upper half leans one way and the lower half the other.
-        points[:, 0] += chance.gauss(0, 0.05) * np.sin(
-            chance.uniform(3, 7) * points[:, 1] + chance.uniform(0, 6)
-        )
+        lean = chance.gauss(0, 0.05)
+        points[:, 0] += lean * np.sin(chance.uniform(3, 7) * points[:, 1] + chance.uniform(0, 6))
     height = math.exp(chance.gauss(0, 0.12 * hand.unevenness)) * (hand.zero_height if character == "0" else 1)
     middle = chance.gauss(0, 0.06 * hand.unevenness) + (1 - height) * chance.uniform(0, 0.5)
     if character.islower() and character not in "bdfhkltgjpqy":
@@ -109,9 +105,8 @@ def _trails(text: str, characters: list[Points], hand: _Hand, chance: Chance) ->
     trails = []
     for place, (character, points) in enumerate(zip(text, characters, strict=True)):
         following = text[place + 1 : place + 2]
-        eagerness = (
-            2 if character + following == "00" or character.isalpha() else 1 if character in "025" else 0.35
-        )
+        runs_on = character + following == "00" or character.isalpha()
+        eagerness = 2 if runs_on else 1 if character in "025" else 0.35
         if character.isalnum() and following.isalnum() and chance.happens(hand.joining * eagerness):
             ends = EXITS.get(character, (1, 0.9)), ENTRIES.get(following, (0, 0.5))
             if chance.happens(0.25):  # Straight on, at whichever height the pen was.
@@ -119,13 +114,9 @@ def _trails(text: str, characters: list[Points], hand: _Hand, chance: Chance) ->
             start, end = _nearest(points, ends[0]), _nearest(characters[place + 1], ends[1])
             if end[0] - start[0] < 1.2:
                 trails.append(_curve(start, end, chance.uniform(-0.03, 0.14)))
-        elif character in EXITS and chance.happens(
-            0.25 if character == "5" else 0.1 if character in "0278" else 0
-        ):
+        elif character in EXITS and chance.happens(0.25 if character == "5" else 0.1 * (character in "0278")):
             start = _nearest(points, EXITS[character])
-            reach = np.array(
-                [chance.uniform(0.1, 0.65 if character == "5" else 0.4), chance.gauss(-0.07, 0.07)]
-            )
+            reach = chance.uniform(0.1, 0.65 if character == "5" else 0.4), chance.gauss(-0.07, 0.07)
             trails.append(_curve(start, start + reach, chance.gauss(0, 0.02)))
         if character in EXITS and chance.happens(0.06):  # The pen lands before the digit begins.
             end = _nearest(points, ENTRIES[character])
@@ -133,14 +124,8 @@ def _trails(text: str, characters: list[Points], hand: _Hand, chance: Chance) ->
             trails.append(_curve(end - lead, end, chance.gauss(0, 0.03)))
     if text[0].isdigit() and chance.happens(0.06):  # A flourish under the number.
         low, high = np.concatenate(characters).min(0), np.concatenate(characters).max(0)
-        start, end = (
-            np.array([x + chance.gauss(0, 0.25), high[1] + chance.uniform(0, 0.25)])
-            for x in (low[0], high[0])
-        )
-        trails += [
-            _curve(start + part * (end - start) / 4, start + (part + 1) * (end - start) / 4, 0)
-            for part in range(4)
-        ]
+        tips = [(x + chance.gauss(0, 0.25), high[1] + chance.uniform(0, 0.25)) for x in (low[0], high[0])]
+        trails.append(np.linspace(tips[0], tips[1], 280))
     return trails
 
 
@@ -205,9 +190,8 @@ def write_by_hand(text: str, sources: Sources, chance: Chance, pointed_nib: bool
     if dots:  # The pen rests there.
         ink = np.maximum(ink, _inked(dots, shape, radius + chance.uniform(0.3, 1.2), chance))
     if trails:
-        lighter = _inked(
-            [each @ leaning - corner for each in trails], shape, radius * chance.uniform(0.5, 1), chance
-        )
+        paths = [each @ leaning - corner for each in trails]
+        lighter = _inked(paths, shape, radius * chance.uniform(0.5, 1), chance)
         ink = np.maximum(ink, lighter * chance.uniform(0.55, 1))
     # The boxes are those of the upright characters, which is where they cross the line's middle.
     boxes = np.array([(*each.min(0), *each.max(0)) for each in characters]) * PIXELS - np.tile(corner, 2)

@@ -48,11 +48,8 @@ class _Scribe:
 
     def word(self, text: str) -> Writing:
         height = PIXELS * self.chance.uniform(0.65, 1.1)
-        return (
-            write(text, self.sources, self.chance, max(self.print_share, 0.6))
-            .at_height(height)
-            .labelled(SCRIBBLE)
-        )
+        word = write(text, self.sources, self.chance, max(self.print_share, 0.6))
+        return word.at_height(height).labelled(SCRIBBLE)
 
 
 def _beside_words(scribe: _Scribe, chance: Chance) -> Writing:
@@ -107,12 +104,9 @@ def _with_a_power(scribe: _Scribe, chance: Chance) -> Writing:
     size = chance.uniform(0.42, 0.68)
     power = scribe(str(chance.randint(1, chance.choice((4, 9, 9, 99)))), PIXELS * size).labelled(RAISED)
     # For joining, it needs a height of its own.
-    raised = join(
-        number := scribe(texts.plain_number(chance)[:5]),
-        PIXELS * chance.uniform(0.02, 0.25),
-        power.labelled("0"),
-        rise=PIXELS * (0.5 - size / 2 + chance.uniform(0.05, 0.35)),
-    )
+    number, gap = scribe(texts.plain_number(chance)[:5]), PIXELS * chance.uniform(0.02, 0.25)
+    rise = PIXELS * (0.5 - size / 2 + chance.uniform(0.05, 0.35))
+    raised = join(number, gap, power.labelled("0"), rise=rise)
     return replace(raised, text=number.text + power.text)
 
 
@@ -120,19 +114,14 @@ def _struck_out(scribe: _Scribe, chance: Chance) -> Writing:
     number, room = scribe(texts.digits_of(chance.randint(2, 6), chance)), PIXELS // 2
     ink, (middle, _) = planes.pad(number.ink, room), number.middle_and_height()
     drawn, width = np.zeros(ink.shape, np.uint8), chance.randint(1, 4)
-    ends = [
-        number.boxes[0, 0] - PIXELS * chance.uniform(-0.1, 0.45),
-        number.boxes[-1, 2] + PIXELS * chance.uniform(-0.1, 0.45),
-    ]
+    left = number.boxes[0, 0] - PIXELS * chance.uniform(-0.1, 0.45)
+    right = number.boxes[-1, 2] + PIXELS * chance.uniform(-0.1, 0.45)
     turns = chance.choices((2, 3, 4 * len(number.text)), (6, 3, 1))[0]
     for _ in range(chance.choices((1, 2, 3), (7, 2, 1))[0]):
         levels = chance.gauss(0, 0.08) + chance.gauss(0, 0.2) * np.linspace(-1, 1, turns)
         levels += (0.3 if turns > 3 else chance.gauss(0, 0.04)) * (-1) ** np.arange(turns)
-        path = (
-            np.column_stack(
-                [np.linspace(ends[0], ends[1], turns), middle + PIXELS * levels.clip(-0.42, 0.42)]
-            )
-            + room
+        path = room + np.column_stack(
+            [np.linspace(left, right, turns), middle + PIXELS * levels.clip(-0.42, 0.42)]
         )
         cv2.polylines(drawn, [path.astype(np.int32)], False, (255,), width, cv2.LINE_AA)
     ink = np.maximum(ink, drawn * np.float32(chance.uniform(0.7, 1) / 255))
@@ -143,9 +132,8 @@ def _struck_out(scribe: _Scribe, chance: Chance) -> Writing:
 
 def _upside_down(scribe: _Scribe, chance: Chance) -> Writing:
     """Only numbers that show it: turned round, 0, 1, 6, 8 and 9 are digits still, and so may 2 and 5 be."""
-    while not set(text := texts.digits_of(chance.randint(2, 6), chance)) & set(
-        "347" if scribe.print_share else "34"
-    ):
+    telling = set("347" if scribe.print_share else "34")
+    while telling.isdisjoint(text := texts.digits_of(chance.randint(2, 6), chance)):
         pass
     number = scribe(text)
     boxes = np.tile(number.ink.shape[::-1], 2) - number.boxes[::-1][:, [2, 3, 0, 1]]
@@ -155,10 +143,8 @@ def _upside_down(scribe: _Scribe, chance: Chance) -> Writing:
 def _on_its_side(scribe: _Scribe, chance: Chance) -> Writing:
     """One of its digits, as a line through it would show that digit between its neighbours."""
     number = scribe(texts.digits_of(chance.randint(3, 4), chance))
-    (height, width), (left, top, right, bottom) = (
-        number.ink.shape,
-        number.boxes[chance.randrange(len(number.text))],
-    )
+    height, width = number.ink.shape
+    left, top, right, bottom = number.boxes[chance.randrange(len(number.text))]
     centre, half = (left + right) / 2, PIXELS * chance.uniform(0.35, 0.7)
     if chance.happens(0.5):
         ink, box = np.rot90(number.ink), (top, width - centre - half, bottom, width - centre + half)
@@ -176,12 +162,8 @@ PLAIN_LINES, DISPLAYS = 76.0, 18.0  # beside those weights
 
 def any_writing(height: float, sources: Sources, chance: Chance, plain: bool = False) -> Writing:
     """A `plain` line is one text on paper, which needs none of the classes in `reading.symbols`."""
-    kind = (
-        "plain"
-        if plain
-        else chance.choices(("plain", "display", "other"), (PLAIN_LINES, DISPLAYS, sum(KINDS.values())))[0]
-    )
-    if kind == "plain":
+    kind = chance.among({"plain": PLAIN_LINES, "display": DISPLAYS, "other": sum(KINDS.values())})
+    if plain or kind == "plain":
         return write(texts.any_text(chance), sources, chance).at_height(height)
     if kind == "display":
         return any_display(sources, chance).at_height(height)

@@ -1,6 +1,7 @@
 """Numbers that a machine shows: seven segments, a matrix of dots, or the wheels of a meter."""
 
 from dataclasses import replace
+from operator import itemgetter
 
 import cv2
 import numpy as np
@@ -62,12 +63,13 @@ def seven_segments(text: str, chance: Chance) -> Writing:
     """Unlit segments may show faintly, and the digits of a fraction may be smaller."""
     thickness, width = chance.log_uniform(0.045, 0.22), chance.uniform(0.36, 0.64)
     spacing = thickness + chance.uniform(0.08, 0.36)
-    joint, bevel = chance.choice(
-        ((-thickness / 2, 0), *[(chance.uniform(0, 0.045), chance.uniform(0.2, 0.55))] * 3)
-    )
+    pointed = chance.uniform(0, 0.045), chance.uniform(0.2, 0.55)
+    joint, bevel = chance.choice(((-thickness / 2, 0), pointed, pointed, pointed))
     ghost = chance.uniform(0.03, 0.25) if chance.happens(0.35) else 0
     fraction = chance.uniform(0.38, 0.85) if chance.happens(0.4) else 1
     forms = {character: chance.choice(choices.split()) for character, choices in LIT.items()}
+    ends = {name: np.reshape(each, (2, 2)) * (width, 1) for name, each in ENDS.items()}
+    segments = {name: _segment(each, thickness, joint, bevel) for name, each in ends.items()}
     polygons: list[tuple[float, Points]] = []
     boxes, left, size = [], 0.0, 1.0
     for character in " " * chance.choices((0, 1, 2), (8, 1, 1))[0] + text:
@@ -79,16 +81,10 @@ def seven_segments(text: str, chance: Chance) -> Writing:
             lit = [square + np.array([middle, level]) for level in levels]
             size = fraction if character == "." else size
         else:
-            cell = {
-                name: _segment(np.reshape(ends, (2, 2)) * (width, 1), thickness, joint, bevel) * size
-                + (left, 1 - size)
-                for name, ends in ENDS.items()
-            }
+            cell = {name: corners * size + (left, 1 - size) for name, corners in segments.items()}
             polygons += [(ghost, corners) for corners in cell.values() if ghost]
-            lit, left = (
-                [cell[name] for name in forms[character] if name in cell],
-                left + (width + spacing) * size,
-            )
+            lit = [cell[name] for name in forms[character] if name in cell]
+            left += (width + spacing) * size
         polygons += [(chance.uniform(0.8, 1), corners) for corners in lit]
         if lit:
             boxes.append((*np.concatenate(lit).min(0), *np.concatenate(lit).max(0)))
@@ -96,9 +92,7 @@ def seven_segments(text: str, chance: Chance) -> Writing:
     slant = chance.choice((0, chance.uniform(0.03, 0.25), chance.gauss(0.1, 0.13)))
     leaning = np.array([[PIXELS, 0], [-slant * PIXELS, PIXELS]])
     corner = np.concatenate([corners for _, corners in polygons]).dot(leaning).min(0) - 2
-    placed = [
-        (level, corners @ leaning - corner) for level, corners in sorted(polygons, key=lambda each: each[0])
-    ]
+    placed = [(level, corners @ leaning - corner) for level, corners in sorted(polygons, key=itemgetter(0))]
     canvas = np.zeros(np.max([corners.max(0) for _, corners in placed], 0).astype(int)[::-1] + 3, np.uint8)
     for level, corners in placed:
         cv2.fillConvexPoly(canvas, (corners * 8).astype(np.int32), (255 * level,), cv2.LINE_AA, 3)
@@ -128,28 +122,22 @@ def wheels(sources: Sources, chance: Chance) -> Writing:
         return wheels(sources, chance)
     printed = printed.at_height(PIXELS)
     faces = [printed.ink[:, max(int(left), 0) : int(right) + 1] for left, _, right, _ in printed.boxes]
-    window = np.array(
-        [PIXELS * chance.uniform(1.15, 1.6), faces[0].shape[1] * chance.uniform(1.25, 1.9)], int
-    )
+    window = round(PIXELS * chance.uniform(1.15, 1.6)), round(faces[0].shape[1] * chance.uniform(1.25, 1.9))
     bar, rim = round(PIXELS * chance.uniform(0.04, 0.45)), round(PIXELS * chance.uniform(0.05, 0.4))
     plate, turn = chance.uniform(0.1, 1), PIXELS * chance.uniform(1.25, 1.5)
     canvas = np.full((window[0] + 2 * rim, (window[1] + bar) * len(text) + bar), plate, np.float32)
     boxes, labels = [], ""
     for place, digit in enumerate(map(int, text)):
         is_rolling = place == len(text) - 1 and chance.happens(0.15)
-        rolled = turn * (
-            chance.uniform(0.35, 0.65) if is_rolling else np.clip(chance.gauss(0, 0.05), -0.15, 0.15)
-        )
+        rolled = chance.uniform(0.35, 0.65) if is_rolling else np.clip(chance.gauss(0, 0.05), -0.15, 0.15)
         view, left = np.zeros(window, np.float32), bar + place * (window[1] + bar)
         for step in (-1, 1, 0):
             face = faces[(digit + step) % 10]
-            top = window[0] / 2 - printed.middle_and_height()[0] + step * turn - rolled
+            top = window[0] / 2 - printed.middle_and_height()[0] + (step - rolled) * turn
             paste(view, face, round(top), (window[1] - face.shape[1]) // 2)
         canvas[rim : rim + window[0], left : left + window[1]] = view
-        middle, half = (
-            np.array([left + window[1] / 2, len(canvas) / 2]),
-            np.array([face.shape[1], PIXELS]) / 2,
-        )
+        middle = np.array([left + window[1] / 2, len(canvas) / 2])
+        half = np.array([face.shape[1], PIXELS]) / 2
         boxes.append((*(middle - half), *(middle + half)))
         labels += SPOILT if is_rolling else str(digit)
     return Writing(labels, canvas, np.array(boxes), "lamps" if chance.happens(0.75) else "glass")

@@ -28,14 +28,11 @@ def _worn(ink: Plane, chance: Chance) -> Plane:
         weight = planes.blur(ink, chance.uniform(2, 4))
         ink = ink * (weight / weight.max() * 1.2).clip(0, 1) ** chance.uniform(0.7, 2)
     if chance.happens(0.05):  # A dot-matrix printer with many pins.
-        down, across = (
-            np.cos(np.arange(side, dtype=np.float32) * chance.uniform(0.75, 1)) for side in ink.shape
-        )
-        return np.asarray((2 * planes.blur(ink, 1.5)).clip(0, 1) * (down[:, None] + across + 0.7).clip(0, 1))
+        down, across = (np.cos(each * chance.uniform(0.75, 1)) for each in planes.axes(ink.shape))
+        return np.asarray((2 * planes.blur(ink, 1.5)).clip(0, 1) * (down + across + 0.7).clip(0, 1))
     if chance.happens(0.15):  # A rubber stamp, which takes its ink unevenly and may bounce.
-        inked = (
-            0.8 + 0.25 * chance.waves(ink.shape, 30) + 0.35 * chance.waves(ink.shape, chance.uniform(2, 6))
-        )
+        inked = 0.8 + 0.25 * chance.waves(ink.shape, 30)
+        inked += 0.35 * chance.waves(ink.shape, chance.uniform(2, 6))
         bounce = np.roll(ink, (chance.randint(-2, 2), chance.randint(-2, 2)), (0, 1))
         return np.asarray(np.maximum(ink, bounce * chance.uniform(0, 0.5)) * inked.clip(0.1, 1))
     return ink

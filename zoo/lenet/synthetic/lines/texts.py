@@ -41,9 +41,7 @@ def rupees(chance: Chance) -> str:
     if chance.happens(0.7):  # Lakhs and crores.
         text = re.sub(r"(?<=\d)(?=(\d\d)*\d{3}$)", ",", text)
     return (
-        chance.choice(("", "", "₹", "₹ "))
-        + text
-        + chance.choices(("/-", "/=", "/", ".00", ""), (6, 3, 1, 1, 1))[0]
+        chance.choice(("", "", "₹", "₹ ")) + text + chance.among({"/-": 6, "/=": 3, "/": 1, ".00": 1, "": 1})
     )
 
 
@@ -52,9 +50,7 @@ def measured(chance: Chance) -> str:
     whole = str(int(digits_of(chance.randint(1, 4), chance))) if chance.happens(0.88) else ""
     fraction = chance.choices(".,·", (14, 4, 3 * bool(whole)))[0] + digits_of(chance.randint(1, 3), chance)
     text = whole + fraction * (not whole or chance.happens(0.7))
-    kind = chance.choices(
-        ("{}", "-{}", "-  {}", "+{}", "{}%", "{}°", "({})", "{}+"), (42, 18, 9, 4, 8, 4, 12, 3)
-    )[0]
+    kind = chance.among({"{}": 42, "-{}": 18, "-  {}": 9, "+{}": 4, "{}%": 8, "{}°": 4, "({})": 12, "{}+": 3})
     return kind.format(text)
 
 
@@ -78,9 +74,8 @@ def amount(chance: Chance) -> str:
 def _code(chance: Chance) -> str:
     """A date, a time or a telephone number."""
     joint = chance.choices("-/:. ", (3, 5, 1.2, 1, 1.5))[0]
-    groups = chance.choice(
-        ((2, 2, 2), (2, 2, 4), (2, 2), (1, 2)) if joint in "/:." else ((3, 4), (2, 2, 2), (5, 4))
-    )
+    dates, numbers = ((2, 2, 2), (2, 2, 4), (2, 2), (1, 2)), ((3, 4), (2, 2, 2), (5, 4))
+    groups = chance.choice(dates if joint in "/:." else numbers)
     return joint.join(digits_of(count, chance) for count in groups)
 
 

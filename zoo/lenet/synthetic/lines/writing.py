@@ -38,9 +38,8 @@ class Writing:
         is_digit = [character.isdigit() for character in self.text]
         _, tops, _, bottoms = self.boxes[next(filter(any, (is_digit, self.is_tall)), ...)].T.tolist()
         heights = [bottom - top for top, bottom in zip(tops, bottoms, strict=True)]
-        return (fmean(tops) + fmean(bottoms) + min(tops) + max(bottoms)) / 4, (
-            fmean(heights) + max(heights)
-        ) / 2
+        middle = (fmean(tops) + fmean(bottoms) + min(tops) + max(bottoms)) / 4
+        return middle, (fmean(heights) + max(heights)) / 2
 
     @property
     def usual_gap(self) -> float:
@@ -53,9 +52,7 @@ class Writing:
 
     def stretched(self, factor: float) -> "Writing":
         size = max(round(self.ink.shape[1] * factor), 1), len(self.ink)
-        return replace(
-            self, ink=np.asarray(cv2.resize(self.ink, size)), boxes=self.boxes * (factor, 1, factor, 1)
-        )
+        return replace(self, ink=np.asarray(cv2.resize(self.ink, size)), boxes=self.boxes * ((factor, 1) * 2))
 
     def at_height(self, height: float) -> "Writing":
         scale = height / self.middle_and_height()[1]
@@ -77,12 +74,8 @@ def assemble(text: str, parts: list[tuple[Plane, int, int]]) -> Writing:
 
 def join(first: Writing, gap: float, second: Writing, label: str = "", rise: float = 0) -> Writing:
     """Side by side, `gap` pixels apart. With a `label`, that gap counts as a character too."""
-    shift = np.array(
-        [
-            first.boxes[-1, 2] + gap - second.boxes[0, 0],
-            first.middle_and_height()[0] - second.middle_and_height()[0] - rise,
-        ]
-    )
+    drop = first.middle_and_height()[0] - second.middle_and_height()[0] - rise
+    shift = first.boxes[-1, 2] + gap - second.boxes[0, 0], drop
     corners = np.array([(0, 0), shift]).round().astype(int)
     corners -= corners.min(0)
     canvas = np.zeros((corners[:, ::-1] + (first.ink.shape, second.ink.shape)).max(0), np.float32)

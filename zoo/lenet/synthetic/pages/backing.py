@@ -75,9 +75,8 @@ def _hairlines(shape: Shape, size: float, chance: Chance) -> Plane:
 def security_print(shape: Shape, size: float, chance: Chance) -> Plane:
     pattern = chance.choice((_guilloche, _hairlines, _hairlines, _tiles, _tiles))(shape, size, chance)
     if chance.happens(0.4):  # It fades in and out, or forms a watermark.
-        pattern = pattern * (
-            chance.waves(shape, size * chance.uniform(0.5, 3)) * chance.log_uniform(0.2, 3) + 0.8
-        ).clip(0, 1)
+        fading = chance.waves(shape, size * chance.uniform(0.5, 3)) * chance.log_uniform(0.2, 3)
+        pattern = pattern * (fading + 0.8).clip(0, 1)
     return pattern
 
 

@@ -1,6 +1,7 @@
 """Forms of random designs, empty and filled, with their templates."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,24 +62,19 @@ class Design:
         Image.fromarray((255 - 230 * printed).astype(np.uint8)).save(folder / "blank.png")
         lines = ['image = "blank.png"']
         for name, box, cells in self.slots:
-            syntax = (
-                rf"pattern = '\d{{{cells}}}'"
-                if cells > 1
-                else f'grammar = "{"digits" if cells else "amount"}"'
-            )
+            grammar = "digits" if cells else "amount"
+            syntax = rf"pattern = '\d{{{cells}}}'" if cells > 1 else f'grammar = "{grammar}"'
             lines += [f"[fields.{name}]", f"box = {list(box)}", syntax]
         (path := folder / "template.toml").write_text("\n".join(lines))
         return path
 
     def filled(self, sources: Sources, chance: Chance) -> tuple[Sheet, list[str | None]]:
         sheet = self.sheet.cut((0, 0, WIDTH, HEIGHT))
-        return sheet, [
-            None if chance.happens(EMPTY_SHARE) else _fill(sheet, slot, sources, chance)
-            for slot in self.slots
-        ]
+        fill = partial(_fill, sheet, sources, chance)
+        return sheet, [None if chance.happens(EMPTY_SHARE) else fill(slot) for slot in self.slots]
 
 
-def _fill(sheet: Sheet, slot: Slot, sources: Sources, chance: Chance) -> str:
+def _fill(sheet: Sheet, sources: Sources, chance: Chance, slot: Slot) -> str:
     def written(text: str, height: float) -> Writing:
         """In scanned digits, as a hurried hand is often illegible, which would hide what a form adds."""
         writing = type_set(text, sources, chance, scans=True)

@@ -108,9 +108,8 @@ class _Mail(Scribe):
         name, pitch = write(texts.any_words(2, chance).title(), height), height * chance.uniform(1.7, 2.3)
         for row, line in enumerate((name, write(street, height), *last)):
             start = left + row * height * chance.uniform(0, 0.8) * (not is_typed)
-            self.sheet.put(
-                line, min(start, self._taken.shape[1] - line.ink.shape[1] - height), top + row * pitch
-            )
+            furthest = self._taken.shape[1] - line.ink.shape[1] - height
+            self.sheet.put(line, min(start, furthest), top + row * pitch)
         return code
 
 
@@ -149,9 +148,8 @@ def envelope(sources: Sources, chance: Chance) -> Piece:
     mail.sheet.put(mail.printed(str(chance.randint(20, 99)), 22), 895, 50)
     if chance.happens(0.5):
         mail.sheet.put(mail.printed(f"{chance.randint(1, 28)} MAY {chance.randint(1980, 2030)}", 13), 700, 70)
-    return Piece(
-        mail.sheet, mail.address(chance.uniform(200, 400), chance.uniform(200, 270), height, is_typed)
-    )
+    code = mail.address(chance.uniform(200, 400), chance.uniform(200, 270), height, is_typed)
+    return Piece(mail.sheet, code)
 
 
 def note(sources: Sources, chance: Chance, is_zip: bool) -> Piece:

@@ -7,14 +7,14 @@ import numpy as np
 from lenet.synthetic import planes
 from lenet.synthetic.chance import Chance, Plane
 from lenet.synthetic.glyphs import pens
-from lenet.synthetic.lines.writing import Writing
+from lenet.synthetic.lines.writing import Medium, Writing
 from lenet.synthetic.pages.backing import close_up_rule
 from lenet.synthetic.pages.ruling import draw_field
 from lenet.synthetic.pages.sheet import Item, Sheet
 
 LARGEST_SIDE = 400  # of a sheet with one glyph
 LARGEST_GLYPH = 110  # Only hairlines are drawn larger.
-PAPER_SHARES = {"paper": 76, "screen": 16, "bitonal": 6, "lamps": 2}
+PAPER_SHARES: dict[Medium, float] = {"paper": 76, "screen": 16, "bitonal": 6, "lamps": 2}
 
 
 def any_margins(chance: Chance) -> tuple[float, ...]:
@@ -41,7 +41,7 @@ def stacked(writings: Sequence[Writing], margins: Sequence[float], chance: Chanc
         if has_fields or writing.walls:
             draw_field(sheet, item, chance)
     if medium == "paper":
-        sheet.medium = chance.among(PAPER_SHARES)  # type: ignore[assignment]
+        sheet.medium = chance.among(PAPER_SHARES)
     if medium == "paper" and sheet.medium != "screen":
         if chance.happens(0.45):
             sheet.print_securely(chance.uniform(0.1, 0.55), chance)
@@ -51,9 +51,8 @@ def stacked(writings: Sequence[Writing], margins: Sequence[float], chance: Chanc
 
 
 def ruled_close_up(size: float, chance: Chance) -> Sheet:
-    sheet = Sheet.empty(
-        size * chance.uniform(4, 10), size * chance.uniform(2, 5), size * chance.uniform(1, 5)
-    )
+    width, height, magnified = (size * chance.uniform(*span) for span in ((4, 10), (2, 5), (1, 5)))
+    sheet = Sheet.empty(width, height, magnified)
     sheet.rules = close_up_rule(sheet.ink.shape, size, chance)
     return sheet
 
@@ -99,15 +98,12 @@ def with_one_glyph(
 def add_cut_neighbour(sheet: Sheet, text: str, glyph: Plane, chance: Chance) -> None:
     """A character of which the sheet's edge leaves a piece, unless that would touch what is there."""
     glyph, shape = sized(glyph, min(sheet.size * chance.uniform(0.7, 1.2), LARGEST_GLYPH)), sheet.ink.shape
-    corner = [
-        chance.randint(-part // 2, side - part // 2) for side, part in zip(shape, glyph.shape, strict=True)
-    ]
+    corner = [chance.randint(-glyph.shape[at] // 2, shape[at] - glyph.shape[at] // 2) for at in (0, 1)]
     # A piece of a narrow character would be a whole 1.
     axis = chance.randrange(2) if glyph.shape[1] > 0.5 * len(glyph) else 0
     shown = round(glyph.shape[axis] * chance.uniform(0.1, 0.38))
     corner[axis] = chance.choice((shown - glyph.shape[axis], shape[axis] - shown))
     (top, left), clear = corner, 0.12 * sheet.size
-    if not sheet.cut(
-        (left - clear, top - clear, left + glyph.shape[1] + clear, top + len(glyph) + clear)
-    ).items:
+    around = left - clear, top - clear, left + glyph.shape[1] + clear, top + len(glyph) + clear
+    if not sheet.cut(around).items:
         sheet.put(Writing.whole(text, glyph), left, top + len(glyph) / 2)

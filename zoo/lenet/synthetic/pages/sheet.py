@@ -17,7 +17,7 @@ class Item(NamedTuple):
     writing: Writing
     left: int
     top: int
-    name: str  # of its field or its cell, if it has one
+    name: str  # its field's, or its cell's number
 
     @property
     def boxes(self) -> Points:

@@ -34,9 +34,7 @@ def _rule(ruler: Ruler, xs: Sequence[float], ys: Sequence[float], shares: tuple[
 
 
 def _boxes(xs: Sequence[float], ys: Sequence[float]) -> list[Box]:
-    return [
-        (left, top, right, bottom) for (top, bottom), (left, right) in product(pairwise(ys), pairwise(xs))
-    ]
+    return [(x[0], y[0], x[1], y[1]) for y, x in product(pairwise(ys), pairwise(xs))]
 
 
 def grid(glyphs: Sequence[tuple[str, Plane] | None], medium: Medium, chance: Chance) -> Table:
@@ -47,14 +45,10 @@ def grid(glyphs: Sequence[tuple[str, Plane] | None], medium: Medium, chance: Cha
     if is_meter:
         width, size = side * chance.uniform(0.55, 0.95), side * chance.uniform(0.68, 0.86)
     rows = -(-len(glyphs) // GRID_COLUMNS)
-    xs, ys = (
-        (step * (0.5 + np.arange(count + 1))).tolist()
-        for step, count in ((width, GRID_COLUMNS), (side, rows))
-    )
-    sheet, wander = (
-        Sheet.empty(xs[-1] + width / 2, ys[-1] + side / 2, size, medium),
-        chance.choice((0.015, 0.06)),
-    )
+    xs = (width * (0.5 + np.arange(GRID_COLUMNS + 1))).tolist()
+    ys = (side * (0.5 + np.arange(rows + 1))).tolist()
+    sheet = Sheet.empty(xs[-1] + width / 2, ys[-1] + side / 2, size, medium)
+    wander = chance.choice((0.015, 0.06))
     cells: list[tuple[Box, Item | None]] = []
     for place, (box, glyph) in enumerate(zip(_boxes(xs, ys), glyphs, strict=False)):
         item = None
@@ -63,8 +57,7 @@ def grid(glyphs: Sequence[tuple[str, Plane] | None], medium: Medium, chance: Cha
             writing = writing.stretched(min(0.84 * width / writing.ink.shape[1], 1))
             room = (np.array([width, side]) - writing.ink.shape[::-1]) / 2
             x, y = room + np.clip([chance.gauss(0, wander * side) for _ in room], -0.9 * room, 0.9 * room)
-            name = "{},{}".format(*divmod(place, GRID_COLUMNS))
-            item = sheet.put(writing, box[0] + x, box[1] + y + len(writing.ink) / 2, name)
+            item = sheet.put(writing, box[0] + x, box[1] + y + len(writing.ink) / 2, str(place))
         cells.append((box, item))
     ruler = replace(Ruler.any(sheet, chance), width=side * chance.log_uniform(0.012, 0.06))
     ruler = replace(ruler, strength=chance.log_uniform(0.35, 1.6), period=ruler.period * chance.happens(0.4))
@@ -75,10 +68,8 @@ def grid(glyphs: Sequence[tuple[str, Plane] | None], medium: Medium, chance: Cha
 
 def _column_of(chance: Chance) -> Callable[[], str]:
     """What gives the texts of one column, which are of one kind."""
-    digits, decimals = (
-        chance.choices(range(1, 8), (6, 6, 4, 3, 2, 1, 1))[0],
-        chance.choice((0, 0, 0, 1, 1, 2, 3)),
-    )
+    digits = chance.choices(range(1, 8), (6, 6, 4, 3, 2, 1, 1))[0]
+    decimals = chance.choice((0, 0, 0, 1, 1, 2, 3))
     point, has_commas, is_signed = chance.choice("...,"), chance.happens(0.5), chance.happens(0.15)
 
     def number() -> str:
@@ -96,7 +87,8 @@ def table(sources: Sources, chance: Chance, rows: int, columns: int) -> Table:
     size = chance.log_uniform(8, 26) if is_printed else chance.uniform(16, 34)
     write, empty = scribe.printed if is_printed else scribe.written, chance.choice((0, 0.1, 0.3))
     kinds = [_column_of(chance) for _ in range(columns)]
-    writings = [scribe.printed(texts.any_word(chance), size * (1 if is_printed else 0.6)) for _ in kinds] + [
+    headers = [scribe.printed(texts.any_word(chance), size * (1 if is_printed else 0.6)) for _ in kinds]
+    writings = headers + [
         None if chance.happens(empty) else write(kind(), size) for kind in kinds * (rows - 1)
     ]
     widths = np.reshape([each.ink.shape[1] if each else 0 for each in writings], (rows, columns)).max(0)
@@ -107,7 +99,7 @@ def table(sources: Sources, chance: Chance, rows: int, columns: int) -> Table:
     sheet.medium = chance.choices(("paper", "screen", "bitonal"), (6, 3 * is_printed, 1))[0]
     alignment, sag = (
         chance.choice((0, 0.5, 1, 1)),
-        0 if is_printed else chance.uniform(0, 0.45) * (pitch - size),
+        chance.uniform(0, 0.45) * (pitch - size) * (not is_printed),
     )
     cells: list[tuple[Box, Item | None]] = []
     for place, (box, writing) in enumerate(zip(_boxes(xs, ys), writings, strict=True)):
@@ -115,9 +107,7 @@ def table(sources: Sources, chance: Chance, rows: int, columns: int) -> Table:
         if writing:
             x = box[0] + padding + alignment * (widths[place % columns] - writing.ink.shape[1])
             y = box[1] + pitch / 2 + sag + chance.gauss(0, unsteady)
-            item = sheet.put(
-                writing, x + chance.gauss(0, unsteady), y, "{},{}".format(*divmod(place, columns))
-            )
+            item = sheet.put(writing, x + chance.gauss(0, unsteady), y, str(place))
         cells.append((box, item))
     if is_printed and chance.happens(0.25):  # Every other row is shaded.
         for top, bottom in list(pairwise(map(round, ys)))[::2]:

@@ -76,12 +76,4 @@ def adapt(
             loss = loss + F.cross_entropy(network(shapes) / temperature, old_answers)
         return loss
 
-    fit(
-        network,
-        batch_loss,
-        epoch_length(len(ink)),
-        schedule,
-        seed,
-        checkpoint,
-        held_out_error,
-    )
+    fit(network, batch_loss, epoch_length(len(ink)), schedule, seed, checkpoint, held_out_error)

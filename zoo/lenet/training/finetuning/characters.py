@@ -1,22 +1,23 @@
 """Fine-tunes a character model, to its own labels or to new ones."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import torch
 
-from lenet.classifying.sessions import open_sessions
+from lenet.classifying.sessions import FrontEndSession, open_sessions
 from lenet.data.labelled import DataName, Labelled, open_data
 from lenet.errors import DataError
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.loading import Framed, Loader, stacked, truth_of
 from lenet.evaluation.scoring import Scored, Scorer
 from lenet.files import sha256
+from lenet.inference.rejection import ACCEPTED, BLANK
 from lenet.inference.runtime import NetworkSession
+from lenet.models.exported_file import taking_several
 from lenet.models.folder import FRONTEND
 from lenet.models.model import Model
 from lenet.models.record import FINETUNE, MAX_LABELS, RUBBISH, ModelRecord
@@ -31,6 +32,7 @@ from lenet.training.loop import Schedule
 from lenet.training.recipe import package, recorded
 
 FEWEST_PER_LABEL = 3
+IN_PIECES_SHARE = 0.1  # of a label's images. The front end takes far fewer digits for several.
 
 
 def _labels(data: Labelled, base: ModelRecord) -> tuple[tuple[str, ...], bool]:
@@ -44,11 +46,29 @@ def _labels(data: Labelled, base: ModelRecord) -> tuple[tuple[str, ...], bool]:
     return tuple(sorted(labels)), RUBBISH in found
 
 
-def written_among(images: Iterable[Framed]) -> list[Framed]:
-    framed = list(images)
-    if blank := [each.example.source for each in framed if each.blank]:
+def framed_for(
+    model: Model[ModelRecord], data: Labelled, drop_repeats: bool = True
+) -> tuple[Model[ModelRecord], list[Framed]]:
+    """The images that are not blank, and a model whose front end lets their labels through."""
+    framed = list(Loader(drop_repeats=drop_repeats).frame(data, FrontEndSession(model.frontend)))
+    if blank := [each.example.source for each in framed if each.finding == BLANK]:
         log.warning(f"left out {len(blank):,} images that look blank, such as {blank[0]}")
-    return [each for each in framed if not each.blank]
+    if not (framed := [each for each in framed if each.finding != BLANK]):
+        raise DataError(f"all of {data.title} look blank")
+    totals = Counter(each.example.label for each in framed)
+    for label, count in Counter(each.example.label for each in framed if each.finding != ACCEPTED).items():
+        if label != RUBBISH and count > max(IN_PIECES_SHARE * totals[label], 1):
+            log.info(f"'{label}' looks like several characters, so this model will not reject those")
+            record, frontend = replace(model.record, takes_several=True), taking_several(model.frontend)
+            return replace(model, record=record, frontend=frontend), [
+                each._replace(finding=ACCEPTED) for each in framed
+            ]
+    return model, framed
+
+
+def tensors_of(framed: list[Framed], labels: tuple[str, ...]) -> tuple[torch.Tensor, torch.Tensor]:
+    truth = truth_of([each.example for each in framed], labels)
+    return torch.from_numpy(stacked(framed)), torch.from_numpy(truth)
 
 
 def split(
@@ -76,15 +96,13 @@ class CharacterFineTuning:
     name = FINETUNE
 
     def __init__(self, base: Model[ModelRecord], data: DataName, seed: int) -> None:
-        self.base = base
-        record = self.base.record
-        self.network = load_network(self.base.path)
+        record, self.network = base.record, load_network(base.path)
         self.data = open_data(data, "train", record.labels)
         self.labels, self.rubbish_class = _labels(self.data, record)
         if self.labels != record.labels:
             log.info(f"the new model's labels: {', '.join(self.labels)}")
-        self.scorer = Scorer(*open_sessions(self.base), len(self.labels))
-        written = written_among(Loader(drop_repeats=True).frame(self.data, self.scorer.frontend))
+        self.scorer = Scorer(*open_sessions(base), len(self.labels))
+        self.base, written = framed_for(base, self.data)
         self.training, self.held_out = split(
             written, record.training_files, {*self.labels} - {*record.labels}, seed
         )
@@ -100,29 +118,17 @@ class CharacterFineTuning:
         images = [(each.sha256, each.example.label) for each in self.training]
         return sha256(ascii((self.base.record.sha256, images)).encode())[:12]
 
-    def _truth(self, framed: list[Framed]) -> np.typing.NDArray[np.int64]:
-        return truth_of([each.example for each in framed], self.labels)
-
     def _score(self, network: NetworkSession, title: str) -> Scored:
-        return replace(self.scorer, network=network).score_ink(
-            title, stacked(self.held_out), self._truth(self.held_out)
-        )
+        ink, truth = (each.numpy() for each in tensors_of(self.held_out, self.labels))
+        return replace(self.scorer, network=network).score_ink(title, ink, truth)
 
     def make(self, schedule: Schedule, seed: int, workspace: Path) -> dict[str, bytes]:
-        base, ink = self.base.record, stacked(self.training)
+        base, (ink, truth) = self.base.record, tensors_of(self.training, self.labels)
         same_classes = self.classes == base.classes
         network, arguments = relabel(self.network, base, self.classes)
-        truth = torch.from_numpy(self._truth(self.training))
+        watched = error_on(network, *tensors_of(self.held_out, self.labels))
         adapting.adapt(
-            network,
-            torch.from_numpy(ink),
-            truth,
-            base,
-            same_classes,
-            schedule,
-            seed,
-            workspace / "training.pt",
-            error_on(network, *map(torch.from_numpy, (stacked(self.held_out), self._truth(self.held_out)))),
+            network, ink, truth, base, same_classes, schedule, seed, workspace / "training.pt", watched
         )
 
         graph = network_to_onnx(network, base.input_shape)
@@ -145,4 +151,5 @@ class CharacterFineTuning:
             rubbish_class=self.rubbish_class,
             calibration=calibrate(scored),
         )
-        return package(record, network, graph, ink[:: 1 + len(ink) // 1000], {FRONTEND: self.base.frontend})
+        typical = ink[:: 1 + len(ink) // 1000].numpy()
+        return package(record, network, graph, typical, {FRONTEND: self.base.frontend})

@@ -30,10 +30,8 @@ def hold_out(
     images: Iterable[Image], trained_on: Iterable[str], seed: int
 ) -> tuple[list[Image], list[Image]]:
     """Those to train on, and a fifth of those not yet trained on, whatever the files' names and order."""
-    shuffled, seen = (
-        sorted(images, key=lambda each: sha256(f"{seed}{each.sha256}".encode())),
-        {*trained_on},
-    )
+    shuffled = sorted(images, key=lambda each: sha256(f"{seed}{each.sha256}".encode()))
+    seen = {*trained_on}
     unseen = [each for each in shuffled if each.sha256 not in seen]
     count = round(HELD_OUT_SHARE * len(unseen))
     return unseen[count:] + [each for each in shuffled if each.sha256 in seen], unseen[:count]

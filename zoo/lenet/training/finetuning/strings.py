@@ -30,7 +30,7 @@ class Rehearsal:
     """
 
     def __init__(self, network: nn.Module, base: ReaderRecord, schedule: LineSchedule, seed: int) -> None:
-        composer = Composer(Sources.built_in(), base.strip, base.labels)
+        composer = Composer(Sources(), base.strip, base.labels)
         self.bundles = list(composer.bundles(schedule.lines, f"{seed}/rehearsal"))
         with torch.no_grad():
             network.to(schedule.device).eval()

@@ -52,9 +52,8 @@ class Bundle(NamedTuple):
 def roughly(line: Line, chance: Chance) -> Line:
     """With the errors of the line finder."""
     shift = chance.gauss(0, 0.05) + chance.gauss(0, 0.04) * np.linspace(-1, 1, len(line.ys))
-    return Line(
-        line.xs, line.ys + shift * line.height, line.height * np.exp(chance.gauss(0, 0.1)), line.is_light
-    )
+    height = line.height * np.exp(chance.gauss(0, 0.1))
+    return Line(line.xs, line.ys + shift * line.height, height, line.is_light)
 
 
 @dataclass(frozen=True)
@@ -67,9 +66,8 @@ class Composer:
 
     def strip(self, page: Page, written: Written | None, chance: Chance) -> MarkedStrip:
         # What the edge of a shadow leaves is clutter to learn from.
-        cut = partial(
-            cut_strip, Image.fromarray(page.grey), geometry=self.geometry, keep_shade=chance.happens(0.5)
-        )
+        keep_shade = chance.happens(0.5)
+        cut = partial(cut_strip, Image.fromarray(page.grey), geometry=self.geometry, keep_shade=keep_shade)
         if not written:
             (rows, columns), height = page.grey.shape, chance.uniform(14, 36)
             line = Line(np.array([0.0, columns]), np.full(2, rows / 2), height, chance.happens(0.2))

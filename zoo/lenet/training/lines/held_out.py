@@ -32,10 +32,8 @@ class Sample(NamedTuple):
 def composed_strings(count: int, labels: tuple[str, ...]) -> Iterator[Sample]:
     """Each is to be read with the grammar that a user would choose for it."""
     sources, chance, plain = Sources.load(held_out=True), Chance("held-out strings"), BREAK not in labels
-    *strict, bare = (
-        build_grammar(name, None, ignore_marks, labels)
-        for name, ignore_marks in (("digits", False), ("amount", False), ("decimal", False), ("digits", True))
-    )
+    strict = [build_grammar(name, None, False, labels) for name in ("digits", "amount", "decimal")]
+    bare = build_grammar("digits", None, True, labels)
     while count:
         writing = any_writing(chance.log_uniform(18, 45), sources, chance, plain)
         if BREAK in writing.text:  # An image has one label.

@@ -1,0 +1,64 @@
+"""The composer says truly what it drew, and where."""
+
+from itertools import chain, islice
+
+import numpy as np
+import pytest
+
+from lenet.data.scans import load_meter_digits, load_swiss_numbers
+from lenet.synthetic import planes
+from lenet.synthetic.camera.picture import View, picture
+from lenet.synthetic.chance import Chance
+from lenet.synthetic.cuts import subjects
+from lenet.synthetic.cuts.lines import line_cuts
+from lenet.synthetic.cuts.scenes import scenes_of
+from lenet.synthetic.glyphs.sources import HELD_OUT_FONTS, HELD_OUT_GROUPS, Sources, each_of
+from lenet.synthetic.pages import mail, tables
+from lenet.synthetic.pages.forms import Design
+
+SHEETS = {
+    "table": lambda sources, chance: tables.table(sources, chance, rows=4, columns=3).sheet,
+    "form": lambda sources, chance: Design.any(sources, chance).filled(sources, chance)[0],
+    "cheque": lambda sources, chance: mail.cheque(sources, chance).sheet,
+    "envelope": lambda sources, chance: mail.envelope(sources, chance).sheet,
+}
+
+
+@pytest.mark.parametrize("kind", SHEETS)
+def test_each_box_holds_its_own_ink_even_on_a_curled_and_slanted_page(kind, sources):
+    sheet = SHEETS[kind](sources[False], chance := Chance(kind))
+    page = picture(sheet, chance, view := View.by_a_phone(sheet, chance))
+    assert len(page.written) == len(sheet.items) > 5
+    assert np.array_equal(sheet.ink, np.max([sheet.ink_of(item) for item in sheet.items], 0))
+    for item, written in zip(sheet.items, page.written, strict=True):
+        ink, (left, top, right, bottom) = view.plane(sheet.ink_of(item)), map(round, written.box)
+        room = round(written.line.height / 2)  # Boxes are those of upright characters, and hands lean.
+        inside = ink[max(top - 2, 0) : bottom + 2, max(left - room, 0) : right + room]
+        assert inside.sum() > 0.9 * ink.sum()
+        assert planes.ink_box(ink)[2] > 0.7 * (right - left) - 4
+
+
+def test_each_subject_gets_one_scene():
+    chance = Chance("scenes")
+    shown = [chance.choice((subjects.digit, subjects.rubbish))(Sources(), chance) for _ in range(200)]
+    scenes = list(scenes_of(shown, chance))
+    assert sorted(each.text for each in scenes) == sorted(each.text for each in shown)
+    assert all(each.ink.shape == each.grey.shape and each.ink.any() for each in scenes)
+
+
+def test_lines_follow_from_their_seed_and_need_no_data_set():
+    def cuts(seed):
+        return [page.grey.tobytes() for page, _ in islice(line_cuts(Sources(), Chance(seed)), 60)]
+
+    assert cuts(1) == cuts(1) != cuts(2)
+
+
+def test_whole_writers_meters_and_font_families_are_held_out(sources):
+    training, held_out = sources[False], sources[True]
+    scans = [each for each in load_swiss_numbers() + load_meter_digits() if each.group in HELD_OUT_GROUPS]
+    assert {each.group for each in scans} == set(HELD_OUT_GROUPS)
+    assert len(each_of(held_out.swiss) + each_of(held_out.meters)) == len(scans)
+    assert len(held_out.families) == len(HELD_OUT_FONTS)
+    assert {*chain(*held_out.families)}.isdisjoint(chain(*training.families))
+    assert (len(each_of(training.usps)), len(each_of(held_out.usps))) == (3691, 3600)
+    assert not held_out.mnist
