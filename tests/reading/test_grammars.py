@@ -4,7 +4,8 @@ import re
 import pytest
 
 import lenet
-from lenet.reading.decoding.grammars import UNSURE_DASH, UNSURE_POINT, answer_to, build_grammar
+from lenet.reading.decoding.grammars import UNSURE_DASH, UNSURE_POINT, build_grammar
+from lenet.reading.decoding.transducer import answer_to
 from lenet.synthetic.lines.texts import LABELS
 
 

@@ -1,6 +1,8 @@
 """From a line's scores to its answer, and the training strings and loss that go with it."""
 
 import math
+from collections import Counter
+from itertools import groupby, product
 
 import numpy as np
 import pytest
@@ -9,19 +11,27 @@ import torch
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.lines import ScoredLines
 from lenet.models.record import GAP, RUBBISH
+from lenet.reading.decoding import search
 from lenet.reading.decoding.grammars import build_grammar
-from lenet.reading.decoding.graphs import discriminative_forward_loss, forward
 from lenet.reading.decoding.interpreting import Interpretation, interpret
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.parting import numbers_in
+from lenet.reading.decoding.transducer import answer_to
 from lenet.reading.recognising.segmentation import cuts_of, segments_of
-from lenet.reading.recognising.sweep import character_model, sweep
+from lenet.reading.recognising.sweep import sweep
 from lenet.synthetic.lines.texts import LABELS
 from lenet.training.lines.bundles import NO_CHARACTER
 from lenet.training.lines.sweeping import discriminative_loss
 
 CLASSES = (*LABELS, GAP, RUBBISH)
 GAP_CLASS = CLASSES.index(GAP)
+
+
+@pytest.fixture
+def unpruned(monkeypatch):
+    monkeypatch.setattr(search, "BEAM", 1e-14)
+    monkeypatch.setattr(search, "RIVALS_BEAM", 0)
+    monkeypatch.setattr(search, "MOST_TOKENS", 10**6)
 
 
 def lattice_of(scores):
@@ -106,15 +116,12 @@ def test_the_default_margin_lets_one_image_in_a_hundred_be_wrong():
         assert calibration.default_margin == pytest.approx(max(least, odds_of_nine), abs=0.002)
 
 
-def test_the_training_loss_is_the_graphs_discriminative_forward_loss():
+def test_the_training_loss_is_minus_the_log_of_the_decoders_chance(unpruned):
     scores = np.full((len(CLASSES), 7), -40.0)
     scores[[1, 2, 3, GAP_CLASS]] = np.random.default_rng(0).normal(size=(4, 7))
-    graph = lattice_of(scores).interpretations(CLASSES)
-    assert forward(graph) == pytest.approx(0, abs=1e-9)
-    ours = discriminative_loss(torch.from_numpy(scores)[None], torch.tensor([[1, 1, 3, NO_CHARACTER]]))
-    assert float(ours) == pytest.approx(
-        discriminative_forward_loss(graph, [CLASSES[1]] * 2 + [CLASSES[3]])[0]
-    )
+    found = interpret(lattice_of(scores), CLASSES, build_grammar(None, None, False, LABELS))
+    loss = discriminative_loss(torch.from_numpy(scores)[None], torch.tensor([[1, 1, 3, NO_CHARACTER]]))
+    assert float(loss) == pytest.approx(-math.log(found.readings["113"]))
 
 
 def test_touching_characters_are_cut_apart_and_each_is_a_segment():
@@ -126,19 +133,29 @@ def test_touching_characters_are_cut_apart_and_each_is_a_segment():
     assert any(left == 26 and right >= 38 for left, right in spans)
 
 
+def every_path(lattice, node=0):
+    if node == lattice.nodes[-1, 1]:
+        yield (), 1.0
+    for stretch in np.flatnonzero(lattice.nodes[:, 0] == node):
+        rests = every_path(lattice, lattice.nodes[stretch, 1])
+        for (column, score), (rest, chance) in product(enumerate(lattice.scores[stretch]), rests):
+            yield (column, *rest), math.exp(score) * chance
+
+
 @pytest.mark.parametrize("name", ["digits", "amount", "decimal"])
-@pytest.mark.parametrize("seed", range(4))
-def test_the_sum_by_arrays_equals_the_sum_over_the_composed_graphs(name, seed):
+@pytest.mark.parametrize("is_swept", [True, False])
+def test_each_answers_chance_is_the_sum_over_its_paths(name, is_swept, request):
     classes = ("1", "0", ".", "-", GAP)
-    scores = np.log(np.random.default_rng(seed).dirichlet([3, 3, 1, 1, 4], 7))
-    places = np.arange(7)[:, None] + (0, 1)
-    lattice, grammar = (
-        Lattice(places, places, scores, character_model(classes)),
-        build_grammar(name, None, False, classes),
-    )
-    by_graphs, by_arrays = (
-        interpret(lattice, classes, grammar, exactly=exactly) for exactly in (False, True)
-    )
-    assert by_arrays.answer == by_graphs.answer
-    for said in (by_graphs.said, ("1", "1"), ("1", ".", "0")):
-        assert by_arrays.loss_of(said) == pytest.approx(by_graphs.loss_of(said))
+    nodes = np.array([(at, at + 1 + more) for at in range(5) for more in range(1 if is_swept else 2)][:9])
+    scores = np.log(np.random.default_rng(len(name)).dirichlet([3, 3, 1, 1, 1], len(nodes)))
+    lattice, grammar = Lattice(nodes, nodes, scores, is_swept), build_grammar(name, None, False, classes)
+    sums = Counter()
+    for columns, chance in every_path(lattice):
+        said = [column for column, _ in groupby(columns)] if is_swept else columns
+        sums[answer_to("".join(classes[each] for each in said).replace(GAP, ""), grammar)] += chance
+    expected = {answer: chance / sums.total() for answer, chance in sums.items() if answer}
+
+    pruned = interpret(lattice, classes, grammar).readings
+    assert all(chance <= expected[answer] + 1e-12 for answer, chance in pruned.items())
+    request.getfixturevalue("unpruned")
+    assert interpret(lattice, classes, grammar).readings == pytest.approx(expected)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from lenet.documents.ink import Blots, Pixels, bar, runs_of
 from lenet.images.page import Numbers, Page
-from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.line import Line
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine

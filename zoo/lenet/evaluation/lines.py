@@ -16,9 +16,9 @@ from lenet.images.decoding import decode_page
 from lenet.images.sources import Still
 from lenet.inference.rejection import REASONS, Verdicts
 from lenet.models.record import RUBBISH
-from lenet.reading.decoding.grammars import UNSURE_POINT, answer_to, settled
-from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.decoding.grammars import UNSURE_POINT, settled
 from lenet.reading.decoding.interpreting import NOTHING, Interpretation
+from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine
 

@@ -11,13 +11,14 @@ from lenet.export import crop_to_strip
 from lenet.export.one_file import OUTPUTS, give, reject_code
 from lenet.models.graph_builder import FLOAT, INT64, OPSET, Builder, Value
 from lenet.models.record import GAP, RUBBISH, ReaderRecord
-from lenet.reading.decoding.interpreting import SUREST, WIDENING_BEAMS
+from lenet.reading.decoding.interpreting import SUREST
 from lenet.reading.finding.votes import LEAST_WEIGHT
 from lenet.reading.symbols import BREAK, RAISED, SPACE, SPOILT
 
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 SIZES = (1, 0.86)  # of the two looks. The larger suits crowded digits, and the smaller wide ones.
 SAME_DIGITS = 1e-3  # Two summaries of the same digits differ by rounding alone.
+RUBBISH_HANDICAP = 8
 MOST_STRAY_SHARE = 0.3  # With more votes for writing off the line, the crop may hold two numbers.
 
 
@@ -63,7 +64,7 @@ def _look(scores: Value, classes: np.ndarray) -> _Look:
     likeliest, best = (
         1 - (each.op("ArgMax", axis=0).op("Cast", to=FLOAT) - places).abs().clip()
         # As in the command, a poor digit is a better guess than rubbish, though it is never accepted.
-        for each in (scores, scores - np.isin(classes, (RUBBISH, SPOILT)) * WIDENING_BEAMS[-1])
+        for each in (scores, scores - np.isin(classes, (RUBBISH, SPOILT)) * RUBBISH_HANDICAP)
     )
     starts = (best - _shifted(best, 1)).relu()
     digits = starts * _is_digit(classes)

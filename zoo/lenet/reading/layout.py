@@ -6,8 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lenet.reading.decoding.grammars import answer_to
-from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.line import Line
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import HEIGHT

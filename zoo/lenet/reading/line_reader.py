@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from lenet.reading.decoding.graphs import Transducer
 from lenet.reading.decoding.interpreting import interpret
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.parting import likeliest_runs, numbers_in
+from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.layout import columns_of, with_doubts
 from lenet.reading.line import Line, Plane
 from lenet.reading.looks import FIRST_LOOK, LOOKS, Look, mean_of, needs_another
@@ -54,7 +54,7 @@ class LineReader:
             ReadLine(
                 strip,
                 part,
-                interpret(part, classes, grammar, strip.line.penalty + penalty, self._sees_layout),
+                interpret(part, classes, grammar, strip.line.penalty + penalty),
                 is_part=len(part.scores) < len(lattice.scores),
             )
             for part, penalty in parts

@@ -1,7 +1,7 @@
 """More looks at a doubtful number, at other sizes and slants. Their mean errs less than any one."""
 
-import math
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
 
@@ -58,14 +58,19 @@ def mean_of(looks: list[ReadLine]) -> ReadLine:
     """The look whose answer is likeliest over them all, with those odds."""
     if len(looks) == 1:
         return looks[0]
-    chances = {
-        said: float(np.mean([math.exp(-each.interpretation.loss_of(said)) for each in looks]))
-        for look in looks
-        if (said := look.interpretation.said)
+    every = [each.interpretation for each in looks]
+    readings = {
+        said: fmean(other.readings.get(said, 0) for other in every)
+        for found in every
+        for said in found.readings
     }
-    best = max(
-        looks, key=lambda each: (chances.get(each.interpretation.said, 0), each.interpretation.log_odds)
-    )
+
+    def sureness(look: ReadLine) -> tuple[float, float]:
+        return readings.get(next(iter(look.interpretation.readings), ""), 0), look.interpretation.log_odds
+
+    best = max(looks, key=sureness)
     found = best.interpretation
-    odds = log_odds_of(-math.log(chances[found.said] + 1e-300))
-    return replace(best, interpretation=replace(found, log_odds=min(odds, found.log_odds)))
+    own = {said: readings[said] for said in found.readings}  # Only those have a path in this look.
+    odds = min(log_odds_of(next(iter(own.values()))), found.log_odds)
+    legible = fmean(each.legible for each in every)
+    return replace(best, interpretation=replace(found, log_odds=odds, readings=own, legible=legible))

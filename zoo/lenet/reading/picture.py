@@ -39,7 +39,7 @@ def _draw_strip(reading: Reading, line: ReadLine) -> Image.Image:
     row.paste(seen.resize((round(seen.width * zoom), bottom - top)), (GAP, top))
     draw = ImageDraw.Draw(row)
     for cut in GAP + zoom * np.unique(line.lattice.spans):
-        draw.line((cut, bottom - 5 if line.lattice.character_model else top, cut, bottom), CUT)
+        draw.line((cut, bottom - 5 if line.lattice.is_swept else top, cut, bottom), CUT)
     glyphs = line.interpretation.seen
     for glyph, borders in zip(glyphs, line.borders_of(glyphs), strict=True):
         left, right = (GAP + zoom * border for border in borders)

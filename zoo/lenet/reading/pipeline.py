@@ -9,7 +9,7 @@ from lenet.errors import ImageError, ModelError
 from lenet.inference.runtime import trying_graphs
 from lenet.models.model import Model
 from lenet.models.record import ReaderRecord
-from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.finding.lines import find_lines
 from lenet.reading.finding.votes import Finder
 from lenet.reading.line_reader import LineReader

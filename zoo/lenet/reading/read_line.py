@@ -33,7 +33,7 @@ class ReadLine:
         )
 
     def borders_of(self, glyphs: list[Glyph]) -> list[tuple[int, int]]:
-        if not self.lattice.character_model:
+        if not self.lattice.is_swept:
             return [(glyph.left, glyph.right) for glyph in glyphs]
         # A sweep finds only the centres. Neighbours part where there is least ink, near halfway.
         centres, profile = [round(glyph.centre) for glyph in glyphs], self.strip.ink.sum(0)

@@ -15,7 +15,8 @@ from lenet.documents.one.locator import KINDS, Sought, penalties_by
 from lenet.models.folder import FIELD_LOCATOR
 from lenet.models.names import DEFAULT_READER
 from lenet.models.opening import open_reader
-from lenet.reading.decoding.grammars import answer_to, build_grammar, settled
+from lenet.reading.decoding.grammars import build_grammar, settled
+from lenet.reading.decoding.transducer import answer_to
 from lenet.reading.pipeline import Pipeline
 from lenet.synthetic.camera.picture import picture
 from lenet.synthetic.chance import Chance

@@ -15,7 +15,7 @@ from lenet.errors import ImageError, UsageError
 from lenet.images.documents import pages_of
 from lenet.images.page import Box
 from lenet.reading.decoding.grammars import build_grammar
-from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.decoding.transducer import Transducer
 
 MAX_BYTES, MAX_FIELDS = 1_000_000, 1000
 SMALLEST_BOX = 8  # pixels

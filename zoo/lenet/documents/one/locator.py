@@ -1,6 +1,5 @@
-"""Gives each candidate on a page its penalty, and lets them compete as the arcs of one graph."""
+"""Gives each candidate on a page its penalty, and lets them compete."""
 
-import math
 from dataclasses import replace
 from typing import Any, Literal, get_args
 
@@ -13,7 +12,6 @@ from lenet.models.folder import FIELD_LOCATOR
 from lenet.models.model import Model
 from lenet.models.names import WEIGHTS
 from lenet.models.record import ReaderRecord, parse_json
-from lenet.reading.decoding.graphs import NO_ORIGIN, NULL, Graph, compose, forward, spelling
 from lenet.reading.decoding.interpreting import log_odds_of
 from lenet.reading.read_line import ReadLine
 
@@ -46,15 +44,13 @@ def weights_for(reader: Model[ReaderRecord]) -> dict[str, Numbers]:
 
 def the_one(lines: list[ReadLine], penalties: Numbers) -> ReadLine:
     """The likeliest field. Its odds are against every other reading of every field, legible or not."""
-    arcs = [(0, 1, NULL, 0.0, NO_ORIGIN)]
-    for place, (line, penalty) in enumerate(zip(lines, penalties.tolist(), strict=True)):
-        found = line.interpretation
-        arcs.append((0, 1, NULL, penalty + float(np.logaddexp(0, found.log_odds)), NO_ORIGIN))
-        if found.answer and found.log_odds > -math.inf:
-            arcs.append((0, 1, found.answer, penalty + float(np.logaddexp(0, -found.log_odds)), place))
-    graph, line = Graph(arcs, 2, 1), lines[int(penalties.argmin())]
-    found = line.interpretation
-    if not found.answer or found.log_odds == -math.inf:
+    line, shares = (
+        lines[int(penalties.argmin())],
+        np.exp(-penalties - np.logaddexp.reduce(np.append(-penalties, 0))),
+    )
+    if not (found := line.interpretation).answer:
         return line
-    loss = forward(compose(graph, spelling([found.answer]))) - forward(graph)
-    return replace(line, interpretation=replace(found, log_odds=log_odds_of(loss)))
+    agreeing = [
+        each.interpretation.confidence(1) * (each.interpretation.answer == found.answer) for each in lines
+    ]
+    return replace(line, interpretation=replace(found, log_odds=log_odds_of(float(shares @ agreeing))))

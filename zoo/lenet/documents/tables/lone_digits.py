@@ -11,9 +11,8 @@ from lenet.models.folder import LONE_DIGITS
 from lenet.models.model import Model
 from lenet.models.names import LONE_DIGIT_MODEL
 from lenet.models.record import ModelRecord, ReaderRecord
-from lenet.reading.decoding.grammars import answer_to
-from lenet.reading.decoding.graphs import Transducer
 from lenet.reading.decoding.interpreting import Interpretation
+from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.read_line import ReadLine
 
 BEYOND_DOUBT = 6.0  # as log-odds; the reader needs no help there

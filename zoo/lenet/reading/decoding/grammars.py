@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable
 from string import digits as DIGITS
 
 from lenet.errors import UsageError
-from lenet.reading.decoding.graphs import NULL, Transducer, chain, compose, said_by, viterbi
+from lenet.reading.decoding.transducer import NULL, Transducer
 from lenet.reading.symbols import SYMBOLS
 
 GRAMMARS = ("digits", "zip", "amount", "decimal")
@@ -155,11 +155,6 @@ def build_grammar(
     if ignore_marks:
         return _ignoring_marks(bare, labels)
     return _amount() if name == "amount" else _with_marks_around(bare)
-
-
-def answer_to(text: str, grammar: Transducer) -> str | None:
-    """What the grammar makes of a text, or None if it does not fit."""
-    return "".join(said_by(viterbi(compose(chain(text), grammar))[1])) or None
 
 
 def settled(answer: str) -> str:

@@ -1,33 +1,22 @@
 """From a line's lattice and a grammar to its answer and that answer's odds."""
 
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from lenet.models.record import GAP, RUBBISH
-from lenet.reading.decoding.grammars import answer_to, settled
-from lenet.reading.decoding.graphs import (
-    NO_ORIGIN,
-    Arc,
-    Graph,
-    GraphTooLarge,
-    Transducer,
-    compose,
-    forward,
-    said_by,
-    spelling,
-    viterbi,
-)
-from lenet.reading.decoding.lattice import BEAM, Lattice
-from lenet.reading.decoding.summing import swept_penalty
+from lenet.reading.decoding.grammars import settled
+from lenet.reading.decoding.lattice import Lattice
+from lenet.reading.decoding.search import Step, candidates_in
+from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.symbols import SPOILT
 
-SUREST = 1e-6  # as a penalty; past it, rounding decides
+SUREST = 1e-6  # Nearer to certainty than this, rounding decides.
 # Searching a page's words for a reading that fits would take most of its time.
-WIDENING_BEAMS, HOPELESS_CHANCE = (2.5, 5, 8), 1e-5
+HOPELESS_CHANCE = 1e-5
+PLAUSIBLE_CHANCE = 1e-9  # A less likely reading is not even a guess.
 
 
 @dataclass(frozen=True)
@@ -52,9 +41,9 @@ class Interpretation:
     misfit: str | None  # why the likeliest reading is no answer
     glyphs: list[Glyph]  # of the answer
     seen: list[Glyph]  # the same or, with a misfit, those of the likeliest reading
-    said: tuple[str, ...] = ()  # the answer, as the grammar's outputs
-    # -log of the posterior of any such outputs: the paper's discriminative forward loss.
-    loss_of: Callable[[tuple[str, ...]], float] = lambda said: math.inf
+    readings: Mapping[str, float] = field(default_factory=dict)  # the chance of each that fits the grammar
+    legible: float = 0  # the chance that it is a line of characters at all, whichever they are
+    glyphs_of: Callable[[str], list[Glyph]] = lambda reading: []
 
     @property
     def margin(self) -> float:
@@ -73,27 +62,24 @@ class Interpretation:
 NOTHING = Interpretation(None, -math.inf, "blank", [], [])
 
 
-def log_odds_of(loss: float) -> float:
-    """From -log of a chance."""
-    loss = max(loss, SUREST)
-    return -loss - math.log(-math.expm1(-loss))
+def log_odds_of(chance: float) -> float:
+    return math.log(chance / max(1 - chance, SUREST)) if chance > 0 else -math.inf
 
 
-def _glyphs(path: list[Arc], lattice: Lattice, classes: tuple[str, ...]) -> list[Glyph]:
+def _glyphs(steps: list[Step], lattice: Lattice, classes: tuple[str, ...]) -> list[Glyph]:
     # Of each class, given that there is a character at all.
     chances = np.exp(lattice.scores)
     chances[:, classes.index(GAP)] = 0
     chances /= chances.sum(1, keepdims=True) + 1e-300
     glyphs: list[Glyph] = []
     previous = GAP
-    for _, _, said, _, origin in (arc for arc in path if arc[4] != NO_ORIGIN):
-        stretch, column = divmod(origin, len(classes))
+    for stretch, column, said in steps:
         (left, right), chance = lattice.spans[stretch].tolist(), float(chances[stretch, column])
-        if classes[column] == previous != GAP and lattice.character_model:
+        if classes[column] == previous != GAP and lattice.is_swept:
             begun = glyphs.pop()
             said, left, chance = begun.said, begun.left, max(begun.chance, chance)
         if (previous := classes[column]) != GAP:
-            glyphs.append(Glyph(previous, said, left, right, chance))
+            glyphs.append(Glyph(previous, settled(said), left, right, chance))
     return glyphs
 
 
@@ -105,52 +91,45 @@ def _misfit(written: list[str], grammar: Transducer) -> str | None:
     return "no-match" if any(map(str.isalnum, written)) else "not-a-character" if written else "blank"
 
 
-def _is_surely_no_number(lattice: Lattice, classes: tuple[str, ...]) -> bool:
-    unfit = np.exp(lattice.scores[:, np.isin(classes, (RUBBISH, SPOILT))]).sum(1)
-    return bool((1 - unfit).prod() < HOPELESS_CHANCE)
+def with_reading(found: Interpretation, reading: str, chance: float) -> Interpretation:
+    """`reading` is one of its `readings`. More likely than not, it overrules a misfit."""
+    answer, log_odds, glyphs = settled(reading), log_odds_of(chance), found.glyphs_of(reading)
+    if answer != reading:
+        log_odds = min(log_odds, 0)
+        found = replace(found, misfit=found.misfit or "ambiguous")
+    misfit = found.misfit if log_odds <= 0 else None
+    return replace(
+        found,
+        answer=answer,
+        log_odds=log_odds,
+        misfit=misfit,
+        glyphs=glyphs,
+        seen=found.seen if misfit else glyphs,
+    )
 
 
 def interpret(
-    lattice: Lattice,
-    classes: tuple[str, ...],
-    grammar: Transducer,
-    field_penalty: float = 0,
-    exactly: bool = False,
+    lattice: Lattice, classes: tuple[str, ...], grammar: Transducer, penalty: float = 0
 ) -> Interpretation:
-    """`exactly` is for a sweep: every class counts towards the answer, and not only those within the beam."""
-    free = lattice.interpretations(classes, 0 if exactly else BEAM)
-    likeliest = viterbi(free)[1]
-    misfit = _misfit(said_by(likeliest), grammar)
-    graphs: Iterable[Graph] = [free]
-    if exactly and misfit:
-        beams = () if _is_surely_no_number(lattice, classes) else WIDENING_BEAMS
-        graphs = (lattice.interpretations(classes, beam) for beam in beams)
-    path: list[Arc] = []
-    try:
-        for graph in graphs:
-            if path := viterbi(legal := compose(graph, grammar, lattice.most_arcs))[1]:
-                break
-    except GraphTooLarge:  # So many readings are plausible that none is.
-        misfit = misfit or "ambiguous"
-    if not path or misfit == "blank":
-        return Interpretation(None, -math.inf, misfit, [], _glyphs(likeliest, lattice, classes))
-    total, said = 0 if exactly else lattice.total_penalty(), tuple(said_by(path))
+    """`penalty` is -log of the chance that the lattice is a whole line."""
+    seen = _glyphs(
+        [(stretch, column, classes[column]) for stretch, column in lattice.likeliest()], lattice, classes
+    )
+    misfit = _misfit([glyph.written for glyph in seen], grammar)
+    readable = [column for column, name in enumerate(classes) if name not in (RUBBISH, SPOILT)]
+    legible = math.exp(lattice.forward(readable)[-1] - lattice.forward()[-1])
+    candidates = (
+        {} if misfit == "blank" or legible < HOPELESS_CHANCE else candidates_in(lattice, classes, grammar)
+    )
+    whole = math.exp(-penalty)
+    readings = {
+        said: each.chance * whole for said, each in candidates.items() if each.chance > PLAUSIBLE_CHANCE
+    }
+    if not readings:  # If the likeliest reading fits, so many are plausible that none is.
+        return Interpretation(None, -math.inf, misfit or "ambiguous", [], seen)
 
-    @cache
-    def loss_of(outputs: tuple[str, ...]) -> float:
-        if exactly:
-            return field_penalty + swept_penalty(lattice.scores, classes, grammar, outputs)
-        try:
-            return field_penalty + forward(compose(legal, spelling(outputs), lattice.most_arcs)) - total
-        except GraphTooLarge:
-            return math.inf
+    def glyphs_of(reading: str) -> list[Glyph]:
+        return _glyphs(candidates[reading].steps(), lattice, classes)
 
-    log_odds = log_odds_of(loss_of(said))
-    answer, glyphs = "".join(said), _glyphs(path, lattice, classes)
-    if answer != settled(answer):
-        answer, log_odds = settled(answer), min(log_odds, 0)
-        glyphs = [replace(glyph, said=settled(glyph.said)) for glyph in glyphs]
-        misfit = misfit or "ambiguous"
-    misfit = misfit if log_odds <= 0 else None
-    seen = _glyphs(likeliest, lattice, classes) if misfit else glyphs
-    return Interpretation(answer, log_odds, misfit, glyphs, seen, said, loss_of)
+    found = Interpretation(None, -math.inf, misfit, [], seen, readings, legible * whole, glyphs_of)
+    return with_reading(found, *next(iter(readings.items())))

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lenet.models.record import GAP, RUBBISH
-from lenet.reading.decoding.grammars import answer_to
-from lenet.reading.decoding.graphs import Transducer
 from lenet.reading.decoding.lattice import Lattice
+from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.symbols import BREAK, SPACE, SPOILT
 
 LEAST_CHANCE = 1e-30

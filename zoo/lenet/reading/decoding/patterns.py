@@ -10,7 +10,7 @@ from greenery.parse import NoMatch
 from greenery.rxelems import Mult
 
 from lenet.errors import UsageError
-from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.decoding.transducer import Transducer
 
 MAX_LENGTH, MAX_STATES = 200, 500
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.data.mnist import load_mnist
-from lenet.reading.decoding.grammars import answer_to, build_grammar, settled
-from lenet.reading.decoding.graphs import Transducer
+from lenet.reading.decoding.grammars import build_grammar, settled
+from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.symbols import BREAK, SPACE
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.cuts.lines import CUT_SHARE, cut_short, page_of

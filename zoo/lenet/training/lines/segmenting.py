@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from lenet.models.record import GAP, RUBBISH
-from lenet.reading.decoding.graphs import discriminative_forward_loss
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.line import Plane
 from lenet.reading.recognising.segmentation import Indices, frames_of, segments_of
 from lenet.synthetic.lines.texts import FIRST_LABELS
 from lenet.training.lines.bundles import NO_CHARACTER, Bundle, wobbled
+from lenet.training.lines.graphs import discriminative_forward_loss, graph_of
 from lenet.training.precision import fast_arithmetic
 
 CLASSES, GAP_CLASS = (*FIRST_LABELS, GAP, RUBBISH), len(FIRST_LABELS)
@@ -69,7 +69,7 @@ def string_loss(network: nn.Module, bundle: Bundle, wobble: float) -> Tensor:
         own = slice(start, start := start + len(nodes))
         labels = [CLASSES[each] for each in bundle.classes[row] if each != NO_CHARACTER]
         lattice = Lattice(nodes, spans, scores[own].detach().double().numpy())
-        loss, gradient = discriminative_forward_loss(lattice.interpretations(CLASSES), labels)
+        loss, gradient = discriminative_forward_loss(graph_of(lattice, CLASSES), labels)
         if loss < math.inf:  # Else the cuts or the beam have lost a character.
             slopes[own].flat[list(gradient)] = list(gradient.values())
             total += loss

@@ -1,18 +1,20 @@
-"""Weighted acyclic graphs, and the operations of the 1998 paper's sections V, VI and VIII."""
+"""Weighted acyclic graphs, and the loss of the 1998 paper's section VI, whose gradient runs through them."""
 
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-NULL = ""  # the label of an arc that says nothing
+import numpy as np
+
+from lenet.models.record import GAP
+from lenet.reading.decoding.lattice import Lattice
+from lenet.reading.decoding.transducer import NULL, Transducer
+
+BEAM, MOST_CLASSES = 10.0, 6  # Of a stretch's classes, only those near its best become arcs.
 # Source, target, label, penalty and origin. Composition keeps the origin, so gradients find their way back.
 Arc = tuple[int, int, str, float, int]
 NO_ORIGIN = -1
-
-
-class GraphTooLarge(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -24,30 +26,6 @@ class Graph:
     end: int
 
 
-@dataclass
-class Transducer:
-    """Reads a label and writes one, or none. It never moves without reading, so composition cannot count a
-    path twice."""
-
-    start: Hashable
-    finals: set[Hashable] = field(default_factory=set)
-    # For each label and state, the next states with their outputs and penalties.
-    moves: dict[str, dict[Hashable, list[tuple[Hashable, str, float]]]] = field(default_factory=dict)
-
-    def add(
-        self,
-        state: Hashable,
-        labels: Iterable[str],
-        to: Hashable,
-        output: str | None = None,
-        penalty: float = 0,
-    ) -> None:
-        """Without `output`, it writes what it reads."""
-        for label in labels:
-            move = (to, label if output is None else output, penalty)
-            self.moves.setdefault(label, {}).setdefault(state, []).append(move)
-
-
 def spelling(labels: Iterable[str]) -> Transducer:
     """Accepts these labels and nothing else."""
     transducer, count = Transducer(start=0), 0
@@ -57,12 +35,22 @@ def spelling(labels: Iterable[str]) -> Transducer:
     return transducer
 
 
-def chain(labels: Iterable[str]) -> Graph:
-    arcs = [(place, place + 1, label, 0.0, place) for place, label in enumerate(labels)]
-    return Graph(arcs, len(arcs) + 1, len(arcs))
+def graph_of(lattice: Lattice, classes: tuple[str, ...]) -> Graph:
+    """An arc's origin is its index in `scores.flat`."""
+    ranked = np.sort(lattice.scores)
+    least = np.maximum(ranked[:, -1] - BEAM, ranked[:, -min(MOST_CLASSES, len(classes))])
+    origins = np.flatnonzero(lattice.scores >= least[:, None])
+    stretches, columns = np.divmod(origins, len(classes))
+    labels = [NULL if classes[each] == GAP else classes[each] for each in columns.tolist()]
+    (sources, targets), penalties = (
+        lattice.nodes[stretches].T.tolist(),
+        (-lattice.scores.flat[origins]).tolist(),
+    )
+    end = int(lattice.nodes[-1, 1])
+    return Graph(list(zip(sources, targets, labels, penalties, origins.tolist(), strict=True)), end + 1, end)
 
 
-def compose(graph: Graph, transducer: Transducer, most_arcs: float = math.inf) -> Graph:
+def compose(graph: Graph, transducer: Transducer) -> Graph:
     """A node is a pair of a node and a state. A null arc advances the graph alone."""
     pairs: list[dict[Hashable, int]] = [{} for _ in range(graph.nodes)]
     pairs[0][transducer.start], nodes = 0, 1
@@ -70,13 +58,11 @@ def compose(graph: Graph, transducer: Transducer, most_arcs: float = math.inf) -
     for source, target, label, penalty, origin in graph.arcs:
         moves, reached = transducer.moves.get(label, {}), pairs[target]
         for state, node in pairs[source].items():
-            for to, output, cost in moves.get(state, ()) if label else ((state, NULL, 0.0),):
+            for to, output in moves.get(state, ()) if label else ((state, NULL),):
                 if (following := reached.get(to)) is None:
                     following = reached[to] = nodes
                     nodes += 1
-                arcs.append((node, following, output, penalty + cost, origin))
-        if len(arcs) > most_arcs:
-            raise GraphTooLarge
+                arcs.append((node, following, output, penalty, origin))
     ends = (node for state, node in pairs[graph.end].items() if state in transducer.finals)
     return _trimmed(Graph(arcs + [(node, nodes, NULL, 0.0, NO_ORIGIN) for node in ends], nodes + 1, nodes))
 
@@ -91,23 +77,6 @@ def _trimmed(graph: Graph) -> Graph:
     return Graph(kept[::-1], graph.nodes, graph.end)
 
 
-def viterbi(graph: Graph) -> tuple[float, list[Arc]]:
-    """The least penalty and its path. Where there is no path, infinity."""
-    penalties, winners = [0.0] + [math.inf] * (graph.nodes - 1), {}
-    for arc in graph.arcs:
-        if (penalty := penalties[arc[0]] + arc[3]) < penalties[arc[1]]:
-            penalties[arc[1]], winners[arc[1]] = penalty, arc
-    path, node = [], graph.end
-    while node in winners:
-        path.append(winners[node])
-        node = path[-1][0]
-    return penalties[graph.end], path[::-1]
-
-
-def said_by(path: list[Arc]) -> list[str]:
-    return [label for _, _, label, _, _ in path if label]
-
-
 def _forward_penalties(arcs: Iterable[Arc], nodes: int, start: int) -> list[float]:
     penalties = [math.inf] * nodes
     penalties[start] = 0.0
@@ -117,11 +86,6 @@ def _forward_penalties(arcs: Iterable[Arc], nodes: int, start: int) -> list[floa
             low, high = high, low
         penalties[target] = low if high == math.inf else low - math.log1p(math.exp(low - high))
     return penalties
-
-
-def forward(graph: Graph) -> float:
-    """-log of the sum of exp(-penalty) over all paths."""
-    return _forward_penalties(graph.arcs, graph.nodes, 0)[graph.end]
 
 
 def forward_gradient(graph: Graph) -> tuple[float, dict[int, float]]:

@@ -6,18 +6,8 @@ import random
 import pytest
 import torch
 
-from lenet.reading.decoding.graphs import (
-    NULL,
-    Graph,
-    GraphTooLarge,
-    Transducer,
-    chain,
-    compose,
-    discriminative_forward_loss,
-    forward,
-    said_by,
-    viterbi,
-)
+from lenet.reading.decoding.transducer import NULL, Transducer
+from lenet.training.lines.graphs import Graph, compose, discriminative_forward_loss, forward_gradient
 
 SEEDS = range(40)
 
@@ -36,7 +26,7 @@ def random_transducer(chance):
     transducer = Transducer(start=0, finals=set(chance.sample(range(3), 2)))
     for _ in range(9):
         state, to = chance.randrange(3), chance.randrange(3)
-        transducer.add(state, chance.choice("ab"), to, chance.choice(["x", "y", NULL]), chance.random())
+        transducer.add(state, chance.choice("ab"), to, chance.choice(["x", "y", NULL]))
     return transducer
 
 
@@ -51,10 +41,10 @@ def paths(graph, node=0):
 
 def translations(transducer, text, state=0):
     if not text:
-        yield from [("", 0.0)] * (state in transducer.finals)
+        yield from [""] * (state in transducer.finals)
         return
-    for to, output, penalty in transducer.moves.get(text[0], {}).get(state, ()):
-        yield from ((output + said, penalty + rest) for said, rest in translations(transducer, text[1:], to))
+    for to, output in transducer.moves.get(text[0], {}).get(state, ()):
+        yield from (output + said for said in translations(transducer, text[1:], to))
 
 
 def log_added(penalties):
@@ -62,12 +52,9 @@ def log_added(penalties):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_viterbi_and_forward_agree_with_listing_every_path(seed):
+def test_forward_agrees_with_listing_every_path(seed):
     graph = random_graph(random.Random(seed))
-    text, least = min(paths(graph), key=lambda path: path[1])
-    penalty, path = viterbi(graph)
-    assert ("".join(said_by(path)), penalty) == (text, pytest.approx(least))
-    assert forward(graph) == pytest.approx(log_added(penalty for _, penalty in paths(graph)))
+    assert forward_gradient(graph)[0] == pytest.approx(log_added(penalty for _, penalty in paths(graph)))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -75,9 +62,7 @@ def test_composition_holds_each_translation_of_each_path_once(seed):
     chance = random.Random(seed)
     graph, transducer = random_graph(chance), random_transducer(chance)
     expected = sorted(
-        (said, penalty + cost)
-        for text, penalty in paths(graph)
-        for said, cost in translations(transducer, text)
+        (said, penalty) for text, penalty in paths(graph) for said in translations(transducer, text)
     )
     assert sorted(paths(compose(graph, transducer))) == [
         (said, pytest.approx(each)) for said, each in expected
@@ -112,11 +97,7 @@ def test_the_loss_is_minus_the_log_of_the_posterior_and_passes_gradcheck(seed):
 
 
 def test_a_label_that_no_path_spells_has_an_infinite_loss_and_no_gradient():
-    assert discriminative_forward_loss(chain("ab"), "ba") == (math.inf, {})
-
-
-def test_composition_stops_at_its_limit():
-    anything = Transducer(start=0, finals={0})
-    anything.add(0, "a", 0)
-    with pytest.raises(GraphTooLarge):
-        compose(chain("a" * 20), anything, most_arcs=10)
+    assert discriminative_forward_loss(Graph([(0, 1, "a", 0, 0), (1, 2, "b", 0, 1)], 3, 2), "ba") == (
+        math.inf,
+        {},
+    )
