@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from lenet import UsageError
-from lenet.inference.outcome import as_json
+from lenet.inference.outcome import Row, as_json
 from lenet.inference.sheets import write_csv
 from lenet.text import for_terminal
 from lenet_cli.console import FAILURE, REJECTED, complain
@@ -34,7 +34,11 @@ def _print_json(items: Iterable[Item]) -> None:
 
 
 def writer_of(
-    kind: type[Item], is_json: bool, is_csv: bool, plain: Writer[Item] = _print_plain
+    kind: type[Item],
+    is_json: bool,
+    is_csv: bool,
+    plain: Writer[Item] = _print_plain,
+    rows: Callable[[Iterable[Item]], Iterable[Row]] | None = None,
 ) -> Writer[Item]:
     if is_json and is_csv:
         raise UsageError("give only one of --json and --csv")
@@ -42,7 +46,7 @@ def writer_of(
         return _print_json if is_json else plain
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # Not Windows's code page.
-    return lambda items: write_csv(kind.rows(items), sys.stdout)  # type: ignore[arg-type]
+    return lambda items: write_csv((rows or kind.rows)(items), sys.stdout)  # type: ignore[arg-type]
 
 
 def _with_progress(items: Iterable[Item], files: int) -> Iterator[Item]:

@@ -24,6 +24,7 @@ def run(
     max_error: options.MaxError = None,
     margin: options.Margin = None,
     no_reject: options.NoReject = False,
+    no_words: options.NoWords = False,
     pages: options.Pages = None,
     show: Annotated[str | None, Option(metavar="PNG", help="draw the boxes where they fell")] = None,
     threads: options.Threads = None,
@@ -35,4 +36,5 @@ def run(
     if output is not None:
         write = workbook_writer(output, as_json or as_csv)
     rule = options.reject_rule(max_error, margin, no_reject)
-    return read_pages(FormReader(template, model, threads=threads, pages=pages, **rule), inputs, show, write)
+    reader = FormReader(template, model, threads=threads, pages=pages, words=not no_words, **rule)
+    return read_pages(reader, inputs, show, write)

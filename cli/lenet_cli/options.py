@@ -50,6 +50,21 @@ Pattern = Annotated[
 IgnoreMarks = Annotated[
     bool, Option("--ignore-marks", help="drop a number's points, commas, dashes and other marks")
 ]
+Range = Annotated[
+    tuple[str, str] | None, Option("--range", metavar="LOW HIGH", help="a number lies from LOW to HIGH")
+]
+Decimals = Annotated[int | None, Option(metavar="N", help="a number has N digits after its point")]
+OneOf = Annotated[str | None, Option(metavar="FILE.csv", help="a number is in this file's first column")]
+CheckDigit = Annotated[str | None, Option(metavar="NAME", help="a number passes this check, such as luhn")]
+IgnoreWords = Annotated[bool, Option("--ignore-words", help="a number may stand beside a word")]
+NoWords = Annotated[bool, Option("--no-words", help="do not read the words, which is faster")]
+
+
+def expected_among(arguments: dict[str, Any]) -> dict[str, Any]:
+    """A command's grammar and known facts, as the library's keyword arguments."""
+    from lenet.reading.expected import Expected
+
+    return {key: arguments[key] for key in Expected.__annotations__}
 
 
 def reject_rule(max_error: str | None, margin: float | None, no_reject: bool) -> dict[str, Any]:

@@ -24,6 +24,11 @@ def run(
     grammar: options.Grammar = None,
     pattern: options.Pattern = None,
     ignore_marks: options.IgnoreMarks = False,
+    range: options.Range = None,
+    decimals: options.Decimals = None,
+    one_of: options.OneOf = None,
+    check_digit: options.CheckDigit = None,
+    ignore_words: options.IgnoreWords = False,
     one: Annotated[
         bool, Option("--one", help="give only the number that each page is about, such as a cheque's amount")
     ] = False,
@@ -37,13 +42,6 @@ def run(
     from lenet.documents.one.reader import OneReader
 
     write, rule = writer_of(lenet.Reading, as_json, as_csv), options.reject_rule(max_error, margin, no_reject)
-    reader = (OneReader if one else lenet.Reader)(
-        model,
-        grammar=grammar,
-        pattern=pattern,
-        ignore_marks=ignore_marks,
-        threads=threads,
-        pages=pages,
-        **rule,
-    )
+    expected = options.expected_among(locals())
+    reader = (OneReader if one else lenet.Reader)(model, threads=threads, pages=pages, **expected, **rule)
     return read_pages(reader, inputs, show, write)

@@ -20,11 +20,15 @@ def _print_grids(cells: Iterable["lenet.Cell"]) -> None:
     from lenet.documents.results import grids_of
 
     for first, grid in grids_of(cell for cell in cells if not cell.error):
-        what = f"table {(first.table or 0) + 1}" if grid else "rejected: no-table"
+        what = (
+            f"table {(first.table or 0) + 1}"
+            if grid
+            else f"rejected: {first.reject}{f' ({first.note})' if first.note else ''}"
+        )
         print(for_terminal(f"{first.source}, page {first.page + 1}: {what}"))
         widths = [max(1, *map(len, column)) for column in zip(*grid, strict=True)]
         for row in grid:
-            print("|", " | ".join(map(str.rjust, row, widths)), "|")
+            print(for_terminal(f"| {' | '.join(map(str.rjust, row, widths))} |"))
 
 
 def run(
@@ -32,6 +36,7 @@ def run(
     model: options.ModelOption = DEFAULT_READER,
     as_json: options.Json = False,
     as_csv: options.Csv = False,
+    long: Annotated[bool, Option("--long", help="with --csv, a row for each cell that is not blank")] = False,
     output: options.Workbook = None,
     max_error: options.MaxError = None,
     margin: options.Margin = None,
@@ -39,6 +44,15 @@ def run(
     grammar: options.Grammar = None,
     pattern: options.Pattern = None,
     ignore_marks: options.IgnoreMarks = False,
+    range: options.Range = None,
+    decimals: options.Decimals = None,
+    one_of: options.OneOf = None,
+    check_digit: options.CheckDigit = None,
+    ignore_words: options.IgnoreWords = False,
+    template: Annotated[
+        str | None, Option(metavar="FILE.toml", help="each column's facts, and the sums")
+    ] = None,
+    no_words: options.NoWords = False,
     pages: options.Pages = None,
     show: Annotated[str | None, Option(metavar="PNG", help="draw the cells and their answers")] = None,
     threads: options.Threads = None,
@@ -46,17 +60,13 @@ def run(
     """Read the tables on each page, cell by cell."""
     with extra_needed_for("reading tables", "documents"):
         from lenet.documents.tables.reader import TableReader
-    write = writer_of(lenet.Cell, as_json, as_csv, _print_grids)
+    if long and not as_csv:
+        raise lenet.UsageError("--long goes with --csv")
+    write = writer_of(lenet.Cell, as_json, as_csv, _print_grids, lenet.Cell.long_rows if long else None)
     if output is not None:
         write = workbook_writer(output, as_json or as_csv)
-    rule = options.reject_rule(max_error, margin, no_reject)
+    settings = options.reject_rule(max_error, margin, no_reject) | options.expected_among(locals())
     reader = TableReader(
-        model,
-        grammar=grammar,
-        pattern=pattern,
-        ignore_marks=ignore_marks,
-        threads=threads,
-        pages=pages,
-        **rule,
+        model, template=template, words=not no_words, threads=threads, pages=pages, **settings
     )
     return read_pages(reader, inputs, show, write)

@@ -1,24 +1,14 @@
 """Reads a table of image paths and labels, as people and spreadsheets save it."""
 
-import csv
-import io
 import os
-import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from lenet.errors import DataError
 from lenet.images.formats import SUFFIXES
+from lenet.inference.sheets import DELIMITERS, CsvRow, rows_of, text_of
 
-MAX_BYTES = 64_000_000
-DELIMITERS = ",;\t"
 SAMPLED_ROWS = 100
-OTHER_FORMATS = {
-    b"PK\x03\x04": "a workbook (.xlsx, .ods) or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls)",
-    b"%PDF-": "a PDF",
-}
 # Headers that name the label column, the surest first. They matter only in a table of more than two columns.
 LABEL_HEADERS = (
     {"label", "labels"},
@@ -26,49 +16,10 @@ LABEL_HEADERS = (
 )
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
 class Entry(NamedTuple):
     path: str
     label: str
     line: int
-
-
-def _text(table: Path) -> str:
-    try:
-        with table.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise DataError(f"{table} is larger than the limit of {MAX_BYTES // 10**6} MB for a label table")
-        for start, kind in OTHER_FORMATS.items():
-            if content.startswith(start):
-                raise DataError(f"{table} is {kind}, and no text table; save its rows as CSV UTF-8")
-        return content.decode("utf-8-sig")
-    except OSError as error:
-        raise DataError(f"cannot read {table}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise DataError(f"{table}, line {line}: this is not UTF-8 text; save it as CSV UTF-8") from error
-
-
-def _rows(text: str, delimiter: str, table: Path) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            # `classify --csv` guards a formula's first sign with an apostrophe, as spreadsheets do.
-            cells = [re.sub(r"^'(?=[-=+@])", "", cell.strip()) for cell in cells]
-            if any(cells):
-                yield Row(line, cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise DataError(f"{table}, line {line}: {error}; is a quotation mark left open?") from error
 
 
 def _resolve(cell: str, home: Path) -> str:
@@ -83,9 +34,9 @@ def _likeness(cell: str, home: Path) -> int:
     return 2 if os.path.isfile(_resolve(cell, home)) else cell.lower().endswith(SUFFIXES)
 
 
-def _sample(text: str, delimiter: str, table: Path) -> list[Row]:
+def _sample(text: str, delimiter: str, table: Path) -> list[CsvRow]:
     lines = text.lstrip().splitlines(keepends=True)[:SAMPLED_ROWS]
-    return [row for row in _rows("".join(lines), delimiter, table) if len(row.cells) > 1]
+    return [row for row in rows_of("".join(lines), delimiter, table) if len(row.cells) > 1]
 
 
 def _home(text: str, table: Path) -> Path:
@@ -124,7 +75,7 @@ def _layout(text: str, table: Path, home: Path) -> tuple[str, int]:
     return best
 
 
-def _label_column(header: Row | None, rows: list[Row], path_column: int, table: Path) -> int:
+def _label_column(header: CsvRow | None, rows: list[CsvRow], path_column: int, table: Path) -> int:
     names = [cell.lower() for cell in header.cells] if header else []
     for known in LABEL_HEADERS:
         named = [column for column, name in enumerate(names) if name in known and column != path_column]
@@ -149,10 +100,10 @@ def _label_column(header: Row | None, rows: list[Row], path_column: int, table: 
 
 
 def read_table(table: Path, of_numbers: bool = False) -> list[Entry]:
-    text = _text(table)
+    text = text_of(table)
     home = _home(text, table)
     delimiter, path_column = _layout(text, table, home)
-    rows = list(_rows(text, delimiter, table))
+    rows = list(rows_of(text, delimiter, table))
     first = next(at for at, row in enumerate(rows) if _likeness(row.cell(path_column), home))
     above, rows = [row for row in rows[:first] if sum(map(bool, row.cells)) > 1], rows[first:]
     header = above[-1] if above else None

@@ -57,9 +57,9 @@ def alone(page: Page, blots: Blots, own: Pixels, is_comb: bool = False) -> tuple
 def read_alone(crop: Page, line: Line | None, pipeline: Pipeline, grammar: Transducer) -> ReadLine | None:
     """A box is for one number, so two make it ambiguous."""
     lines = pipeline.line_reader.read(crop.grey, line, grammar) if line else pipeline(crop.grey, grammar)
-    if len(lines) < 2:
-        return lines[0] if lines else None
-    widest = max(lines, key=lambda each: each.width)
-    found = widest.interpretation
-    doubted = replace(found, log_odds=min(found.log_odds, 0), misfit=found.misfit or "ambiguous")
-    return replace(widest, interpretation=doubted)
+    if not lines:
+        return None
+    found = (widest := max(lines, key=lambda each: each.width)).interpretation
+    if len(lines) > 1:
+        found = replace(found, log_odds=min(found.log_odds, 0), misfit=found.misfit or "ambiguous")
+    return replace(widest, interpretation=found)

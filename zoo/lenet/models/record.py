@@ -239,7 +239,8 @@ class Record(ABC):
 
     def to_fields(self) -> dict[str, Any]:
         """Without the optional keys that say nothing, so that a folder is written back as it was."""
-        unsaid = {"content": "ink", "commit": None, "data": {}, "models": {}, "takes_several": False}.items()
+        unsaid: list[object] = [("content", "ink"), ("commit", None), ("data", {}), ("models", {})]
+        unsaid.append(("takes_several", False))
         return asdict(self, dict_factory=lambda pairs: dict(each for each in pairs if each not in unsaid))
 
     def to_json(self) -> str:

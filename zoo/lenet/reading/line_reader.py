@@ -1,13 +1,14 @@
 """Reads given lines of a page, whoever found them: the line finder, or a caller who knows a box."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PIL import Image
 
 from lenet.reading.decoding.interpreting import interpret
 from lenet.reading.decoding.lattice import Lattice
-from lenet.reading.decoding.parting import likeliest_runs, numbers_in
+from lenet.reading.decoding.parting import has_a_word, likeliest_runs, numbers_in
 from lenet.reading.decoding.transducer import Transducer
+from lenet.reading.decoding.weighing import with_facts
 from lenet.reading.layout import columns_of, with_doubts
 from lenet.reading.line import Line, Plane
 from lenet.reading.looks import FIRST_LOOK, LOOKS, Look, mean_of, needs_another
@@ -56,6 +57,7 @@ class LineReader:
                 part,
                 interpret(part, classes, grammar, strip.line.penalty + penalty),
                 is_part=len(part.scores) < len(lattice.scores),
+                has_a_word=len(part.scores) < len(lattice.scores) and has_a_word(lattice, classes),
             )
             for part, penalty in parts
         ]
@@ -72,7 +74,11 @@ class LineReader:
             parts = self._parts(strip, self._lattice_of(strip.ink, look), grammar)
             for looks, part in zip(numbers, parts, strict=True) if len(parts) == len(numbers) else ():
                 looks += [part] * needs_another(looks)
-        return [with_doubts(mean_of(looks), grammar) for looks in numbers]
+        weighed = (
+            replace(each, interpretation=with_facts(each.interpretation, grammar.facts))
+            for each in map(mean_of, numbers)
+        )
+        return [with_doubts(each, grammar) for each in weighed]
 
     def read(self, page: Image.Image, line: Line, grammar: Transducer) -> list[ReadLine]:
         """An item for each number along the line, and none if it is empty."""

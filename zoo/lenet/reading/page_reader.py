@@ -18,11 +18,15 @@ from lenet.inference.rejection import least_margin
 from lenet.inference.streaming import checked_threads, map_batches
 from lenet.models.model import ModelName
 from lenet.models.opening import open_reader
+from lenet.reading.decoding.facts import Facts
+from lenet.reading.decoding.grammars import settled
 from lenet.reading.decoding.interpreting import Glyph
 from lenet.reading.found import Found, Item
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine
 from lenet.reading.result import Character
+
+LIKELY, MOST_OTHERS = 0.01, 3
 
 
 class PageReader(ABC, Generic[Item]):
@@ -88,7 +92,7 @@ class PageReader(ABC, Generic[Item]):
             return list(map(Found, self._unreadable(replace(empty, error=str(error))))), None
         return [each._replace(item=replace(each.item, line=n)) for n, each in enumerate(found)], page
 
-    def _judge(self, item: Item, line: ReadLine, page: Page) -> Item:
+    def _judge(self, item: Item, line: ReadLine, page: Page, facts: Facts) -> Item:
         """`line` was read from `page.grey`."""
         found = line.interpretation
         reject = found.reject(self._least_margin)
@@ -102,9 +106,10 @@ class PageReader(ABC, Generic[Item]):
             for glyph, box in zip(found.glyphs, of_answer, strict=True)
             for label in glyph.said
         )
+        rivals = (settled(said) for said, chance in found.readings.items() if chance > LIKELY)
         return replace(
-            item,
-            label=None if reject else found.answer,
+            expecting(item, facts, label := None if reject else found.answer),
+            label=label,
             best=found.answer,
             confidence=found.confidence(self._model.record.calibration.temperature),
             margin=found.margin,
@@ -112,6 +117,8 @@ class PageReader(ABC, Generic[Item]):
             box=around(of_answer + places(found.seen) if found.misfit else of_answer),
             characters=tuple(characters),
             turn=page.turn,
+            others=tuple(each for each in dict.fromkeys(rivals) if each != found.answer)[:MOST_OTHERS],
+            note=found.note,
         )
 
     # The graphs travel in the pickle, so a worker needs no copy of the model's folder.
@@ -121,6 +128,12 @@ class PageReader(ABC, Generic[Item]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._pipeline = Pipeline.of(self._model)
+
+
+def expecting(item: Item, facts: Facts, label: str | None = None) -> Item:
+    return replace(
+        item, expects=dict(facts.keys), entry=facts.roster.entry_for(label) if facts.roster else None
+    )
 
 
 def unanswered(item: Item, reason: str, box: Box | None = None, turn: int = 0) -> Item:

@@ -21,6 +21,7 @@ class ReadLine:
     lattice: Lattice
     interpretation: Interpretation
     is_part: bool = False  # whether a word or another number shares its strip
+    has_a_word: bool = False
 
     @property
     def width(self) -> float:

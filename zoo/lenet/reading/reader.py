@@ -1,42 +1,44 @@
 """The reader of every number on a page."""
 
+from typing import Unpack
+
 from lenet.images.documents import PageChoice
 from lenet.images.page import Page
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
-from lenet.reading.decoding.grammars import build_grammar
+from lenet.reading.expected import Expected, grammar_for
 from lenet.reading.found import Found, Item, lines_of
 from lenet.reading.orientation import read_upright
-from lenet.reading.page_reader import PageReader, unanswered
+from lenet.reading.page_reader import PageReader, expecting, unanswered
 from lenet.reading.result import Reading
 
 
 class GrammarReader(PageReader[Item]):
     """Reads everything under one grammar, whichever way up the page is."""
 
-    default_grammar: str | None = None
+    default_grammar = "digits"
 
     def __init__(
         self,
         model: ModelName = DEFAULT_READER,
         *,
-        grammar: str | None = None,
-        pattern: str | None = None,
-        ignore_marks: bool = False,
         max_error: float | None = None,
         margin: float | None = None,
         reject: bool = True,
         threads: int | None = None,
         pages: PageChoice = None,
+        **expected: Unpack[Expected],
     ) -> None:
         super().__init__(model, max_error, margin, reject, threads, pages)
-        grammar = self.default_grammar if grammar is None and pattern is None else grammar
-        self._grammar = build_grammar(grammar, pattern, ignore_marks, self._model.record.labels)
+        self._grammar = grammar_for(expected, self._model.record.labels, self.default_grammar)
+
+    def _unreadable(self, failed: Item) -> list[Item]:
+        return [expecting(failed, self._grammar.facts)]
 
     def _find_upright(self, page: Page, empty: Item) -> list[Found[Item]]:
         lines = self._pipeline(page.grey, self._grammar)
-        found = [Found(self._judge(empty, line, page), line) for line in lines]
-        return found or [Found(unanswered(empty, "blank"))]
+        found = [Found(self._judge(empty, line, page, self._grammar.facts), line) for line in lines]
+        return found or [Found(unanswered(expecting(empty, self._grammar.facts), "blank"))]
 
     def _find(self, page: Page, empty: Item) -> list[Found[Item]]:
         return read_upright(page, lambda turned: self._find_upright(turned, empty), lines_of)
@@ -46,8 +48,9 @@ class Reader(GrammarReader[Reading]):
     """A loaded reader, its grammar and its reject rule. Reusable, thread-safe and picklable.
 
     `grammar` is "digits", which is the default, "zip", "amount" or "decimal". A regular expression in
-    `pattern` takes its place. `pages` picks some of a PDF or TIFF, from 1: "1-3,7", or a list. The other
-    arguments are those of `Classifier`.
+    `pattern` takes its place. `range`, `decimals`, `one_of` and `check_digit` are what is known about the
+    numbers. `pages` picks some of a PDF or TIFF, from 1: "1-3,7", or a list. The other arguments are
+    those of `Classifier`.
     """
 
     item = Reading

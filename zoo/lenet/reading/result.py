@@ -1,8 +1,9 @@
 """What `read` says about one line of writing."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import KW_ONLY, dataclass, field
+from itertools import chain, islice
+from typing import Any, Self
 
 from lenet.images.page import Box
 from lenet.inference.outcome import COLUMNS, Outcome, Row
@@ -24,8 +25,37 @@ class Reading(Outcome):
     characters: tuple[Character, ...] = ()  # of `best`
     page: int = 0
     turn: int = 0  # the degrees, anticlockwise, that bring the writing upright
+    _: KW_ONLY
+    others: tuple[str, ...] = ()  # the likely readings after `best`
+    note: str | None = None  # the fact or the sum that `best` breaks
+    entry: dict[str, str] | None = field(default=None, hash=False)  # its other cells in the roster
+    expects: dict[str, Any] | None = field(default=None, hash=False)  # its grammar and its facts
+
+    def describe(self) -> str:
+        beside = self.note or ", ".join(filter(None, (self.entry or {}).values()))
+        guess = f" ({self.best})" if self.note and self.reject != "ambiguous" else ""
+        return super().describe() + guess + (f": {beside}" if beside else "")
 
     @classmethod
     def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
-        yield [*COLUMNS, "line", "left", "top", "right", "bottom", "page"]
-        yield from ([*item._row(), item.line, *(item.box or [None] * 4), item.page + 1] for item in items)
+        header: Row = [*COLUMNS, "line", "left", "top", "right", "bottom", "page"]
+        first = list(islice(items := iter(items), 1))
+        yield with_names(header, (name for item in first for name in item.entry or ()))
+        for item in chain(first, items):
+            yield [
+                *item._row(),
+                item.line,
+                *(item.box or [None] * 4),
+                item.page + 1,
+                *(item.entry or {}).values(),
+            ]
+
+
+def with_names(header: Row, names: Iterable[str]) -> Row:
+    """A name that is taken gets a `_` after it."""
+    header = list(header)
+    for name in names:
+        while name in header:
+            name += "_"
+        header.append(name)
+    return header

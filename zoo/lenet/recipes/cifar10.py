@@ -83,9 +83,8 @@ def _recipe(
     def train(network: nn.Module, run: Run[Schedule]) -> None:
         with prepared(network):
             learned_from = load_network(teacher) if teacher else None
-            fit_pictures(
-                network, *learned_and_held_out(), vary, *run.stage(), smoothing, teacher=learned_from
-            )
+            learned, held_out = learned_and_held_out()
+            fit_pictures(network, learned, held_out, vary, *run.stage(), smoothing, teacher=learned_from)
         round_kernels(network)
 
     return ModelRecipe(

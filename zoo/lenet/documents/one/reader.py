@@ -9,7 +9,7 @@ from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
 from lenet.reading.found import Found
 from lenet.reading.orientation import read_upright
-from lenet.reading.page_reader import unanswered
+from lenet.reading.page_reader import expecting, unanswered
 from lenet.reading.reader import Reader
 from lenet.reading.result import Reading
 
@@ -28,6 +28,6 @@ class OneReader(Reader):
             page, lambda turned: (turned, self._pipeline(turned.grey, self._grammar)), lambda found: found[1]
         )
         if not lines:
-            return [Found(unanswered(empty, "blank"))]
+            return [Found(unanswered(expecting(empty, self._grammar.facts), "blank"))]
         line = the_one(lines, penalties_by(self._weights, cues_of(page.grey, lines), self._kind))
-        return [Found(self._judge(empty, line, page), line)]
+        return [Found(self._judge(empty, line, page, self._grammar.facts), line)]

@@ -13,6 +13,7 @@ from lenet.models.names import LONE_DIGIT_MODEL
 from lenet.models.record import ModelRecord, ReaderRecord
 from lenet.reading.decoding.interpreting import Interpretation
 from lenet.reading.decoding.transducer import Transducer, answer_to
+from lenet.reading.decoding.weighing import judged_by
 from lenet.reading.read_line import ReadLine
 
 BEYOND_DOUBT = 6.0  # as log-odds; the reader needs no help there
@@ -47,5 +48,5 @@ def with_second_opinion(
         found = replace(found, log_odds=0, misfit="ambiguous")
     else:
         glyphs = [replace(found.seen[0], written=digit, said=digit, chance=second.confidence or 0)]
-        found = Interpretation(digit, 0, "ambiguous", glyphs, glyphs)
-    return replace(line, interpretation=found)
+        found = Interpretation(digit, 0, "ambiguous", glyphs, glyphs, {digit: 0.5}, 0.5, lambda _: glyphs)
+    return replace(line, interpretation=judged_by(found, grammar.facts))

@@ -1,19 +1,29 @@
 """The reader of tables: flatten, find the grids, read each cell."""
 
+import os
 from dataclasses import replace
+from itertools import product
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from lenet.documents.boxed import alone, read_alone
+from lenet.documents.boxes import ReadBox, judged, with_words
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Cell
 from lenet.documents.tables.flattening import flattened
 from lenet.documents.tables.layout import Table, tables_on
 from lenet.documents.tables.lone_digits import with_second_opinion
+from lenet.documents.tables.template import load_table_template
 from lenet.documents.threads import limit_opencv
+from lenet.documents.words import require_words
+from lenet.errors import UsageError
 from lenet.images.page import Page
+from lenet.models.model import ModelName
+from lenet.models.names import DEFAULT_READER
 from lenet.models.record import RUBBISH
+from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.found import Found, lines_of
 from lenet.reading.orientation import read_upright
 from lenet.reading.page_reader import unanswered
@@ -47,6 +57,25 @@ class TableReader(GrammarReader[Cell]):
 
     item, default_grammar = Cell, "decimal"
 
+    def __init__(
+        self,
+        model: ModelName = DEFAULT_READER,
+        *,
+        template: str | os.PathLike[str] | None = None,
+        words: bool = True,
+        **options: Any,
+    ) -> None:
+        super().__init__(model, **options)
+        if template is not None and self._grammar.facts.keys != {"grammar": self.default_grammar}:
+            raise UsageError("a template gives each column its grammar and its facts, so give no others")
+        self._template = (
+            None if template is None else load_table_template(template, self._model.record.labels)
+        )
+        self._words = words and require_words()
+
+    def _unreadable(self, failed: Cell) -> list[Cell]:
+        return [failed]
+
     def _draw(self, found: list[Found[Cell]], page: Page | None) -> list[Image.Image]:
         return draw_regions(found, page)
 
@@ -63,32 +92,42 @@ class TableReader(GrammarReader[Cell]):
                 for each in cells
             ]
 
-        return read_upright(flat, read, lines_of) or [Found(unanswered(empty, "no-table"))]
+        found = read_upright(flat, read, lines_of) or [Found(unanswered(empty, "no-table"))]
+        return list(map(with_words, found)) if self._words else found
 
     def _read_table(self, table: Table, page: Page, empty: Cell) -> list[Found[Cell]]:
         """Nothing if it proves to be no table."""
+        (rows, columns), template = table.grid.shape, self._template
+        fitting = template if template and len(template.columns) == columns else None
+
+        def read_cell(row: int, column: int) -> ReadBox[Cell]:
+            grammar = (fitting and fitting.grammar_at(row, column, rows)) or self._grammar
+            return self._read_cell(table, page, replace(empty, row=row, column=column), grammar)
+
         written = list(table.writing)
         sample = [written[at] for at in np.random.default_rng(0).permutation(len(written))[:SAMPLED_CELLS]]
-        read = {place: self._read_cell(table, place, page, empty) for place in sample}
-        if not _holds_numbers(table, lines_of(list(read.values())), len(read)):
+        read = {place: read_cell(*place) for place in sample}
+        if not _holds_numbers(table, [each.line for each in read.values() if each.line], len(read)):
             return []
-        return [
-            read.get(place) or self._read_cell(table, place, page, empty)
-            for place in np.ndindex(table.grid.shape)
-        ]
+        boxes = {
+            place: read.get(place) or read_cell(*place) for place in product(range(rows), range(columns))
+        }
+        if template and not fitting:
+            note = f"it has {columns} columns, and the template {len(template.columns)}"
+            found = judged(
+                {at: box._replace(reject="not-this-form") for at, box in boxes.items()}, (), self._judge
+            )
+            return [each._replace(item=replace(each.item, note=note)) for each in found]
+        return judged(boxes, fitting.sums_for(rows) if fitting else (), self._judge)
 
-    def _read_cell(self, table: Table, place: tuple[int, ...], page: Page, empty: Cell) -> Found[Cell]:
-        (row, column), (left, top) = place, table.corner
-        empty, region = (
-            replace(empty, row=row, column=column),
-            page.in_original(table.grid.box_of(row, column)),
-        )
+    def _read_cell(self, table: Table, page: Page, cell: Cell, grammar: Transducer) -> ReadBox[Cell]:
+        place, (left, top) = (cell.row or 0, cell.column or 0), table.corner
+        box = ReadBox(cell, page.in_original(table.grid.box_of(*place)), grammar.facts, page)
         if (own := table.writing.get(place)) is None:
-            return Found(unanswered(empty, "blank", region, page.turn), region=region)
+            return box._replace(reject="blank")
         crop, course = alone(page.seen_as(page.grey, lambda xs, ys: (xs + left, ys + top)), table.blots, own)
-        line = read_alone(crop, course, self._pipeline, self._grammar)
+        line = read_alone(crop, course, self._pipeline, grammar)
         if line is None or table.is_cut_off[own].any():
-            return Found(unanswered(empty, "not-a-character", region, page.turn), region=region)
-        line = with_second_opinion(line, crop.grey, self._grammar, self._model)
-        cell = self._judge(empty, line, crop)
-        return Found(replace(cell, label=None, reject="text") if _is_text(line) else cell, line, region)
+            return box
+        line = with_second_opinion(line, crop.grey, grammar, self._model)
+        return box._replace(page=crop, line=line, reject="text" if _is_text(line) else None)

@@ -16,6 +16,7 @@ from lenet.reading.symbols import SPOILT
 SUREST = 1e-6  # Nearer to certainty than this, rounding decides.
 # Searching a page's words for a reading that fits would take most of its time.
 HOPELESS_CHANCE = 1e-5
+NEVER_ACCEPTED = ("no-match", "with-text", "sum-differs")  # even when nothing is to be rejected
 PLAUSIBLE_CHANCE = 1e-9  # A less likely reading is not even a guess.
 
 
@@ -44,6 +45,7 @@ class Interpretation:
     readings: Mapping[str, float] = field(default_factory=dict)  # the chance of each that fits the grammar
     legible: float = 0  # the chance that it is a line of characters at all, whichever they are
     glyphs_of: Callable[[str], list[Glyph]] = lambda reading: []
+    note: str | None = None  # the fact or the sum that the answer breaks
 
     @property
     def margin(self) -> float:
@@ -55,7 +57,7 @@ class Interpretation:
     def reject(self, least_margin: float | None) -> str | None:
         """Even with no `least_margin`, a line that breaks the grammar has no label: 12.50 is never 1250."""
         if least_margin is None:
-            return None if self.answer and self.misfit != "no-match" else self.misfit
+            return None if self.answer and self.misfit not in NEVER_ACCEPTED else self.misfit
         return self.misfit or ("ambiguous" if self.margin < least_margin else None)
 
 

@@ -69,6 +69,10 @@ def _penalty_for(lattice: Lattice, stretches: slice, columns: list[int]) -> floa
     return -math.log(max(1 - nowhere, LEAST_CHANCE))
 
 
+def has_a_word(lattice: Lattice, classes: tuple[str, ...]) -> bool:
+    return any(map(_is_a_word, _groups(likeliest_runs(lattice, classes))))
+
+
 def _part(lattice: Lattice, first: int, end: int, passed_over: list[int], gap: int) -> Lattice:
     scores = lattice.scores[first:end].copy()
     scores[:, gap] = np.logaddexp.reduce(scores[:, [gap, *passed_over]], 1)

@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
+from lenet.reading.decoding.facts import Facts
+
 NULL = ""  # the output of a move that says nothing
 
 
@@ -14,6 +16,7 @@ class Transducer:
     finals: set[Hashable] = field(default_factory=set)
     # For each label and state, the next states with their outputs.
     moves: dict[str, dict[Hashable, list[tuple[Hashable, str]]]] = field(default_factory=dict)
+    facts: Facts = field(default_factory=Facts)  # They weigh the readings that it allows.
 
     def add(self, state: Hashable, labels: Iterable[str], to: Hashable, output: str | None = None) -> None:
         """Without `output`, it writes what it reads."""

@@ -1,0 +1,100 @@
+"""A table's template: what each column holds, and which cells add up."""
+
+import os
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from lenet.documents.sums import Sum, parse_sum
+from lenet.documents.templates import NumberKeys, blaming, checked, template_text
+from lenet.errors import UsageError
+from lenet.reading.decoding.transducer import Transducer
+from lenet.reading.expected import Expected, grammar_for
+
+MAX_COLUMNS = 1000
+Place = tuple[int, int]  # a row and a column
+
+
+class _ColumnKeys(NumberKeys, kw_only=True):
+    repeat: Annotated[int, msgspec.Meta(ge=1, le=MAX_COLUMNS)] = 1
+    summed: bool = True
+
+
+class _Keys(msgspec.Struct, forbid_unknown_fields=True):
+    columns: dict[str, Any]
+    header_rows: Annotated[int, msgspec.Meta(ge=0)] = 0
+    total_row: bool = False
+    sums: list[str] = []
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    grammar: Transducer
+    total_grammar: Transducer | None  # None if the total row leaves it out
+
+
+@dataclass(frozen=True)
+class TableTemplate:
+    columns: list[Column]
+    header_rows: int
+    total_row: bool
+    row_sums: list[Sum[int]]
+
+    def grammar_at(self, row: int, column: int, rows: int) -> Transducer | None:
+        """None where it says nothing."""
+        if row < self.header_rows:
+            return None
+        own = self.columns[column]
+        return own.total_grammar if self.total_row and row == rows - 1 else own.grammar
+
+    def sums_for(self, rows: int) -> list[Sum[Place]]:
+        sums = [
+            Sum((row, stated.total), tuple((sign, (row, at)) for sign, at in stated.parts), stated.wording)
+            for row in range(rows)
+            for stated in self.row_sums
+            if all(self.grammar_at(row, at, rows) for _, at in stated.terms)
+        ]
+        body = range(self.header_rows, rows - 1)
+        for at, column in enumerate(self.columns if self.total_row and body else ()):
+            if column.total_grammar:
+                sums.append(Sum((rows - 1, at), tuple((1, (row, at)) for row in body), "its column"))
+        return sums
+
+
+def _copies(name: str, given: Any, labels: Collection[str], home: Path) -> list[Column]:
+    with blaming(f"column '{name}'"):
+        keys = checked(given, _ColumnKeys)
+        grammar = grammar_for(keys.expected, labels, "decimal", home)
+    # A total is written as its parts are, but it is larger and on no list.
+    written = Expected(grammar=keys.grammar, decimals=keys.decimals, ignore_words=keys.ignore_words)
+    return [
+        Column(name, grammar, grammar_for(written, labels, "decimal") if keys.summed else None)
+    ] * keys.repeat
+
+
+def _by_place(stated: Sum[str], names: list[str]) -> Sum[int]:
+    if names.count(stated.total) > 1:
+        raise UsageError(f"sums: '{stated.total}' is repeated, so it cannot be a total")
+    parts = tuple((sign, at) for sign, name in stated.parts for at, each in enumerate(names) if each == name)
+    wording = stated.wording if len(parts) == len(stated.parts) else "its row"
+    return Sum(names.index(stated.total), parts, wording)
+
+
+def load_table_template(path: str | os.PathLike[str], labels: Collection[str]) -> TableTemplate:
+    with blaming(f"the template {os.fspath(path)}"):
+        given = tomllib.loads(template_text(path))
+        if "fields" in given:
+            raise UsageError("it has fields, so it is for `lenet form`; a table's has [columns.NAME]")
+        keys, columns = checked(given, _Keys), list[Column]()
+        for name, column in keys.columns.items():
+            if len(columns := columns + _copies(name, column, labels, Path(path).parent)) > MAX_COLUMNS:
+                break
+        if not 1 <= len(columns) <= MAX_COLUMNS:
+            raise UsageError(f"it needs from 1 to {MAX_COLUMNS:,} columns, each under [columns.NAME]")
+        sums = [_by_place(parse_sum(each, keys.columns), [at.name for at in columns]) for each in keys.sums]
+        return TableTemplate(columns, keys.header_rows, keys.total_row, sums)

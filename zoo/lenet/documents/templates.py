@@ -1,0 +1,59 @@
+"""What the templates of forms and of tables share: TOML whose keys are checked, with one-line errors."""
+
+import os
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from lenet.errors import UsageError
+from lenet.reading.expected import Expected
+
+MAX_BYTES = 1_000_000
+Keys = TypeVar("Keys")
+
+
+class NumberKeys(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """Those of `Expected`, with the types that TOML has."""
+
+    grammar: str | None = None
+    pattern: str | None = None
+    ignore_marks: bool = False
+    range: tuple[int | float, int | float] | None = None
+    decimals: int | None = None
+    one_of: str | list[str | int | float] | None = None
+    check_digit: str | None = None
+    ignore_words: bool = False
+
+    @property
+    def expected(self) -> Expected:
+        return Expected(**{key: getattr(self, key) for key in NumberKeys.__struct_fields__})  # type: ignore[typeddict-item]
+
+
+def checked(keys: Any, kind: type[Keys]) -> Keys:
+    try:
+        return msgspec.convert(keys, kind)
+    except msgspec.ValidationError as error:
+        cause = str(error).replace("Object missing", "it lacks the").replace("Object ", "it ")
+        cause = cause.replace("field `", "key `").replace("$.", "")
+        raise UsageError(cause[0].lower() + cause[1:]) from error
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{place}: it is not UTF-8 text") from error
+    except (OSError, tomllib.TOMLDecodeError, UsageError) as error:
+        raise UsageError(f"{place}: {getattr(error, 'strerror', error)}") from error
+
+
+def template_text(path: str | os.PathLike[str]) -> str:
+    with Path(path).open("rb") as file:
+        if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+            raise UsageError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
+    return content.decode("utf-8-sig")

@@ -1,0 +1,48 @@
+"""Why an item was rejected, and how much is left to check, in words for people."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from lenet.documents.results import NO_NUMBER, problem_of
+from lenet.inference.outcome import Outcome
+
+REASONS = {
+    "blank": "Nothing seems to be written here",
+    "text": "These seem to be words",
+    "ambiguous": "The reader is not sure",
+    "not-a-character": "Something here is no digit, or is struck out or cut off",
+    "no-match": "This is not the kind of number that was asked for",
+    "with-text": "A word stands beside the number",
+    "sum-differs": "This total does not match its parts",
+    "no-table": "No table was found on this page",
+    "not-this-form": "This does not match the template",
+    NO_NUMBER: "A person said that this is no number",
+}
+
+
+def reason_for(item: Outcome) -> str:
+    if item.error or not item.reject:
+        return f"Unreadable: {item.error}" if item.error else "Accepted"
+    note = getattr(item, "note", None)
+    return REASONS.get(item.reject, item.reject) + (f": {note}" if note else "")
+
+
+@dataclass
+class Tally:
+    accepted: int = 0
+    to_check: Counter[str] = field(default_factory=Counter)  # by reason
+    unread: int = 0  # pages, or tables that do not fit their template
+
+    def add(self, item: Outcome) -> None:
+        if problem_of(item):
+            self.unread += (getattr(item, "row", None), getattr(item, "column", None)) == (
+                0,
+                0,
+            ) or not getattr(item, "line", 0)
+        elif item.label:
+            self.accepted += 1
+        elif item.needs_a_person:
+            self.to_check[item.reject or ""] += 1
+
+    def rows(self) -> list[tuple[str, int]]:
+        return [("accepted", self.accepted), ("to check", self.to_check.total()), ("not read", self.unread)]
