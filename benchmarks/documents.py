@@ -108,10 +108,15 @@ def on_set(reader: Any, pages: list[tuple[Any, Any]], peer: Any) -> Counter[str]
     return counts
 
 
-def on_forms(sources: Sources, peer: Any) -> Counter[str]:
-    counts, strangers, sources = Counter[str](), list[Any](), replace(sources, mnist=defaultdict(list))
+def with_test_digits(sources: Sources) -> Sources:
+    mnist = defaultdict(list)
     for image, digit in zip(*load_mnist("test"), strict=True):
-        sources.mnist[str(digit)].append(255 - image)
+        mnist[str(digit)].append(255 - image)
+    return replace(sources, mnist=mnist)
+
+
+def on_forms(sources: Sources, peer: Any) -> Counter[str]:
+    counts, strangers, sources = Counter[str](), list[Any](), with_test_digits(sources)
     for number in range(DESIGNS):
         design = Design.any(sources, chance := Chance(f"form-{number}"))
         with TemporaryDirectory() as folder:
@@ -146,7 +151,7 @@ def main() -> None:
     one_thread = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
     peer, sources = RapidOCR(params=one_thread), Sources.load(held_out=True)
     peer(truths_of("sudoku")[0][0])
-    table, amount = TableReader(threads=1), OneReader(grammar="amount", threads=1)
+    table, amount = TableReader(threads=1, words=False), OneReader(grammar="amount", threads=1)
     sets = {name: on_set(table, truths_of(name), peer) for name in ("sudoku", "score-sheets", "weather")}
     sets |= {name: on_set(amount, truths_of(name), peer) for name in ("cheques", "cheques-india")}
     chance = Chance("envelopes")

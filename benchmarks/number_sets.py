@@ -21,6 +21,8 @@ WANTED_ERROR = 0.01
 # Each set's place under LENET_DATA, its part, and the flags that it is read with.
 SETS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "cheques": ("real-numbers/cheques.tar.gz", "test", {"ignore_marks": True}),
+    "cells": ("real-numbers/cells.tar.gz", "test", {"grammar": "decimal"}),
+    "receipts": ("real-numbers/receipts.tar.gz", "", {"grammar": "decimal"}),
     "lcd": ("real-numbers/lcd", "", {"grammar": "decimal"}),
     "tallies": ("real-numbers/tallies", "", {}),
     "parish": ("real-numbers/parish.tar.gz", "test", {}),

@@ -105,14 +105,14 @@ def test_too_many_cells_are_refused(monkeypatch):
 
 def test_each_output_shows_the_grid(tmp_path):
     (path := tmp_path / "=cmd[1].pdf").write_bytes(bound([table_page()] * 2))
-    grid = "?,?,?\n472,12.50,007\n3058,,-34\n96,0.75,5\n"
+    grid = "Item,Mass,Count\n472,12.50,007\n3058,,-34\n96,0.75,5\n"
     done = run_lenet("table", path, "--csv", "--show", tmp_path / "shown.png")
     assert (done.returncode, done.stdout) == (0, f"{grid}\n{grid}")
     assert Image.open(tmp_path / "shown.png").height > 1000
     assert "| 3058 |       | -34 |" in run_lenet("table", path, "--pages", "2").stdout
 
     assert run_lenet("table", path, "-o", tmp_path / "out.xlsx").returncode == 0
-    first, _ = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    first, _, _ = openpyxl.load_workbook(tmp_path / "out.xlsx")
     assert list(first.values)[1:3] == [(472, 12.5, "007"), (3058, None, -34)]
     assert first["B2"].number_format == "0.00"
 
@@ -135,11 +135,11 @@ def test_a_table_reader_is_picklable():
 def test_a_page_that_gave_nothing_shows_with_its_reason(tmp_path):
     (tmp_path / "a.pdf").write_bytes(bound([blank(), table_page()]))
     lines = run_lenet("table", "a.pdf", "=lost.png", "--csv", cwd=tmp_path).stdout.splitlines()
-    assert lines[:3] == ['"a.pdf, page 1: no-table"', "", "?,?,?"]
+    assert lines[:3] == ['"a.pdf, page 1: no-table"', "", "Item,Mass,Count"]
     assert lines[-1] == '"\'=lost.png, page 1: no such file or directory"'
     run_lenet("table", "a.pdf", "=lost.png", "-o", "out.xlsx", cwd=tmp_path)
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert book.sheetnames == ["1 a p2", "not read"]
+    assert book.sheetnames == ["1 a p2", "summary", "not read"]
     assert list(book["not read"].values)[1:] == [
         ("a.pdf", 1, "no-table"),
         ("=lost.png", 1, "no such file or directory"),

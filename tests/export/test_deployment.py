@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import runtimes
 from helpers import ROOT, SAMPLE, blank, example, json_lines, labelled_folder, needs, run_lenet, saved, typed
+from paper import bound, table_page
 
 import lenet
 from lenet.inference.runtime import NetworkSession
@@ -119,3 +120,18 @@ def test_ray_gives_the_commands_answers_and_a_row_for_a_bad_file(tmp_path, monke
         del answer["scores"]
         assert rows[answer["source"]] == pytest.approx(answer, abs=1e-4)
     assert rows[str(scans / "broken.png")]["error"].startswith("not an image")
+
+
+def test_ray_takes_pdfs_of_tables_to_long_rows(tmp_path, monkeypatch):
+    needs("ray")
+    import pyarrow.parquet
+
+    monkeypatch.delenv("RAY_ADDRESS", raising=False)
+    (tmp_path / "a.pdf").write_bytes(bound([table_page()]))
+    example("with_ray.py", tmp_path, tmp_path / "cells", "1")
+    rows = pyarrow.parquet.read_table(tmp_path / "cells").to_pylist()
+    assert [(row["row"], row["label"] or row["words"]) for row in rows[2:5]] == [
+        (1, "Count"),
+        (2, "472"),
+        (2, "12.50"),
+    ]

@@ -17,6 +17,7 @@ from lenet.reading.decoding.weighing import chances_of, reweighed
 # How much likelier the readings are that make a sum hold. A miscount is often one digit off, just as a
 # misreading is, so this is less than chance alone would suggest.
 HOLDING_ODDS = 60
+PLAUSIBLE_ODDS = 2  # A sum that tells its total less than this more likely does not hold.
 MOST_VALUES, ROUNDS = 16, 3  # of a partial sum; and of passing beliefs between sums that share cells
 
 Key = TypeVar("Key", bound=Hashable)
@@ -131,7 +132,8 @@ def with_sums(
             weighed[key] = reweighed(
                 found, partial(beliefs.odds_of_reading, key), facts[key], is_evidence=True
             )
-    for stated in sums:
-        if total := weighed[stated.total]:
+    for number, stated in enumerate(sums):
+        total = weighed[stated.total]
+        if total and beliefs.told[stated.total][number].get(value_of(total.answer or ""), 1) < PLAUSIBLE_ODDS:  # type: ignore[arg-type]
             weighed[stated.total] = _checked(total, stated, weighed)
     return weighed

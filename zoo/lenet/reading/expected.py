@@ -15,6 +15,7 @@ from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.roster import load_roster, roster_of
 
 MOST_DECIMALS, MOST_DIGITS = 15, 100
+MOST_REPEATED = 100  # Every item repeats the keys, so a longer list is left out of them.
 
 
 class Expected(TypedDict, total=False):
@@ -89,5 +90,7 @@ def grammar_for(
     if "one_of" in keys:
         keys["one_of"] = _numbers(keys["one_of"], home)
     roster = _roster(keys["one_of"], grammar) if "one_of" in keys else None
+    if isinstance(keys.get("one_of"), list) and len(keys["one_of"]) > MOST_REPEATED:
+        del keys["one_of"]
     facts = Facts(ends, decimals, roster, keys.get("check_digit"), "ignore_words" in keys, keys)
     return replace(grammar, facts=facts)

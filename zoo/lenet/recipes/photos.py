@@ -61,7 +61,7 @@ DEEP = ModelRecipe(
     rubbish_class=True,
     framing=Framing(size=28, box=22, centre="box", surroundings=0.25),
     dataset="photos",
-    schedule=Schedule(epochs=15, batch_size=256, learning_rate=0.005, weight_decay=0.04),
+    schedule=Schedule(epochs=14, batch_size=256, learning_rate=0.005, weight_decay=0.04),
     train=train,
     assess=assess,
     notes=Notes(

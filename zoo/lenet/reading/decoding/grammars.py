@@ -120,6 +120,18 @@ def _decimal() -> Transducer:
         grammar.add(count, ".", "point")
         grammar.add(count, ",", "comma", ".")
         grammar.add(count, ",", "maybe", UNSURE_POINT)
+    for separator, point in (",.", ".,"):  # It parts thousands if the other mark or a second comma follows.
+        for state in (1, 2, 3):
+            grammar.add(state, separator, (separator, 0), NULL)
+        for place in range(8):
+            is_between = place % 4 == 3
+            to = separator, place + 1 if place < 7 else 4
+            grammar.add(
+                (separator, place), separator if is_between else DIGITS, to, NULL if is_between else None
+            )
+        for place in (3, 7):
+            grammar.add((separator, place), point, "point", ".")
+    grammar.finals.add((",", 7))
     for final in grammar.finals:  # No dash: after a value it may be a minus.
         grammar.add(final, SIGNS + UNITS + ".,", "after", NULL)
     return grammar

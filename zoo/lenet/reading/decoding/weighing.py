@@ -60,10 +60,9 @@ def _with_plain_points(found: Interpretation, decimals: int) -> Interpretation:
         plain = (said.replace(UNSURE_POINT, ".") if decimals == 3 else said).replace(",", ".")
         sources.setdefault(plain, said)
         readings[plain] = readings.get(plain, 0) + chance
-    answer = found.answer and found.answer.replace(",", ".")
-    return replace(
-        found, answer=answer, readings=readings, glyphs_of=lambda said: found.glyphs_of(sources[said])
-    )
+    plain_one = replace(found, readings=readings, glyphs_of=lambda said: found.glyphs_of(sources[said]))
+    first = next(iter(readings))
+    return found if [*readings] == [*found.readings] else with_reading(plain_one, first, readings[first])
 
 
 def with_facts(found: Interpretation, facts: Facts) -> Interpretation:
