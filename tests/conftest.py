@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -97,7 +98,8 @@ def page():
         tab.on("console", lambda message: message.type == "error" and errors.append(message.text))
         yield tab
         browser.close()
-    assert errors == []
+    # A test may stop its server while the page is still asking for a picture.
+    assert [each for each in errors if not re.search("net::ERR_(CONNECTION|EMPTY)", each)] == []
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,7 @@ from lenet_cli import console
 from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, Messages, complain
 
 COMMANDS = (
-    "classify", "read", "table", "form", "review", "list", "info",
+    "classify", "read", "table", "form", "template", "review", "list", "info",
     "eval", "calibrate", "train", "export", "pull", "publish", "demo",
 )  # fmt: skip
 MODULES = {"list": "listing", "eval": "evaluate"}  # The others have their command's name.

@@ -29,7 +29,7 @@ Json = Annotated[bool, Option("--json", help="print a line of JSON for each item
 Csv = Annotated[bool, Option("--csv", help="print CSV")]
 Workbook = Annotated[str | None, Option("-o", "--output", metavar="FILE.xlsx", help="write a workbook")]
 Pages = Annotated[str | None, Option(metavar="RANGES", help="only these pages of each file, such as 1-3,7")]
-Port = Annotated[int, Option(metavar="N", help="0 takes any free one")]
+Port = Annotated[int, Option(metavar="N", help="0 takes a free one")]
 Threads = Annotated[
     int | None, Option(metavar="N", help="use at most N threads; by default one for each core")
 ]

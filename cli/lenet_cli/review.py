@@ -17,12 +17,18 @@ def run(
         str, Argument(metavar="RESULTS.jsonl", help="what classify, read, table or form printed with --json")
     ],
     output: Annotated[
-        str, Option("-o", "--output", metavar="FOLDER", help="for the corrected results and labelled crops")
+        str, Option("-o", "--output", metavar="FOLDER", help="for the corrected spreadsheets and crops")
     ],
     port: options.Port = 0,
 ) -> None:
     """Check the rejected items in the browser, and correct them."""
-    from lenet.web.review.site import review_server
+    from lenet.web.review.folder import Review
+    from lenet.web.review.site import ReviewSite
+    from lenet.web.server import server_of
 
     mute_native_libraries()
-    serve(review_server(Path(results), Path(output), port))
+    site = ReviewSite(review := Review(Path(results), Path(output)))
+    try:
+        serve(server_of(site.find, port, site.actions, Path(output)))
+    finally:
+        review.publish()

@@ -1,4 +1,4 @@
-"""What `demo` and `review` share."""
+"""What `demo`, `review` and `template` share."""
 
 import os
 import sys

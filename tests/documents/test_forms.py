@@ -1,8 +1,10 @@
 """`lenet form`."""
 
 import pickle
+from io import BytesIO
 
 import openpyxl
+import pypdf
 import pytest
 from helpers import blank, run_lenet
 from paper import TEMPLATE, blank_form, bound, filled_form, photographed, table_page, template_in, write
@@ -99,3 +101,31 @@ def test_a_row_for_each_page_and_no_formula(tmp_path):
     assert [cell.value for cell in sheet[3]] == ["=1+1.pdf", 1, "004637", 38.5, None, None]
     assert sheet["F4"].value == "not-this-form"
     assert "f" not in {cell.data_type for row in sheet for cell in row}
+
+
+def test_a_pdf_form_that_another_program_filled_is_read(reader):
+    writer = pypdf.PdfWriter(clone_from=BytesIO(bound([blank_form()])))
+    name, text = pypdf.generic.NameObject, pypdf.generic.TextStringObject
+    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
+
+    def entries(given):
+        return pypdf.generic.DictionaryObject(
+            {name(key): name(each) if type(each) is str else each for key, each in given.items()}
+        )
+
+    box = pypdf.generic.RectangleObject((150, 229, 285, 249))
+    keys = {
+        "/Subtype": "/Widget",
+        "/FT": "/Tx",
+        "/T": text("fee"),
+        "/DA": text("/Helv 14 Tf 0 g"),
+        "/Rect": box,
+    }
+    field = writer.add_annotation(0, entries(keys)).indirect_reference
+    fonts = entries({"/Font": entries({"/Helv": entries(font)})})
+    writer.root_object[name("/AcroForm")] = entries(
+        {"/Fields": pypdf.generic.ArrayObject([field]), "/DR": fonts}
+    )
+    writer.update_page_form_field_values(writer.pages[0], {"fee": "38.50"}, auto_regenerate=False)
+    writer.write(filled := BytesIO())
+    assert outcomes(reader.read(filled.getvalue()))["=total"] == "38.50"

@@ -3,10 +3,11 @@
 import csv
 import re
 import shlex
+import subprocess
 
 import openpyxl
 import pytest
-from helpers import ROOT, run_lenet, saved
+from helpers import ROOT, needs, run_lenet, saved
 from paper import TEMPLATE, bound, filled_form, table_page, template_in
 
 import lenet
@@ -122,3 +123,18 @@ def test_words_and_names_stay_text(tmp_path):
     write_workbook([cell], tmp_path / "a.xlsx")
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["A1"].data_type == "s"
     assert next(lenet.Cell.rows([cell])) == ["=SUM(A2)"]
+
+
+def test_libreoffice_opens_the_workbook_with_the_right_values(tmp_path):
+    needs("soffice")
+    write_workbook(lenet.read_table(table_page(), range=(-50, 999)), tmp_path / "a.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(
+        ["soffice", profile, "--headless", "--convert-to", "csv", "a.xlsx"], cwd=tmp_path, check=True
+    )
+    assert (tmp_path / "a.csv").read_text().split() == [
+        "Item,Mass,Count",
+        "472,12.50,007",
+        "?,,-34",
+        "96,0.75,5",
+    ]

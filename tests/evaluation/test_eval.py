@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import blank, handwritten, json_lines, labelled_folder, run_lenet, saved
+from helpers import SAMPLE, blank, handwritten, json_lines, labelled_folder, run_lenet, saved
 
 import lenet
 from lenet.evaluation.bounds import interval
@@ -114,6 +114,15 @@ def test_the_report_in_a_browser(scans, tmp_path, page):
     ]
     page.set_viewport_size({"width": 320, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    assert page.evaluate(
+        "[...document.querySelectorAll('.scroll')].every(it => it.scrollWidth <= it.clientWidth)"
+    )
+    assert "Accuracy" in page.inner_text("body")
+    words = {"IMAGE": SAMPLE, "IMAGES": scans, "MODEL": "digits", "FLAG": "--margin=1"}
+    commands = [each.split()[1:] for each in page.locator(".command").all_inner_texts()]
+    assert [
+        run_lenet(*(words.get(word, word) for word in each), cwd=tmp_path).returncode for each in commands
+    ] == [0] * 3
     colours = "getComputedStyle(document.body).color"
     light = page.evaluate(colours)
     page.emulate_media(color_scheme="dark")

@@ -14,6 +14,7 @@ from lenet.images.decoding import decode
 from lenet.inference.runtime import open_session
 from lenet.models.opening import open_model
 from lenet.web.demo.probes import probed
+from lenet.web.demo.site import site_of
 from lenet.web.demo.web_runtime import ARCHIVE, runtime_files
 
 SEVEN = [(80, 70), (140, 68), (200, 70), (165, 140), (130, 220)]
@@ -95,6 +96,7 @@ def test_dropped_files_get_the_commands_answer_or_a_reason(page, address):
     on_its_side = encoded(handwritten(3).rotate(90), "JPEG", exif=exif)
     for name, content, outcome in (
         ("phone.jpg", on_its_side, "3"),
+        ("phone.webp", encoded(handwritten(4).rotate(90), "WEBP", exif=exif), "4"),
         ("empty.png", encoded(Image.new("L", (50, 50), 200)), "blank"),
         ("<b>notes.txt", b"no image", "No answer"),
     ):
@@ -107,6 +109,25 @@ def test_dropped_files_get_the_commands_answer_or_a_reason(page, address):
     page.evaluate(DROP_LINK)
     expect(page.locator("#reason")).to_contain_text("Save the picture")
     assert page.locator("main canvas").count() == 1  # the pad, and no picture of the last answer
+
+
+def test_a_tall_1_and_a_17_and_pasted_text(page, address):
+    answer = visit(page, address)
+    draw_with_mouse(page, [(40, 20), (40, 260)])
+    expect(answer).to_have_text("1")
+    page.evaluate(
+        "document.dispatchEvent(new ClipboardEvent('paste', { clipboardData: new DataTransfer() }))"
+    )
+    draw_with_mouse(page, [(140, 25), (300, 25), (210, 260)])
+    expect(answer).to_have_text("not a digit")
+    expect(page.locator("#reason")).to_contain_text("choose lenet5-context.numbers")
+
+
+def test_two_builds_share_no_models_file_name(web_runtime):
+    first, second = (
+        {name for name in site_of([each]) if name.startswith("model-")} for each in ("net1", "net2")
+    )
+    assert len(first) == 2 and first.isdisjoint(second)
 
 
 def test_it_reads_a_whole_number(page, address):
@@ -122,8 +143,8 @@ def test_a_slow_model_never_shows_the_last_ones_answer(page, address):
     answer, held = visit(page, address), []
     draw_with_mouse(page, SEVEN)
     expect(answer).to_have_text("7")
-    page.route("**/model-2.onnx", lambda route: held.append(route))
-    with page.expect_request("**/model-2.onnx"):
+    page.route("**/model-*.onnx", lambda route: held.append(route))
+    with page.expect_request("**/model-*.onnx"):
         page.get_by_label("Model").select_option("lenet5.mnist-tuned")
     expect(answer).to_have_text("Loading")
     assert page.locator("#layers canvas").count() == 0
@@ -133,7 +154,7 @@ def test_a_slow_model_never_shows_the_last_ones_answer(page, address):
 
 
 @pytest.mark.parametrize(
-    ("file", "cause"), [("*.wasm", "runtime is damaged"), ("model-0.json", "was cut off")]
+    ("file", "cause"), [("*.wasm", "runtime is damaged"), ("model-*.json", "was cut off")]
 )
 def test_a_failed_download_has_a_cause_and_a_retry(page, address, file, cause):
     page.route(f"**/{file}", lambda route: route.fulfill(body="{"), times=1)

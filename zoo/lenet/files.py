@@ -12,6 +12,7 @@ from typing import BinaryIO
 from lenet.errors import LenetError
 
 ANYONE_WRITES = 0o222
+SAMPLED_BYTES = 65_536
 
 
 def cache_folder() -> Path:
@@ -20,6 +21,17 @@ def cache_folder() -> Path:
 
 def sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def fingerprint_of(path: str | None) -> str | None:
+    """Tells two files of one name apart, and is quick however large they are. None for a pipe."""
+    with suppress(OSError):
+        if path and os.path.isfile(path):
+            with open(path, "rb") as file:
+                size, start = os.path.getsize(path), file.read(SAMPLED_BYTES)
+                file.seek(size // 2)
+                return sha256(str(size).encode() + start + file.read(SAMPLED_BYTES))[:16]
+    return None
 
 
 def _lock(file: BinaryIO) -> None:

@@ -45,5 +45,5 @@ def evaluate(
     )
     evaluation = summarise(trial, record, chosen)
     if report is not None:
-        page.write(Path(report), evaluation, trial, record.calibration, flag_of(max_error, margin, reject))
+        page.write(Path(report), evaluation, trial, record, flag_of(max_error, margin, reject))
     return evaluation

@@ -37,11 +37,12 @@ Judge = Callable[[Item, ReadLine, Page, Facts], Item]
 
 
 def _judged(box: ReadBox[Item], number: Interpretation | None, judge: Judge[Item]) -> Found[Item]:
+    box = box._replace(item=replace(box.item, region=box.region))
     if not (box.line and number):
         item = unanswered(
             expecting(box.item, box.facts), box.reject or "not-a-character", box.region, box.page.turn
         )
-        return Found(item, region=box.region)
+        return Found(item)
     if box.reject:
         number = replace(box.line.interpretation, note=None)
     elif box.line.has_a_word and not box.facts.ignore_words:
@@ -49,7 +50,7 @@ def _judged(box: ReadBox[Item], number: Interpretation | None, judge: Judge[Item
     item = judge(box.item, line := replace(box.line, interpretation=number), box.page, box.facts)
     if box.reject:
         item = replace(expecting(item, box.facts), label=None, reject=box.reject)
-    return Found(item, line, box.region, box.page)
+    return Found(item, line, box.page)
 
 
 def judged(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, groupby, tee
 from typing import Self, TypeVar
 
+from lenet.images.page import Box
 from lenet.inference.outcome import Label, Outcome, Row
 from lenet.reading.result import Reading, with_names
 
@@ -48,6 +49,7 @@ class Boxed(Reading):
     """What a table's cell and a form's field share."""
 
     words: str | None = field(default=None, kw_only=True)
+    region: Box | None = field(default=None, kw_only=True)  # the whole cell or field
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ class Field(Boxed):
 
     @property
     def needs_a_person(self) -> bool:
-        return self.reject not in (None, NO_NUMBER)
+        return self.reject not in (None, "text", NO_NUMBER)
 
     @classmethod
     def rows(cls, items: Iterable[Self]) -> Iterator[Row]:

@@ -27,6 +27,12 @@ def reason_for(item: Outcome) -> str:
     return REASONS.get(item.reject, item.reject) + (f": {note}" if note else "")
 
 
+def starts_a_problem(item: Outcome) -> bool:
+    """Whether it is the first item of a page or a table that gave nothing."""
+    is_first_cell = getattr(item, "row", None) == 0 == getattr(item, "column", None)
+    return bool(problem_of(item)) and (is_first_cell or not getattr(item, "line", 0))
+
+
 @dataclass
 class Tally:
     accepted: int = 0
@@ -35,13 +41,10 @@ class Tally:
 
     def add(self, item: Outcome) -> None:
         if problem_of(item):
-            self.unread += (getattr(item, "row", None), getattr(item, "column", None)) == (
-                0,
-                0,
-            ) or not getattr(item, "line", 0)
+            self.unread += starts_a_problem(item)
         elif item.label:
             self.accepted += 1
-        elif item.needs_a_person:
+        elif item.needs_a_person and item.reject != "blank":
             self.to_check[item.reject or ""] += 1
 
     def rows(self) -> list[tuple[str, int]]:

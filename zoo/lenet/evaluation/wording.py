@@ -12,8 +12,8 @@ def headlines(result: Evaluation) -> list[str]:
     if result.error is not None:
         low, high = map(percent, result.error_interval)
         lines.append(
-            f"Error with no rejection: {percent(result.error)} ({result.wrong:,} of {result.characters:,}; "
-            f"95% interval {low} to {high})"
+            f"Accuracy of the best guess: {percent(1 - result.error)}, an error of {percent(result.error)} "
+            f"({result.wrong:,} of {result.characters:,}; 95% interval {low} to {high})"
         )
     if result.margin is not None:
         wrong = (

@@ -2,18 +2,21 @@
 
 import os
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 
+import numpy as np
+import pikepdf
 import pypdfium2 as pdfium
 
 from lenet.errors import ImageError
 from lenet.images.decoding import page_scale
 from lenet.images.grey import to_grey
-from lenet.images.page import Page
+from lenet.images.page import Box, Page
 from lenet.images.pdf_damage import open_to_check, require_whole
 
 # Of boxes and templates, whatever the scale at which a page is drawn.
 DOTS_PER_POINT = 200 / 72
+COMB_FLAG = 1 << 24
 PAGES_PER_OPENING = 16  # Both libraries keep what they have parsed until a document is closed.
 _ONE_AT_A_TIME = threading.RLock()  # PDFium is not thread-safe, even across documents.
 
@@ -64,6 +67,31 @@ class Pdf:
             finally:
                 page.close()
         return Page.of(grey, (width, height))
+
+    def text_fields(self, number: int) -> list[tuple[str, Box, int]]:
+        """Each one's name, its box in the page's pixels, and its cells if it is a comb."""
+        found = []
+        with (
+            _ONE_AT_A_TIME,
+            closing(self._document[number]) as page,
+            suppress(pikepdf.PdfError, LookupError, TypeError, ValueError),
+        ):
+            width, height = (round(side * DOTS_PER_POINT) for side in page.get_size())
+            to_pixels = pdfium.PdfPosConv(page, (0, 0, width, height, 0)).to_bitmap
+            for widget in self._objects.pages[number].get("/Annots", ()):
+                family = [widget, widget.get("/Parent", {})]
+                kind, flags, length = (
+                    next((each[key] for each in family if key in each), 0)
+                    for key in ("/FT", "/Ff", "/MaxLen")
+                )
+                if kind == "/Tx":
+                    left, bottom, right, top = map(float, widget["/Rect"])
+                    corners = np.sort([to_pixels(left, bottom), to_pixels(right, top)], 0).clip(
+                        0, (width, height)
+                    )
+                    name = ".".join(str(each["/T"]) for each in family[::-1] if "/T" in each)
+                    found.append((name, tuple(corners.ravel().tolist()), length if flags & COMB_FLAG else 1))
+        return found
 
     def close(self) -> None:
         with _ONE_AT_A_TIME:

@@ -2,7 +2,7 @@
 
 from typing import Generic, NamedTuple, TypeVar
 
-from lenet.images.page import Box, Page
+from lenet.images.page import Page
 from lenet.reading.read_line import ReadLine
 from lenet.reading.result import Reading
 
@@ -12,7 +12,6 @@ Item = TypeVar("Item", bound=Reading)
 class Found(NamedTuple, Generic[Item]):
     item: Item
     line: ReadLine | None = None
-    region: Box | None = None  # of its cell or field, in the original
     crop: Page | None = None  # of its own writing
 
 

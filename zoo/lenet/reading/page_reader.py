@@ -10,6 +10,7 @@ from typing import Any, Generic
 from PIL import Image
 
 from lenet.errors import ImageError
+from lenet.files import fingerprint_of
 from lenet.images.documents import PageChoice, chosen_pages, pages_of_each
 from lenet.images.page import Box, Page, around, corners_of
 from lenet.images.sources import ImageSource, Taken
@@ -85,7 +86,7 @@ class PageReader(ABC, Generic[Item]):
         return show(pages_of_each(images, self._pages), Path(output), draw)
 
     def _read(self, image: Taken[Page]) -> tuple[list[Found[Item]], Page | None]:
-        empty = self.item(image.name, self.name, page=image.page)
+        empty = self.item(image.name, self.name, page=image.page, fingerprint=fingerprint_of(image.name))
         try:
             found = self._find(page := image.decoded(), empty)
         except ImageError as error:

@@ -30,6 +30,7 @@ class Reading(Outcome):
     note: str | None = None  # the fact or the sum that `best` breaks
     entry: dict[str, str] | None = field(default=None, hash=False)  # its other cells in the roster
     expects: dict[str, Any] | None = field(default=None, hash=False)  # its grammar and its facts
+    fingerprint: str | None = field(default=None, compare=False)  # of its file
 
     def describe(self) -> str:
         beside = self.note or ", ".join(filter(None, (self.entry or {}).values()))

@@ -1,20 +1,31 @@
-"""The server of the demo and the review page. It answers only on loopback."""
+"""The server of the demo, the review page and the template editor. It answers only on loopback."""
 
-import mimetypes
-from collections.abc import Callable
+import json
+import zlib
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import urlsplit
+
+import msgspec
+from PIL import Image
 
 from lenet.errors import LenetError, UsageError
 
 # Each file is made only when it is asked for, so that the server starts at once.
 Maker = Callable[[], bytes]
 Site = dict[str, Maker]
-# The system's own table may lack these, and a browser runs neither without its type.
-TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
+Action = Callable[[bytes], object]  # from what the page sends to the JSON that it gets
+Sent = TypeVar("Sent")
+# Not the system's own table, which may lack a type or, on Windows, call a script plain text.
+TYPES = {
+    ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript",
+    ".json": "application/json", ".wasm": "application/wasm", ".png": "image/png", ".jpg": "image/jpeg",
+}  # fmt: skip
 HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -22,21 +33,45 @@ HEADERS = {
     "X-Frame-Options": "DENY",
 }
 LONGEST_POST = 10_000
-STYLE = Path(__file__).with_name("style.css")
+SHARED = [Path(__file__).with_name(name) for name in ("style.css", "page.mjs")]
+OWN_PORTS = range(20_000, 32_000)
 
 
 def files_of(page: Path) -> Site:
-    return {path.name: path.read_bytes for path in (*page.iterdir(), STYLE)}
+    return {path.name: path.read_bytes for path in (*page.iterdir(), *SHARED)}
+
+
+def as_json(content: object) -> bytes:
+    return json.dumps(content).encode()
+
+
+def encoded(image: Image.Image, kind: str) -> bytes:
+    image.save(content := BytesIO(), kind, quality=88)
+    return content.getvalue()
+
+
+def parsed(body: bytes, kind: type[Sent]) -> Sent:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise UsageError(f"the page sent something else: {error}") from error
 
 
 def server_of(
-    find: Callable[[str], Maker | None], port: int, post: Callable[[bytes], bytes] | None = None
+    find: Callable[[str], Maker | None],
+    port: int,
+    actions: Mapping[str, Action] = {},
+    home: Path | None = None,
+    longest_post: int = LONGEST_POST,
 ) -> ThreadingHTTPServer:
-    """`post` takes what the page itself sends. A LenetError from either goes to the page as text."""
+    """`actions` take what the page itself sends. A LenetError goes to the page as text.
+
+    Without a `port`, the same `home` gets the same one again, so that an open tab outlives a restart.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def _answer(self, make: Maker, name: str) -> None:
-            kind = TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0] or "application/octet-stream"
+            kind = TYPES.get(Path(name).suffix, "application/octet-stream")
             try:
                 status, content = HTTPStatus.OK, make()
             except LenetError as error:
@@ -61,16 +96,17 @@ def server_of(
             self._answer(make, name)
 
         def do_POST(self) -> None:
+            action = actions.get(self.path.removeprefix("/"))
             if not (
-                post and self._is_for_us() and self.headers["Origin"] == f"http://{self.headers['Host']}"
+                action and self._is_for_us() and self.headers["Origin"] == f"http://{self.headers['Host']}"
             ):
                 return self.send_error(HTTPStatus.FORBIDDEN)
             if (
                 not (length := self.headers.get("Content-Length", "")).isdecimal()
-                or int(length) > LONGEST_POST
+                or int(length) > longest_post
             ):
                 return self.send_error(HTTPStatus.BAD_REQUEST)
-            self._answer(lambda: post(self.rfile.read(int(length))), "answer.json")
+            self._answer(lambda: as_json(action(self.rfile.read(int(length)))), "answer.json")
 
         def handle(self) -> None:
             with suppress(ConnectionError):  # The tab was closed.
@@ -81,6 +117,10 @@ def server_of(
 
     if not 0 <= port < 2**16:
         raise UsageError("the port must be from 0 to 65535")
+    if home and not port:
+        with suppress(OSError):  # It is taken.
+            own = OWN_PORTS[zlib.crc32(bytes(home.resolve())) % len(OWN_PORTS)]
+            return ThreadingHTTPServer(("127.0.0.1", own), Handler)
     try:
         return ThreadingHTTPServer(("127.0.0.1", port), Handler)
     except OSError as error:

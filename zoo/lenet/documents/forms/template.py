@@ -29,7 +29,7 @@ class _FieldKeys(NumberKeys, kw_only=True):
 
 class _Keys(msgspec.Struct, forbid_unknown_fields=True):
     image: str
-    fields: dict[str, Any]
+    fields: dict[str, Any] = {}
     sums: list[str] = []
 
 
@@ -47,10 +47,9 @@ class Template:
     sums: list[Sum[str]]
 
 
-def _field(name: str, given: Any, page: Page, labels: Collection[str], home: Path) -> FieldBox:
+def _field(name: str, keys: _FieldKeys, page: Page, labels: Collection[str], home: Path) -> FieldBox:
     with blaming(f"field '{name}'"):
-        keys, (width, height) = checked(given, _FieldKeys), page.size
-        left, top, right, bottom = keys.box
+        (left, top, right, bottom), (width, height) = keys.box, page.size
         if not (right - left >= SMALLEST_BOX and bottom - top >= SMALLEST_BOX):
             raise UsageError(
                 f"a box is left, top, right, bottom, and at least {SMALLEST_BOX} pixels each way"
@@ -62,18 +61,26 @@ def _field(name: str, given: Any, page: Page, labels: Collection[str], home: Pat
     return FieldBox(name, box, grammar)
 
 
-def template_of(text: str, labels: Collection[str], home: Path) -> Template:
-    """Its paths start at `home`."""
+def keys_of(text: str) -> tuple[_Keys, dict[str, _FieldKeys]]:
     if "columns" in (given := tomllib.loads(text)):
         raise UsageError("it has columns, so it is for `lenet table`; a form's has [fields.NAME]")
-    keys = checked(given, _Keys)
+    keys, fields = checked(given, _Keys), {}
+    for name, each in keys.fields.items():
+        with blaming(f"field '{name}'"):
+            fields[name] = checked(each, _FieldKeys)
+    return keys, fields
+
+
+def template_of(text: str, labels: Collection[str], home: Path) -> Template:
+    """Its paths start at `home`."""
+    keys, given = keys_of(text)
     if not 1 <= len(keys.fields) <= MAX_FIELDS:
         raise UsageError(f"it needs from 1 to {MAX_FIELDS:,} fields, each under [fields.NAME]")
     try:
         page = next(pages_of(home / keys.image)).decoded()
     except ImageError as error:
         raise UsageError(f"its image {keys.image}: {error}") from error
-    fields = [_field(name, each, page, labels, home) for name, each in keys.fields.items()]
+    fields = [_field(name, each, page, labels, home) for name, each in given.items()]
     return Template(np.asarray(page.grey), fields, [parse_sum(each, keys.fields) for each in keys.sums])
 
 

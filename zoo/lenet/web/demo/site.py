@@ -1,12 +1,13 @@
 """`lenet demo`: the page's files, to serve on loopback or to write out."""
 
-import json
 import os
 from collections.abc import Sequence
 from functools import cache, partial
+from importlib.metadata import version
 from pathlib import Path
 
 from lenet.export.exported import require_joinable
+from lenet.files import sha256
 from lenet.models.catalogue import shipped_of
 from lenet.models.model import Model, ModelName
 from lenet.models.names import ALIASES
@@ -15,17 +16,20 @@ from lenet.models.record import ImageRecord, ModelRecord
 from lenet.models.saving import require_free, write_folder
 from lenet.web.demo.probes import probed
 from lenet.web.demo.web_runtime import runtime_files
-from lenet.web.server import Site, files_of
+from lenet.web.server import Site, as_json, files_of
 
 FIRST_MODELS = (ALIASES["digits"], ALIASES["numbers"], ALIASES["lenet5"])
 
 
-def _model_files(model: Model[ImageRecord], number: int) -> Site:
+def _stem_of(model: Model[ImageRecord]) -> str:
+    """By its content, so that no browser mixes the cached files of two builds."""
+    content = model.network + model.frontend + model.record.to_json().encode() + version("lenet-zoo").encode()
+    return f"model-{sha256(content)[:12]}"
+
+
+def _model_files(model: Model[ImageRecord], stem: str) -> Site:
     made = cache(partial(probed, model))
-    return {
-        f"model-{number}.onnx": lambda: made()[0],
-        f"model-{number}.json": lambda: json.dumps(made()[1]).encode(),
-    }
+    return {f"{stem}.onnx": lambda: made()[0], f"{stem}.json": lambda: as_json(made()[1])}
 
 
 def site_of(names: Sequence[ModelName] = ()) -> Site:
@@ -35,11 +39,19 @@ def site_of(names: Sequence[ModelName] = ()) -> Site:
         for name in names or dict.fromkeys([*FIRST_MODELS, *shipped_of(ModelRecord)])
     ]
     site: Site = files_of(Path(__file__).with_name("page"))
-    for number, model in enumerate(models):
+    listed = []
+    for model in models:
         if names:
             require_joinable(model)
-        site |= _model_files(model, number)
-    ready = runtime_files() | {"models.json": json.dumps([model.record.name for model in models]).encode()}
+        site |= _model_files(model, stem := _stem_of(model))
+        listed.append(
+            {
+                "name": model.record.name,
+                "stem": stem,
+                "readsNumbers": not isinstance(model.record, ModelRecord),
+            }
+        )
+    ready = runtime_files() | {"models.json": as_json(listed)}
     return site | {name: partial(bytes, content) for name, content in ready.items()}
 
 

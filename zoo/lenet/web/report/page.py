@@ -22,7 +22,7 @@ from lenet.evaluation.trials import Trial
 from lenet.files import require_writable, write_atomically
 from lenet.images.decoding import decode
 from lenet.inference.rejection import ACCEPTED, BLANK, Verdicts
-from lenet.models.record import Calibration
+from lenet.models.record import ImageRecord
 from lenet.text import for_terminal, percent
 from lenet.web.report import charts
 from lenet.web.report.rules import rules_for
@@ -87,10 +87,8 @@ def _template() -> jinja2.Template:
     ).get_template("page.html")
 
 
-def write(
-    folder: Path, evaluation: Evaluation, trial: Trial, calibration: Calibration, flag_in_use: str
-) -> None:
-    scored, counts = trial.scored, np.array(evaluation.confusion)
+def write(folder: Path, evaluation: Evaluation, trial: Trial, record: ImageRecord, flag_in_use: str) -> None:
+    scored, counts, calibration = trial.scored, np.array(evaluation.confusion), record.calibration
     verdicts = scored.judge(calibration.temperature, evaluation.margin)
     written = scored.judge().reject != BLANK
     coverage = evaluation.accepted / evaluation.images
@@ -109,6 +107,7 @@ def write(
         flag_in_use=flag_in_use,
         curve=curve,
         reliability=reliability,
+        has_one_file=getattr(record, "method", "sweep") == "sweep",
         of_lines=isinstance(scored, ScoredLines),
         commonest_error=(counts - np.diag(counts.diagonal())).max(),
         **_errors(verdicts, trial),

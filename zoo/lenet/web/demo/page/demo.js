@@ -8,6 +8,7 @@ const pad = new Pad(byId("pad"), { onStart: () => begin(""), onChange: update })
 const PROMPTS = { digit: "Draw a digit", character: "Draw a character", number: "Write a number", picture: "Choose a photo" };
 const PEN_WIDTHS = { number: 7 };
 let latestTurn = 0;
+let models = [];
 
 function say(answer, reason = "", className = "") {
   Object.assign(byId("answer"), { textContent: answer, className });
@@ -26,6 +27,7 @@ function begin(answer, reason) {
 function sayVerdict({ subject }, best, outputs) {
   const [reject, confidence] = [outputs.reject, outputs.confidence].map(({ data }) => Number(data[0]));
   const wanted = subject === "picture" ? "thing" : subject;
+  const reader = models.find(({ readsNumbers }) => readsNumbers);
   // In the order of the `reject` codes. The confidence is rounded down, so that it never claims certainty.
   const [answer, reason] = [
     [best, `Confidence ${Math.min(Math.floor(confidence * 1000), 999) / 10}%`],
@@ -33,7 +35,7 @@ function sayVerdict({ subject }, best, outputs) {
     [
       `not a ${wanted}`,
       subject === "digit"
-        ? "This does not look like one digit. Clear the pad and draw one, or choose a model that reads numbers."
+        ? `This does not look like one digit. For a number, ${reader ? `choose ${reader.name}` : "run lenet read"}.`
         : `This does not look like one ${wanted}. Clear the pad and try again.`,
     ],
     ["not sure", `It may be ${best}. Try again, more clearly, with just one ${wanted}.`],
@@ -71,9 +73,9 @@ async function update() {
   const isWanted = begin("Loading", "The model is on its way.");
   byId("description").textContent = "";
   try {
-    const names = await loading.modelNames();
-    if (!byId("model").length) byId("model").append(...names.map((name) => element("option", {}, name)));
-    const model = await loading.model(byId("model").selectedIndex);
+    models = await loading.models();
+    if (!byId("model").length) byId("model").append(...models.map(({ name }) => element("option", {}, name)));
+    const model = await loading.model(models[byId("model").selectedIndex].stem);
     if (!isWanted()) return;
     byId("description").textContent = model.description;
     pad.penWidth = PEN_WIDTHS[model.subject] ?? 14;
@@ -113,5 +115,5 @@ document.ondrop = (event) => {
   event.preventDefault();
   take(event.dataTransfer.files[0]);
 };
-document.onpaste = (event) => take(event.clipboardData.files[0]);
+document.onpaste = ({ clipboardData: { files } }) => files.length && take(files[0]);
 update();

@@ -1,5 +1,7 @@
 // Downloads the runtime and the models. What has arrived is kept, and what failed can be asked for again.
 
+const LIST = "models.json"; // The files that it lists are named by their content, so only it can be stale.
+
 export class DownloadError extends Error {}
 
 function keeping(load) {
@@ -12,7 +14,7 @@ function keeping(load) {
 
 async function download(name, what, read = (response) => response.arrayBuffer()) {
   const failed = (cause) => new DownloadError(`${what} did not arrive: ${cause}`);
-  const response = await fetch(name).catch(() => {
+  const response = await fetch(name, { cache: name === LIST ? "no-cache" : "default" }).catch(() => {
     throw failed("the connection failed. Check that you are online.");
   });
   if (!response.ok) throw failed(`the server answered ${response.status} for ${name}.`);
@@ -33,16 +35,16 @@ const runtime = keeping(async () => {
   return ort;
 });
 
-export const modelNames = keeping(() => download("models.json", "The list of models", (response) => response.json()));
+export const models = keeping(() => download(LIST, "The list of models", (response) => response.json()));
 
-export const model = keeping(async (number) => {
+export const model = keeping(async (stem) => {
   const [ort, about, file] = await Promise.all([
     runtime(),
-    download(`model-${number}.json`, "The model", (response) => response.json()),
-    download(`model-${number}.onnx`, "The model"),
+    download(`${stem}.json`, "The model", (response) => response.json()),
+    download(`${stem}.onnx`, "The model"),
   ]);
   const session = await ort.InferenceSession.create(file).catch(() => {
-    throw new DownloadError(`The model did not start: model-${number}.onnx may be damaged.`);
+    throw new DownloadError(`The model did not start: ${stem}.onnx may be damaged.`);
   });
   const run = ({ data, width, height }) =>
     session.run({ image: new ort.Tensor("uint8", new Uint8Array(data.buffer), [height, width, 4]) });

@@ -1,4 +1,6 @@
 // The drawing pad, which also takes photos. It only decodes: the model's own graph does all the rest.
+import { decode } from "./decoding.js";
+
 const LONGEST_SIDE = 1024;
 const MAX_PIXELS = 80e6;
 const MARGIN = 0.3; // around a drawn number, in its heights
@@ -55,10 +57,10 @@ export class Pad {
 
   // Gives false if the pad was cleared or drawn on in the meantime.
   async open(file) {
-    this.clear();
     if (!file) throw new Error("That was a link or text, and not a picture. Save the picture, then drop the file here.");
+    this.clear();
     this.#opening = file;
-    const bitmap = await createImageBitmap(file).catch(() => {
+    const bitmap = await decode(file).catch(() => {
       throw new Error(`This browser cannot read ${file.name} as an image. Try PNG or JPEG.`);
     });
     if (this.#opening !== file) return false;

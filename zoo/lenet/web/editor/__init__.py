@@ -1,0 +1,1 @@
+"""`lenet template`: a person draws a form's fields."""
