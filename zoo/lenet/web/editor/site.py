@@ -14,7 +14,7 @@ from lenet.documents.forms.reader import FormReader
 from lenet.documents.forms.template import SMALLEST_BOX, Template, template_of
 from lenet.documents.templates import blaming
 from lenet.documents.wording import reason_for
-from lenet.errors import ImageError
+from lenet.errors import ImageError, UsageError
 from lenet.images.documents import pages_of
 from lenet.images.formats import is_pdf, start_of
 from lenet.images.page import Page
@@ -103,7 +103,7 @@ class EditorSite:
             {
                 "name": each.field,
                 "isAccepted": bool(each.label),
-                "text": each.describe() if each.label else f"{each.best or ''} {reason_for(each)}",
+                "text": each.describe() if each.label else f"{each.best or ''}? {reason_for(each)}",
             }
             for each in fields
         ]
