@@ -1,4 +1,4 @@
-"""Public sets of digit pictures: the Swiss numbers, bhmsds and the digits of meters."""
+"""Public sets of pictures: the Swiss numbers, bhmsds, the digits of meters and notaries' numbers."""
 
 import csv
 from collections.abc import Iterator
@@ -23,8 +23,8 @@ BHMSDS_UPSTREAM = (
 
 class Scan(NamedTuple):
     grey: NDArray[np.uint8]
-    digit: int
-    group: str = ""  # its writer, or its kind of meter
+    text: str
+    group: str = ""  # its writer, its register, or its kind of meter
 
 
 def _pictures(name: str, url: str) -> Iterator[tuple[PurePosixPath, NDArray[np.uint8]]]:
@@ -34,25 +34,32 @@ def _pictures(name: str, url: str) -> Iterator[tuple[PurePosixPath, NDArray[np.u
 
 def load_swiss_numbers() -> list[Scan]:
     pictures = _pictures("swiss-numbers.tar.gz", SWISS_UPSTREAM)
-    return [
-        Scan(grey, int(at.parent.name), at.parts[-3]) for at, grey in pictures if at.parent.name.isdigit()
-    ]
+    return [Scan(grey, at.parent.name, at.parts[-3]) for at, grey in pictures if at.parent.name.isdigit()]
 
 
 def load_bhmsds() -> list[Scan]:
     # A file's name starts with its symbol, as in 7-0012.png or plus-0012.png.
     pictures = _pictures("bhmsds.tar.gz", BHMSDS_UPSTREAM)
+    return [Scan(grey, at.name[0]) for at, grey in pictures if at.name[0].isdigit() and at.name[1] == "-"]
+
+
+def _gathered(name: str) -> list[Scan]:
+    """A set that no single download holds."""
+    if not (path := find(name)):
+        raise DataError(f"{name} is missing; docs/training.md says how to put it together")
+    files = members(path, "")
+    index = next(each for each in files if each.name == "labels.tsv")
     return [
-        Scan(grey, int(at.name[0])) for at, grey in pictures if at.name[0].isdigit() and at.name[1] == "-"
+        Scan(pixels(files[index.parent / row["file"]], "L", path), row["label"], row["group"])
+        for row in csv.DictReader(files[index].decode().splitlines(), delimiter="\t")
     ]
 
 
 def load_meter_digits() -> list[Scan]:
-    """Photos of one drum or one LCD digit each. No single download holds them."""
-    if not (path := find("meter-digits.tar.gz")):
-        raise DataError("meter-digits.tar.gz is missing; docs/training.md says how to put it together")
-    photos, ((index, table),) = members(path, ".jpg"), members(path, "labels.tsv").items()
-    return [
-        Scan(pixels(photos[index.parent / row["file"]], "L", path), int(row["label"]), row["group"])
-        for row in csv.DictReader(table.decode().splitlines(), delimiter="\t")
-    ]
+    """Photos of one drum or one LCD digit each."""
+    return _gathered("meter-digits.tar.gz")
+
+
+def load_lectaurep() -> list[Scan]:
+    """Whole numbers from the registers of Paris notaries."""
+    return _gathered("lectaurep.tar.gz")

@@ -16,6 +16,7 @@ PENDIGITS = Credit("Pendigits", "Ethem Alpaydin and Fevzi Alimoglu, through the 
 METERS = Credit(
     "Digits of meters and LCDs", "haverland and contributors, and Kazuhito Takahashi", "Apache-2.0"
 )
+LECTAUREP = Credit("LECTAUREP registers", "the Archives nationales, Inria and EPHE", "CC BY 4.0")
 FONTS = Credit("Font families from Debian", "their designers", "open licences, mostly OFL, GPL and Apache")
 USPS = Credit("USPS zip-code digits", "the US Postal Service and AT&T Bell Laboratories", "no licence stated")
 CIFAR10 = Credit(
@@ -23,7 +24,8 @@ CIFAR10 = Credit(
 )
 FASHION_MNIST = Credit("Fashion-MNIST", "Han Xiao, Kashif Rasul and Roland Vollgraf, of Zalando", "MIT")
 NORB = Credit("Small NORB", "Fu Jie Huang and Yann LeCun", "research use only")
-COMPOSER = MNIST, SWISS, BHMSDS, EMNIST, FONTS, PENDIGITS, USPS, METERS  # all that it loads
+COMPOSER = MNIST, SWISS, BHMSDS, EMNIST, FONTS, PENDIGITS, USPS, METERS  # all that a scene is made of
+LINE_COMPOSER = *COMPOSER, LECTAUREP
 
 # For a card's metadata. Only MNIST's is the name of a repository on the Hub.
 DATASET_IDS = {

@@ -18,7 +18,9 @@ from lenet.nets.spotter import Spotter
 
 Network = TypeVar("Network", bound=nn.Module)
 FRONTEND_VERSION, SPOTTER_WEIGHTS = 3, "spotter.safetensors"  # Earlier versions remain as ONNX files only.
-LINE_FINDER_WEIGHTS = {1: "line-finder.safetensors", 2: "line-finder-2.safetensors"}  # by version
+LINE_FINDER_WEIGHTS = {1: "line-finder.safetensors"} | {
+    each: f"line-finder-{each}.safetensors" for each in (2, 3)
+}
 
 
 def weights_of(network: nn.Module) -> bytes:
@@ -57,4 +59,4 @@ def load_frontend(framing: Framing) -> FrontEnd:
 
 
 def load_line_finder(version: int) -> LineFinder:
-    return _shipped(LineFinder(), LINE_FINDER_WEIGHTS[version])
+    return _shipped(LineFinder(version), LINE_FINDER_WEIGHTS[version])

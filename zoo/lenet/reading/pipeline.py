@@ -11,7 +11,7 @@ from lenet.models.model import Model
 from lenet.models.record import ReaderRecord
 from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.finding.lines import find_lines
-from lenet.reading.finding.votes import Finder
+from lenet.reading.finding.votes import PIECE, Finder
 from lenet.reading.line_reader import LineReader
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.recogniser import Recogniser
@@ -34,7 +34,7 @@ class Pipeline:
             recogniser = Recogniser(model.network, record.method, record.strip, record.classes)
             maps = finder(np.zeros((16, 16), np.float32))
             scores = recogniser.lattice_of(np.ones((HEIGHT, 36), np.float32)).scores
-        if maps.shape != (4, 4, 4) or scores.shape[1:] != (len(record.classes),):
+        if maps[:PIECE].shape != (PIECE, 4, 4) or scores.shape[1:] != (len(record.classes),):
             raise ModelError(f"{damaged}: its graphs do not fit its labels")
         return cls(finder, LineReader(recogniser))
 

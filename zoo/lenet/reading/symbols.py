@@ -5,3 +5,4 @@ BREAK = "|"  # a cell's wall or a wide gap, between two numbers
 RAISED = "^"  # a power or a footnote's number
 SPOILT = "?"  # a digit that is struck out, cut off, turned or half rolled away
 SYMBOLS = (SPACE, BREAK, RAISED, SPOILT)
+COMPARISONS = "<>≤≥~±"  # characters, but never mere marks: each says that the value is another

@@ -8,7 +8,12 @@ from typing import Any
 from lenet.training.recipe import Recipe
 
 # What they made remains as data. Each has the commit at which it runs.
-RETIRED = {"lenet5-wide.photos": "c9ed989", "line-finder": "1301a25", "locator": "1301a25"}
+RETIRED = {
+    "lenet5-wide.photos": "c9ed989",
+    "line-finder": "1301a25",
+    "line-finder-2": "1f2219d",
+    "locator": "1301a25",
+}
 
 
 @cache

@@ -36,7 +36,11 @@ def any_subject(sources: Sources, chance: Chance) -> Subject:
 
 def real_pictures(sources: Sources) -> list[tuple[Grey, str]]:
     # The Swiss set is our only European handwriting, and bhmsds has very few writers.
-    swiss, meters, few = each_of(sources.swiss), each_of(sources.meters), each_of(sources.bhmsds)[::5]
+    swiss, meters, few = (
+        each_of(sources.swiss),
+        [each[:2] for each in sources.meters],
+        each_of(sources.bhmsds)[::5],
+    )
     return each_of(sources.mnist) + swiss * 2 + few + each_of(sources.usps) + meters * 3
 
 
@@ -50,7 +54,7 @@ def training_scenes(sources: Sources, shard: int, seed: int) -> Iterator[Scene]:
 def held_out_images(smallest_share: float = SMALLEST_SHARE) -> list[Labelled]:
     """Each scan and each printed digit appears once, because the error bounds assume independent images."""
     sources, chance = Sources.load(held_out=True), Chance("held out")
-    plain, shown = each_of(sources.meters), []
+    plain, shown = [each[:2] for each in sources.meters], []
     for grey, text in each_of(sources.swiss) + each_of(sources.usps):
         if chance.happens(0.5):
             plain.append((grey, text))

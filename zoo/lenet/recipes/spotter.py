@@ -22,7 +22,7 @@ from lenet.synthetic.chance import Chance, Plane
 from lenet.synthetic.cuts import subjects
 from lenet.synthetic.cuts.scenes import Scene, scenes_of
 from lenet.synthetic.cuts.subjects import DOODLE, Subject
-from lenet.synthetic.glyphs.sources import Sources, each_of
+from lenet.synthetic.glyphs.sources import Sources
 from lenet.training.loop import Schedule, fit
 from lenet.training.precision import fast_arithmetic, round_kernels
 from lenet.training.recipe import WeightsRecipe
@@ -87,7 +87,7 @@ def _scenes(sources: Sources, chance: Chance) -> Iterator[tuple[Scene, bool]]:
         grey = chance.choice(scans[text := chance.choice(list(scans))])
         grey = grey[2:-2, 2:-2].copy() if scans is sources.usps else grey  # Its digits fill their pictures.
         yield Scene(grey, 1 - grey / np.float32(255), text), True
-    for grey, text in chance.choices(each_of(sources.meters), k=METERS_PER_SHARD):
+    for grey, text, _ in chance.choices(sources.meters, k=METERS_PER_SHARD):
         middle = np.zeros(grey.shape, np.float32)
         middle[len(grey) // 6 : -len(grey) // 6, grey.shape[1] // 5 : -grey.shape[1] // 5] = 1
         yield Scene(grey.copy(), middle, text), False

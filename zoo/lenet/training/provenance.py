@@ -25,6 +25,7 @@ DATA_PATHS = {
     credits.BHMSDS: ("bhmsds.tar.gz",),
     credits.PENDIGITS: ("pendigits.tar.gz",),
     credits.METERS: ("meter-digits.tar.gz",),
+    credits.LECTAUREP: ("lectaurep.tar.gz",),
     credits.CIFAR10: ("cifar-10-binary.tar.gz", "cifar10-jpeg.tar.gz"),
     credits.NORB: ("smallnorb",),
 }

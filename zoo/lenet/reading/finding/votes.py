@@ -2,6 +2,8 @@
 
 For each cell of 4x4 pixels it gives the log-odds that the middle of a line runs there, the way down to that
 middle in line heights, the log of the height over 16 pixels, and the log-odds of light ink on a dark ground.
+From version 3 on, three more log-odds follow: that the cell lies in the middle of a piece of writing, which
+is one number or phrase from end to end; that a level rule runs through it; and that an upright one does.
 """
 
 import math
@@ -14,6 +16,8 @@ from lenet.inference.runtime import open_session
 from lenet.reading.line import Numbers, Plane
 
 CELL, USUAL_HEIGHT, RIM = 4, 16, 8
+LINE, BELOW, SIZE, IS_LIGHT, PIECE, LEVEL_RULE, UPRIGHT_RULE, MAPS = range(8)
+TRIMMED = 0.14  # off each end of a piece, in line heights, so that close ones stay apart
 SMALL_PRINT, ENLARGED_PIXELS = 12, 6_000_000  # Lower lines are better seen enlarged.
 WEIGHT, ODDS = 4, 5  # rows of the votes
 DOUBTFUL = 3.5  # as log-odds; paper grain seldom gets more
@@ -48,8 +52,8 @@ def framed(level: Image.Image) -> Plane:
 def _level_votes(level: Image.Image, pitch: float, finder: Finder) -> Numbers:
     """`pitch` is how many of the page's pixels one of the level's covers."""
     maps = finder(framed(level))
-    rows, columns = np.nonzero(maps[0] > 0)
-    odds, below, size, lightness = maps[:, rows, columns]
+    rows, columns = np.nonzero(maps[LINE] > 0)
+    odds, below, size, lightness = maps[:PIECE, rows, columns]
     height = USUAL_HEIGHT * np.exp(size.clip(-1, 1))
     xs, ys = (columns + 0.5) * CELL - RIM, (rows + 0.5) * CELL - RIM + below * height
     weight = np.tanh(odds / 2) * (CELL / height) ** 2

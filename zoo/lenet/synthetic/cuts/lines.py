@@ -8,14 +8,18 @@ import numpy as np
 from lenet.reading.symbols import SPOILT
 from lenet.synthetic.camera.picture import Page, View, Written, picture
 from lenet.synthetic.chance import Chance
+from lenet.synthetic.cuts.meters import meter_reading
 from lenet.synthetic.glyphs.sources import Sources
 from lenet.synthetic.lines.company import any_writing
 from lenet.synthetic.lines.writing import Writing
 from lenet.synthetic.pages import mail, notes, tables
 from lenet.synthetic.pages.forms import Design
+from lenet.synthetic.pages.sheet import Sheet
 
-BLANK_SHARE, CLOSE_UP_SHARE, CROWDED_SHARE, CUT_SHARE = 0.015, 0.004, 0.07, 0.03
-TABLE_SHARE = 0.02  # of the pages, but each table gives a line for each of its cells
+BLANK_SHARE, CROWDED_SHARE, CUT_SHARE = 0.015, 0.07, 0.03
+# Of the pages. A table gives a line for each of its cells, and so about a third of all lines.
+PAGE_SHARES = {"note": 92, "table": 5, "meter": 2, "rule": 0.4}
+CLEAR = 0.5  # as a cell's clarity; a label on what nobody could read would teach guessing
 
 Cut = tuple[Page, Written | None]
 
@@ -31,17 +35,23 @@ def page_of(writings: list[Writing], margins: tuple[float, ...], chance: Chance,
     return picture(sheet, chance, View.tilted(sheet, tilt))
 
 
+def _whole(sheet: Sheet, chance: Chance, photographed: float) -> Page:
+    view = View.by_a_phone(sheet, chance) if chance.happens(photographed) else None
+    tilt = _any_tilt(chance) / 4 * (sheet.medium != "screen")
+    # Its rules alone would make it seem illegible.
+    return picture(sheet, chance, view or View.tilted(sheet, tilt), chance.choice((0.3, 1)), legible=0.15)
+
+
 def any_page(sources: Sources, chance: Chance) -> Page:
     """A table, a filled form, a cheque or an envelope."""
-    kind = chance.among({"table": 12, "form": 1, "cheque": 2, "envelope": 1})
+    kind = chance.among({"table": 44, "form": 1, "cheque": 3, "envelope": 1})
     if kind == "table":
-        sheet = tables.table(sources, chance, chance.randint(3, 8), chance.randint(2, 5)).sheet
+        sheet = tables.table(sources, chance, chance.randint(3, 6), chance.randint(2, 5)).sheet
     elif kind == "form":
         sheet = Design.any(sources, chance).filled(sources, chance)[0]
     else:
         sheet = (mail.cheque if kind == "cheque" else mail.envelope)(sources, chance).sheet
-    on_a_desk, scanned = View.by_a_phone(sheet, chance), View.tilted(sheet, _any_tilt(chance) / 4)
-    return picture(sheet, chance, on_a_desk if chance.happens(0.25) else scanned)
+    return _whole(sheet, chance, photographed=0.12)
 
 
 def cut_short(page: Page, chance: Chance) -> Page:
@@ -69,17 +79,39 @@ def cut_short(page: Page, chance: Chance) -> Page:
     return Page(grey, [Written("".join(text), written.name, box, line, spans)])
 
 
-def _from_a_table(sources: Sources, chance: Chance) -> Iterator[Cut]:
-    """Each cell with its rules and with the feet of the row above, but short of the next cell's writing."""
+def cells_of_a_table(sources: Sources, chance: Chance) -> Iterator[Cut]:
+    """Each cell with its rules and with the feet of the row above, but short of its neighbours' writing."""
     table = tables.table(sources, chance, rows=4, columns=3)
-    for (left, top, right, bottom), item in table.cells:
-        if item:
-            room = [chance.uniform(0, most) * table.sheet.size for most in (0.2, 0.5, 0.2, 0.5)]
-            left, top = min(left, item.left) - room[0], min(top, item.top) - room[1]
-            right, bottom = np.maximum((right, bottom), item.boxes[:, 2:].max(0)) + room[2:]
-            part = table.sheet.cut((left, top, right, bottom))
-            page = picture(part, chance, View.tilted(part, _any_tilt(chance) / 4))
-            yield page, next(each for each in page.written if each.name == item.name)
+    page = _whole(table.sheet, chance, photographed=0)
+    by_cell = {each.name: each for each in page.written}
+    for place, (box, item) in enumerate(table.cells):
+        written, size = by_cell.get(str(place)), table.sheet.size
+        if not written and (place < 3 or chance.happens(0.7)):
+            continue
+        left, top, right, bottom = np.add(box, size * np.array([-1, -1, 1, 1]) * chance.uniform(0, 0.5))
+        if written:
+            own = np.add(written.box, size * np.array([-1, -1, 1, 1]) * chance.uniform(0.05, 0.4))
+            (left, top), (right, bottom) = (
+                np.minimum((left, top), own[:2]),
+                np.maximum((right, bottom), own[2:]),
+            )
+            left, right = (
+                max(left, own[0] - size * chance.uniform(0.3, 2)),
+                min(right, own[2] + size * chance.uniform(0.3, 2)),
+            )
+        if before := by_cell.get(str(place - 1)) if place % 3 else None:
+            left = max(left, before.box[2] + size * chance.uniform(-0.03, 0.15))
+        if after := by_cell.get(str(place + 1)) if (place + 1) % 3 else None:
+            right = min(right, after.box[0] - size * chance.uniform(-0.03, 0.15))
+        cut = page.cut((left, top, right, bottom))
+        if not item and min(cut.grey.shape) > size / 2:
+            yield cut, None
+        elif written and written.clarity > CLEAR and left < written.box[0] + 1 and right > written.box[2] - 1:
+            shown = next(each for each in cut.written if each.name == written.name)
+            if not any(item.writing.is_tall if item else ()):  # A dash is read at the size of its row.
+                middle = np.full(2, len(cut.grey) / 2)
+                shown = replace(shown, line=replace(shown.line, ys=(shown.line.ys + middle) / 2, height=size))
+            yield cut, shown
 
 
 def _from_a_note(sources: Sources, chance: Chance, plain: bool) -> Cut:
@@ -99,9 +131,12 @@ def _from_a_note(sources: Sources, chance: Chance, plain: bool) -> Cut:
 def line_cuts(sources: Sources, chance: Chance, plain: bool = False) -> Iterator[Cut]:
     """Without end. A `plain` line needs none of the classes in `reading.symbols`. Some cuts hold no line."""
     while True:
-        if chance.happens(TABLE_SHARE):
-            yield from _from_a_table(sources, chance)
-        elif chance.happens(CLOSE_UP_SHARE):
+        kind = chance.among(PAGE_SHARES)
+        if kind == "table":
+            yield from cells_of_a_table(sources, chance)
+        elif kind == "meter" and sources.meters and not plain:
+            yield (page := meter_reading(sources, chance)), page.written[0]
+        elif kind == "rule":
             yield picture(notes.ruled_close_up(chance.uniform(8, 32), chance), chance), None
         else:
             yield _from_a_note(sources, chance, plain)

@@ -10,7 +10,7 @@ from lenet.synthetic.camera.picture import View, exposed
 from lenet.synthetic.chance import Chance, Plane
 from lenet.synthetic.cuts.subjects import Subject
 from lenet.synthetic.lines.writing import Medium
-from lenet.synthetic.pages import notes, tables
+from lenet.synthetic.pages import grids, notes
 from lenet.synthetic.pages.sheet import Box, Item, Sheet
 from lenet.synthetic.planes import Grey
 
@@ -34,7 +34,7 @@ class Scene(NamedTuple):
 
 def _scene(sheet: Sheet, item: Item | None, chance: Chance, tilt: float, out_of_focus: float) -> Scene:
     view = View.tilted(sheet, tilt)
-    grey, is_light = exposed(sheet, chance, view, 1, out_of_focus, LEGIBLE)
+    grey, is_light, _ = exposed(sheet, chance, view, 1, out_of_focus, LEGIBLE)
     ink = view.plane(sheet.ink_of(item)) if item else 0 * sheet.ink
     if sheet.medium == "bitonal":  # The threshold has changed its strokes.
         ink = ((grey > 127) == is_light) * (planes.blur(ink, sheet.size * 0.05) > 0.04).astype(np.float32)
@@ -105,7 +105,7 @@ def _from_its_cell(sheet: Sheet, box: Box, item: Item | None, chance: Chance) ->
 
 
 def _in_a_grid(subjects: list[Subject], medium: Medium, chance: Chance) -> Iterator[Scene]:
-    grid = tables.grid([(each.text, each.glyph) if each.text else None for each in subjects], medium, chance)
+    grid = grids.grid([(each.text, each.glyph) if each.text else None for each in subjects], medium, chance)
     return (_from_its_cell(grid.sheet, box, item, chance) for box, item in grid.cells)
 
 

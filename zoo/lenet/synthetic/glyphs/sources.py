@@ -13,7 +13,7 @@ from lenet.data import fonts
 from lenet.data.emnist import load_emnist_letters
 from lenet.data.mnist import load_mnist
 from lenet.data.pendigits import Trajectory, load_pendigits
-from lenet.data.scans import Scan, load_bhmsds, load_meter_digits, load_swiss_numbers
+from lenet.data.scans import Scan, load_bhmsds, load_lectaurep, load_meter_digits, load_swiss_numbers
 from lenet.data.usps import load_usps
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.planes import Grey
@@ -21,6 +21,7 @@ from lenet.synthetic.planes import Grey
 HELD_OUT_GROUPS = (
     "0003_CH3M", "0008_CH3F", "0013_CH3M", "0017_CH4M",
     "powermeter-Heliowatt", "watermeter-integra", "watermeter-Metrona", "lcd2",
+    "riant-4", "mixed-FRAN_0025_0149", "mixed-FRAN_0025_0422", "mixed-FRAN_0025_2352",
 )  # fmt: skip
 HELD_OUT_FONTS = (
     "adf-gillius", "b612", "breip", "cabin", "clear-sans", "crosextra-caladea", "hack", "karla", "manrope",
@@ -30,7 +31,7 @@ HELD_OUT_FONTS = (
 HELD_OUT_LETTERS, HELD_OUT_USPS, HELD_OUT_TABLET = 2000, 3600, 1000
 # Handwritten, these letters cannot be told from digits. EMNIST merges the cases of most.
 DIGIT_LOOKALIKES = "OILZSJgqb"
-SCRIBBLE = "~"  # Like a letter, it is rubbish to a reader.
+SCRIBBLE = "¤"  # Like a letter, it is rubbish to a reader.
 
 Sample = TypeVar("Sample")
 Font = Path | None  # None is Pillow's own
@@ -57,7 +58,8 @@ class Sources:
     usps: ByCharacter = field(default_factory=dict)
     bhmsds: ByCharacter = field(default_factory=dict)
     letters: ByCharacter = field(default_factory=dict)
-    meters: ByCharacter = field(default_factory=dict)  # whole photos, whose ink cannot be lifted off
+    meters: list[Scan] = field(default_factory=list)  # whole photos, whose ink cannot be lifted off
+    registers: list[Scan] = field(default_factory=list)  # whole numbers
     traced: dict[int, NDArray[np.float16]] = field(default_factory=dict)  # centre lines, by a scan's id
 
     @classmethod
@@ -66,8 +68,8 @@ class Sources:
             pairs = list(zip(samples, texts, strict=True))
             return _by_character(pairs[:count] if held_out else pairs[count:])
 
-        def of_groups(scans: list[Scan]) -> ByCharacter:
-            return _by_character(each[:2] for each in scans if (each.group in HELD_OUT_GROUPS) == held_out)
+        def of_groups(scans: list[Scan]) -> list[Scan]:
+            return [each for each in scans if (each.group in HELD_OUT_GROUPS) == held_out]
 
         families = fonts.find_fonts()
         (icons,) = families.pop("font-awesome")
@@ -81,11 +83,12 @@ class Sources:
             templates=not held_out,  # Training knows every one, so calibration takes real writers.
             tablet=side(HELD_OUT_TABLET, tablet, (each.digit for each in tablet)),
             mnist=side(0, 255 - mnist, digits),
-            swiss=of_groups(load_swiss_numbers()),
+            swiss=_by_character(each[:2] for each in of_groups(load_swiss_numbers())),
             usps=side(HELD_OUT_USPS, usps, zip_digits),
-            bhmsds=of_groups(load_bhmsds()),
+            bhmsds=_by_character(each[:2] for each in of_groups(load_bhmsds())),
             letters=side(HELD_OUT_LETTERS, 255 - letters, names),
             meters=of_groups(load_meter_digits()),
+            registers=of_groups(load_lectaurep()),
         )
 
     def any_font(self, chance: Chance) -> Font:

@@ -9,7 +9,7 @@ import numpy as np
 from lenet.synthetic import planes
 from lenet.synthetic.chance import Chance, Plane
 from lenet.synthetic.glyphs.shapes import path_of
-from lenet.synthetic.glyphs.sources import Sources
+from lenet.synthetic.glyphs.sources import SCRIBBLE, Sources
 from lenet.synthetic.lines.writing import Writing
 from lenet.synthetic.planes import Points
 
@@ -38,6 +38,8 @@ MARK_BOXES = {
     "*": ((0.5, 0.9), (0.5, 0.9), (-0.2, 0.1)),
     "#": ((0.5, 1.3), (0.4, 1.1), (-0.2, 0.1)),
     "+": ((0.6, 0.8), (0.6, 0.9), (0, 0.1)),
+    **dict.fromkeys("<>≤≥±", ((0.5, 0.9), (0.55, 1), (-0.05, 0.1))),
+    "~": ((0.55, 1), (0.15, 0.3), (-0.1, 0.1)),
     "$": ((0.6, 0.9), (1.1, 1.5), (-0.05, 0.05)),
 }
 SIGN_BOX = ((0.6, 1.0), (0.85, 1.2), (-0.05, 0.05))
@@ -53,11 +55,11 @@ class _Hand:
     joining: float  # how often the pen stays down
 
     @classmethod
-    def of_anyone(cls, chance: Chance, narrow: bool) -> "_Hand":
+    def of_anyone(cls, chance: Chance, narrow: bool, cramped: bool) -> "_Hand":
         gaps = chance.uniform(-0.04, 0.16), chance.uniform(0.12, 0.45), chance.uniform(0.4, 1.1)
         return cls(
-            width=min(math.exp(chance.gauss(-0.08 if narrow else 0.1, 0.24)), 2),
-            gap=chance.choices(gaps, (46, 46, 8))[0],
+            width=min(math.exp(chance.gauss(-0.25 if cramped else -0.08 if narrow else 0.1, 0.22)), 2),
+            gap=gaps[0] if cramped else chance.choices(gaps, (42, 50, 8))[0],
             unevenness=chance.uniform(0.3, 1.3),
             zero_height=chance.uniform(0.45, 0.9) if chance.happens(0.45) else 1,
             shrinking=chance.uniform(0.95, 1) if chance.happens(0.3) else 1,
@@ -66,7 +68,7 @@ class _Hand:
 
 
 def _sized(character: str, points: Points, hand: _Hand, chance: Chance) -> Points:
-    if not character.isalnum() and character != "~":
+    if not character.isalnum() and character != SCRIBBLE:
         width, height, middle = (chance.uniform(*span) for span in MARK_BOXES.get(character, SIGN_BOX))
         return points * (width, height) + (0, middle)
     # One end is drawn out and the other shrunk, and the stroke trembles.
@@ -149,8 +151,11 @@ def _swollen(hairlines: Plane, slant: float, chance: Chance) -> Plane:
     return np.maximum(hairlines * chance.uniform(0.6, 0.95), swelling.clip(0, 1))
 
 
-def write_by_hand(text: str, sources: Sources, chance: Chance, pointed_nib: bool = False) -> Writing:
-    hand = _Hand.of_anyone(chance, narrow=pointed_nib)
+def write_by_hand(
+    text: str, sources: Sources, chance: Chance, pointed_nib: bool = False, cramped: bool = False
+) -> Writing:
+    """A `cramped` hand has a narrow cell to fit."""
+    hand = _Hand.of_anyone(chance, pointed_nib, cramped)
     radius = chance.uniform(0.02, 0.032) if pointed_nib else chance.log_uniform(0.02, 0.07)
     characters, right, size, level = [], 0.0, 1.0, 0.0
     for place, character in enumerate(text):
@@ -168,6 +173,10 @@ def write_by_hand(text: str, sources: Sources, chance: Chance, pointed_nib: bool
             gap = max(gap, 2 * radius + chance.uniform(0, 0.1))
         if text[place : place + 2] in ("/-", "/=") or text[place - 1 : place + 1] in ("/-", "/="):
             gap -= chance.uniform(0, 0.3)  # A closing stroke is dashed off, and may cross its neighbours.
+        if "," in (character, text[place - 1]) and chance.happens(0.6 if cramped else 0.25):
+            gap -= chance.uniform(0, 0.14)  # A comma is tucked under its neighbours.
+        if character == "-" and place == len(text) - 1 and chance.happens(0.15):
+            points *= (chance.uniform(1, 2.5), 0.6)  # A guard that fills the rest of its box.
         points += (right + gap - points[:, 0].min(), level)
         characters.append(points)
         right, size = points[:, 0].max(), max(size * hand.shrinking, 0.7)
@@ -175,7 +184,9 @@ def write_by_hand(text: str, sources: Sources, chance: Chance, pointed_nib: bool
     text = text.replace(" ", "").replace("·", ".")
     trails = _trails(text, characters, hand, chance)
 
-    slant = float(np.clip(chance.gauss(0.45 if pointed_nib else 0.15, 0.24), -0.35, 0.95))
+    slant = float(
+        np.clip(chance.gauss(0.45 if pointed_nib else 0.25 if cramped else 0.15, 0.24), -0.35, 0.95)
+    )
     leaning = np.array([[PIXELS, 0], [-slant * PIXELS, PIXELS]])
     every_point = np.concatenate(characters + trails) @ leaning
     radius *= PIXELS

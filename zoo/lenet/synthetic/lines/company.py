@@ -1,5 +1,6 @@
 """What stands beside a number, and what spoils one."""
 
+import re
 from dataclasses import replace
 
 import cv2
@@ -13,24 +14,40 @@ from lenet.synthetic.lines import texts
 from lenet.synthetic.lines.by_hand import write_by_hand
 from lenet.synthetic.lines.displays import any_display
 from lenet.synthetic.lines.in_type import from_mnist, type_set
+from lenet.synthetic.lines.real import lifted
 from lenet.synthetic.lines.writing import Writing, join
 
 PIXELS = 40  # a digit's height while lines are put together
-PRINT_SHARE, MNIST_SHARE, SCANS_AMONG_TYPE_SHARE, POINTED_NIB_SHARE = 0.2, 0.36, 0.07, 0.13
-_AS_DIGITS = str.maketrans("oOlIzZsSgqb", "00112255996")
+PRINT_SHARE, MNIST_SHARE, SCANS_AMONG_TYPE_SHARE, POINTED_NIB_SHARE = 0.22, 0.42, 0.07, 0.13
+# In a running hand some letters are digits to anyone, and the rest of their word gives it away.
+_AS_PENNED = str.maketrans("oOlIzZsSgqb½¼¾\N{MINUS SIGN}\N{EN DASH}", f"00112255996{3 * SCRIBBLE}--")
 
 
-def write(text: str, sources: Sources, chance: Chance, print_share: float = PRINT_SHARE) -> Writing:
+def _in_any_way(text: str, sources: Sources, chance: Chance, print_share: float, cramped: bool) -> Writing:
     if SCRIBBLE not in text:
-        if chance.happens(max(print_share, 0.5 * text.isalpha())):
-            # No font may have one of its signs, so each try makes print less likely.
-            return type_set(text, sources, chance) or write(text, sources, chance, min(print_share, 0.9))
+        wants_type = chance.happens(max(print_share, 0.5 * text.isalpha()))
+        # A font may lack one of its signs.
+        tries = (type_set(text, sources, chance) for _ in range(4 * wants_type))
+        if printed := next(filter(None, tries), None):
+            return printed
         if sources.mnist and text.isdigit() and chance.happens(MNIST_SHARE):
             return from_mnist(text, sources, chance)
-        if sources.mnist and chance.happens(SCANS_AMONG_TYPE_SHARE):
-            return type_set(text, sources, chance, scans=True) or write(text, sources, chance, print_share)
-    # In a running hand such letters are digits to anyone, and the rest of their word gives it away.
-    return write_by_hand(text.translate(_AS_DIGITS), sources, chance, chance.happens(POINTED_NIB_SHARE))
+        among_type = sources.mnist and chance.happens(SCANS_AMONG_TYPE_SHARE)
+        if among_type and (mixed := type_set(text, sources, chance, scans=True)):
+            return mixed
+    pointed_nib = chance.happens(POINTED_NIB_SHARE * (1 + cramped))
+    return write_by_hand(text.translate(_AS_PENNED), sources, chance, pointed_nib, cramped)
+
+
+def write(
+    text: str, sources: Sources, chance: Chance, print_share: float = PRINT_SHARE, cramped: bool = False
+) -> Writing:
+    """A space between two digits keeps a label, as it may stand for a point."""
+    writing = _in_any_way(text, sources, chance, print_share, cramped)
+    for space in reversed(list(re.finditer(r"(?<=\d) (?=\d)", text))):
+        if len(writing.text) >= (place := len(text[: space.start()].replace(" ", ""))) + 1:
+            writing = writing.with_a_space_at(place)
+    return writing
 
 
 class _Scribe:
@@ -61,7 +78,7 @@ def _beside_words(scribe: _Scribe, chance: Chance) -> Writing:
 
     before, after = chance.choices(((1, 0), (0, 1), (1, 1)), (5, 4, 1))[0]
     if after:
-        unit = chance.choice(texts.UNITS) if chance.happens(0.65) else texts.any_word(chance)
+        unit = chance.choice(texts.UNITS) if chance.happens(0.7) else texts.any_word(chance)
         line = join(line, gap(), scribe.word(unit), SPACE, -PIXELS * chance.uniform(0, 0.15))
     if before:
         caption = chance.choice(texts.CAPTIONS) if chance.happens(0.6) else texts.any_word(chance)
@@ -84,7 +101,7 @@ def _in_cells(scribe: _Scribe, chance: Chance) -> Writing:
 def _far_apart(scribe: _Scribe, chance: Chance) -> Writing:
     first, second = scribe.number(5), scribe.number(5)
     least = 1.2 if len(first.text + second.text) > 2 else 2
-    gap = max(first.usual_gap, second.usual_gap) + PIXELS * chance.uniform(least, 2.8)
+    gap = max(first.usual_gap, second.usual_gap) + PIXELS * chance.uniform(least, 3.3)
     return join(first, gap, second, BREAK, PIXELS * chance.gauss(0, 0.06))
 
 
@@ -101,11 +118,13 @@ def _after_a_printed_sign(scribe: _Scribe, chance: Chance) -> Writing:
 
 
 def _with_a_power(scribe: _Scribe, chance: Chance) -> Writing:
-    size = chance.uniform(0.42, 0.68)
-    power = scribe(str(chance.randint(1, chance.choice((4, 9, 9, 99)))), PIXELS * size).labelled(RAISED)
+    """Or with a footnote's letter, or raised cents."""
+    text = chance.choice((*"1234", *"abcde", str(chance.randint(5, 9)), *[texts.digits_of(2, chance)] * 5))
+    size = chance.uniform(0.42, 0.8 if len(text) > 1 else 0.68)
+    power = scribe(text, PIXELS * size).labelled(RAISED)
     # For joining, it needs a height of its own.
     number, gap = scribe(texts.plain_number(chance)[:5]), PIXELS * chance.uniform(0.02, 0.25)
-    rise = PIXELS * (0.5 - size / 2 + chance.uniform(0.05, 0.35))
+    rise = PIXELS * (0.5 - size / 2 + chance.uniform(0.05, 0.35) + 0.15 * (size > 0.68))
     raised = join(number, gap, power.labelled("0"), rise=rise)
     return replace(raised, text=number.text + power.text)
 
@@ -113,7 +132,7 @@ def _with_a_power(scribe: _Scribe, chance: Chance) -> Writing:
 def _struck_out(scribe: _Scribe, chance: Chance) -> Writing:
     number, room = scribe(texts.digits_of(chance.randint(2, 6), chance)), PIXELS // 2
     ink, (middle, _) = planes.pad(number.ink, room), number.middle_and_height()
-    drawn, width = np.zeros(ink.shape, np.uint8), chance.randint(1, 4)
+    drawn, width = np.zeros(ink.shape, np.uint8), chance.choice((1, 1, 1, 2, 2, 3, 4))
     left = number.boxes[0, 0] - PIXELS * chance.uniform(-0.1, 0.45)
     right = number.boxes[-1, 2] + PIXELS * chance.uniform(-0.1, 0.45)
     turns = chance.choices((2, 3, 4 * len(number.text)), (6, 3, 1))[0]
@@ -128,6 +147,19 @@ def _struck_out(scribe: _Scribe, chance: Chance) -> Writing:
     left, top, _, _ = planes.ink_box(ink)
     boxes = number.boxes + room - (left, top, left, top)
     return replace(number, ink=planes.trim(ink), boxes=boxes).labelled(SPOILT)
+
+
+def _coil(scribe: _Scribe, chance: Chance) -> Writing:
+    """A looping scribble, which is no row of zeros."""
+    loops, pitch = chance.randint(4, 9), PIXELS * chance.uniform(0.3, 0.75)
+    turned = np.linspace(chance.uniform(0, 6), 2 * np.pi * (loops + 1), 24 * loops)
+    radius = PIXELS / 2 * (1 + 0.12 * chance.waves((1, len(turned)), 20)[0])
+    xs = turned * pitch / 2 / np.pi + radius * chance.uniform(0.5, 1) * np.sin(turned)
+    path = np.column_stack([xs, radius * np.cos(turned) * chance.choice((-1, 1))])
+    path += 4 - path.min(0)
+    drawn = np.zeros((path.max(0) + 5).astype(int)[::-1], np.uint8)
+    cv2.polylines(drawn, [path.astype(np.int32)], False, (255,), chance.randint(2, 5), cv2.LINE_AA)
+    return Writing.evenly(SCRIBBLE * loops, drawn / np.float32(255), (0, 0, *drawn.shape[::-1]))
 
 
 def _upside_down(scribe: _Scribe, chance: Chance) -> Writing:
@@ -154,15 +186,17 @@ def _on_its_side(scribe: _Scribe, chance: Chance) -> Writing:
 
 
 KINDS = {
-    _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.3, _struck_out: 1.6,
-    _upside_down: 1.4, _on_its_side: 0.8, _after_a_printed_sign: 2.5,
+    _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.8, _struck_out: 2.4,
+    _upside_down: 1.4, _on_its_side: 0.8, _after_a_printed_sign: 2.5, _coil: 0.4,
 }  # fmt: skip
-PLAIN_LINES, DISPLAYS = 76.0, 18.0  # beside those weights
+PLAIN_LINES, DISPLAYS, FROM_REGISTERS = 72.0, 20.0, 7.0  # beside those weights
 
 
 def any_writing(height: float, sources: Sources, chance: Chance, plain: bool = False) -> Writing:
     """A `plain` line is one text on paper, which needs none of the classes in `reading.symbols`."""
-    kind = chance.among({"plain": PLAIN_LINES, "display": DISPLAYS, "other": sum(KINDS.values())})
+    shares = {"plain": PLAIN_LINES, "display": DISPLAYS, "real": FROM_REGISTERS * bool(sources.registers)}
+    if (kind := chance.among(shares | {"other": sum(KINDS.values())})) == "real":
+        return lifted(chance.choice(sources.registers), chance).at_height(height)
     if plain or kind == "plain":
         return write(texts.any_text(chance), sources, chance).at_height(height)
     if kind == "display":

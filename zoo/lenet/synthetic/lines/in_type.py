@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,7 +12,7 @@ from lenet.synthetic import planes
 from lenet.synthetic.chance import Chance, Plane
 from lenet.synthetic.glyphs.characters import sort_of
 from lenet.synthetic.glyphs.sources import Font, Sources
-from lenet.synthetic.lines.writing import Writing, assemble
+from lenet.synthetic.lines.writing import SPELLED, Writing, assemble
 
 FADED_SHARE = 0.2
 
@@ -21,7 +22,18 @@ def _scanned(sources: Sources, chance: Chance, digit: str, height: float) -> Pla
     return planes.resize(ink, height * chance.uniform(0.95, 1.15) / 20)
 
 
+def _from_a_till(ink: Plane, chance: Chance) -> Plane:
+    """A receipt's printer has few dots to a digit, and some of them fail."""
+    coarse = planes.resize(ink, chance.uniform(0.17, 0.4))
+    dots = coarse * (1 + chance.uniform(0, 0.22) * chance.noise(coarse.shape)) > chance.uniform(0.25, 0.5)
+    return planes.blur(
+        np.asarray(cv2.resize(dots.astype(np.float32), ink.shape[::-1], interpolation=cv2.INTER_NEAREST)), 1
+    )
+
+
 def _worn(ink: Plane, chance: Chance) -> Plane:
+    if chance.happens(0.12):
+        return _from_a_till(ink, chance)
     if chance.happens(0.35):
         ink = ((planes.blur(ink, chance.uniform(1, 2.5)) - chance.uniform(0.15, 0.45)) * 5 + 0.5).clip(0, 1)
     elif chance.happens(FADED_SHARE):  # The hairlines of a book face all but vanish in a scan.
@@ -54,7 +66,7 @@ def in_font(
                 left, top, advance = 0, top + (len(mask) - len(ink)) // 2, ink.shape[1] + 11
             parts.append((ink, round(pen + left), top))
         pen += advance + tracking
-    return assemble(text.replace(" ", "").replace("·", "."), list(parts))
+    return assemble(text.replace(" ", "").translate(SPELLED), list(parts))
 
 
 def type_set(text: str, sources: Sources, chance: Chance, scans: bool = False) -> Writing | None:

@@ -3,12 +3,12 @@
 import re
 import string
 
-from lenet.reading.symbols import SYMBOLS
+from lenet.reading.symbols import COMPARISONS, SYMBOLS
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.glyphs.sources import DIGIT_LOOKALIKES, SCRIBBLE
 
 FIRST_LABELS = tuple("0123456789.,-'/:=*#$€£¥")  # those of the two readers of the 1998 paper
-LABELS = (*FIRST_LABELS, *"₹+%°()", *SYMBOLS)
+LABELS = (*FIRST_LABELS, *"₹+%°()", *SYMBOLS, *COMPARISONS)
 _LETTERS = "eeeeeaaatttttooooiiiinnnnsssrrrrhhhlllddccuummffppggwwyybbvkxzjq"
 _UNLIKE_DIGITS = [letter for letter in string.ascii_letters if letter.upper() not in DIGIT_LOOKALIKES.upper()]
 
@@ -19,8 +19,10 @@ CAPTIONS = (
 )  # fmt: skip
 UNITS = (
     "kg", "g", "mg", "cm", "mm", "km", "m", "ml", "lb", "lbs", "oz", "kWh", "V", "W", "pcs",
-    "min", "mph", "only",
+    "min", "mph", "only", "CR", "DR", "Cr", "M", "k", "K", "m", "bn", "h", "d", "x",
+    "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
 )  # fmt: skip
+MINUSES = "--\N{MINUS SIGN}\N{EN DASH}"
 
 
 def digits_of(count: int, chance: Chance) -> str:
@@ -45,13 +47,40 @@ def rupees(chance: Chance) -> str:
     )
 
 
-def measured(chance: Chance) -> str:
-    """A value with a sign or a fraction."""
+def _value(chance: Chance) -> str:
     whole = str(int(digits_of(chance.randint(1, 4), chance))) if chance.happens(0.88) else ""
     fraction = chance.choices(".,·", (14, 4, 3 * bool(whole)))[0] + digits_of(chance.randint(1, 3), chance)
-    text = whole + fraction * (not whole or chance.happens(0.7))
+    return whole + fraction * (not whole or chance.happens(0.7))
+
+
+def measured(chance: Chance) -> str:
+    """A value with a sign or a fraction."""
     kind = chance.among({"{}": 42, "-{}": 18, "-  {}": 9, "+{}": 4, "{}%": 8, "{}°": 4, "({})": 12, "{}+": 3})
-    return kind.format(text)
+    return kind.replace("-", chance.choice(MINUSES)).format(_value(chance))
+
+
+def qualified(chance: Chance) -> str:
+    """It looks much like a plain number, and means something else."""
+    first, second, space = _value(chance), _value(chance), chance.choice(("", "", " "))
+    over, under = (str(chance.randint(1, chance.choice((9, 9, 9, 99)))) for _ in range(2))
+    return chance.among(
+        {
+            chance.choice(COMPARISONS) + space + first: 40,
+            f"{first}{space}±{space}{second}": 6,
+            f"{over}/{under}": 22,
+            f"{chance.randint(1, 19)}{space}{over}/{under}": 3,
+            f"{chance.randint(1, 19)}{chance.choice('½½¼¾')}": 3,
+            first + chance.choice(MINUSES): 8,
+            f"{over}{space}{chance.choice(MINUSES)}{space}{under}": 5,
+            f"{over} ({second})": 5,
+            f"{digits_of(chance.randint(1, 4), chance)} {digits_of(2, chance)}": 8,  # cents without a point
+        }
+    )
+
+
+def easily_overlooked(chance: Chance) -> str:
+    """A 1 is much like a wall, and zeros like a scribble."""
+    return chance.choice(("1", "1", "1", "11", "11", "111", "0", "0", "00", "000", "000", "001", "10", "101"))
 
 
 def amount(chance: Chance) -> str:
@@ -105,7 +134,10 @@ def plain_number(chance: Chance) -> str:
     return digits_of(chance.choices(range(1, 10), (6, 12, 18, 20, 20, 12, 6, 4, 2))[0], chance)
 
 
-KINDS = {plain_number: 39, amount: 32, rupees: 5, measured: 13, _code: 6, _rubbish: 7}
+KINDS = {
+    plain_number: 33, amount: 36, rupees: 5, measured: 13, qualified: 8, easily_overlooked: 3, _code: 5,
+    _rubbish: 6,
+}  # fmt: skip
 
 
 def any_text(chance: Chance) -> str:

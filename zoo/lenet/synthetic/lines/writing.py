@@ -1,6 +1,7 @@
 """A line's ink before it meets paper."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from statistics import fmean
 from typing import Literal
 
@@ -12,7 +13,8 @@ from lenet.synthetic import planes
 from lenet.synthetic.chance import Plane
 from lenet.synthetic.planes import Points
 
-SMALL_MARKS = ".,-':=°" + SPACE + BREAK + RAISED
+SMALL_MARKS = ".,-':=°~" + SPACE + BREAK + RAISED
+SPELLED = str.maketrans("·\N{MINUS SIGN}\N{EN DASH}", ".--")  # Other shapes of a label.
 Medium = Literal["paper", "bitonal", "screen", "glass", "lamps"]
 
 
@@ -28,6 +30,14 @@ class Writing:
     def whole(cls, text: str, ink: Plane) -> "Writing":
         """Ink whose characters have no boxes of their own."""
         return cls(text, ink, np.tile([0.0, 0.0, *ink.shape[::-1]], (len(text), 1)))
+
+    @classmethod
+    def evenly(cls, text: str, ink: Plane, box: tuple[float, ...]) -> "Writing":
+        """Ink whose characters are taken to share its box."""
+        left, top, right, bottom = box
+        edges = np.cumsum([0, *(0.4 if each in SMALL_MARKS + "1" else 1 for each in text)])
+        edges = left + edges * (right - left) / edges[-1]
+        return cls(text, ink, np.array([(start, top, end, bottom) for start, end in pairwise(edges)]))
 
     @property
     def is_tall(self) -> list[bool]:
@@ -49,6 +59,15 @@ class Writing:
     def labelled(self, label: str) -> "Writing":
         """The same ink, with every character called this."""
         return replace(self, text=label * len(self.text))
+
+    def with_a_space_at(self, place: int) -> "Writing":
+        """The gap before that character counts as a character too."""
+        gap = self.boxes[place - 1, 2], self.boxes[place, 1], self.boxes[place, 0], self.boxes[place, 3]
+        text = self.text[:place] + SPACE + self.text[place:]
+        return replace(self, text=text, boxes=np.insert(self.boxes, place, gap, 0))
+
+    def faded(self, share: float) -> "Writing":
+        return replace(self, ink=self.ink * share)
 
     def stretched(self, factor: float) -> "Writing":
         size = max(round(self.ink.shape[1] * factor), 1), len(self.ink)

@@ -52,9 +52,11 @@ class Ruler:
 
     def across(self, y: float, left: float, right: float, lean: float = 0) -> None:
         self._draw(self.sheet.rules, y, left, right, lean)
+        self.sheet.drawn.append((left, y - lean, right, y + lean))
 
-    def down(self, x: float, top: float, bottom: float) -> None:
-        self._draw(self.sheet.rules.T, x, top, bottom, 0)
+    def down(self, x: float, top: float, bottom: float, lean: float = 0) -> None:
+        self._draw(self.sheet.rules.T, x, top, bottom, lean)
+        self.sheet.drawn.append((x - lean, top, x + lean, bottom))
 
     def frame(self, box: Box, cells: int = 1) -> None:
         left, top, right, bottom = box
@@ -62,6 +64,15 @@ class Ruler:
             self.across(y, left, right)
         for x in np.linspace(left, right, cells + 1).tolist():
             self.down(x, top, bottom)
+
+
+def add_leader(sheet: Sheet, left: float, right: float, foot: float, chance: Chance) -> None:
+    """A row of dots, which is no rule."""
+    width = max(0.14 * sheet.size, 1)
+    Ruler(sheet, chance, width, 1, period=width * chance.uniform(2.5, 5)).across(
+        foot - width / 2, left, right
+    )
+    sheet.drawn.pop()
 
 
 def draw_field(sheet: Sheet, item: Item, chance: Chance) -> None:
@@ -83,7 +94,10 @@ def draw_field(sheet: Sheet, item: Item, chance: Chance) -> None:
         pitch, between = (right - left) / len(boxes) + 0.3 * size, (boxes[:-1, 2] + boxes[1:, 0]) / 2
         start, end = left - 0.2 * size - pitch, right + 0.2 * size + pitch
         walls = [start, start + pitch, *between, end - pitch, end]
-    if kind == "frame" and not item.writing.walls and chance.happens(0.3):
+    if kind == "frame" and not item.writing.walls and chance.happens(0.12):  # It overhangs its frame.
+        walls[chance.choice((0, 1))] += size * chance.uniform(0.5, 2) * chance.choice((-1, 1))
+        start, end = walls = sorted(walls)
+    elif kind == "frame" and not item.writing.walls and chance.happens(0.4):
         # A printed line leads from the cell before. It ends where the frame does, which no minus would.
         ruler.across(middle + size * chance.gauss(0.03, 0.12), 0, left + size * chance.uniform(-0.5, 0.15))
         start, walls = 0, [end]

@@ -17,17 +17,22 @@ def in_a_row(parts: list[Writing], gap: float) -> Writing:
 class Scribe:
     def __init__(self, sources: Sources, chance: Chance) -> None:
         self.sources, self.chance, self.font = sources, chance, sources.any_font(chance)
+        self.space = chance.uniform(0.35, 0.65)
 
     def _word(self, word: str, height: float, font: Font) -> Writing:
         writing, digit = in_font(word, font), in_font("8", font)
         if not (writing and digit):  # Another font stands in for one that lacks a character.
+            if self.chance.happens(0.05):  # Perhaps all do.
+                return self.written(word, height)
             return self._word(word, height, self.sources.any_font(self.chance))
         return writing.at_height(height * writing.middle_and_height()[1] / digit.middle_and_height()[1])
 
     def printed(self, text: str, height: float) -> Writing:
         """`height` is a digit's."""
-        return in_a_row([self._word(word, height, self.font) for word in text.split()], 0.5 * height)
+        return in_a_row([self._word(word, height, self.font) for word in text.split()], self.space * height)
 
-    def written(self, text: str, height: float) -> Writing:
-        words = [company.write(each, self.sources, self.chance, 0).at_height(height) for each in text.split()]
+    def written(self, text: str, height: float, cramped: bool = False) -> Writing:
+        words = [company.write(each, self.sources, self.chance, 0, cramped) for each in text.split()]
+        # A lone mark has no height of its own to go by.
+        words = [each.at_height(height if any(each.is_tall) else height / 4) for each in words]
         return in_a_row(words, height * self.chance.uniform(0.45, 0.9))

@@ -13,6 +13,11 @@ from lenet.synthetic.planes import Points, paste
 Box = tuple[float, float, float, float]  # left, top, right and bottom
 
 
+def window_of(box: Box) -> tuple[slice, slice]:
+    left, top, right, bottom = (max(round(edge), 0) for edge in box)
+    return np.s_[top:bottom, left:right]
+
+
 class Item(NamedTuple):
     writing: Writing
     left: int
@@ -31,6 +36,9 @@ class Sheet:
     size: float  # the height of its usual digit
     medium: Medium = "paper"
     items: list[Item] = field(default_factory=list)
+    drawn: list[Box] = field(default_factory=list)  # the two ends of each rule of a frame or a table
+    dark: list[tuple[Box, float]] = field(default_factory=list)  # where it is printed light on dark, how dark
+    is_ruled_paper: bool = False
 
     @classmethod
     def empty(cls, width: float, height: float, size: float, medium: Medium = "paper") -> "Sheet":
@@ -57,9 +65,20 @@ class Sheet:
             and top - len(each.writing.ink) < each.top < bottom
         ]
         ink, rules = paste(part.ink, self.ink, -top, -left), paste(part.rules, self.rules, -top, -left)
-        return replace(self, ink=ink, rules=rules, items=items)
+        drawn = [(x - left, y - top, to_x - left, to_y - top) for x, y, to_x, to_y in self.drawn]
+        return replace(self, ink=ink, rules=rules, items=items, drawn=drawn)
+
+    def as_printed(self) -> tuple[Plane, Plane]:
+        """Its ink, which is negative on a dark ground, and all else."""
+        ink, rules = (self.ink.copy(), self.rules.copy()) if self.dark else (self.ink, self.rules)
+        for box, darkness in self.dark:
+            place = window_of(box)
+            rules[place] = darkness * (1 - np.maximum(ink[place], rules[place]).clip(0, 1))
+            ink[place] *= -1
+        return ink, rules
 
     def rule_all_over(self, chance: Chance) -> None:
+        self.is_ruled_paper = True
         strength = chance.uniform(0.1, 0.65) if chance.happens(0.6) else chance.uniform(0.5, 1.15)
         paste(self.rules, strength * ruled_paper(self.ink.shape, self.size, chance).clip(0, 1), 0, 0)
 

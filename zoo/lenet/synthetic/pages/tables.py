@@ -1,119 +1,162 @@
-"""Grids of single characters, as in a puzzle or a meter, and tables of numbers under their headers."""
+"""Tables: printed reports, ledgers filled in by hand, and cards with a digit or two in each cell."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 
-from lenet.synthetic.chance import Chance, Plane
+from lenet.synthetic.chance import Chance
 from lenet.synthetic.glyphs.sources import Sources
 from lenet.synthetic.lines import texts
-from lenet.synthetic.lines.writing import Medium, Writing
-from lenet.synthetic.pages.notes import sized
-from lenet.synthetic.pages.ruling import Ruler
+from lenet.synthetic.lines.real import lifted
+from lenet.synthetic.lines.writing import Writing
+from lenet.synthetic.pages import columns as kinds
+from lenet.synthetic.pages.grids import Table, boxes_of
+from lenet.synthetic.pages.ruling import Ruler, add_leader
 from lenet.synthetic.pages.scribe import Scribe
-from lenet.synthetic.pages.sheet import Box, Item, Sheet
+from lenet.synthetic.pages.sheet import Box, Item, Sheet, window_of
+from lenet.synthetic.pages.stamps import add_stamp
 
-GRID_COLUMNS = 3
+KINDS = {"report": 40, "ledger": 20, "sheet": 22, "card": 18}
 
 
 @dataclass(frozen=True)
-class Table:
-    sheet: Sheet
-    cells: list[tuple[Box, Item | None]]  # row by row
+class _Style:
+    """Lengths are in the heights of its digits."""
+
+    kind: str
+    size: float  # that height, in pixels
+    is_printed: bool
+    padding: float
+    pitch: float
+    sag: float  # how far under the middle of their cells its numbers stand
+    walls: bool
+    rules: bool  # between all its rows
+
+    @classmethod
+    def any(cls, chance: Chance, kind: str) -> "_Style":
+        is_printed = kind == "report" or (kind == "card" and chance.happens(0.35))
+        size = chance.log_uniform(6.5, 22) if kind == "report" else chance.uniform(13, 30)
+        walls, rules = chance.happens(0.45 if kind == "report" else 0.92), chance.happens(0.85)
+        rules &= kind != "report" or chance.happens(0.6)
+        padding = chance.log_uniform(*{"ledger": (0.06, 0.45), "card": (0.2, 1.3)}.get(kind, (0.14, 1.6)))
+        pitch = chance.uniform(1.3, 2.2 if kind == "report" else 2.8) + 0.15 * rules
+        # Numbers stand on a rule, or hang from one, so that it may run through their ends.
+        to_a_rule = (pitch - 1) / 2 + chance.uniform(-0.25, 0.2)
+        shares = {"ledger": (2, 8, 0.3), "report": (12, 1, 0.6)}.get(kind, (6, 3, 0.8))
+        sag = chance.choices((0, to_a_rule, -to_a_rule), shares)[0]
+        return cls(kind, size, is_printed, max(padding, 0 if walls else 0.36), pitch, sag, walls, rules)
 
 
-def _rule(ruler: Ruler, xs: Sequence[float], ys: Sequence[float], shares: tuple[float, float]) -> None:
-    """Those shares of the walls and of the rules between rows are drawn. Some are bold, as in a sudoku."""
-    chance, bold = ruler.chance, ruler.bolder(ruler.chance.uniform(1.2, 3))
-    for places, ends, draw, share in zip((xs, ys), (ys, xs), (Ruler.down, Ruler.across), shares, strict=True):
-        for place in places:
-            if chance.happens(share):
-                draw(bold if chance.happens(0.3) else ruler, place, ends[0], ends[-1])  # type: ignore[operator]
+def _column(style: _Style, rows: int, is_first: bool, scribe: Scribe, chance: Chance) -> list[Writing | None]:
+    says = kinds.any_column(chance, {"ledger": 4, "card": 2, "sheet": 6}.get(style.kind, 9))
+    if style.kind == "card" and chance.happens(0.6):
+        says = kinds.lone_digits(chance)
+    is_printed, size = style.is_printed, style.size
+    if is_first and chance.happens(0.4):
+        says, is_printed = kinds.labels(chance) if chance.happens(0.7) else says, True
+        size *= 1 if style.is_printed else chance.uniform(0.5, 0.9)
+    fading = chance.uniform(0.2, 0.6) if chance.happens(0.12) else 1  # pencil, beside ink
+    empty, registers = chance.choice((0, 0, 0.1, 0.5)), scribe.sources.registers
 
+    def write() -> Writing:
+        if is_printed:
+            return scribe.printed(says(), size)
+        height = size * chance.log_uniform(0.8, 1.1)
+        if registers and chance.happens(0.1):
+            return lifted(chance.choice(registers), chance).at_height(height)
+        return scribe.written(says(), height, cramped=style.kind == "ledger")
 
-def _boxes(xs: Sequence[float], ys: Sequence[float]) -> list[Box]:
-    return [(x[0], y[0], x[1], y[1]) for y, x in product(pairwise(ys), pairwise(xs))]
-
-
-def grid(glyphs: Sequence[tuple[str, Plane] | None], medium: Medium, chance: Chance) -> Table:
-    """A character or nothing in each cell. A meter's drums and a display's digits are narrow."""
-    is_meter, side = medium in ("glass", "lamps"), chance.log_uniform(26, 72 if medium != "bitonal" else 90)
-    share = chance.uniform(0.33, 0.66 if chance.happens(0.7) else 0.88)
-    width, size = side * chance.log_uniform(0.88, 1.14), side * share
-    if is_meter:
-        width, size = side * chance.uniform(0.55, 0.95), side * chance.uniform(0.68, 0.86)
-    rows = -(-len(glyphs) // GRID_COLUMNS)
-    xs = (width * (0.5 + np.arange(GRID_COLUMNS + 1))).tolist()
-    ys = (side * (0.5 + np.arange(rows + 1))).tolist()
-    sheet = Sheet.empty(xs[-1] + width / 2, ys[-1] + side / 2, size, medium)
-    wander = chance.choice((0.015, 0.06))
-    cells: list[tuple[Box, Item | None]] = []
-    for place, (box, glyph) in enumerate(zip(_boxes(xs, ys), glyphs, strict=False)):
-        item = None
-        if glyph:
-            writing = Writing.whole(glyph[0], sized(glyph[1], size))
-            writing = writing.stretched(min(0.84 * width / writing.ink.shape[1], 1))
-            room = (np.array([width, side]) - writing.ink.shape[::-1]) / 2
-            x, y = room + np.clip([chance.gauss(0, wander * side) for _ in room], -0.9 * room, 0.9 * room)
-            item = sheet.put(writing, box[0] + x, box[1] + y + len(writing.ink) / 2, str(place))
-        cells.append((box, item))
-    ruler = replace(Ruler.any(sheet, chance), width=side * chance.log_uniform(0.012, 0.06))
-    ruler = replace(ruler, strength=chance.log_uniform(0.35, 1.6), period=ruler.period * chance.happens(0.4))
-    drawn = chance.choice((1, 1, chance.uniform(0.3, 1)))
-    _rule(ruler, xs, ys, (chance.random(), 0.1) if is_meter else (drawn, drawn))
-    return Table(sheet, cells)
-
-
-def _column_of(chance: Chance) -> Callable[[], str]:
-    """What gives the texts of one column, which are of one kind."""
-    digits = chance.choices(range(1, 8), (6, 6, 4, 3, 2, 1, 1))[0]
-    decimals = chance.choice((0, 0, 0, 1, 1, 2, 3))
-    point, has_commas, is_signed = chance.choice("...,"), chance.happens(0.5), chance.happens(0.15)
-
-    def number() -> str:
-        whole = int(texts.digits_of(max(digits - chance.choice((0, 0, 0, 1, 2)), 1), chance))
-        text = f"{whole:,}" if has_commas and point == "." else str(whole)
-        fraction = point + texts.digits_of(decimals, chance) if decimals else ""
-        return "-" * (is_signed and chance.happens(0.4)) + text + fraction
-
-    return number if chance.happens(0.85) else lambda: texts.any_word(chance)
-
-
-def table(sources: Sources, chance: Chance, rows: int, columns: int) -> Table:
-    """Printed or filled in by hand. Its first row is a header."""
-    scribe, is_printed = Scribe(sources, chance), chance.happens(0.5)
-    size = chance.log_uniform(8, 26) if is_printed else chance.uniform(16, 34)
-    write, empty = scribe.printed if is_printed else scribe.written, chance.choice((0, 0.1, 0.3))
-    kinds = [_column_of(chance) for _ in range(columns)]
-    headers = [scribe.printed(texts.any_word(chance), size * (1 if is_printed else 0.6)) for _ in kinds]
-    writings = headers + [
-        None if chance.happens(empty) else write(kind(), size) for kind in kinds * (rows - 1)
-    ]
-    widths = np.reshape([each.ink.shape[1] if each else 0 for each in writings], (rows, columns)).max(0)
-    padding, pitch = size * chance.log_uniform(0.25, 1.5), size * chance.uniform(1.35, 2.4)
-    xs = np.cumsum([2 * size, *(widths + 2 * padding)]).tolist()
-    ys = (2 * size + pitch * np.arange(rows + 1)).tolist()
-    sheet = Sheet.empty(xs[-1] + 2 * size, ys[-1] + 2 * size, size)
-    sheet.medium = chance.choices(("paper", "screen", "bitonal"), (6, 3 * is_printed, 1))[0]
-    alignment, sag = (
-        chance.choice((0, 0.5, 1, 1)),
-        chance.uniform(0, 0.45) * (pitch - size) * (not is_printed),
+    title = (
+        texts.any_word(chance) if chance.happens(0.75) else str(chance.randint(1, chance.choice((20, 2030))))
     )
+    header = scribe.printed(title, style.size * (1 if style.is_printed else chance.uniform(0.5, 0.8)))
+    body = [None if chance.happens(empty) else write().faded(fading) for _ in range(rows - 1)]
+    widest = max((each.ink.shape[1] for each in body if each), default=0)
+    return [header if header.ink.shape[1] < 1.3 * widest or chance.happens(0.25) else None, *body]
+
+
+def _draw_rules(sheet: Sheet, style: _Style, xs: list[float], ys: list[float], chance: Chance) -> None:
+    thin = Ruler.any(sheet, chance)
+    if style.kind == "report":
+        thin = replace(thin, waver=0, whole=thin.whole + 1)
+    elif chance.happens(0.2):
+        thin = replace(thin, strength=chance.uniform(0.1, 0.4))
+    bold, level, upright = thin.bolder(chance.uniform(1, 2.5)), thin, thin
+    if style.kind == "ledger" and chance.happens(0.7):
+        width = style.size * chance.uniform(0.04, 0.09)
+        level = replace(
+            thin, width=width, period=width * chance.uniform(2, 4), strength=chance.uniform(0.6, 1.3)
+        )
+        upright = Ruler(sheet, chance, style.size * chance.uniform(0.05, 0.2), chance.uniform(0.7, 1.5))
+    by_hand = style.size * 0.12 * (not style.is_printed and chance.happens(0.2))
+    for place, y in enumerate(ys):
+        is_main = place in (0, 1, len(ys) - 1)
+        if chance.happens(0.93 if style.rules else 0.75 * is_main):
+            ruler = bold if chance.happens(0.4 if is_main else 0.06) else level
+            ruler.across(y, xs[0], xs[-1], chance.gauss(0, by_hand))
+    for place, x in enumerate(xs * style.walls):
+        if chance.happens(0.8 if place in (0, len(xs) - 1) else 0.97):
+            (bold if chance.happens(0.12) else upright).down(x, ys[0], ys[-1], chance.gauss(0, by_hand))
+
+
+def _shade(sheet: Sheet, xs: list[float], ys: list[float], chance: Chance) -> None:
+    """Its header or every other row is tinted, or so dark that the print on it is light."""
+    bands = list(pairwise(ys))[:: chance.choice((2, 2, len(ys)))]
+    darkness = chance.uniform(0.08, 0.4) if chance.happens(0.55) else chance.uniform(0.5, 1)
+    for top, bottom in bands:
+        if darkness < 0.5:
+            band = sheet.rules[window_of((xs[0], top, xs[-1], bottom))]
+            np.maximum(band, darkness, out=band)
+        else:
+            sheet.dark.append(((xs[0], top, xs[-1], bottom), darkness))
+        sheet.drawn += [(xs[0], y, xs[-1], y) for y in (top, bottom)]
+
+
+def _with_prose(sheet: Sheet, scribe: Scribe, middle: float, height: float, chance: Chance) -> None:
+    words = [texts.any_word(chance) if chance.happens(0.85) else texts.plain_number(chance) for _ in range(6)]
+    sheet.put(scribe.printed(" ".join(words), height), chance.uniform(1, 3) * height, middle)
+
+
+def table(sources: Sources, chance: Chance, rows: int, columns: int, kind: str | None = None) -> Table:
+    """Its first row is a header."""
+    scribe, style = Scribe(sources, chance), _Style.any(chance, kind or chance.among(KINDS))
+    size, unsteady = style.size, 0.1 * style.size * (not style.is_printed)
+    by_column = [_column(style, rows, not place, scribe, chance) for place in range(columns)]
+    widths = np.array(
+        [max((each.ink.shape[1] for each in column if each), default=size) for column in by_column]
+    )
+    if style.kind == "card":
+        widths = np.maximum(widths, size * (style.pitch - 2 * style.padding))
+    has_prose = style.kind == "report" and style.sag == 0 and chance.happens(0.3)
+    room = size * (3 if has_prose else chance.uniform(0.8, 1.6))
+    xs = np.cumsum([size, *(widths + 2 * size * style.padding)]).tolist()
+    ys = (room + size * style.pitch * np.arange(rows + 1)).tolist()
+    sheet = Sheet.empty(xs[-1] + size, ys[-1] + room, size)
+    sheet.medium = chance.among(
+        {"paper": 6, "screen": 8 * (style.kind == "report"), "bitonal": 0.6 * (size > 14)}
+    )
+    alignments = [chance.choice((0, 0.5, 0.5, 1, 1)) for _ in by_column]
     cells: list[tuple[Box, Item | None]] = []
-    for place, (box, writing) in enumerate(zip(_boxes(xs, ys), writings, strict=True)):
-        item, unsteady = None, 0.1 * size * (not is_printed)
-        if writing:
-            x = box[0] + padding + alignment * (widths[place % columns] - writing.ink.shape[1])
-            y = box[1] + pitch / 2 + sag + chance.gauss(0, unsteady)
-            item = sheet.put(writing, x + chance.gauss(0, unsteady), y, str(place))
+    for place, box in enumerate(boxes_of(xs, ys)):
+        row, column = divmod(place, columns)
+        item = None
+        if writing := by_column[column][row]:
+            x = box[0] + size * style.padding + alignments[column] * (widths[column] - writing.ink.shape[1])
+            y = (box[1] + box[3]) / 2 + size * style.sag * bool(row) + chance.gauss(0, unsteady)
+            spills = style.walls and len(writing.text) > 2 and chance.happens(0.04)
+            if spills and column < columns - 1 and not by_column[column + 1][row]:
+                x = box[2] - writing.ink.shape[1] + size * chance.uniform(0.1, 1)
+            item = sheet.put(writing, x + chance.gauss(0, unsteady / 2), y, str(place))
         cells.append((box, item))
-    if is_printed and chance.happens(0.25):  # Every other row is shaded.
-        for top, bottom in list(pairwise(map(round, ys)))[::2]:
-            sheet.rules[top:bottom, round(xs[0]) : round(xs[-1])] = chance.uniform(0.1, 0.25)
-    ruler = Ruler.any(sheet, chance)
-    _rule(ruler, xs, ys, chance.choices(((1, 1), (0, 1), (1, 0), (0, 0)), (5, 2, 1, 3 * is_printed))[0])
-    for y in (*ys[:2], ys[-1]) * chance.happens(0.7):
-        ruler.bolder(1).across(y, xs[0], xs[-1])
+    _draw_rules(sheet, style, xs, ys, chance)
+    if style.is_printed and style.sag == 0 and chance.happens(0.3):
+        _shade(sheet, xs, ys, chance)
+    elif chance.happens(0.04):
+        add_stamp(sheet, scribe, chance)
+    for middle in (room - 1.4 * size, ys[-1] + 1.4 * size) * has_prose:
+        _with_prose(sheet, scribe, middle, size * chance.uniform(0.85, 1.2), chance)
+    for box, item in cells[columns::columns] * (style.kind == "report" and chance.happens(0.15)):
+        if item and (start := item.boxes[-1, 2] + size / 2) < box[2] - size:  # Dots lead to the first number.
+            add_leader(sheet, start, box[2] - size / 3, item.boxes[-1, 3], chance)
     return Table(sheet, cells)
