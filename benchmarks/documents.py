@@ -3,7 +3,6 @@
 python benchmarks/documents.py
 """
 
-import json
 import logging
 import math
 import subprocess
@@ -12,16 +11,17 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain, product
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import cv2
-from common import LENET, data_path, machine, plain_environment, save
+from common import LENET, machine, plain_environment, save
 from peers import only_digits
 from PIL import Image, ImageDraw, ImageFont
 from rapidocr import RapidOCR
+from table_sets import ANY_TABLE_SETS, FIRST_TABLE_SETS, hard_pages, on_hard_page, on_table, scored, truths_of
 
 import lenet
 from lenet.data.mnist import load_mnist
@@ -37,45 +37,10 @@ from lenet.synthetic.pages.forms import Design
 ENVELOPES, DESIGNS, PAGES_PER_DESIGN = 30, 10, 20
 PEER_PAGES = 5  # of each set, spread over it; RapidOCR is slow
 PDFS = ((12, "A4 pages", (827, 1169)), (100, "slips", (400, 200)), (1000, "slips", (400, 200)))
-SHIFTS = range(-3, 4)  # A set's truth may leave out a table's header.
 PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 Answer = TypeVar("Answer")
-
-
-def truths_of(name: str) -> list[tuple[Path, Any]]:
-    folder = data_path(f"real-pages/{name}")
-    rows = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
-    return sorted((folder / row["file"], row.get("rows") or row["amount"]) for row in rows)
-
-
-def scored(item: lenet.Reading | None, truth: str | None) -> Counter[str]:
-    """A truth of None is an empty cell or field."""
-    label, best = (item.label, item.best) if item else (None, None)
-    return Counter(
-        numbers=truth is not None,
-        right=truth is not None and best == truth,
-        accepted_right=truth is not None and label == truth,
-        accepted_wrong=label is not None and label != truth,
-    )
-
-
-def on_table(cells: list[lenet.Cell], rows: list[list[str | None]]) -> Counter[str]:
-    """Only the page's first table counts, and a number only in its own cell."""
-    found = {(cell.row, cell.column): cell for cell in cells if cell.table == 0}
-
-    def shifted(down: int) -> Counter[str]:
-        places = product(range(len(rows)), range(len(rows[0])))
-        known = ((row, column, rows[row][column]) for row, column in places if rows[row][column] is not None)
-        return sum(
-            (scored(found.get((row + down, column)), truth or None) for row, column, truth in known),
-            Counter(),
-        )
-
-    counts = max(map(shifted, sorted(SHIFTS, key=abs)), key=lambda each: each["right"])
-    counts["whole"] = counts["right"] == counts["numbers"] and not counts["accepted_wrong"]
-    return counts
 
 
 def timed(read: Callable[[Any], Answer], page: Any) -> tuple[Answer, float]:
@@ -97,12 +62,12 @@ def beside_peer(peer: Any, page: Any, truths: Iterable[str | None], seconds: flo
     )
 
 
-def on_set(reader: Any, pages: list[tuple[Any, Any]], peer: Any) -> Counter[str]:
+def on_set(reader: Any, pages: list[tuple[Any, Any]], peer: Any, any_table: bool = False) -> Counter[str]:
     counts = Counter(pages=len(pages))
     for number, (page, truth) in enumerate(pages):
         items, seconds = timed(reader.read, page)
         is_table = isinstance(reader, TableReader)
-        counts += on_table(items, truth) if is_table else scored(items[0], truth)
+        counts += on_table(items, truth, any_table) if is_table else scored(items[0], truth)
         if number % math.ceil(len(pages) / PEER_PAGES) == 0:
             counts += beside_peer(peer, page, chain(*truth) if is_table else [truth], seconds)
     return counts
@@ -152,7 +117,10 @@ def main() -> None:
     peer, sources = RapidOCR(params=one_thread), Sources.load(held_out=True)
     peer(truths_of("sudoku")[0][0])
     table, amount = TableReader(threads=1, words=False), OneReader(grammar="amount", threads=1)
-    sets = {name: on_set(table, truths_of(name), peer) for name in ("sudoku", "score-sheets", "weather")}
+    sets = {
+        name: on_set(table, truths_of(name), peer, name in ANY_TABLE_SETS)
+        for name in FIRST_TABLE_SETS + ANY_TABLE_SETS
+    }
     sets |= {name: on_set(amount, truths_of(name), peer) for name in ("cheques", "cheques-india")}
     chance = Chance("envelopes")
     pieces = (mail.envelope(sources, chance) for _ in range(ENVELOPES))
@@ -166,6 +134,9 @@ def main() -> None:
             "machine": machine(),
             "sha256": lenet.model_info("numbers").sha256,
             "sets": sets,
+            "hard pages": sum(
+                (on_hard_page(*each) for kind in ("table", "form") for each in hard_pages(kind)), Counter()
+            ),
             "megabytes": memory,
         },
     )

@@ -12,8 +12,9 @@ from typing import Any
 
 import cv2
 from common import machine, save
-from documents import on_table, scored, truths_of, with_test_digits
+from documents import with_test_digits
 from number_sets import crops_of, widest
+from table_sets import on_table, scored, truths_of
 
 import lenet
 from lenet.documents.forms.reader import FormReader

@@ -57,7 +57,7 @@ def test_a_readers_recipe_writes_a_folder_that_opens(sources, tmp_path, monkeypa
     recipe = recipes()["lenet5-segmenter.strings"]
     monkeypatch.setattr(bundles, "LINES_PER_SHARD", 100)
     monkeypatch.setattr(reader_recipe, "HELD_OUT_STRINGS", 40)
-    monkeypatch.setattr(held_out, "mnist_strings", lambda labels: held_out.composed_strings(5, labels))
+    monkeypatch.setattr(held_out, "mnist_strings", lambda labels: held_out.held_out_strings(5, labels))
     # So short a run reads nothing from scratch, and could not be calibrated.
     trained = lenet.load_torch(recipe.name)
     monkeypatch.setitem(architectures(), "lenet5-segmenter", lambda **_: trained)

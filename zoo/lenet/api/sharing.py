@@ -10,9 +10,9 @@ from pathlib import Path
 from lenet.api.exporting import ready_litert
 from lenet.errors import HubError, UsageError
 from lenet.export.exported import Options, exported
-from lenet.models.folder import CARD, FIELD_LOCATOR, LITERT_FILE, LONE_DIGITS, ONE_FILE, read_limited
+from lenet.models.folder import CARD, FIELD_LOCATOR, LITERT_FILE, ONE_FILE, read_limited
 from lenet.models.model import ModelName
-from lenet.models.names import HUB_PREFIX, LONE_DIGIT_MODEL, WEIGHTS
+from lenet.models.names import HUB_PREFIX, WEIGHTS
 from lenet.models.opening import locate, read_binaries
 from lenet.models.record import ReaderRecord
 from lenet.models.saving import model_files, require_replaceable, write_folder
@@ -28,11 +28,8 @@ class Publication:
 def _all_files(model: ModelName, source: Path) -> dict[str, bytes]:
     """With all that the model borrows from this release, and its files for deploying."""
     record, binaries = read_binaries(source)
-    if isinstance(record, ReaderRecord):
-        if FIELD_LOCATOR not in binaries:
-            binaries[FIELD_LOCATOR] = (WEIGHTS / FIELD_LOCATOR).read_bytes()
-        if LONE_DIGITS not in binaries:
-            binaries[LONE_DIGITS] = exported(locate(LONE_DIGIT_MODEL), Options(image_input=True))
+    if isinstance(record, ReaderRecord) and FIELD_LOCATOR not in binaries:
+        binaries[FIELD_LOCATOR] = (WEIGHTS / FIELD_LOCATOR).read_bytes()
     if litert := ready_litert(model, source, record):
         binaries[LITERT_FILE] = litert
     files = model_files(record, binaries)

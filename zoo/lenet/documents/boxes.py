@@ -7,7 +7,9 @@ from typing import Generic, NamedTuple, TypeVar
 from lenet.documents.results import Boxed
 from lenet.documents.sums import Key, Sum, with_sums
 from lenet.documents.words import words_in
+from lenet.documents.writing.pieces import Piece
 from lenet.images.page import Box, Page
+from lenet.models.record import RUBBISH
 from lenet.reading.decoding.facts import Facts
 from lenet.reading.decoding.interpreting import NOTHING, Interpretation
 from lenet.reading.found import Found
@@ -17,13 +19,41 @@ from lenet.reading.read_line import ReadLine
 Item = TypeVar("Item", bound=Boxed)
 
 
+def is_text(line: ReadLine) -> bool:
+    """Clearly words: a lone letter may be a bad digit."""
+    written = [glyph.written for glyph in line.interpretation.seen]
+    return written.count(RUBBISH) >= 2 and written.count(RUBBISH) > sum(map(str.isdigit, written))
+
+
 class ReadBox(NamedTuple, Generic[Item]):
     item: Item  # with only its place filled in
     region: Box
     facts: Facts
     page: Page  # that `line` was read from
     line: ReadLine | None = None
-    reject: str | None = None  # a reason that holds whatever `line` says
+    reject: str | None = None  # a reason that holds whatever `line` says, and whatever a sum makes of it
+    pieces: Sequence[Piece] = ()
+
+    def holding(self, pieces: Sequence[Piece], lines: list[ReadLine]) -> "ReadBox[Item]":
+        """A box is for one number, so two make it ambiguous."""
+        numbers = [each for each in lines if not is_text(each)]
+        if not lines:
+            return self._replace(
+                reject="not-a-character" if any(each.is_sure for each in pieces) else "blank"
+            )
+        line = max(numbers or lines, key=lambda each: (bool(each.interpretation.answer), each.width))
+        reject = "text" if not numbers else "ambiguous" if len(numbers) > 1 else None
+        has_a_word = any(each.has_a_word for each in lines) or len(numbers) < len(lines)
+        if numbers and has_a_word and not self.facts.ignore_words:
+            has_digits = any(
+                glyph.written.isdigit() for each in numbers for glyph in each.interpretation.seen
+            )
+            reject = "with-text" if has_digits else "text"
+        return self._replace(line=line, reject=reject, pieces=pieces)
+
+    def rejected(self, reason: str) -> "ReadBox[Item]":
+        """Unless it has a reason already."""
+        return self._replace(reject=self.reject or reason)
 
     @property
     def number(self) -> Interpretation | None:
@@ -36,34 +66,28 @@ class ReadBox(NamedTuple, Generic[Item]):
 Judge = Callable[[Item, ReadLine, Page, Facts], Item]
 
 
-def _judged(box: ReadBox[Item], number: Interpretation | None, judge: Judge[Item]) -> Found[Item]:
-    box = box._replace(item=replace(box.item, region=box.region))
+def _judged(
+    box: ReadBox[Item], number: Interpretation | None, judge: Judge[Item], words: bool
+) -> Found[Item]:
+    item, reject = replace(box.item, region=box.region), box.reject
+    if words and reject in ("text", "with-text"):
+        item = replace(item, words=words_in(box.page.grey, box.pieces))
     if not (box.line and number):
-        item = unanswered(
-            expecting(box.item, box.facts), box.reject or "not-a-character", box.region, box.page.turn
+        return Found(
+            unanswered(expecting(item, box.facts), reject or "not-a-character", box.region, box.page.turn)
         )
-        return Found(item)
-    if box.reject:
-        number = replace(box.line.interpretation, note=None)
-    elif box.line.has_a_word and not box.facts.ignore_words:
-        number = replace(number, misfit="with-text", note=None)
-    item = judge(box.item, line := replace(box.line, interpretation=number), box.page, box.facts)
-    if box.reject:
-        item = replace(expecting(item, box.facts), label=None, reject=box.reject)
-    return Found(item, line, box.page)
+    if reject:
+        own = box.line.interpretation if reject == "text" else number
+        number = replace(
+            own, note=None, log_odds=min(own.log_odds, 0) if reject == "ambiguous" else own.log_odds
+        )
+    item = judge(item, line := replace(box.line, interpretation=number), box.page, box.facts)
+    return Found(replace(expecting(item, box.facts), label=None, reject=reject) if reject else item, line)
 
 
 def judged(
-    boxes: Mapping[Key, ReadBox[Item]], sums: Sequence[Sum[Key]], judge: Judge[Item]
+    boxes: Mapping[Key, ReadBox[Item]], sums: Sequence[Sum[Key]], judge: Judge[Item], words: bool
 ) -> list[Found[Item]]:
-    read, facts = (
-        {key: box.number for key, box in boxes.items()},
-        {key: box.facts for key, box in boxes.items()},
-    )
-    return [_judged(boxes[key], number, judge) for key, number in with_sums(read, facts, sums).items()]
-
-
-def with_words(found: Found[Item]) -> Found[Item]:
-    if found.crop and found.item.reject in ("text", "with-text"):
-        return found._replace(item=replace(found.item, words=words_in(found.crop.grey)))
-    return found
+    read = {key: box.number for key, box in boxes.items()}
+    weighed = with_sums(read, {key: box.facts for key, box in boxes.items()}, sums)
+    return [_judged(boxes[key], number, judge, words) for key, number in weighed.items()]

@@ -10,13 +10,18 @@ from numpy.typing import ArrayLike, NDArray
 
 Pixels = NDArray[Any]
 DARKEST_PAPER = 40  # in grey levels; it keeps noise on black from becoming ink
-FAINTEST, FAINTEST_SHARE = 18, 0.3  # of a blot: as darkness, and against that of the usual writing
+FAINTEST = 18  # of a blot, as darkness
 EDGE_SHARE = 0.42  # A stroke ends where it is this dark against the darkest ink near it.
 
 
 def bar(height: float, width: float) -> Pixels:
     """With odd sides, so that it has a middle."""
     return np.ones((int(height) | 1, int(width) | 1), np.uint8)
+
+
+def window_of(box: ArrayLike) -> tuple[slice, slice]:
+    left, top, right, bottom = np.maximum(box, 0).round().astype(int).tolist()
+    return np.s_[top:bottom, left:right]
 
 
 def unit_of(pixels: Pixels) -> float:
@@ -33,17 +38,6 @@ def darkness(grey: Pixels, widest_stroke: float) -> Pixels:
 def runs_of(is_set: ArrayLike) -> Pixels:
     """A row for each run: its start and its end."""
     return np.flatnonzero(np.diff(np.asarray(is_set, np.int8), prepend=0, append=0)).reshape(-1, 2)
-
-
-def without(dark: Pixels, printed: Pixels, thickness: float) -> Pixels:
-    """Takes the mask `printed` away, but mends the strokes that crossed a rule in it."""
-    rest = np.where(printed, np.uint8(0), dark)
-    reach = thickness + 2
-    slant = np.eye(int(reach) | 1, dtype=np.uint8)
-    for kernel in (bar(reach, 1), bar(1, reach), slant, slant[::-1].copy()):
-        bridged = cv2.morphologyEx(np.where(printed, np.uint8(0), dark), cv2.MORPH_CLOSE, kernel)
-        rest = np.maximum(rest, np.minimum(bridged, dark))
-    return rest
 
 
 @dataclass(frozen=True)
@@ -88,9 +82,3 @@ class Blots:
         if not weights.size:
             return 0
         return float(np.quantile(values[among], 0.5, weights=weights, method="inverted_cdf"))
-
-    def mask_of(self, chosen: Pixels, window: tuple[slice, slice] = np.s_[:, :]) -> Pixels:
-        """`chosen` are indices."""
-        is_chosen = np.zeros(len(self.areas) + 1, np.uint8)
-        is_chosen[chosen + 1] = 1
-        return is_chosen[self.labels[window]]

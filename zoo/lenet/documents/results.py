@@ -54,7 +54,10 @@ class Boxed(Reading):
 
 @dataclass(frozen=True)
 class Cell(Boxed):
-    """The fields are the keys of `lenet table --json`. The last three are None where there is no table."""
+    """The fields are the keys of `lenet table --json`. Without a table, the last three are None.
+
+    A number `outside` its table has no row or column.
+    """
 
     table: int | None = None
     row: int | None = None
@@ -94,6 +97,7 @@ def grids_of(cells: Iterable[Cell]) -> Iterator[tuple[Cell, list[Row]]]:
     for page in _pages(cells):
         for number, alike in groupby(page, lambda cell: cell.table):
             table = list(alike)
+            # The numbers outside it make a last row.
             rows = () if number is None or problem_of(table[0]) else groupby(table, lambda cell: cell.row)
             grid = [_row_of(list(row)) for _, row in rows]
             yield table[0], [row + [""] * (max(map(len, grid)) - len(row)) for row in grid]

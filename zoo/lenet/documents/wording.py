@@ -13,6 +13,7 @@ REASONS = {
     "not-a-character": "Something here is no digit, or is struck out or cut off",
     "no-match": "This is not the kind of number that was asked for",
     "with-text": "A word stands beside the number",
+    "outside": "This writing lies outside its cell or box, or partly so",
     "sum-differs": "This total does not match its parts",
     "no-table": "No table was found on this page",
     "not-this-form": "This does not match the template",

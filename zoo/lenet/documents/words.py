@@ -1,18 +1,18 @@
 """A cell's words, from RapidOCR. They carry no promise, and never give a number."""
 
 import threading
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-import cv2
 import numpy as np
 from PIL import Image
 
-from lenet.documents.ink import bar, runs_of
+from lenet.documents.writing.pieces import Piece, hull_of, text_lines
 from lenet.errors import extra_needed_for
 
-INKED, DOT_GAP, MARGIN = 0.35, 0.2, 0.25  # of the darkest ink; and of the tallest line's height
+ROOM = (0.25, 0.45)  # beside a line and above it, in its heights
 MOST_LINES = 12
 _LOADING = threading.Lock()
 
@@ -35,12 +35,12 @@ def _recogniser() -> Any:
     return RapidOCR(params=threads | steps)
 
 
-def _lines_of(grey: np.typing.NDArray[np.uint8]) -> list[np.typing.NDArray[np.uint8]]:
-    is_inked = ((255 - grey) > INKED * (255 - grey.min())).any(1).astype(np.uint8)
-    tallest = int(np.diff(runs_of(is_inked)).max(initial=1))
-    joined = cv2.morphologyEx(is_inked[:, None], cv2.MORPH_CLOSE, bar(DOT_GAP * tallest, DOT_GAP * tallest))
-    room = ((round(MARGIN * tallest),) * 2, (0, 0))
-    return [np.pad(grey[top:bottom], room, constant_values=255) for top, bottom in runs_of(joined[:, 0])]
+def _picture_of(page: Image.Image, line: list[Piece]) -> np.typing.NDArray[np.uint8]:
+    """With room for tails and accents, but not so much that a wall would pass for a letter."""
+    room = max(each.height for each in line) * np.array([-ROOM[0], -ROOM[1], *ROOM])
+    left, top, right, bottom = (hull_of(line) + room).clip(0, page.size * 2).round().tolist()
+    grey = np.asarray(page.crop((left, top, right, bottom)))
+    return 255 - grey if line[0].is_light else grey
 
 
 def _looks_like_a_number(words: str) -> bool:
@@ -52,9 +52,10 @@ def _looks_like_a_number(words: str) -> bool:
     return True
 
 
-def words_in(crop: Image.Image) -> str | None:
+def words_in(page: Image.Image, pieces: Sequence[Piece]) -> str | None:
     with _LOADING:
         recogniser = _recogniser()
-    read = (recogniser(line).txts or () for line in _lines_of(np.asarray(crop))[:MOST_LINES])
+    lines = text_lines([each for each in pieces if each.is_sure])[:MOST_LINES]
+    read = (recogniser(_picture_of(page, line)).txts or () for line in lines)
     words = " ".join(word for texts in read for text in texts for word in text.split())
     return None if _looks_like_a_number(words) else words

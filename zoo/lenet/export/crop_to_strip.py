@@ -9,7 +9,6 @@ from lenet.models.graph_builder import FLOAT, INT64, Value
 from lenet.models.picture_frontend import along
 from lenet.models.record import StripGeometry
 from lenet.reading.finding.votes import CELL, RIM, USUAL_HEIGHT
-from lenet.reading.looks import FIRST_LOOK
 from lenet.reading.recognising import slant, strips
 from lenet.reading.recognising.strips import HEIGHT, PADDING
 
@@ -138,7 +137,7 @@ def _between_pixels(plane: Value, places: Value, axis: int, length: int) -> Valu
 
 
 def _more_upright(ink: Value) -> Value:
-    """As `reading.recognising.slant` does it for the first look."""
+    """As `reading.recognising.slant` does it."""
     room = int(abs(slant.SHIFTS).max())
     strokes = (slant.SHIFTS[:, None, :, None] == np.arange(-room, room + 1)).astype(float)
     body = ink.part(0, slant.BODY.start, slant.BODY.stop).op("Unsqueeze", [0, 1])
@@ -146,13 +145,13 @@ def _more_upright(ink: Value) -> Value:
         len(strokes), -1
     )
     best = (piles * piles).reduce("Sum", 1).op("ArgMax", axis=0)
-    shear = ink.builder.node("Gather", slant.shear_for(slant.SLANTS, FIRST_LOOK.upright), best)
+    shear = ink.builder.node("Gather", slant.shear_for(slant.SLANTS, slant.UPRIGHT), best)
     return _between_pixels(ink, shear * slant.RISES + np.arange(WIDTH), 1, WIDTH)
 
 
-def cut_strip(grey: Value, line: Line, geometry: StripGeometry, size: float) -> tuple[Value, Value]:
+def cut_strip(grey: Value, line: Line, geometry: StripGeometry) -> tuple[Value, Value]:
     """The network's input, and whether the line is too long for it."""
-    down = line.height / (geometry.digit_height * size)
+    down = line.height / geometry.digit_height
     across, reach, width = down / geometry.stretch, line.height * geometry.reach, WIDTH - 2 * PADDING
     left, right = (line.left - reach).relu(), (line.right + reach).op("Min", grey.side(1))
     xs, band = left + across * (np.arange(width) + 0.5), HEIGHT + 2 * TILT_ROWS

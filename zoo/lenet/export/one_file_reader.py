@@ -1,7 +1,5 @@
 """Joins a reader's finder and network into one graph, from a crop of one number to its text."""
 
-from typing import NamedTuple
-
 import numpy as np
 import onnx
 import onnx.version_converter
@@ -11,13 +9,12 @@ from lenet.export import crop_to_strip
 from lenet.export.one_file import OUTPUTS, give, reject_code
 from lenet.models.graph_builder import FLOAT, INT64, OPSET, Builder, Value
 from lenet.models.record import GAP, RUBBISH, ReaderRecord
+from lenet.reading.decoding.grammars import SIGNS, UNITS
 from lenet.reading.decoding.interpreting import SUREST
 from lenet.reading.finding.votes import LEAST_WEIGHT
 from lenet.reading.symbols import BREAK, RAISED, SPACE, SPOILT
 
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"
-SIZES = (1, 0.86)  # of the two looks. The larger suits crowded digits, and the smaller wide ones.
-SAME_DIGITS = 1e-3  # Two summaries of the same digits differ by rounding alone.
 RUBBISH_HANDICAP = 8
 MOST_STRAY_SHARE = 0.3  # With more votes for writing off the line, the crop may hold two numbers.
 
@@ -46,47 +43,40 @@ def _between(flags: Value) -> Value:
     return before.op("Min", after).is_positive()
 
 
-class _Look(NamedTuple):
-    """What the network makes of one strip. The first two are [classes, T], of 0 and 1."""
-
-    likeliest: Value
-    starts: Value  # of the best reading's characters
-    chance: Value
-    digits: Value  # one number that stands for the digits and their order
-
-
 def _is_digit(classes: np.ndarray) -> np.ndarray:
     return np.asarray(np.char.isalnum(classes) & ~np.isin(classes, (GAP, RUBBISH)))
 
 
-def _look(scores: Value, classes: np.ndarray) -> _Look:
-    places = np.arange(len(classes))[:, None]
-    likeliest, best = (
-        1 - (each.op("ArgMax", axis=0).op("Cast", to=FLOAT) - places).abs().clip()
-        # As in the command, a poor digit is a better guess than rubbish, though it is never accepted.
-        for each in (scores, scores - np.isin(classes, (RUBBISH, SPOILT)) * RUBBISH_HANDICAP)
-    )
-    starts = (best - _shifted(best, 1)).relu()
-    digits = starts * _is_digit(classes)
-    ranks = digits.reduce("Sum", 0).op("CumSum", scores.builder.axis(1))
-    summary = (digits * (places + 1) * (ranks + 1).op("Sqrt")).op("ReduceSum")
-    return _Look(
-        likeliest, starts, _chance_of_text(scores.op("Softmax", axis=0), best, classes == GAP), summary
+def _one_hot(scores: Value, classes: np.ndarray) -> Value:
+    return (
+        1 - (scores.op("ArgMax", axis=0).op("Cast", to=FLOAT) - np.arange(len(classes))[:, None]).abs().clip()
     )
 
 
-def _surer(first: _Look, second: _Look) -> _Look:
-    """With the mean of the two chances of its digits, as in `reading.looks`."""
-    is_second = (second.chance - first.chance).is_positive()
-    differ = ((first.digits - second.digits).abs() - SAME_DIGITS).is_positive()
-    surer = _Look(*(is_second.choose(other, one) for one, other in zip(first, second, strict=True)))
-    return surer._replace(chance=differ.choose(surer.chance, first.chance + second.chance) / 2)
+def _chance_of_number(scores: Value, best: Value, classes: np.ndarray) -> Value:
+    """As under the command's grammars, doubt about a sign or a guard at either end counts for nothing."""
+    digits, is_gap = (best * _is_digit(classes)).reduce("Sum", 0), classes == GAP
+    begun, unfinished = (
+        digits.op("CumSum", scores.builder.axis(1), reverse=way).is_positive() for way in (0, 1)
+    )
+    is_ignored = (1 - begun) * np.isin(classes, [*SIGNS, SPACE, BREAK])
+    is_ignored = is_ignored + (1 - unfinished) * np.isin(classes, [*SIGNS + UNITS + ".,", SPACE, BREAK])
+    is_comma, is_point = classes == ",", classes == "."
+
+    def merged(each: Value) -> Value:
+        each = each * (1 - is_ignored) + (each * is_ignored).reduce("Sum", 0) * is_gap
+        return each * (1 - is_comma) + (each * is_comma).reduce("Sum", 0) * is_point
+
+    return _chance_of_text(merged(scores.op("Softmax", axis=0)), merged(best), is_gap)
 
 
 def _read(scores: Value, line: crop_to_strip.Line, too_long: Value, record: ReaderRecord) -> dict[str, Value]:
     classes = np.array(record.classes)[:, None]
-    look = _surer(*(_look(scores.part(0, at, at + 1).op("Squeeze", [0]), classes) for at in (0, 1)))
-    starts = look.starts * (line.weight - LEAST_WEIGHT).is_positive()
+    scores = scores.op("Squeeze", [0])
+    # As in the command, a poor digit is a better guess than rubbish, though it is never accepted.
+    best = _one_hot(scores - np.isin(classes, (RUBBISH, SPOILT)) * RUBBISH_HANDICAP, classes)
+    chance = _chance_of_number(scores, best, classes)
+    starts = (best - _shifted(best, 1)).relu() * (line.weight - LEAST_WEIGHT).is_positive()
 
     def said(which: np.ndarray) -> Value:
         return (starts * which).reduce("Sum", 0)
@@ -99,11 +89,11 @@ def _read(scores: Value, line: crop_to_strip.Line, too_long: Value, record: Read
     spoken = starts.op("ArgMax", axis=0, keepdims=0).op("Gather", places)
     scores.builder.node("Gather", codes, spoken).named("text")
 
-    log_odds = (look.chance / (1 - look.chance)).op("Log")
+    log_odds = (chance / (1 - chance)).op("Log")
     is_written = marks.op("ReduceSum").is_positive()
-    unfit = (look.likeliest * np.isin(classes, (RUBBISH, SPOILT, RAISED))).op("ReduceSum")
+    unfit = (_one_hot(scores, classes) * np.isin(classes, (RUBBISH, SPOILT, RAISED))).op("ReduceSum")
     unfit = unfit + 1 - digits.op("ReduceSum").clip()
-    several = (said(is_layout) * _between(digits)).op("ReduceSum") + too_long
+    several = (said(classes == BREAK) * _between(digits)).op("ReduceSum") + too_long
     several = (several + (line.stray_weight - line.weight * MOST_STRAY_SHARE).relu()).is_positive()
     least_margin = record.calibration.default_margin
     doubtful = several.op("Max", ((least_margin or 0) - log_odds).is_positive())
@@ -118,10 +108,8 @@ def join(finder: onnx.ModelProto, network: onnx.ModelProto, record: ReaderRecord
     pitches = crop_to_strip.show_levels(grey)
     builder.include(finder, "frontend")
     line = crop_to_strip.line_from(builder["maps"], pitches, grey)
-    (large, too_long), (small, _) = (
-        crop_to_strip.cut_strip(grey, line, record.strip, size) for size in SIZES
-    )
-    builder.node("Concat", large, small, axis=0).named("ink")
+    strip, too_long = crop_to_strip.cut_strip(grey, line, record.strip)
+    strip.named("ink")
     builder.include(onnx.version_converter.convert_version(network, OPSET), "network")
     verdict = give(OUTPUTS, **_read(builder["scores"], line, too_long, record))
     return builder.model(

@@ -23,10 +23,11 @@ OLD_FRONTENDS = WEIGHTS / "old-frontends"  # Plain exports of earlier releases w
 
 
 def _shipped_frontend(record: ImageRecord) -> bytes | None:
+    kind = "lines"
     if isinstance(record, ModelRecord):
-        size, box, centre = record.framing.size, record.framing.box, record.framing.centre
-        if (old := OLD_FRONTENDS / f"{record.frontend_version}-{size}-{box:g}-{centre}.onnx").exists():
-            return old.read_bytes()
+        kind = f"{record.framing.size}-{record.framing.box:g}-{record.framing.centre}"
+    if (old := OLD_FRONTENDS / f"{record.frontend_version}-{kind}.onnx").exists():
+        return old.read_bytes()
     for folder in shipped_models().values():
         if getattr(shipped := read_record(folder), "frontend_kind", None) == record.frontend_kind:
             return read_checked(folder, FRONTEND, shipped)
@@ -91,7 +92,7 @@ def part(joined: onnx.ModelProto, record: ImageRecord) -> tuple[onnx.ModelProto,
     """The front end and the network, with the shapes free again that --size and the joining fixed."""
     extractor, classes = onnx.utils.Extractor(joined), len(record.classes)
     if isinstance(record, ReaderRecord):
-        finder = _between(extractor, {"grey": (1, 1, "H", "W")}, {"maps": (1, 4, None, None)})
+        finder = _between(extractor, {"grey": (1, 1, "H", "W")}, {"maps": (1, None, None, None)})
         strip = "N", *record.input_shape[:2], "W"
         return finder, _between(extractor, {"ink": strip}, {"scores": ("N", classes, "T")})
     shape = record.as_a(ModelRecord).input_shape

@@ -11,7 +11,8 @@ from lenet.models.record import Record, parse_json, record_from
 CONFIG, CARD = "config.json", "README.md"
 NETWORK, FRONTEND, TORCH_WEIGHTS = "model.onnx", "frontend.onnx", "model.safetensors"
 # The weights that `read --one` and `table` use beside a reader's. Without them, it takes the shipped ones.
-FIELD_LOCATOR, LONE_DIGITS = HELPERS = ("field-locator.json", "lone-digits.onnx")
+FIELD_LOCATOR = "field-locator.json"
+HELPERS = (FIELD_LOCATOR, "lone-digits.onnx")  # Stored folders list the second, which nothing runs.
 LITERT_FILE = "model.int8.tflite"
 BINARIES = (NETWORK, FRONTEND, TORCH_WEIGHTS, *HELPERS, LITERT_FILE)
 ONE_FILE = "model.image-input.onnx"  # It is made from the others and never read, so it has no hash.

@@ -9,7 +9,6 @@ import lenet_weights
 WEIGHTS = Path(lenet_weights.__file__).parent
 DEFAULT_MODEL, DEFAULT_READER, TINY_MODEL = "digits", "numbers", "digits-tiny"
 # The second opinion in a table. Not `digits`, which may move: its margin stands in for log-odds there.
-LONE_DIGIT_MODEL = "lenet5-wide.photos"
 HUB_PREFIX = "hf://"
 
 

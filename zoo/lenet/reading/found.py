@@ -2,7 +2,6 @@
 
 from typing import Generic, NamedTuple, TypeVar
 
-from lenet.images.page import Page
 from lenet.reading.read_line import ReadLine
 from lenet.reading.result import Reading
 
@@ -12,7 +11,6 @@ Item = TypeVar("Item", bound=Reading)
 class Found(NamedTuple, Generic[Item]):
     item: Item
     line: ReadLine | None = None
-    crop: Page | None = None  # of its own writing
 
 
 def lines_of(found: list[Found[Item]]) -> list[ReadLine]:

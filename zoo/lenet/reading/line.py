@@ -1,5 +1,6 @@
 """Where a line of writing runs: what finding hands to recognising."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +21,7 @@ class Line:
     is_light: bool  # chalk on a board
     penalty: float = 0  # -log of the chance that it is writing at all
     may_be_grain: bool = False  # so tiny and doubtful that it counts only if it can be read
+    room: tuple[float, float] = (-math.inf, math.inf)  # Past these, other cells' writing begins.
 
     @classmethod
     def through(cls, box: tuple[float, float, float, float], is_light: bool = False) -> "Line":

@@ -70,17 +70,17 @@ class ReaderRecipe(FolderRecipe[Settings]):
     ) -> tuple[onnx.ModelProto, Assessment]:
         composer = Composer(Sources.load(held_out=False), self.strip, self.labels)
         bundles = training_bundles(composer, schedule.lines, seed, workspace)
-        composed = cache(lambda: list(held_out.composed_strings(HELD_OUT_STRINGS, self.labels)))
+        composed = cache(lambda: list(held_out.held_out_strings(HELD_OUT_STRINGS, self.labels)))
         earlier: list[Measurement] = []
 
         def note_error(metric: str) -> None:
-            scored = self._score(network_to_onnx(network, self.input_shape), held_out.COMPOSED, composed())
+            scored = self._score(network_to_onnx(network, self.input_shape), held_out.HELD_OUT, composed())
             earlier.append(replace(scored.error(), metric=metric))
 
         self.train(Lessons(network.to(schedule.device), bundles, seed, workspace), schedule, note_error)
         round_kernels(network.cpu())
         graph = network_to_onnx(network, self.input_shape)
-        scored = self._score(graph, held_out.COMPOSED, composed())
+        scored = self._score(graph, held_out.HELD_OUT, composed())
         on_mnist = self._score(graph, held_out.MNIST_STRINGS, held_out.mnist_strings(self.labels)).error()
         results = (scored.error(), *earlier, on_mnist)
         return graph, Assessment(calibrate(scored), results, typical_ink(bundles, self.method))

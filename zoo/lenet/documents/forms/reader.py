@@ -1,4 +1,4 @@
-"""The reader of forms: align, take the print away, read each box."""
+"""The reader of forms: align, find the new writing, and give it to the fields."""
 
 import os
 from dataclasses import replace
@@ -6,16 +6,20 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from lenet.documents.boxed import alone, read_alone
-from lenet.documents.boxes import ReadBox, judged, with_words
+from lenet.documents.boxes import ReadBox, judged
 from lenet.documents.forms.aligning import Aligner
-from lenet.documents.forms.printing import PrintedField
+from lenet.documents.forms.captions import has_other_captions
+from lenet.documents.forms.combs import comb_cells, has_a_gap
+from lenet.documents.forms.filling import fillings_of
+from lenet.documents.forms.printing import Print
 from lenet.documents.forms.template import Template, load_template
-from lenet.documents.ink import Pixels
+from lenet.documents.ink import window_of
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Field
 from lenet.documents.threads import limit_opencv
 from lenet.documents.words import require_words
+from lenet.documents.writing.script import Script
+from lenet.documents.writing.survey import Survey, page_finder
 from lenet.images.documents import PageChoice
 from lenet.images.page import Page
 from lenet.models.model import ModelName
@@ -50,12 +54,13 @@ class FormReader(PageReader[Field]):
         )
         self._sums, self._words = form.sums, words and require_words()
         self._aligner = Aligner(form.grey, [field.box for field in form.fields])
-        self._fields = [PrintedField.of(field, form.grey, self._pipeline) for field in form.fields]
+        self._fields, self._print = form.fields, Print.of(form, self._pipeline)
+        self._combs = [comb_cells(self._print.dark, box) for box in self._print.boxes]
 
     def _unreadable(self, failed: Field) -> list[Field]:
         return [
             replace(expecting(failed, each.grammar.facts), line=line, field=each.name)
-            for line, each in enumerate(each.field for each in self._fields)
+            for line, each in enumerate(self._fields)
         ]
 
     def _draw(self, found: list[Found[Field]], page: Page | None) -> list[Image.Image]:
@@ -63,26 +68,23 @@ class FormReader(PageReader[Field]):
 
     def _find(self, page: Page, empty: Field) -> list[Found[Field]]:
         limit_opencv(self._threads)
-        if (aligned := self._aligner.align(page)) is None:
+        aligned, window = self._aligner.align(page), self._print.window
+        if not aligned or has_other_captions(self._print, grey := np.asarray(aligned[0].grey)[window]):
             return list(map(Found, self._unreadable(unanswered(empty, "not-this-form"))))
-        flat, grey, shown = aligned[0], np.asarray(aligned[0].grey), aligned[1]
-        boxes = {each.field.name: self._read_field(each, flat, grey, shown, empty) for each in self._fields}
-        found = judged(boxes, self._sums, self._judge)
-        return list(map(with_words, found)) if self._words else found
-
-    def _read_field(
-        self, printed: PrintedField, flat: Page, grey: Pixels, shown: Pixels, empty: Field
-    ) -> ReadBox[Field]:
-        field, (rows, columns) = printed.field, printed.window
-        box = ReadBox(
-            replace(empty, field=field.name), flat.in_original(field.box), field.grammar.facts, flat
-        )
-        left, top, right, bottom = field.box
-        if shown[top:bottom, left:right].mean() < LEAST_SHOWN:
-            return box
-        blots, own = printed.writing_on(grey)
-        if not own.size:
-            return box._replace(reject="blank")
-        window = flat.seen_as(flat.grey, lambda xs, ys: (xs + columns.start, ys + rows.start))
-        crop, course = alone(window, blots, own, printed.is_comb)
-        return box._replace(page=crop, line=read_alone(crop, course, self._pipeline, field.grammar))
+        part = aligned[0].seen_as(Image.fromarray(grey), lambda xs, ys: (xs, ys + window[0].start))
+        survey = Survey.of(part.grey, page_finder(self._pipeline.finder))
+        writing = self._print.new_writing(grey, survey)
+        script = Script(part.grey, writing + self._print.words, survey.upright, self._pipeline.line_reader)
+        fillings, boxes = fillings_of(self._print.boxes, writing, survey.level, script), {}
+        for field, edges, comb, filling in zip(
+            self._fields, self._print.boxes, self._combs, fillings, strict=True
+        ):
+            box = ReadBox(
+                replace(empty, field=field.name), part.in_original(edges), field.grammar.facts, part
+            )
+            if aligned[1][window_of(field.box)].mean() >= LEAST_SHOWN:
+                box = box.holding(filling.pieces, script.read(filling.pieces, field.grammar, bool(comb)))
+            if box.line and filling.is_outside and box.reject != "text":
+                box = box._replace(reject="outside")
+            boxes[field.name] = box.rejected("ambiguous") if box.line and has_a_gap(box.line, comb) else box
+        return judged(boxes, self._sums, self._judge, self._words)

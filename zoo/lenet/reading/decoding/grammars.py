@@ -5,7 +5,7 @@ from string import digits as DIGITS
 
 from lenet.errors import UsageError
 from lenet.reading.decoding.transducer import NULL, Transducer
-from lenet.reading.symbols import SYMBOLS
+from lenet.reading.symbols import COMPARISONS, SPACE, SYMBOLS
 
 GRAMMARS = ("digits", "zip", "amount", "decimal")
 # Signs and guards. A point or a dash before a number could change its value, and a slash may be a 1.
@@ -70,7 +70,7 @@ def _add_amount(grammar: Transducer, start: Hashable) -> list[Hashable]:
     wholes: list[Hashable] = [1, 2, 3, "plain"]
     for state in wholes:
         add(state, ".,", "point", ".")
-    for separator in ".,'":
+    for separator in ".,'" + SPACE:
         wholes.append((separator, 3))
         for state in (1, 2, 3, (separator, 3)):
             add(state, separator, (separator, 0), NULL)
@@ -120,7 +120,8 @@ def _decimal() -> Transducer:
         grammar.add(count, ".", "point")
         grammar.add(count, ",", "comma", ".")
         grammar.add(count, ",", "maybe", UNSURE_POINT)
-    for separator, point in (",.", ".,"):  # It parts thousands if the other mark or a second comma follows.
+    # A point or a comma parts thousands only if the other mark or a second comma follows.
+    for separator, point in ((",", "."), (".", ","), (SPACE, ".,")):
         for state in (1, 2, 3):
             grammar.add(state, separator, (separator, 0), NULL)
         for place in range(8):
@@ -131,16 +132,18 @@ def _decimal() -> Transducer:
             )
         for place in (3, 7):
             grammar.add((separator, place), point, "point", ".")
-    grammar.finals.add((",", 7))
+    grammar.finals |= {(",", 7), (SPACE, 3), (SPACE, 7)}
     for final in grammar.finals:  # No dash: after a value it may be a minus.
         grammar.add(final, SIGNS + UNITS + ".,", "after", NULL)
     return grammar
 
 
 def _ignoring_marks(grammar: Transducer, labels: Collection[str]) -> Transducer:
-    """Those that the grammar itself asks for stay. So do brackets, which make an amount negative."""
+    """Those that the grammar itself asks for stay. So do brackets and comparisons, which change a value."""
     marks = [
-        label for label in labels if not label.isalnum() and label not in grammar.moves and label not in "()"
+        label
+        for label in labels
+        if not label.isalnum() and label not in grammar.moves and label not in "()" + COMPARISONS
     ]
     for state in grammar.finals.union(*grammar.moves.values()):
         grammar.add(state, marks, state, NULL)

@@ -2,10 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from lenet.models.record import GAP
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,19 @@ class Lattice:
             sums[target] = np.logaddexp(sums[target], sums[source] + score)
         return sums
 
+    def spelling(self, classes: tuple[str, ...]) -> list[tuple[int, str]]:
+        """The characters of the likeliest path, each with the stretch at which it begins."""
+        path = self.likeliest()
+        return [
+            (stretch, classes[column])
+            for (_, before), (stretch, column) in pairwise([(0, -1), *path])
+            if classes[column] != GAP and not (self.is_swept and column == before)
+        ]
+
     def likeliest(self) -> list[tuple[int, int]]:
         """Viterbi's path, as stretches and their classes."""
+        if self.is_swept:
+            return list(enumerate(self.scores.argmax(1).tolist()))
         ways: dict[int, tuple[float, int]] = {0: (0.0, -1)}
         nodes, columns = self.nodes.tolist(), self.scores.argmax(1).tolist()
         for stretch, ((source, target), score) in enumerate(

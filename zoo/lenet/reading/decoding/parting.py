@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from lenet.models.record import GAP, RUBBISH
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.transducer import Transducer, answer_to
+from lenet.reading.line import Numbers
 from lenet.reading.symbols import BREAK, SPACE, SPOILT
 
 LEAST_CHANCE = 1e-30
@@ -73,11 +74,21 @@ def has_a_word(lattice: Lattice, classes: tuple[str, ...]) -> bool:
     return any(map(_is_a_word, _groups(likeliest_runs(lattice, classes))))
 
 
+def _pass_over(scores: Numbers, stretches: slice, column: int, gap: int) -> None:
+    scores[stretches, gap] = np.logaddexp(scores[stretches, gap], scores[stretches, column])
+    scores[stretches, column] = math.log(LEAST_CHANCE)
+
+
 def _part(lattice: Lattice, first: int, end: int, passed_over: list[int], gap: int) -> Lattice:
     scores = lattice.scores[first:end].copy()
-    scores[:, gap] = np.logaddexp.reduce(scores[:, [gap, *passed_over]], 1)
-    scores[:, passed_over] = math.log(LEAST_CHANCE)
+    for column in passed_over:
+        _pass_over(scores, np.s_[:], column, gap)
     return replace(lattice, nodes=lattice.nodes[: len(scores)], spans=lattice.spans[first:end], scores=scores)
+
+
+def as_one(lattice: Lattice, classes: tuple[str, ...]) -> Lattice:
+    """With every wall and space passed over."""
+    return _part(lattice, 0, len(lattice.scores), [*map(classes.index, (SPACE, BREAK))], classes.index(GAP))
 
 
 def numbers_in(
@@ -100,7 +111,7 @@ def numbers_in(
         len(groups) > 1 and not any(map(fits, numbers)) and fits([run for each in groups for run in each])
     )
     if not numbers or is_one:
-        return [(_part(lattice, 0, length, [space, wall], gap), 0)]
+        return [(as_one(lattice, classes), 0)]
 
     betweens = [slice(before[-1].last + 1, after[0].first) for before, after in pairwise(groups)]
     ends = [
@@ -118,12 +129,11 @@ def numbers_in(
                 penalty += _penalty_for(lattice, betweens[side], [space, wall])
                 if _is_a_word(other := groups[neighbour]):
                     penalty += _penalty_for(lattice, slice(other[0].first, other[-1].last + 1), [rubbish])
-        part = _part(lattice, ends[place], ends[place + 1], [space], gap)
-        # Only a break between two of its digits would change the number.
+        part = _part(lattice, ends[place], ends[place + 1], [] if SPACE in grammar.moves else [space], gap)
+        # Only between two of its digits would a break change the number, or a space hide a point.
         writing = [run for run in group if _has_writing([run])]
-        outside = np.ones(len(part.scores), bool)
-        outside[writing[0].last - ends[place] : writing[-1].first - ends[place]] = False
-        part.scores[outside, gap] = np.logaddexp(part.scores[outside, gap], part.scores[outside, wall])
-        part.scores[outside, wall] = math.log(LEAST_CHANCE)
+        before, after = np.s_[: writing[0].last - ends[place]], np.s_[writing[-1].first - ends[place] :]
+        for outside, column in product((before, after), (space, wall)):
+            _pass_over(part.scores, outside, column, gap)
         parts.append((part, penalty))
     return parts

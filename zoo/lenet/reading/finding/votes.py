@@ -16,6 +16,7 @@ from lenet.inference.runtime import open_session
 from lenet.reading.line import Numbers, Plane
 
 CELL, USUAL_HEIGHT, RIM = 4, 16, 8
+BAND_PIXELS, OVERLAP = 1_200_000, 56  # The overlap is as far as the network sees.
 LINE, BELOW, SIZE, IS_LIGHT, PIECE, LEVEL_RULE, UPRIGHT_RULE, MAPS = range(8)
 TRIMMED = 0.14  # off each end of a piece, in line heights, so that close ones stay apart
 SMALL_PRINT, ENLARGED_PIXELS = 12, 6_000_000  # Lower lines are better seen enlarged.
@@ -32,7 +33,15 @@ class Finder:
         self._session = open_session(graph)
 
     def __call__(self, grey: Plane) -> Plane:
-        maps: Plane = self._session.run(None, {"grey": grey[None, None]})[0][0]
+        """A large page goes in bands, which bounds the memory."""
+        rows, bands = max(BAND_PIXELS // grey.shape[1] // 8 * 8, 4 * OVERLAP), []
+        for top in range(0, len(grey), rows):
+            above = min(top, OVERLAP)
+            band = self._session.run(None, {"grey": grey[None, None, top - above : top + rows + OVERLAP]})[0][
+                0
+            ]
+            bands.append(band[:, above // CELL : (above + rows) // CELL])
+        maps: Plane = np.concatenate(bands, 1)
         if not np.isfinite(maps).all():
             raise ModelError("the model is damaged: its front end's maps are not numbers")
         return maps

@@ -7,6 +7,7 @@ from lenet.reading.recognising.strips import HEIGHT
 
 SLANTS = np.arange(-0.2, 1.3, 0.15)  # that are tried, as columns to a row
 USUAL_SLANT, SLIGHT_SLANT = 0.1, 0.2
+UPRIGHT = 0.7  # the share of the slant that goes before a line is read
 BODY = slice(5, HEIGHT - 5)  # the rows that the digits fill
 _ROWS = np.arange(HEIGHT)[:, None]
 RISES = (HEIGHT - 1) / 2 - _ROWS
@@ -16,7 +17,8 @@ SHIFTS = (SLANTS[:, None] * RISES[BODY].T).round().astype(int)  # of each row of
 def _slant_of(ink: Plane) -> float:
     """The one along which the ink piles up in the fewest columns."""
     room = int(abs(SHIFTS).max())
-    shifted = np.lib.stride_tricks.sliding_window_view(np.pad(ink, ((0, 0), (room, room))), ink.shape[1], 1)
+    margin = np.zeros((HEIGHT, room), np.float32)
+    shifted = np.lib.stride_tricks.sliding_window_view(np.hstack([margin, ink, margin]), ink.shape[1], 1)
     piles = shifted[_ROWS[BODY].T, room + SHIFTS].sum(1)
     return float(SLANTS[np.square(piles).sum(1).argmax()])
 

@@ -79,11 +79,9 @@ def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, keep_shade
     """`page` is grey. A tilted or bent line is levelled by moving each column up or down."""
     scale = geometry.digit_height / line.height
     room = (HEIGHT / 2 + 1) / scale
-    left, top = max(line.xs[0] - geometry.reach * line.height, 0), max(line.ys.min() - room, 0)
-    right, bottom = (
-        min(line.xs[-1] + geometry.reach * line.height, page.width),
-        min(line.ys.max() + room, page.height),
-    )
+    left = max(line.xs[0] - geometry.reach * line.height, line.room[0], 0)
+    right = min(line.xs[-1] + geometry.reach * line.height, line.room[1], page.width)
+    top, bottom = max(line.ys.min() - room, 0), min(line.ys.max() + room, page.height)
     width, height = (
         max(round((right - left) * scale * geometry.stretch), 8),
         max(round((bottom - top) * scale), 2),

@@ -19,7 +19,8 @@ from lenet.synthetic.pages.sheet import Sheet
 BLANK_SHARE, CROWDED_SHARE, CUT_SHARE = 0.015, 0.07, 0.03
 # Of the pages. A table gives a line for each of its cells, and so about a third of all lines.
 PAGE_SHARES = {"note": 92, "table": 5, "meter": 2, "rule": 0.4}
-CLEAR = 0.5  # as a cell's clarity; a label on what nobody could read would teach guessing
+# As clarity. A label on what nobody could read would teach guessing. A cell's own rules lower it.
+CLEAR_NOTE, CLEAR_CELL = 0.6, 0.5
 
 Cut = tuple[Page, Written | None]
 
@@ -32,7 +33,7 @@ def page_of(writings: list[Writing], margins: tuple[float, ...], chance: Chance,
     sheet = notes.stacked(writings, margins, chance, tilt := _any_tilt(chance))
     if blank:
         sheet.ink[:], sheet.items = 0, []
-    return picture(sheet, chance, View.tilted(sheet, tilt))
+    return picture(sheet, chance, View.tilted(sheet, tilt), wear=chance.choice((0.5, 1)))
 
 
 def _whole(sheet: Sheet, chance: Chance, photographed: float) -> Page:
@@ -106,7 +107,12 @@ def cells_of_a_table(sources: Sources, chance: Chance) -> Iterator[Cut]:
         cut = page.cut((left, top, right, bottom))
         if not item and min(cut.grey.shape) > size / 2:
             yield cut, None
-        elif written and written.clarity > CLEAR and left < written.box[0] + 1 and right > written.box[2] - 1:
+        elif (
+            written
+            and written.clarity > CLEAR_CELL
+            and left < written.box[0] + 1
+            and right > written.box[2] - 1
+        ):
             shown = next(each for each in cut.written if each.name == written.name)
             if not any(item.writing.is_tall if item else ()):  # A dash is read at the size of its row.
                 middle = np.full(2, len(cut.grey) / 2)
@@ -138,5 +144,5 @@ def line_cuts(sources: Sources, chance: Chance, plain: bool = False) -> Iterator
             yield (page := meter_reading(sources, chance)), page.written[0]
         elif kind == "rule":
             yield picture(notes.ruled_close_up(chance.uniform(8, 32), chance), chance), None
-        else:
-            yield _from_a_note(sources, chance, plain)
+        elif not (cut := _from_a_note(sources, chance, plain))[1] or cut[1].clarity > CLEAR_NOTE:
+            yield cut

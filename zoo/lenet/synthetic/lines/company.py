@@ -98,6 +98,16 @@ def _in_cells(scribe: _Scribe, chance: Chance) -> Writing:
     return line
 
 
+def _in_a_comb(scribe: _Scribe, chance: Chance) -> Writing:
+    line, *others = map(scribe, texts.digits_of(chance.randint(3, 8), chance))
+    pitch = PIXELS * chance.uniform(1, 1.9)
+    for digit in others:
+        widths = np.ptp(line.boxes[-1, ::2]) + np.ptp(digit.boxes[0, ::2])
+        gap = max(pitch - widths / 2 + chance.gauss(0, 3), 4)
+        line = join(line, gap, digit, rise=PIXELS * chance.gauss(0, 0.04))
+    return replace(line, is_in_a_comb=True)
+
+
 def _far_apart(scribe: _Scribe, chance: Chance) -> Writing:
     first, second = scribe.number(5), scribe.number(5)
     least = 1.2 if len(first.text + second.text) > 2 else 2
@@ -165,7 +175,7 @@ def _coil(scribe: _Scribe, chance: Chance) -> Writing:
 def _upside_down(scribe: _Scribe, chance: Chance) -> Writing:
     """Only numbers that show it: turned round, 0, 1, 6, 8 and 9 are digits still, and so may 2 and 5 be."""
     telling = set("347" if scribe.print_share else "34")
-    while telling.isdisjoint(text := texts.digits_of(chance.randint(2, 6), chance)):
+    while telling.isdisjoint(text := texts.digits_of(chance.randint(1, 6), chance)):
         pass
     number = scribe(text)
     boxes = np.tile(number.ink.shape[::-1], 2) - number.boxes[::-1][:, [2, 3, 0, 1]]
@@ -187,7 +197,7 @@ def _on_its_side(scribe: _Scribe, chance: Chance) -> Writing:
 
 KINDS = {
     _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.8, _struck_out: 2.4,
-    _upside_down: 1.4, _on_its_side: 0.8, _after_a_printed_sign: 2.5, _coil: 0.4,
+    _upside_down: 1.4, _on_its_side: 0.8, _after_a_printed_sign: 2.5, _coil: 0.4, _in_a_comb: 3.0,
 }  # fmt: skip
 PLAIN_LINES, DISPLAYS, FROM_REGISTERS = 72.0, 20.0, 7.0  # beside those weights
 

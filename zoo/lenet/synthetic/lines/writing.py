@@ -25,6 +25,7 @@ class Writing:
     boxes: Points  # left, top, right and bottom of each character
     medium: Medium = "paper"
     walls: tuple[int, ...] = ()  # the places in `text` of the breaks that a table's walls run through
+    is_in_a_comb: bool = False
 
     @classmethod
     def whole(cls, text: str, ink: Plane) -> "Writing":

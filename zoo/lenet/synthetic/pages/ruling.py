@@ -7,7 +7,7 @@ import numpy as np
 
 from lenet.synthetic.chance import Chance, Plane
 from lenet.synthetic.pages.sheet import Box, Item, Sheet
-from lenet.synthetic.planes import axes, paste, stripe
+from lenet.synthetic.planes import Points, axes, paste, stripe
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,20 @@ def add_leader(sheet: Sheet, left: float, right: float, foot: float, chance: Cha
     sheet.drawn.pop()
 
 
+def _draw_comb(ruler: Ruler, boxes: Points, middle: float, size: float, chance: Chance) -> None:
+    """Whole boxes, or teeth on a rule. Some at its ends may be empty."""
+    between = ((boxes[:-1, 2] + boxes[1:, 0]) / 2).tolist()
+    pitch = (boxes[-1, 2] - boxes[0, 0] + (boxes[1, 0] - boxes[0, 2])) / len(boxes)
+    before, after = (pitch * np.arange(1, chance.choice((2, 2, 3, 4))) for _ in range(2))
+    walls = [*(between[0] - before[::-1]), *between, *(between[-1] + after)]
+    top, bottom = middle - size * chance.uniform(0.6, 1.1), middle + size * chance.uniform(0.5, 1)
+    has_teeth = chance.happens(0.25)
+    for y in (bottom, top)[: 2 - has_teeth]:
+        ruler.across(y, walls[0], walls[-1])
+    for x in walls:
+        ruler.down(x, bottom - 0.45 * size if has_teeth else top, bottom)
+
+
 def draw_field(sheet: Sheet, item: Item, chance: Chance) -> None:
     """A rule to write on, a frame, a table's cells, or a box or comb for each character."""
     ruler, boxes, (rows, columns) = Ruler.any(sheet, chance), item.boxes, sheet.ink.shape
@@ -83,6 +97,9 @@ def draw_field(sheet: Sheet, item: Item, chance: Chance) -> None:
     start, end = left - size * chance.log_uniform(0.15, 3), right + size * chance.log_uniform(0.15, 3)
     upper, lower = (middle + size * chance.uniform(*span) for span in ((-1.1, -0.5), (0.33, 0.9)))
     kind = "frame" if item.writing.walls else chance.among({"rule": 48, "frame": 32, "boxes": 15, "comb": 5})
+    if item.writing.is_in_a_comb:
+        _draw_comb(ruler, boxes, middle, size, chance)
+        return
     if kind in ("rule", "comb"):
         ruler.across(lower, start, end, lean=size * chance.gauss(0, 0.08) * (kind == "rule"))
         for x in np.arange(start, end, size * chance.uniform(0.7, 1.4)).tolist() * (kind == "comb"):

@@ -13,7 +13,8 @@ from PIL import Image
 from lenet.data.folders import images_under
 from lenet.data.labelled import DataName, Example, Labelled, open_numbers, refuse_unreadable
 from lenet.errors import DataError, UsageError
-from lenet.evaluation.calibration import calibrate
+from lenet.evaluation.bounds import upper_bound
+from lenet.evaluation.calibration import answers_of, calibrate
 from lenet.evaluation.lines import (
     CONFIDENT,
     ScoredLines,
@@ -47,6 +48,7 @@ from lenet.training.recipe import package, recorded
 
 FEWEST_CROPS = 10
 FEWEST_FOR_ODDS = 30  # held-out crops; fewer cannot show odds of nine to one, and would reject everything
+LOOSEST_BOUND = 0.1  # on the error; it is what those odds allow
 LARGEST_CROP = 600_000  # pixels; every crop stays in memory
 CUTS = 6  # of each crop, each a little off, as the line finder may be
 STRETCH_SPREAD = 0.1  # of those cuts' widths, as a logarithm
@@ -173,11 +175,14 @@ class ReaderFineTuning:
         old = self.base.record.calibration
         if scored is None:
             return Calibration.unmeasured(old.temperature, old.default_margin, crops)
-        # A few dozen crops cannot show that a lower margin than the old one is safe.
-        fitted = calibrate(scored)
+        fitted, usual = calibrate(scored), old.default_margin or 0
         if len(scored.truth) < FEWEST_FOR_ODDS:
             return replace(fitted, temperature=old.temperature, default_margin=old.default_margin)
-        return replace(fitted, default_margin=max(fitted.default_margin or 0, old.default_margin or 0))
+        # The margin falls only as far as these crops bound the error no higher than they do at the old one.
+        accepted, wrong = answers_of(scored).kept_by(usual)
+        limit = min(upper_bound(wrong, accepted), LOOSEST_BOUND) if accepted else LOOSEST_BOUND
+        proven = min((row.margin for row in fitted.table if row.error_bound <= limit), default=usual)
+        return replace(fitted, default_margin=max(fitted.default_margin or 0, min(proven, usual)))
 
     def make(self, schedule: LineSchedule, seed: int, workspace: Path) -> dict[str, bytes]:
         base, first = self.base.record, Pipeline.of(self.base)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby, islice
+from itertools import compress, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +18,9 @@ from torch.nn import functional as F
 from lenet.models.record import Method, StripGeometry
 from lenet.reading.line import Line, Plane
 from lenet.reading.recognising.segmentation import frames_of, segments_of
+from lenet.reading.recognising.slant import UPRIGHT, more_upright
 from lenet.reading.recognising.strips import HEIGHT, cut_strip
-from lenet.reading.symbols import SYMBOLS
+from lenet.reading.symbols import BREAK, SYMBOLS
 from lenet.synthetic.camera.picture import Page, Written
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.cuts.lines import line_cuts
@@ -73,8 +74,12 @@ class Composer:
             line = Line(np.array([0.0, columns]), np.full(2, rows / 2), height, chance.happens(0.2))
             return MarkedStrip(cut(line).ink, [], np.zeros((0, 2)))
         strip, rubbish = cut(roughly(written.line, chance)), len(self.labels) + 1
-        classes = [self.labels.index(each) if each in self.labels else rubbish for each in written.text]
-        return MarkedStrip(strip.ink, classes, (written.spans - strip.left) * strip.across)
+        is_said = [each in self.labels or each not in SYMBOLS for each in written.text]
+        said = compress(written.text, is_said)
+        classes = [self.labels.index(each) if each in self.labels else rubbish for each in said]
+        is_righted = BREAK in self.labels and chance.happens(0.7)
+        ink = more_upright(strip.ink, chance.uniform(0.7, 1.2) * UPRIGHT) if is_righted else strip.ink
+        return MarkedStrip(ink, classes, (written.spans[is_said] - strip.left) * strip.across)
 
     def bundles(self, lines: int, name: str) -> Iterator[Bundle]:
         """The same for the same `name`."""

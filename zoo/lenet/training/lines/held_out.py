@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +13,17 @@ from lenet.data.mnist import load_mnist
 from lenet.reading.decoding.grammars import build_grammar, settled
 from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.symbols import BREAK, SPACE
+from lenet.synthetic.camera.picture import Page
 from lenet.synthetic.chance import Chance
-from lenet.synthetic.cuts.lines import CUT_SHARE, cut_short, page_of
+from lenet.synthetic.cuts.lines import CUT_SHARE, cells_of_a_table, cut_short, page_of
 from lenet.synthetic.glyphs.sources import SCRIBBLE, Sources
 from lenet.synthetic.lines.company import any_writing
 from lenet.synthetic.lines.in_type import side_by_side
 from lenet.synthetic.pages.notes import any_margins
 
-COMPOSED = "composed strings of held-out writers and fonts"
+HELD_OUT = "numbers of held-out notaries, and composed ones of held-out writers and fonts"
+REAL_SHARE, TABLE_SHARE = 0.2, 0.05  # at most; and of the composed pages, each of which gives several cells
+WORDY = f"[A-Za-z{SCRIBBLE}]"
 MNIST_STRINGS = "five-digit strings of MNIST's test digits"
 MNIST_GAPS = (-1, 4)
 
@@ -29,23 +34,43 @@ class Sample(NamedTuple):
     truth: str | None  # None if it should be rejected
 
 
-def composed_strings(count: int, labels: tuple[str, ...]) -> Iterator[Sample]:
-    """Each is to be read with the grammar that a user would choose for it."""
-    sources, chance, plain = Sources.load(held_out=True), Chance("held-out strings"), BREAK not in labels
-    strict = [build_grammar(name, None, False, labels) for name in ("digits", "amount", "decimal")]
-    bare = build_grammar("digits", None, True, labels)
-    while count:
-        writing = any_writing(chance.log_uniform(18, 45), sources, chance, plain)
-        if BREAK in writing.text:  # An image has one label.
+def _crops(sources: Sources, chance: Chance, plain: bool) -> Iterator[tuple[Page, str]]:
+    while True:
+        if not plain and chance.happens(TABLE_SHARE):
+            yield from ((page, each.text) for page, each in cells_of_a_table(sources, chance) if each)
             continue
-        page = page_of([writing], any_margins(chance), chance)
+        page = page_of(
+            [any_writing(chance.log_uniform(18, 45), sources, chance, plain)], any_margins(chance), chance
+        )
         if not plain and chance.happens(CUT_SHARE):
             page = cut_short(page, chance)
-        text = re.sub(f"^{SCRIBBLE}+{SPACE}|{SPACE}{SCRIBBLE}+$", "", page.written[0].text)
-        fitting = (each for each in strict if (answer := answer_to(text, each)) and answer == settled(answer))
+        yield page, page.written[0].text
+
+
+def held_out_strings(count: int, labels: tuple[str, ...]) -> Iterator[Sample]:
+    """Real crops, and composed ones. Each is to be read with the grammar that a user would choose for it."""
+    sources, chance = Sources.load(held_out=True), Chance("held-out strings")
+    strict = [build_grammar(name, None, False, labels) for name in ("digits", "amount", "decimal")]
+    bare = build_grammar("digits", None, True, labels)
+    real = sources.registers[: int(REAL_SHARE * count)]
+    yield from (Sample(scan.grey, bare, answer_to(scan.text, bare)) for scan in real)
+    # An image has one label.
+    crops = (
+        each
+        for each in _crops(replace(sources, registers=[]), chance, BREAK not in labels)
+        if BREAK not in each[1]
+    )
+    for page, text in islice(crops, count - len(real)):
+        words = [each for each in text.split(SPACE) if re.search(r"\d", each) or not re.search(WORDY, each)]
+
+        def answer_by(grammar: Transducer, words: list[str] = words) -> str | None:
+            return answer_to(
+                (SPACE if SPACE in grammar.moves and BREAK in labels else "").join(words), grammar
+            )
+
+        fitting = (each for each in strict if (answer := answer_by(each)) and answer == settled(answer))
         grammar = bare if chance.happens(0.5) else next(fitting, bare)
-        count -= 1
-        yield Sample(page.grey, grammar, answer_to(text, grammar))
+        yield Sample(page.grey, grammar, answer_by(grammar))
 
 
 def mnist_strings(known: tuple[str, ...]) -> Iterator[Sample]:

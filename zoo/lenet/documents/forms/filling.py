@@ -1,0 +1,78 @@
+"""Gives a page's new writing to the fields. A number is never cut at a box's edge."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from lenet.documents.forms.printing import holds
+from lenet.documents.writing.pieces import Piece, hull_of
+from lenet.documents.writing.rules import Rules
+from lenet.documents.writing.script import Script
+from lenet.images.page import Box
+
+# In a piece's heights.
+OVERHANG, BESIDE, ABOVE, NEXT_CHARACTER, ON_A_RULE = 0.5, 1.0, 0.3, 1.2, 1.3
+
+
+class Filling(NamedTuple):
+    pieces: list[Piece]
+    is_outside: bool  # whether some of it lies past the box, and so may not be this field's
+
+
+def _shared(box: Box, piece: Piece) -> tuple[float, float]:
+    """Across and down, in the piece's heights. A gap between them is negative."""
+    left, top, right, bottom = piece.box
+    return (min(right, box[2]) - max(left, box[0])) / piece.height, (
+        min(bottom, box[3]) - max(top, box[1])
+    ) / piece.height
+
+
+def _is_within(box: Box, piece: Piece) -> bool:
+    across, down = _shared(box, piece)
+    return holds(box, piece) or (piece.is_sure and across > OVERHANG and down > 0.4)
+
+
+def _apart(piece: Piece, boxes: list[Box], script: Script) -> list[Piece]:
+    """The numbers of neighbouring fields, where the finder joined them."""
+    own = sorted(box for box in boxes if _is_within(box, piece) and box[1] < piece.y < box[3])
+    if len(own) < 2 or not (gaps := script.gaps_in(piece)):
+        return [piece]
+    cuts = []
+    for before, after in pairwise(own):
+        edge = (before[2] + after[0]) / 2
+        x, is_broken = min(gaps, key=lambda gap: abs(gap[0] - edge))
+        fills_both = piece.left < (before[0] + before[2]) / 2 and (after[0] + after[2]) / 2 < piece.right
+        cuts += [edge] * (abs(x - edge) < OVERHANG * piece.height and (is_broken or fills_both))
+    return script.parted(piece, cuts) if cuts else [piece]
+
+
+def fillings_of(boxes: list[Box], writing: list[Piece], level: Rules, script: Script) -> list[Filling]:
+    writing = [part for piece in writing for part in _apart(piece, boxes, script)]
+    loose = [each for each in writing if not any(_is_within(box, each) for box in boxes)]
+
+    def has_its_own_place(piece: Piece) -> bool:
+        """The template need not name every box of its form."""
+        drops = level.passing(piece.x) - piece.y
+        return piece.is_sure and bool(((drops > 0) & (drops < ON_A_RULE * piece.height)).any())
+
+    def filling(box: Box) -> Filling:
+        own = [each for each in writing if _is_within(box, each)]
+        sure, near = [each for each in own if each.is_sure], []
+        for piece in loose:
+            across, down = _shared(box, piece)
+            if across < -BESIDE or down < -ABOVE or has_its_own_place(piece):
+                continue
+            left, top, right, bottom = hull_of(sure or [piece])
+            gap = max(left - piece.right, piece.left - right)
+            goes_on = bool(sure) and top < piece.y < bottom and gap < NEXT_CHARACTER * (bottom - top)
+            near += [piece] * (
+                script.is_number(piece)
+                or (goes_on and (piece.is_sure or piece.length > 0.25 * (bottom - top)))
+            )
+        overhangs = (
+            max(box[0] - each.left, each.right - box[2]) > OVERHANG * each.height
+            or not box[1] < each.y < box[3]
+            for each in sure
+        )
+        return Filling(own + near, bool(near) or any(overhangs))
+
+    return list(map(filling, boxes))

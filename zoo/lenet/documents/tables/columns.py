@@ -1,0 +1,101 @@
+"""A table's columns, from its walls and from the white space between its writing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from lenet.documents.ink import runs_of
+from lenet.documents.tables.regions import Region
+from lenet.documents.writing.pieces import Piece, boxes_of
+from lenet.documents.writing.rules import Rules
+
+# Lengths are in the heights of the usual writing.
+NARROWEST, WALLED_GUTTER = 0.85, 0.7
+DRAWN = 0.3  # of its length, for a border
+CROSSING_SHARE = 0.25  # of the pieces on the emptier side of a gutter
+DOUBLE = 1.7  # as wide as the usual column: two, whose wall has faded
+
+
+@dataclass(frozen=True)
+class Border:
+    place: float
+    rules: Rules | None = None  # None where only white space shows it
+
+    def drawn(self, start: float, end: float) -> float:
+        return self.rules.drawn(start, end) if self.rules else 0
+
+
+def drawn_borders(
+    rules: Rules, along: tuple[float, float], across: tuple[float, float], height: float
+) -> list[Border]:
+    """With one at each end of `across`, drawn or not. A double rule is one border."""
+    near = rules[(rules.places > across[0] - height) & (rules.places < across[1] + height)]
+    borders: list[Border] = []
+    for line in near.in_lines(*along, 0.45 * height):
+        if line.drawn(*along) > DRAWN:
+            borders.append(Border(line.place, line))
+            if len(borders) > 1 and borders[-1].place - borders[-2].place < NARROWEST * height:
+                borders[-2:] = [max(borders[-2:], key=lambda each: each.drawn(*along))]
+    if not borders or borders[0].place - across[0] > height:
+        borders.insert(0, Border(across[0]))
+    return borders + [Border(across[1])] * (len(borders) < 2 or across[1] - borders[-1].place > height)
+
+
+def _gutters(pieces: Sequence[Piece], least_width: float, least_pairs: float) -> list[float]:
+    """Where few pieces run across, against how many stand on each side."""
+    if len(pieces) < 2:
+        return []
+    lefts, tops, rights, bottoms = boxes_of(pieces).T
+    edges = np.sort(np.concatenate([lefts, rights]))
+    middles = (edges[1:] + edges[:-1]) / 2
+    cover = ((lefts < middles[:, None]) & (middles[:, None] < rights)).sum(1)
+    sides = np.minimum(np.maximum.accumulate(cover), np.maximum.accumulate(cover[::-1])[::-1])
+    shares = np.where(sides > 0, cover / sides.clip(1), 1)
+    if shares.min() > CROSSING_SHARE:
+        return []
+    for first, last in sorted(runs_of(shares == shares.min()), key=lambda run: edges[run[0]] - edges[run[1]]):
+        x = float(edges[first] + edges[last]) / 2
+        before, after = rights <= x, lefts >= x
+        pairs = (
+            (tops[before, None] < (tops + bottoms)[after] / 2)
+            & (bottoms[before, None] > (tops + bottoms)[after] / 2)
+        ).any(1)
+        if edges[last] - edges[first] >= least_width and pairs.sum() >= least_pairs:
+            halves = (
+                [each for each, is_own in zip(pieces, side, strict=True) if is_own]
+                for side in (before, after)
+            )
+            return sorted(
+                [x, *(gutter for half in halves for gutter in _gutters(half, least_width, least_pairs))]
+            )
+    return []
+
+
+def with_faded_ones(borders: list[Border], rules: Rules, along: tuple[float, float]) -> list[Border]:
+    """Where a gap is a whole number of the usual cell, a trace of a rule will do."""
+    gaps, found = np.diff([each.place for each in borders]), list(borders)
+    near = rules[(rules.starts < along[1]) & (rules.ends > along[0])]
+    for first, gap in zip(borders, gaps.tolist(), strict=False):
+        for parts in (4, 3, 2):
+            places = first.place + gap * np.arange(1, parts) / parts
+            traces = [near[abs(near.places - place) < 0.15 * gap / parts] for place in places]
+            if (abs(gaps * parts / gap - 1) < 0.15).sum() >= 2 and all(traces):
+                found += [Border(each.place, each) for each in traces]
+                break
+    return sorted(found, key=lambda each: each.place)
+
+
+def columns_of(region: Region, body: list[Piece], rows: int, walls: Rules, height: float) -> list[Border]:
+    """`body` is the writing in those `rows` that hold numbers."""
+    along = region.top, region.bottom
+    borders = with_faded_ones(drawn_borders(walls, along, (region.left, region.right), height), walls, along)
+    widths, found = np.diff([each.place for each in borders]), list(borders)
+    for (first, last), width in zip(pairwise(borders), widths, strict=True):
+        own = [each for each in body if first.place < each.x < last.place]
+        # Between two walls, it takes more to show that there are two columns.
+        is_walled = first.rules and last.rules and len(borders) > 3 and width < DOUBLE * np.median(widths)
+        needs = (WALLED_GUTTER * height, max(rows / 2, 2)) if is_walled else (0, 0)
+        found += map(Border, _gutters(own, *needs))
+    return sorted(found, key=lambda each: each.place)

@@ -1,0 +1,90 @@
+"""The rules in a finder's maps. They are evidence for a grid, and are never erased."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from lenet.documents.ink import bar
+from lenet.images.page import Numbers
+from lenet.reading.finding.votes import CELL, RIM
+from lenet.reading.line import Plane
+
+SHORTEST = 5  # cells of the map
+SURE, POSSIBLE = 1.0, -0.7  # as log-odds: somewhere along a rule, and all along it
+
+
+@dataclass(frozen=True)
+class Rules:
+    """All that run one way. A level one's `places` are its y, and it runs along x."""
+
+    starts: Numbers
+    ends: Numbers
+    places: Numbers  # at the middle
+    slopes: Numbers
+
+    @classmethod
+    def in_map(cls, odds: Plane, pitch: float) -> "Rules":
+        """They run along the map's rows."""
+        mask = cv2.morphologyEx(
+            np.ascontiguousarray(odds > POSSIBLE).view(np.uint8), cv2.MORPH_CLOSE, bar(1, 3)
+        )
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+        rows, columns = np.nonzero(mask)
+        own, weights = labels[rows, columns], 1 / (1 + np.exp(-odds[rows, columns].clip(-9, 9)))
+
+        def mean(values: NDArray[Any]) -> Numbers:
+            return np.asarray(
+                np.bincount(own, weights * values, count) / (np.bincount(own, weights, count) + 1e-9)
+            )
+
+        x, y = mean(columns), mean(rows)
+        slopes = mean((columns - x[own]) * (rows - y[own])) / (mean((columns - x[own]) ** 2) + SHORTEST**2)
+        starts, ends = stats[:, 0], stats[:, 0] + stats[:, 2]
+        places = y + 0.5 + slopes * ((starts + ends - 1) / 2 - x)
+        is_rule = (stats[:, 2] >= SHORTEST) & (np.bincount(own, odds[rows, columns] > SURE, count) > 0)
+        return cls(*(pitch * (CELL * each - RIM) for each in (starts, ends, places)), slopes)[is_rule]
+
+    def __getitem__(self, chosen: Any) -> "Rules":
+        return Rules(self.starts[chosen], self.ends[chosen], self.places[chosen], self.slopes[chosen])
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def at(self, along: float | Numbers) -> Numbers:
+        return self.places + self.slopes * (along - (self.starts + self.ends) / 2)
+
+    def passing(self, along: float, slack: float = 0) -> Numbers:
+        """The places of those that are drawn there."""
+        return self.at(along)[(self.starts - slack < along) & (along < self.ends + slack)]
+
+    def drawn(self, start: float, end: float) -> float:
+        """The share of that stretch along which one of them runs."""
+        along = np.linspace(start, end, 81)[1::2, None]
+        return float(((self.starts < along) & (along < self.ends)).any(1).mean())
+
+    def in_lines(self, start: float, end: float, slack: float) -> list["Rules"]:
+        """Those along that stretch, in order. The fragments of one line and a double rule come together."""
+        near = self[(self.starts < end) & (self.ends > start)]
+        order = near.places.argsort()
+        groups = np.split(order, 1 + np.flatnonzero(np.diff(near.places[order]) > slack))
+        return [near[group] for group in groups if len(group)]
+
+    @property
+    def place(self) -> float:
+        return float(np.average(self.places, weights=self.ends - self.starts))
+
+
+def groups_of(count: int, links: Iterable[Iterable[int]]) -> list[list[int]]:
+    """The connected parts of a graph."""
+    groups = [[each] for each in range(count)]
+    for first, second in links:
+        small, large = sorted((groups[first], groups[second]), key=len)
+        if small is not large:
+            large += small
+            for each in small:
+                groups[each] = large
+    return list({id(group): group for group in groups}.values())
