@@ -113,6 +113,13 @@ def test_a_miscounted_total_is_told_and_its_parts_stay_as_written():
     assert summed("t = a + b", a=read("7"), b=read("?"), t=read("8"))[-1] == ("8", None)
 
 
+def test_a_total_is_not_accepted_on_a_part_that_it_had_to_change():
+    assert summed("t = a + b", a=read({"3": 0.97, "8": 0.03}), b=read("2"), t=read(*"10"))[-1] == (
+        "10",
+        "ambiguous",
+    )
+
+
 def test_a_name_in_a_sum_may_hold_any_sign():
     assert parse_sum("=t = q-1 - q", ["q", "q-1", "=t"]).terms == ((1, "q-1"), (-1, "q"), (-1, "=t"))
 
@@ -202,3 +209,25 @@ def test_the_meter_example_passes_over_a_reading_that_cannot_be(tmp_path):
         b"1.png,",
         b"2.png,474.3",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "entries"),
+    [
+        ("id,name\n12345,Ada\n234567,Bo\n", {"pattern": r"\d{6}"}, {"012345", "234567"}),
+        ("00123\n456\n", {}, {"00123", "456", "00456"}),
+        ("Wert\n12,5\n13,5\n", {"grammar": "decimal"}, {"12.5", "13.5"}),
+        ("12.5\n13\n", {"decimals": 2}, {"12.50", "13.00"}),
+        ("2024,\nid,name\n12,Ada\n,Bo\n", {}, {"12"}),
+        ("Class; autumn\nid,age\n12,7\n13,8\n", {}, {"12", "13"}),
+    ],
+)
+def test_a_roster_lists_what_its_maker_meant(text, keys, entries, tmp_path):
+    (tmp_path / "a.csv").write_text(text)
+    assert set(grammar_for({"one_of": tmp_path / "a.csv", **keys}, LABELS).facts.roster.entries) == entries
+
+
+def test_a_rosters_mistyped_first_number_is_no_header(tmp_path):
+    (tmp_path / "a.csv").write_text("id,name\n12O4,Ada\n1205,Bo\n")
+    with pytest.raises(lenet.UsageError, match="line 2"):
+        grammar_for({"one_of": tmp_path / "a.csv"}, LABELS)

@@ -14,6 +14,7 @@ from serving import ask, fits, send, serving
 
 import lenet
 from lenet.documents.forms.proposing import proposals_on
+from lenet.web.editor.draft import DraftField, TemplateFile
 from lenet.web.editor.site import EditorSite
 
 BOXES = [(400, 200, 700, 270), (400, 400, 800, 470), (400, 600, 800, 670)]
@@ -126,3 +127,37 @@ def test_what_cannot_be_edited_gets_one_line(form, output, cause, tmp_path):
     saved(filled_form(), tmp_path / "other.png")
     done = run_lenet("template", form, "-o", output, cwd=tmp_path)
     assert (done.stderr.count("\n"), cause in done.stderr) == (1, True), done.stderr
+
+
+def edited(tmp_path, text, change):
+    blank_form().save(tmp_path / "blank.png")
+    (tmp_path / "form.toml").write_bytes(text.encode())
+    file = TemplateFile(tmp_path / "blank.png", tmp_path / "form.toml")
+    change(draft := file.draft_text()[0])
+    return file.text_of(draft)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "[fields.a]\nbox = [0, 0, 9, 9]\nrange = [0, 5]",
+        "[fields]\na = {box = [0, 0, 9, 9], range = [0, 5]}",
+        "fields = {a = {box = [0, 0, 9, 9], range = [0, 5]}}",
+        "fields.a.box = [0, 0, 9, 9]\nfields.a.range = [0, 5]",
+    ],
+)
+def test_a_box_is_added_however_the_file_is_spelled(fields, tmp_path):
+    new = DraftField("b c", {"box": [1, 1, 20, 20]})
+    text = edited(tmp_path, f'image = "blank.png"\n{fields}\n', lambda draft: draft.fields.append(new))
+    assert tomllib.loads(text)["fields"] == {"a": {"box": [0, 0, 9, 9], "range": [0, 5]}, "b c": new.keys}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_comment_stays_with_its_field(end, tmp_path):
+    head, a, b = (
+        'image = "blank.png"\n',
+        *(f"\n# about {n}\n[fields.{n}]  # too\nbox = [0, 0, 9, 9]\n" for n in "ab"),
+    )
+    text = (head + a + b + "# the end\n").replace("\n", end)
+    assert edited(tmp_path, text, lambda draft: None) == text
+    assert edited(tmp_path, text, lambda draft: draft.fields.pop(0)) == text.replace(a.replace("\n", end), "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby, tee
+from itertools import accumulate, chain, groupby, islice, tee
 from typing import Self, TypeVar
 
 from lenet.images.page import Box
@@ -77,15 +77,25 @@ class Cell(Boxed):
     @classmethod
     def long_rows(cls, items: Iterable[Self]) -> Iterator[Row]:
         """What `--csv --long` prints. A page that gave nothing has one row, with its problem as `reject`."""
-        yield list(LONG_COLUMNS)
-        for cell in items:
+        first = list(islice(items := iter(items), 1))
+        names = [name for cell in first for name in cell.entry or ()]
+        yield with_names(list(LONG_COLUMNS), names)
+        for cell in chain(first, items):
             if cell.reject != "blank":
                 places = [
                     None if each is None else each + 1
                     for each in (cell.page, cell.table, cell.row, cell.column)
                 ]
                 answers = [each and Label(each) for each in (cell.label, cell.best)]
-                yield [cell.source, *places, *answers, cell.confidence, cell.error or cell.reject, cell.words]
+                yield [
+                    cell.source,
+                    *places,
+                    *answers,
+                    cell.confidence,
+                    cell.error or cell.reject,
+                    cell.words,
+                    *((cell.entry or {}).get(name) for name in names),
+                ]
 
 
 def _row_of(cells: list[Cell]) -> Row:

@@ -119,6 +119,14 @@ def _checked(
     return replace(total, misfit=misfit, note=f"{stated.wording} comes to {sum(known, Decimal(0)):f}")
 
 
+def _leans_on_a_guess(
+    stated: Sum[Key], read: Mapping[Key, Interpretation | None], weighed: Mapping[Key, Interpretation | None]
+) -> bool:
+    """Whether it holds only by a part that was clearly read as something else."""
+    pairs = ((read[key], weighed[key]) for _, key in stated.parts)
+    return any(old and new and old.answer != new.answer and old.margin > new.margin for old, new in pairs)
+
+
 def with_sums(
     read: Mapping[Key, Interpretation | None], facts: Mapping[Key, Facts], sums: Sequence[Sum[Key]]
 ) -> dict[Key, Interpretation | None]:
@@ -136,4 +144,11 @@ def with_sums(
         total = weighed[stated.total]
         if total and beliefs.told[stated.total][number].get(value_of(total.answer or ""), 1) < PLAUSIBLE_ODDS:  # type: ignore[arg-type]
             weighed[stated.total] = _checked(total, stated, weighed)
+        elif (
+            total
+            and not total.misfit
+            and (unsure := _checked(total, stated, read)).misfit
+            and _leans_on_a_guess(stated, read, weighed)
+        ):
+            weighed[stated.total] = replace(unsure, misfit="ambiguous")
     return weighed

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 from lenet.errors import DataError, UsageError
 from lenet.inference.sheets import CsvRow
-from lenet.reading.decoding.facts import Facts, Roster, check_named
+from lenet.reading.decoding.facts import Facts, Roster, check_named, value_of
 from lenet.reading.decoding.grammars import build_grammar, settled
 from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.roster import load_roster, roster_of
@@ -47,10 +47,13 @@ def _range(ends: Iterable[Any]) -> tuple[Decimal, Decimal]:
     return low, high
 
 
-def _roster(given: Any, grammar: Transducer) -> Roster:
+def _roster(given: Any, grammar: Transducer, decimals: int | None) -> Roster:
     def spell(text: str) -> str | None:
         answer = answer_to(text, grammar)
-        return answer and settled(answer)
+        if not (answer and decimals and (value := value_of(settled(answer))) is not None):
+            return answer and settled(answer)
+        # A spreadsheet drops closing zeros.
+        return f"{value:.{decimals}f}" if value == round(value, decimals) else settled(answer)
 
     try:
         if isinstance(given, str):
@@ -89,7 +92,7 @@ def grammar_for(
         check_named(str(keys["check_digit"]))
     if "one_of" in keys:
         keys["one_of"] = _numbers(keys["one_of"], home)
-    roster = _roster(keys["one_of"], grammar) if "one_of" in keys else None
+    roster = _roster(keys["one_of"], grammar, decimals) if "one_of" in keys else None
     if isinstance(keys.get("one_of"), list) and len(keys["one_of"]) > MOST_REPEATED:
         del keys["one_of"]
     facts = Facts(ends, decimals, roster, keys.get("check_digit"), "ignore_words" in keys, keys)

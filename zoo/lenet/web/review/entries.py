@@ -29,7 +29,7 @@ class Verdict(NamedTuple):
 
 class Judge:
     def __init__(self, results: Path) -> None:
-        self._homes, self._labels = (*results.absolute().parents, Path()), model_info(DEFAULT_READER).labels
+        self._homes, self._labels = (Path(), *results.absolute().parents), model_info(DEFAULT_READER).labels
         self._compiled = cache(self._compile)
 
     def _compile(self, expects: str) -> Transducer | None:

@@ -14,11 +14,14 @@ let nextId = fields.length;
 let chosen = null;
 let readings = new Map();
 let timer;
+let asking = Promise.resolve();
 
 fields = fields.map(({ name, keys }, id) => ({ id, name, keys }));
 const snapshot = () => JSON.stringify({ fields, sums });
 let [saved, settled] = [snapshot(), snapshot()];
 const draft = () => ({ version, sums, fields: fields.map(({ id, name, keys }) => ({ name, keys, saved_as: savedNames[id] })) });
+// One at a time, as a save changes the version that the next request must name.
+const inTurn = (request) => (asking = asking.then(request, request));
 const current = () => fields[chosen];
 
 function drawBoxes() {
@@ -60,7 +63,7 @@ function choose(number) {
 
 async function tryOut() {
   const asked = snapshot();
-  const { read, problem } = await ask("try", draft()).catch(({ message }) => ({ problem: message }));
+  const { read, problem } = await inTurn(() => ask("try", draft())).catch(({ message }) => ({ problem: message }));
   if (asked !== snapshot()) return;
   readings = new Map(read?.map((each) => [each.name, each]));
   byId("problem").textContent = fields.length ? (problem ?? "") : "";
@@ -116,11 +119,26 @@ function nameIt() {
 
 function rename(name) {
   const old = current().name;
-  const renamed = (term) => (term.trim() === old ? term.replace(old, () => name) : term);
+  // A name may hold a sign itself, so the longest that fits is taken, as the server does.
+  const names = fields.map((each) => each.name).sort((one, other) => other.length - one.length);
+  const escaped = names.map((each) => each.replace(/[^\p{L}\p{N}]/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`));
+  const term = new RegExp(`(?<=^|[-+=])(\\s*)(${escaped.join("|")})(?=\\s*(?:[-+=]|$))`, "gu");
   if (!name || fields.some((each) => each.name === name)) return;
   current().name = name;
-  sums = sums.map((sum) => sum.split(/([-+=])/).map(renamed).join(""));
+  sums = sums.map((sum) => sum.replace(term, (whole, space, found) => (found === old ? space + name : whole)));
   byId("sums").value = sums.join("\n");
+}
+
+async function save() {
+  const [sent, names] = [snapshot(), Object.fromEntries(fields.map(({ id, name }) => [id, name]))];
+  try {
+    ({ version } = await ask("save", draft()));
+    [saved, savedNames] = [sent, names];
+    byId("problem").textContent = "";
+  } catch (error) {
+    byId("problem").textContent = `Not saved: ${error.message}`;
+  }
+  drawList();
 }
 
 const actions = {
@@ -144,17 +162,7 @@ const actions = {
   },
   undo: () => travel(past, future),
   redo: () => travel(future, past),
-  async save() {
-    const [sent, names] = [snapshot(), Object.fromEntries(fields.map(({ id, name }) => [id, name]))];
-    try {
-      ({ version } = await ask("save", draft()));
-      [saved, savedNames] = [sent, names];
-      byId("problem").textContent = "";
-    } catch (error) {
-      byId("problem").textContent = `Not saved: ${error.message}`;
-    }
-    drawList();
-  },
+  save: () => inTurn(save),
 };
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 

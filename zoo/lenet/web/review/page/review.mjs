@@ -3,6 +3,7 @@ import { Sheet, ask, byId, element, rectangle } from "./page.mjs";
 
 // In milliseconds. A second press that comes sooner would act on an item that nobody has seen.
 const BOUNCE = { key: 150, tap: 450 };
+const PAUSE = 700; // It ends a run of typing.
 const [which, crop, label, problem] = ["which", "crop", "label", "problem"].map(byId);
 const sheet = new Sheet(byId("sheet"));
 const about = await ask("about.json");
@@ -16,6 +17,7 @@ let overruled = null; // the text that was refused once
 let pending = Promise.resolve();
 let waiting = 0;
 let lastEntry = -Infinity;
+let haltedAt = -Infinity; // Typing that runs on from then is out of step with the items.
 
 class Halt extends Error {}
 
@@ -71,6 +73,7 @@ async function show(place) {
   const others = (item?.others ?? []).map((text) => element("button", { onclick: () => type(text) }, text));
   byId("others").replaceChildren(...(others.length ? ["Or:", ...others] : []));
   if (!isTyped) fill(item?.text);
+  crop.hidden = true; // It may have loaded meanwhile.
   if (item) crop.src = `crops/${place}.png`;
   if (item?.page == null) byId("whole").hidden = true;
   else showPage(item).catch(() => (byId("whole").hidden = true));
@@ -103,11 +106,13 @@ async function save(text) {
   try {
     const answer = await send("entry", item, { label: text, overrule: text === overruled });
     if (answer.objection) {
-      overruled = text;
+      [overruled, lastEntry] = [text, performance.now()];
       throw new Halt(`${answer.objection} Confirm again to keep it.`);
     }
     history.push(answer);
   } catch (error) {
+    // Keys that were typed ahead were meant for the next item.
+    if (isTyped || waiting > 1) haltedAt = performance.now();
     if (!error.message.includes("another tab")) fill(text ?? item.text);
     throw error;
   }
@@ -117,7 +122,15 @@ async function save(text) {
 function enter(how, text) {
   const isUnseen = waiting || crop.hidden || performance.now() - lastEntry < BOUNCE[how];
   const isBlind = !isTyped || text === null;
-  if (isBlind && item && isUnseen && (text === null || text !== overruled)) return;
+  if (performance.now() - haltedAt < PAUSE) {
+    haltedAt = performance.now();
+    problem.textContent = "Not saved: your keys ran ahead of the items. Go on from this one.";
+    return fill(item?.text);
+  }
+  if (isBlind && item && isUnseen) {
+    if (text === null && waiting) haltedAt = performance.now();
+    return;
+  }
   lastEntry = performance.now();
   fill("");
   inTurn(() => save(text));
