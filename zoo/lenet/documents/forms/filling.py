@@ -10,7 +10,7 @@ from lenet.documents.writing.script import Script
 from lenet.images.page import Box
 
 # In a piece's heights.
-OVERHANG, BESIDE, ABOVE, NEXT_CHARACTER, ON_A_RULE = 0.5, 1.0, 0.3, 1.2, 1.3
+OVERHANG, BESIDE, ABOVE, NEXT_CHARACTER, TOUCHING, ON_A_RULE = 0.5, 1.0, 0.3, 1.2, 0.3, 1.6
 
 
 class Filling(NamedTuple):
@@ -51,23 +51,31 @@ def fillings_of(boxes: list[Box], writing: list[Piece], level: Rules, script: Sc
 
     def has_its_own_place(piece: Piece) -> bool:
         """The template need not name every box of its form."""
-        drops = level.passing(piece.x) - piece.y
-        return piece.is_sure and bool(((drops > 0) & (drops < ON_A_RULE * piece.height)).any())
+        under = level[
+            (level.starts < piece.left - piece.height / 2) & (level.ends > piece.right + piece.height / 2)
+        ]
+        drops = under.at(piece.x) - piece.y
+        return bool(((drops > 0) & (drops < ON_A_RULE * piece.height)).any())
+
+    def may_belong(piece: Piece, box: Box, own: list[Piece]) -> bool:
+        """A number beside the box, or a digit or a minus that goes on from the box's own."""
+        across, down = _shared(box, piece)
+        if across < -BESIDE or down < -ABOVE:
+            return False
+        left, top, right, bottom = hull_of(own or [piece])
+        gap = (
+            max(left - piece.right, piece.left - right) / (bottom - top)
+            if own and top < piece.y < bottom
+            else 9
+        )
+        if has_its_own_place(piece):
+            return bool(gap < TOUCHING)
+        return script.is_number(piece) or bool(gap < NEXT_CHARACTER)
 
     def filling(box: Box) -> Filling:
         own = [each for each in writing if _is_within(box, each)]
-        sure, near = [each for each in own if each.is_sure], []
-        for piece in loose:
-            across, down = _shared(box, piece)
-            if across < -BESIDE or down < -ABOVE or has_its_own_place(piece):
-                continue
-            left, top, right, bottom = hull_of(sure or [piece])
-            gap = max(left - piece.right, piece.left - right)
-            goes_on = bool(sure) and top < piece.y < bottom and gap < NEXT_CHARACTER * (bottom - top)
-            near += [piece] * (
-                script.is_number(piece)
-                or (goes_on and (piece.is_sure or piece.length > 0.25 * (bottom - top)))
-            )
+        sure = [each for each in own if each.is_sure]
+        near = [each for each in loose if may_belong(each, box, sure)]
         overhangs = (
             max(box[0] - each.left, each.right - box[2]) > OVERHANG * each.height
             or not box[1] < each.y < box[3]

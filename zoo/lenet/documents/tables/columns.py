@@ -7,13 +7,14 @@ from itertools import pairwise
 import numpy as np
 
 from lenet.documents.ink import runs_of
-from lenet.documents.tables.regions import Region
 from lenet.documents.writing.pieces import Piece, boxes_of
 from lenet.documents.writing.rules import Rules
+from lenet.images.page import Numbers
 
 # Lengths are in the heights of the usual writing.
 NARROWEST, WALLED_GUTTER = 0.85, 0.7
-DRAWN = 0.3  # of its length, for a border
+OPEN_CELL = 0.75  # Rules that run on by this share of a cell have one more, with no wall at its end.
+DRAWN, TRACE = 0.3, 0.05  # of its length: for a border, and for one that the pitch asks for
 CROSSING_SHARE = 0.25  # of the pieces on the emptier side of a gutter
 DOUBLE = 1.7  # as wide as the usual column: two, whose wall has faded
 
@@ -28,9 +29,9 @@ class Border:
 
 
 def drawn_borders(
-    rules: Rules, along: tuple[float, float], across: tuple[float, float], height: float
+    rules: Rules, along: tuple[float, float], across: tuple[float, float], height: float, writing: list[float]
 ) -> list[Border]:
-    """With one at each end of `across`, drawn or not. A double rule is one border."""
+    """With one more at an end of `across`, where `writing` or a whole cell lies. A double rule is one."""
     near = rules[(rules.places > across[0] - height) & (rules.places < across[1] + height)]
     borders: list[Border] = []
     for line in near.in_lines(*along, 0.45 * height):
@@ -38,9 +39,23 @@ def drawn_borders(
             borders.append(Border(line.place, line))
             if len(borders) > 1 and borders[-1].place - borders[-2].place < NARROWEST * height:
                 borders[-2:] = [max(borders[-2:], key=lambda each: each.drawn(*along))]
-    if not borders or borders[0].place - across[0] > height:
-        borders.insert(0, Border(across[0]))
-    return borders + [Border(across[1])] * (len(borders) < 2 or across[1] - borders[-1].place > height)
+    if len(borders) < 2:
+        return sorted(
+            [
+                Border(across[0]),
+                *(each for each in borders if min(writing, default=0) < each.place < max(writing, default=0)),
+                Border(across[1]),
+            ],
+            key=lambda each: each.place,
+        )
+    first, last, usual = (
+        borders[0].place,
+        borders[-1].place,
+        np.median(np.diff([each.place for each in borders])),
+    )
+    is_open_before = first - across[0] > OPEN_CELL * usual or min(writing, default=first) < first
+    is_open_after = across[1] - last > OPEN_CELL * usual or max(writing, default=last) > last
+    return [Border(across[0])] * bool(is_open_before) + borders + [Border(across[1])] * bool(is_open_after)
 
 
 def _gutters(pieces: Sequence[Piece], least_width: float, least_pairs: float) -> list[float]:
@@ -73,24 +88,29 @@ def _gutters(pieces: Sequence[Piece], least_width: float, least_pairs: float) ->
     return []
 
 
-def with_faded_ones(borders: list[Border], rules: Rules, along: tuple[float, float]) -> list[Border]:
-    """Where a gap is a whole number of the usual cell, a trace of a rule will do."""
+def with_faded_ones(
+    borders: list[Border], rules: Rules, along: tuple[float, float], spans: Numbers
+) -> list[Border]:
+    """Where a gap is so many usual cells, a trace of a rule will do, if no writing `spans` it."""
     gaps, found = np.diff([each.place for each in borders]), list(borders)
     near = rules[(rules.starts < along[1]) & (rules.ends > along[0])]
     for first, gap in zip(borders, gaps.tolist(), strict=False):
         for parts in (4, 3, 2):
             places = first.place + gap * np.arange(1, parts) / parts
             traces = [near[abs(near.places - place) < 0.15 * gap / parts] for place in places]
-            if (abs(gaps * parts / gap - 1) < 0.15).sum() >= 2 and all(traces):
+            is_clear = not ((spans[:, :1] < places) & (places < spans[:, 1:])).any()
+            if (
+                (abs(gaps * parts / gap - 1) < 0.15).sum() >= 2
+                and is_clear
+                and all(each.drawn(*along) > TRACE for each in traces)
+            ):
                 found += [Border(each.place, each) for each in traces]
                 break
     return sorted(found, key=lambda each: each.place)
 
 
-def columns_of(region: Region, body: list[Piece], rows: int, walls: Rules, height: float) -> list[Border]:
-    """`body` is the writing in those `rows` that hold numbers."""
-    along = region.top, region.bottom
-    borders = with_faded_ones(drawn_borders(walls, along, (region.left, region.right), height), walls, along)
+def columns_of(borders: list[Border], body: list[Piece], rows: int, height: float) -> list[Border]:
+    """`borders` are the walls. `body` is the writing in those `rows` that hold numbers."""
     widths, found = np.diff([each.place for each in borders]), list(borders)
     for (first, last), width in zip(pairwise(borders), widths, strict=True):
         own = [each for each in body if first.place < each.x < last.place]

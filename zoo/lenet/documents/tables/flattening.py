@@ -17,6 +17,10 @@ FAINTEST_RIDGE = 3  # as darkness
 SHORTEST_RIDGE, STRIDE = 7, 3  # in units; the second parts the two points of a pair
 ROUGHEST_RIDGE = 0.6  # pixels off a smooth curve, on average
 FEWEST_PAIRS = 12
+LEVEL, LEVEL_SHARE = (
+    0.08,
+    0.5,
+)  # On a page that no lens has seen, so many pairs are level to that part of a pixel.
 # The powers of the places along a line and across it, in the terms of its displacement.
 POWERS = np.array(
     [(along, across) for along, across in product((1, 2, 3, 4), range(4)) if along + across <= 5]
@@ -107,7 +111,7 @@ def flattened(page: Page) -> tuple[Page, Pixels]:
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     dark = cv2.warpAffine(dark, np.column_stack([turn, shift]), extent.round().astype(int), flags=flags)
 
-    fits, spans = [], []
+    fits, spans, is_flat = [], [], not tilt
     for is_transposed in (False, True):
         pairs, stiffness = _pairs_on_rules(np.ascontiguousarray(dark.T) if is_transposed else dark, unit), 1
         if len(pairs) < FEWEST_PAIRS:
@@ -115,9 +119,16 @@ def flattened(page: Page) -> tuple[Page, Pixels]:
                 np.concatenate([pairs, _pairs_in_writing(Blots.of(dark, 2 * unit), is_transposed)]),
                 30,
             )
+        rises = abs(pairs[:, 1, 1] - pairs[:, 0, 1])
+        if not tilt and (rises < LEVEL).sum() >= LEVEL_SHARE * len(rises):  # A fit would follow the strays.
+            pairs = pairs[:0]
+        is_flat &= not pairs.size
         pairs = (pairs - extent[:: -1 if is_transposed else 1] / 2) / half
         fits.append(_fit(pairs, 1 / half, stiffness))
         spans.append((pairs.min((0, 1), initial=0) - 0.1, pairs.max((0, 1), initial=0) + 0.1))
+
+    if is_flat:  # Resampling would blur small print.
+        return page, np.ones(grey.shape, bool)
 
     def back(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
         flat = (np.stack([xs, ys], -1) * scale - extent / 2) / half

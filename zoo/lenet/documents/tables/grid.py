@@ -6,15 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from lenet.documents.tables.columns import Border, columns_of, drawn_borders
+from lenet.documents.tables.columns import Border, columns_of, drawn_borders, with_faded_ones
 from lenet.documents.tables.regions import Region
 from lenet.documents.tables.rows import rows_of
-from lenet.documents.writing.pieces import Piece, text_lines, usual_height
+from lenet.documents.writing.pieces import Piece, boxes_of, text_lines, usual_height
 from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey
 
 Place = tuple[int, int]  # a row and a column
-AT_A_WALL, OVERHANG = 0.4, 0.3  # in a piece's heights
+AT_A_WALL, OVERHANG, TWO_DIGITS = 0.4, 0.3, 1.7  # in a piece's heights
 MISSING, FIRM = 0.15, 0.6  # the shares of a border that are drawn: beside a merged cell, and overall
 NEAT, FEWEST_NEAT_CELLS = 0.7, 4  # the share of its borders that a plain table has drawn, and its cells
 FEWEST_NUMBERS, LEAST_NUMBER_SHARE = 3, 0.15  # of the cells' pieces; prose or a logo can line up too
@@ -66,9 +66,15 @@ def _apart(piece: Piece, walls: list[Border], script: Script) -> list[Piece]:
         middles = [(first.place + last.place) / 2 for first, last in pairwise(walls[max(at - 1, 0) : at + 2])]
         fills_both = len(middles) == 2 and piece.left < middles[0] and middles[1] < piece.right
         is_drawn = walls[at].drawn(piece.y - piece.height / 2, piece.y + piece.height / 2) > 0.5
-        if abs(x - walls[at].place) < AT_A_WALL * piece.height and (is_broken or (fills_both and is_drawn)):
+        is_roomy = min(x - piece.left, piece.right - x) > TWO_DIGITS * piece.height
+        is_parted = (fills_both and (is_drawn or is_broken)) or (is_broken and is_roomy)
+        if abs(x - walls[at].place) < AT_A_WALL * piece.height and is_parted:
             cuts.add(walls[at].place)
-    cuts |= {x for x, is_broken in gaps if is_broken and all(abs(x - cut) > piece.height for cut in cuts)}
+    cuts |= {
+        x
+        for x, is_broken in gaps
+        if is_broken and all(abs(x - walls[at].place) > piece.height for at in crossed)
+    }
     return script.parted(piece, sorted(cuts)) if cuts else [piece]
 
 
@@ -97,12 +103,12 @@ def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
     """None if it has too little support to be a table."""
     pieces = [each for each in survey.pieces if each.is_sure and region.holds(each)]
     height = usual_height(pieces, usual_height(survey.pieces))
-    walls = drawn_borders(survey.upright, (region.top, region.bottom), (region.left, region.right), height)
+    along, across = (region.top, region.bottom), (region.left, region.right)
+    walls = drawn_borders(survey.upright, along, across, height, [each.x for each in pieces])
+    walls = with_faded_ones(walls, survey.upright, along, boxes_of(pieces)[:, ::2])
     pieces = [part for piece in pieces for part in _apart(piece, walls, script)]
     lines = [line for line in text_lines(pieces) if any(map(script.is_number, line))]
-    columns = columns_of(
-        region, [each for line in lines for each in line], len(lines), survey.upright, height
-    )
+    columns = columns_of(walls, [each for line in lines for each in line], len(lines), height)
 
     def column_of(piece: Piece) -> int:
         """Writing across white space starts a merged cell."""

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lenet.documents.tables.nets import nets_of
 from lenet.documents.writing.pieces import Piece, boxes_of, hull_of, text_lines, usual_height
 from lenet.documents.writing.rules import Rules, groups_of
 from lenet.documents.writing.survey import Survey
 from lenet.images.page import Numbers
 
 # Lengths are in the heights of the usual writing.
-TOUCHING, WIDEST_BREAK = 0.7, 1.5  # between two rules that cross, and within one
 NEXT_ROW, PAST_BLANKS = 4.5, 14  # to the number below: past anything, and past nothing
 PROSE = 22  # A longer piece across a table's columns is no part of it.
-MOST_HEADER_LINES, HEADER_GAP = 6, 2.6
-LEAST_SHARE = 0.4  # of its most rules that a net has at any place; of its rows that a further column has
+MOST_HEADER_LINES, HEADER_GAP = 6, 3.4
+LEAST_SHARE = 0.4  # of its rows that a further column has
 FEWEST_NUMBERS = 3
 
 
@@ -50,52 +50,11 @@ class Region:
         return (self.right - self.left) * (self.bottom - self.top)
 
 
-def _collinear(rules: Rules, height: float) -> Numbers:
-    gaps = rules.starts - rules.ends[:, None]
-    aside = abs(rules.at(rules.starts) - rules.at(rules.ends)[:, None])
-    return np.argwhere((abs(gaps) < WIDEST_BREAK * height) & (aside < height / 3))
-
-
-def _extent(rules: Rules) -> tuple[float, float]:
-    """Where a good share of them run, so that one long rule does not widen a table."""
-    edges = np.sort(np.concatenate([rules.starts, rules.ends]))
-    middles = (edges[1:] + edges[:-1])[:, None] / 2
-    counts = ((rules.starts < middles) & (middles < rules.ends)).sum(1)
-    usual = np.quantile(counts, 0.7, weights=np.diff(edges) + 1e-6, method="inverted_cdf")
-    inside = np.flatnonzero(counts >= max(LEAST_SHARE * usual, min(usual, 2)))
-    return float(edges[inside[0]]), float(edges[inside[-1] + 1])
-
-
-def _nets(level: Rules, upright: Rules, height: float) -> Iterator[Region]:
-    slack = TOUCHING * height
-    xs, ys = upright.at(level.places[:, None]), level.at(upright.places[:, None]).T
-    crosses = (xs > level.starts[:, None] - slack) & (xs < level.ends[:, None] + slack)
-    crosses &= (ys > upright.starts - slack) & (ys < upright.ends + slack)
-    links = (
-        np.argwhere(crosses) + np.array([0, len(level)]),
-        _collinear(level, height),
-        _collinear(upright, height) + len(level),
-    )
-    for group in map(np.array, groups_of(len(level) + len(upright), np.concatenate(links).tolist())):
-        across, down = level[group[group < len(level)]], upright[group[group >= len(level)] - len(level)]
-        counts = [len(each.in_lines(-np.inf, np.inf, height / 2)) for each in (across, down)]
-        if min(counts) >= 2 and max(counts) >= 3:
-            (left, right), (top, bottom) = _extent(across), _extent(down)
-            ys = [
-                each.place
-                for each in across.in_lines(left, right, height / 2)
-                if each.drawn(left, right) > 0.8
-            ]
-            # Under the last wall, a row that spans all columns still has its two ends.
-            closed = [y for y in ys if len(down.passing(y, slack)) >= 2]
-            yield Region(left, min([top, *closed]), right, max([bottom, *closed]), is_framed=True)
-
-
 def _with_sections_joined(nets: list[Region], height: float) -> list[Region]:
     joined: list[Region] = []
     for net in sorted(nets, key=lambda each: each.top):
         for place, above in enumerate(joined):
-            is_alike = max(abs(net.left - above.left), abs(net.right - above.right)) < height
+            is_alike = max(abs(net.left - above.left), abs(net.right - above.right)) < 1.5 * height
             if net.overlaps(above) or (is_alike and net.top - above.bottom < 1.5 * height):
                 joined[place] = above.around(np.array([net.left, net.top, net.right, net.bottom]))
                 break
@@ -219,7 +178,9 @@ def _with_further_rows(region: Region, free: list[Piece], is_number: Callable[[P
 def regions_on(survey: Survey, is_number: Callable[[Piece], bool]) -> list[Region]:
     sure = [each for each in survey.pieces if each.is_sure]
     height = usual_height(sure)
-    nets = _with_sections_joined(list(_nets(survey.level, survey.upright, height)), height)
+    nets = _with_sections_joined(
+        [Region(*box, is_framed=True) for box in nets_of(survey.level, survey.upright, height)], height
+    )
     regions: list[Region] = []
 
     def add_grown(seed: Region, later: list[Region]) -> None:
@@ -234,6 +195,7 @@ def regions_on(survey: Survey, is_number: Callable[[Piece], bool]) -> list[Regio
     for place, net in enumerate(nets):
         if not any(map(net.overlaps, regions)):
             add_grown(net, nets[place + 1 :])
+    regions[:] = _with_sections_joined(regions, height)
     rest = [each for each in sure if not any(region.holds(each) for region in regions)]
     numbers, words = (
         [each for each in rest if is_number(each)],

@@ -1,5 +1,6 @@
 """A table's rows, from its rules and from the levels of its writing."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from lenet.documents.tables.columns import Border, drawn_borders, with_faded_ones
 from lenet.documents.tables.regions import Region
-from lenet.documents.writing.pieces import Piece, hull_of, text_lines
+from lenet.documents.writing.pieces import Piece, boxes_of, hull_of, text_lines
 from lenet.documents.writing.rules import Rules
 
 # Lengths are in the heights of the writing.
@@ -16,7 +17,10 @@ Row = tuple[Border, list[Piece]]  # its upper border, and its writing
 
 
 def is_struck(piece: Piece, level: Rules) -> bool:
-    return bool((abs(level.passing(piece.x) - piece.y) < THROUGH_THE_MIDDLE * piece.height).any())
+    across = level[
+        (level.starts < piece.left + piece.height / 3) & (level.ends > piece.right - piece.height / 3)
+    ]
+    return bool((abs(across.at(piece.x) - piece.y) < THROUGH_THE_MIDDLE * piece.height).any())
 
 
 def _levels(columns: Mapping[int, list[Piece]]) -> dict[Piece, float]:
@@ -57,11 +61,23 @@ def _text_rows(pieces: list[Piece], levels: Mapping[Piece, float], height: float
     return rows
 
 
+def _by_column(pieces: list[Piece], column_of: Mapping[Piece, int]) -> dict[int, list[Piece]]:
+    columns = defaultdict(list)
+    for piece in pieces:
+        columns[column_of[piece]].append(piece)
+    return columns
+
+
+def _is_mostly_stacked(own: list[Piece], column_of: Mapping[Piece, int]) -> bool:
+    columns = _by_column(own, column_of).values()
+    return 2 * sum(len(text_lines(column)) > 1 for column in columns) > len(columns) > 2
+
+
 def _holds_several_rows(
     own: list[Piece], column_of: Mapping[Piece, int], is_number: Callable[[Piece], bool]
 ) -> bool:
     """Words may wrap, and one cell may be crowded. Numbers under numbers across the table are rows."""
-    columns = [[each for each in own if column_of[each] == at] for at in {column_of[each] for each in own}]
+    columns = _by_column(own, column_of).values()
     stacked = sum(len(text_lines(column)) > 1 for column in columns)
     of_numbers = [len(text_lines([each for each in column if is_number(each)])) for column in columns]
     return stacked > 1 and sum(count > 1 for count in of_numbers) > 0.4 * np.count_nonzero(of_numbers)
@@ -84,9 +100,9 @@ def rows_of(
             if border.rules and abs(each.y - border.place) < height
         ) > max(len(set(column_of.values())), 2)
 
-    borders = drawn_borders(level, along, (region.top, region.bottom), height)
+    borders = drawn_borders(level, along, (region.top, region.bottom), height, [each.y for each in pieces])
     borders = [borders[0], *(each for each in borders[1:-1] if not strikes(each)), borders[-1]]
-    borders = with_faded_ones(borders, level, along)
+    borders = with_faded_ones(borders, level, along, boxes_of(pieces)[:, 1::2])
     places = np.array([each.place for each in borders])
     bands: list[list[Piece]] = [[] for _ in borders[1:]]
     for piece in pieces:
@@ -96,10 +112,9 @@ def rows_of(
         several for band, several in zip(bands, is_several, strict=True) if any(map(is_number, band))
     ]
     is_ruled = len(bands) > 2 and 2 * sum(with_numbers) < max(len(with_numbers), 1)
-    columns = {at: [each for each in pieces if column_of[each] == at] for at in set(column_of.values())}
-    levels, rows = _levels(columns), list[Row]()
+    levels, rows = _levels(_by_column(pieces, column_of)), list[Row]()
     for border, band, several in zip(borders, bands, is_several, strict=False):
-        if not several and (is_ruled or (region.is_framed and not any(map(is_number, band)))):
+        if not several and (is_ruled or (region.is_framed and not _is_mostly_stacked(band, column_of))):
             rows += [(border, band)] * bool(band or region.is_framed)
             continue
         own = _text_rows(band, levels, height)

@@ -55,7 +55,8 @@ def hull_of(pieces: Sequence[Piece]) -> Numbers:
 
 
 def usual_height(pieces: Sequence[Piece], default: float = USUAL_HEIGHT) -> float:
-    return float(np.median([each.height for each in pieces if each.is_sure] or [default]))
+    heights = np.array([each.height for each in pieces if each.is_sure] or [default])
+    return float(np.quantile(heights, 0.5, weights=heights, method="inverted_cdf"))
 
 
 def pieces_in(maps: Plane, pitch: float) -> list[Piece]:

@@ -14,7 +14,23 @@ from lenet.reading.finding.votes import CELL, RIM
 from lenet.reading.line import Plane
 
 SHORTEST = 5  # cells of the map
+SHOWN = 0.25  # of the usual sharpness of a rule's edges
+LONE_RULE = 3.2  # in the heights of the writing
 SURE, POSSIBLE = 1.0, -0.7  # as log-odds: somewhere along a rule, and all along it
+
+
+def _shown(marked: NDArray[np.bool_], grey: Plane) -> NDArray[np.uint8]:
+    """The finder bridges a rule's gaps, and so runs on past its end. There the picture has no edge."""
+    smooth = cv2.blur(np.ascontiguousarray(grey), (CELL + 1, 1))
+    edges = cv2.dilate(cv2.absdiff(smooth, np.roll(smooth, 2, 0)), bar(2 * CELL + 1, 1))
+    edges = edges[CELL // 2 + 1 :: CELL, CELL // 2 :: CELL]
+    edges = edges - np.median(edges)
+    count, labels = cv2.connectedComponents(np.ascontiguousarray(marked).view(np.uint8))
+    # The geometric mean, as the writing on a rule is far darker than a faint rule itself.
+    logs = np.bincount(labels[marked], np.log(edges[marked].clip(1)), count) / np.bincount(
+        labels[marked], minlength=count
+    ).clip(1)
+    return np.asarray(marked & (edges > SHOWN * np.exp(logs)[labels]), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -27,11 +43,9 @@ class Rules:
     slopes: Numbers
 
     @classmethod
-    def in_map(cls, odds: Plane, pitch: float) -> "Rules":
-        """They run along the map's rows."""
-        mask = cv2.morphologyEx(
-            np.ascontiguousarray(odds > POSSIBLE).view(np.uint8), cv2.MORPH_CLOSE, bar(1, 3)
-        )
+    def in_map(cls, odds: Plane, grey: Plane, pitch: float) -> "Rules":
+        """They run along the map's rows. `grey` is what the finder saw."""
+        mask = cv2.morphologyEx(_shown(odds > POSSIBLE, grey), cv2.MORPH_CLOSE, bar(1, 3))
         count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
         rows, columns = np.nonzero(mask)
         own, weights = labels[rows, columns], 1 / (1 + np.exp(-odds[rows, columns].clip(-9, 9)))
@@ -72,6 +86,17 @@ class Rules:
         order = near.places.argsort()
         groups = np.split(order, 1 + np.flatnonzero(np.diff(near.places[order]) > slack))
         return [near[group] for group in groups if len(group)]
+
+    def crossing(self, others: "Rules", slack: float) -> NDArray[np.bool_]:
+        """For each of these, which of those that run the other way it meets."""
+        along, across = others.at(self.places[:, None]), self.at(others.places[:, None]).T
+        meets = (along > self.starts[:, None] - slack) & (along < self.ends[:, None] + slack)
+        return meets & (across > others.starts - slack) & (across < others.ends + slack)
+
+    def firm(self, others: "Rules", height: float) -> "Rules":
+        """Without the short ones that meet no long one: a dash, a 1, or the bar of a 4."""
+        long = others[others.ends - others.starts > LONE_RULE * height]
+        return self[(self.ends - self.starts > LONE_RULE * height) | self.crossing(long, height / 3).any(1)]
 
     @property
     def place(self) -> float:

@@ -1,7 +1,7 @@
 """Shows a page to the finder at every size, and gathers its writing, its rules and any ink beside them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from lenet.documents.ink import Blots, Pixels, darkness
-from lenet.documents.writing.pieces import Piece, distinct, pieces_in, usual_height
+from lenet.documents.writing.pieces import SURE, Piece, distinct, pieces_in, usual_height
 from lenet.documents.writing.rules import Rules
 from lenet.errors import ImageError
 from lenet.models.names import DEFAULT_READER
@@ -42,6 +42,11 @@ def page_finder(own: Finder) -> Finder:
     return own if len(own(np.zeros((16, 16), np.float32))) == MAPS else _shipped_finder()
 
 
+def _is_a_speck(piece: Piece, usual: float) -> bool:
+    """Enlarged, the paper's grain can pass for a small character."""
+    return piece.height < usual / 2 and piece.length < usual and SURE < piece.odds < 2.5 * SURE
+
+
 @dataclass(frozen=True)
 class Survey:
     pieces: list[Piece]
@@ -53,12 +58,14 @@ class Survey:
         levels = [page]
         while min(levels[-1].size) >= 3 * SMALL_PRINT:
             levels.append(levels[-1].reduce(2))
-        maps = {2.0**halvings: finder(framed(level)) for halvings, level in enumerate(levels)}
+        greys = {2.0**halvings: framed(level) for halvings, level in enumerate(levels)}
+        maps = {pitch: finder(grey) for pitch, grey in greys.items()}
         seen = [piece for pitch, each in maps.items() for piece in pieces_in(each, pitch)]
         tiny = [each.height < TINY for each in seen if each.is_sure]
         zoom = min(LARGEST_ZOOM, math.sqrt(ENLARGED_PIXELS / (page.width * page.height)))
         if sum(tiny) >= TINY_SHARE * len(tiny):
-            maps[1 / zoom] = finder(framed(ImageOps.scale(page, zoom, Image.Resampling.BICUBIC)))
+            greys[1 / zoom] = framed(ImageOps.scale(page, zoom, Image.Resampling.BICUBIC))
+            maps[1 / zoom] = finder(greys[1 / zoom])
             seen += pieces_in(maps[1 / zoom], 1 / zoom)
         if len(seen) > MAX_PIECES:
             raise ImageError(
@@ -67,11 +74,10 @@ class Survey:
         pieces = [each for each in distinct(seen) if 0 < each.x < page.width and 0 < each.y < page.height]
         height = usual_height(pieces, max(page.size) / EMPTY_PAGE_LINES)
         pitch = min(maps, key=lambda each: abs(math.log(height / each / USUAL_HEIGHT)))
-        return cls(
-            pieces,
-            Rules.in_map(maps[pitch][LEVEL_RULE], pitch),
-            Rules.in_map(maps[pitch][UPRIGHT_RULE].T, pitch),
-        )
+        level = Rules.in_map(maps[pitch][LEVEL_RULE], greys[pitch], pitch)
+        upright = Rules.in_map(maps[pitch][UPRIGHT_RULE].T, greys[pitch].T, pitch)
+        pieces = [replace(each, odds=SURE) if _is_a_speck(each, height) else each for each in pieces]
+        return cls(pieces, level.firm(upright, height), upright.firm(level, height))
 
     def explained(self, shape: tuple[int, ...], height: float) -> Pixels:
         """The mask of its pieces and rules."""

@@ -141,7 +141,9 @@ def picture(
     sheet: Sheet, chance: Chance, view: View | None = None, wear: float = 1, legible: float = LEGIBLE
 ) -> Page:
     view = view or View.tilted(sheet)
-    grey, is_light, ink = exposed(sheet, chance, view, wear, OUT_OF_FOCUS, legible)
+    # A phone often misses its focus on a whole page, and large writing survives that.
+    out_of_focus = OUT_OF_FOCUS * (4 if sheet.size > 13 and len(sheet.items) > 3 else 1)
+    grey, is_light, ink = exposed(sheet, chance, view, wear, out_of_focus, legible)
     written = [_written(item, sheet, view, ink, grey, is_light) for item in sheet.items]
     along = (np.linspace(ends[:2], ends[2:], 5).T for ends in sheet.drawn)
     return Page(

@@ -6,10 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from lenet.synthetic.chance import Chance
+from lenet.synthetic.glyphs.characters import bar
 from lenet.synthetic.glyphs.sources import Sources
 from lenet.synthetic.lines import texts
 from lenet.synthetic.lines.real import lifted
-from lenet.synthetic.lines.writing import Writing
+from lenet.synthetic.lines.writing import Writing, join
 from lenet.synthetic.pages import columns as kinds
 from lenet.synthetic.pages.grids import Table, boxes_of
 from lenet.synthetic.pages.ruling import Ruler, add_leader
@@ -36,14 +37,14 @@ class _Style:
     @classmethod
     def any(cls, chance: Chance, kind: str) -> "_Style":
         is_printed = kind == "report" or (kind == "card" and chance.happens(0.35))
-        size = chance.log_uniform(6.5, 22) if kind == "report" else chance.uniform(13, 30)
+        size = chance.log_uniform(5.5, 22) if kind == "report" else chance.uniform(13, 30)
         walls, rules = chance.happens(0.45 if kind == "report" else 0.92), chance.happens(0.85)
         rules &= kind != "report" or chance.happens(0.6)
         padding = chance.log_uniform(*{"ledger": (0.06, 0.45), "card": (0.2, 1.3)}.get(kind, (0.14, 1.6)))
         pitch = chance.uniform(1.3, 2.2 if kind == "report" else 2.8) + 0.15 * rules
         # Numbers stand on a rule, or hang from one, so that it may run through their ends.
         to_a_rule = (pitch - 1) / 2 + chance.uniform(-0.25, 0.2)
-        shares = {"ledger": (2, 8, 0.3), "report": (12, 1, 0.6)}.get(kind, (6, 3, 0.8))
+        shares = {"ledger": (2, 8, 0.3), "report": (12, 1.2, 1)}.get(kind, (6, 3, 0.8))
         sag = chance.choices((0, to_a_rule, -to_a_rule), shares)[0]
         return cls(kind, size, is_printed, max(padding, 0 if walls else 0.36), pitch, sag, walls, rules)
 
@@ -118,6 +119,28 @@ def _with_prose(sheet: Sheet, scribe: Scribe, middle: float, height: float, chan
     sheet.put(scribe.printed(" ".join(words), height), chance.uniform(1, 3) * height, middle)
 
 
+def _with_a_one_at_the_wall(
+    writing: Writing, cell: Box, size: float, chance: Chance
+) -> tuple[Writing, float]:
+    """A plain stroke that all but merges with the wall. Also gives where the number then starts."""
+    stroke = bar(
+        size * chance.uniform(1, 1.35),
+        max(size * chance.uniform(0.07, 0.13), 1),
+        chance.gauss(0, 0.03),
+        chance,
+    )
+    one, gap, off = (
+        Writing.whole("1", stroke),
+        size * chance.uniform(0.12, 0.35),
+        size * chance.uniform(0.02, 0.12),
+    )
+    if writing.ink.shape[1] + gap + off + stroke.shape[1] > cell[2] - cell[0]:
+        return writing, (cell[0] + cell[2] - writing.ink.shape[1]) / 2
+    if chance.happens(0.6):
+        return (joined := join(one, gap, writing)), cell[0] + off - joined.boxes[0, 0]
+    return (joined := join(writing, gap, one)), cell[2] - off - joined.boxes[-1, 2]
+
+
 def table(sources: Sources, chance: Chance, rows: int, columns: int, kind: str | None = None) -> Table:
     """Its first row is a header."""
     scribe, style = Scribe(sources, chance), _Style.any(chance, kind or chance.among(KINDS))
@@ -147,6 +170,8 @@ def table(sources: Sources, chance: Chance, rows: int, columns: int, kind: str |
             spills = style.walls and len(writing.text) > 2 and chance.happens(0.04)
             if spills and column < columns - 1 and not by_column[column + 1][row]:
                 x = box[2] - writing.ink.shape[1] + size * chance.uniform(0.1, 1)
+            elif style.walls and writing.text.isdigit() and chance.happens(0.07):
+                writing, x = _with_a_one_at_the_wall(writing, box, size, chance)
             item = sheet.put(writing, x + chance.gauss(0, unsteady / 2), y, str(place))
         cells.append((box, item))
     _draw_rules(sheet, style, xs, ys, chance)
