@@ -7,6 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from lenet.documents.tables.columns import Border, columns_of, drawn_borders, with_faded_ones
+from lenet.documents.tables.neighbours import by_walls
+from lenet.documents.tables.nets import CROSSED
 from lenet.documents.tables.regions import Region
 from lenet.documents.tables.rows import rows_of
 from lenet.documents.writing.pieces import Piece, boxes_of, text_lines, usual_height
@@ -14,7 +16,7 @@ from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey
 
 Place = tuple[int, int]  # a row and a column
-AT_A_WALL, OVERHANG, TWO_DIGITS = 0.4, 0.3, 1.7  # in a piece's heights
+NARROW = 0.65  # of the usual row or column
 MISSING, FIRM = 0.15, 0.6  # the shares of a border that are drawn: beside a merged cell, and overall
 NEAT, FEWEST_NEAT_CELLS = 0.7, 4  # the share of its borders that a plain table has drawn, and its cells
 FEWEST_NUMBERS, LEAST_NUMBER_SHARE = 3, 0.15  # of the cells' pieces; prose or a logo can line up too
@@ -25,10 +27,21 @@ class Grid:
     columns: list[Border]
     rows: list[Border]
     cells: dict[Place, list[Piece]]  # those with writing
+    disputed: list[Piece]  # that may be a part of the neighbouring cell's number
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.rows) - 1, len(self.columns) - 1
+
+    @property
+    def region(self) -> Region:
+        return Region(
+            self.columns[0].place,
+            self.rows[0].place,
+            self.columns[-1].place,
+            self.rows[-1].place,
+            is_framed=False,
+        )
 
     def box_of(self, row: int, column: int) -> tuple[float, float, float, float]:
         return (
@@ -54,32 +67,21 @@ def _index(borders: list[Border], place: float) -> int:
     return sum(each.place < place for each in borders[1:-1])
 
 
-def _apart(piece: Piece, walls: list[Border], script: Script) -> list[Piece]:
-    """The finder may join close neighbours. A number that only runs over its wall stays whole."""
-    inset = OVERHANG * piece.height
-    crossed = [at for at, wall in enumerate(walls) if piece.left + inset < wall.place < piece.right - inset]
-    if not crossed and not script.is_number(piece):
-        return [piece]
-    gaps, cuts = script.gaps_in(piece), set[float]()
-    for at in crossed if gaps else ():
-        x, is_broken = min(gaps, key=lambda gap: abs(gap[0] - walls[at].place))
-        middles = [(first.place + last.place) / 2 for first, last in pairwise(walls[max(at - 1, 0) : at + 2])]
-        fills_both = len(middles) == 2 and piece.left < middles[0] and middles[1] < piece.right
-        is_drawn = walls[at].drawn(piece.y - piece.height / 2, piece.y + piece.height / 2) > 0.5
-        is_roomy = min(x - piece.left, piece.right - x) > TWO_DIGITS * piece.height
-        is_parted = (fills_both and (is_drawn or is_broken)) or (is_broken and is_roomy)
-        if abs(x - walls[at].place) < AT_A_WALL * piece.height and is_parted:
-            cuts.add(walls[at].place)
-    cuts |= {
-        x
-        for x, is_broken in gaps
-        if is_broken and all(abs(x - walls[at].place) > piece.height for at in crossed)
-    }
-    return script.parted(piece, sorted(cuts)) if cuts else [piece]
+def _without_margins(borders: list[Border], crossing: list[Border], written: set[int]) -> list[int]:
+    """The strips that count. An empty one must be ruled like the others, and not far narrower."""
+    strips = [(first.place, last.place) for first, last in pairwise(borders)]
+    shares = np.array([np.mean([each.drawn(*strip) for each in crossing]) for strip in strips])
+    sizes = np.diff(strips)[:, 0]
+    is_plain = (shares >= CROSSED * shares.max(initial=0)) & (sizes > NARROW * np.median(sizes))
+    return [at for at in range(len(strips)) if at in written or is_plain[at]]
 
 
 def _first_covered(
-    borders: list[Border], crossing: list[Border], cell: tuple[int, int], span: tuple[float, float]
+    borders: list[Border],
+    crossing: list[Border],
+    cell: tuple[int, int],
+    span: tuple[float, float],
+    is_long: bool,
 ) -> int:
     """Of a merged cell. `cell` is the index between `borders`, then between the `crossing` ones."""
     (at, other), middle = cell, sum(span) / 2
@@ -96,7 +98,7 @@ def _first_covered(
     whole, own = ((borders[a].place + borders[b + 1].place) / 2 for a, b in ((first, last), (at, at)))
     # A faded wall looks the same, but then the writing still keeps to its own cell.
     is_merged = abs(middle - whole) <= abs(middle - own) or span[0] < borders[at].place
-    return first if is_merged and (whole != own or last - first > 1) else at
+    return first if is_merged and (at - first != last - at or is_long) else at
 
 
 def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
@@ -106,7 +108,7 @@ def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
     along, across = (region.top, region.bottom), (region.left, region.right)
     walls = drawn_borders(survey.upright, along, across, height, [each.x for each in pieces])
     walls = with_faded_ones(walls, survey.upright, along, boxes_of(pieces)[:, ::2])
-    pieces = [part for piece in pieces for part in _apart(piece, walls, script)]
+    pieces, disputed = by_walls(pieces, walls, script)
     lines = [line for line in text_lines(pieces) if any(map(script.is_number, line))]
     columns = columns_of(walls, [each for line in lines for each in line], len(lines), height)
 
@@ -123,13 +125,23 @@ def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
     taken = {(row, places[each]) for row, (_, own) in enumerate(rows) for each in own}
     for row, (_, own) in enumerate(rows):
         for piece in own:
+            is_long = piece.length > 1.2 * piece.height
             first = (
-                _first_covered(borders, columns, (row, places[piece]), piece.box[1::2]),
-                _first_covered(columns, borders, (places[piece], row), piece.box[::2]),
+                _first_covered(borders, columns, (row, places[piece]), piece.box[1::2], is_long),
+                _first_covered(columns, borders, (places[piece], row), piece.box[::2], is_long),
             )
             cells[(row, places[piece]) if first in taken else first].append(piece)
-    grid = Grid(columns, borders, dict(cells))
+    down = _without_margins(borders, columns, {row for row, _ in cells}) if rows else []
+    across = _without_margins(columns, borders, {column for _, column in cells})
+    if not (down and across):
+        return None
+    grid = Grid(
+        [columns[at] for at in (*across, across[-1] + 1)],
+        [borders[at] for at in (*down, down[-1] + 1)],
+        {(down.index(row), across.index(column)): own for (row, column), own in cells.items()},
+        disputed,
+    )
     numbers = sum(map(script.is_number, pieces))
     has_numbers = numbers >= max(FEWEST_NUMBERS, LEAST_NUMBER_SHARE * len(pieces)) and min(grid.shape) > 1
-    is_neat = bool(rows) and grid.drawn > NEAT and np.prod(grid.shape) >= FEWEST_NEAT_CELLS
+    is_neat = grid.drawn > NEAT and np.prod(grid.shape) >= FEWEST_NEAT_CELLS
     return grid if has_numbers or is_neat else None

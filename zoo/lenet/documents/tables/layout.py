@@ -70,7 +70,14 @@ class Layout:
         explained = self._survey.explained(self._grey.shape, height) | self._rim
         strays = (each.moved(left, top) for each in strays_in(self._grey[window], explained[window], height))
         for piece in (*(each for each in self._survey.pieces if not each.is_sure), *strays):
-            if region.holds(piece):
+            # A trace of a faint rule is no writing.
+            is_a_wall = piece.length < height / 3 and any(
+                abs(each.place - piece.x) < height / 3 for each in grid.columns
+            )
+            is_a_rule = not piece.odds and any(
+                abs(each.place - piece.y) < height / 5 for each in grid.rows if each.rules
+            )
+            if region.holds(piece) and not (is_a_wall or is_a_rule):
                 grid.cells.setdefault(grid.place_of(piece), []).append(piece)
 
     def _is_outside(self, piece: Piece, region: Region) -> bool:
@@ -90,23 +97,27 @@ class Layout:
         )
 
     def _is_cut(self, grid: Grid) -> bool:
-        """Whether the picture's edge runs through it: a side has no rule, though the others have."""
-        (left, right), (top, bottom) = ((each[0], each[-1]) for each in (grid.columns, grid.rows))
-        x, y = (left.place + right.place) / 2, (top.place + bottom.place) / 2
-        sides = (left, left.place, y), (right, right.place, y), (top, x, top.place), (bottom, x, bottom.place)
-        reach = round(usual_height(self._sure))
-        return any(
-            not border.rules
-            and self._rim[
-                max(round(y) - reach, 0) : round(y) + reach, max(round(x) - reach, 0) : round(x) + reach
-            ].any()
-            for border, x, y in sides
-        )
+        """Whether most of its walls or of its level rules run on to the picture's edge."""
+        reach = usual_height(self._sure) / 2
+        for borders, way in ((grid.columns, 1), (grid.rows, -1)):
+            lines = [(each.place, each.rules) for each in borders if each.rules]
+            ends = (
+                [(place, rules.starts.min()) for place, rules in lines],
+                [(place, rules.ends.max()) for place, rules in lines],
+            )
+            for points in ends:
+                boxes = (np.add(point[::way] * 2, (-reach, -reach, reach, reach)) for point in points)
+                if 2 * sum(self._rim[window_of(box)].any() for box in boxes) > len(borders):
+                    return True
+        return False
 
     def tables(self) -> list[Table]:
         """In reading order. Those that the picture's edge cuts come last, the largest first."""
-        regions = regions_on(self._survey, self.script.is_number)
-        grids = {each: grid for each in regions if (grid := fit_grid(each, self._survey, self.script))}
+        fitted = (
+            fit_grid(each, self._survey, self.script)
+            for each in regions_on(self._survey, self.script.is_number)
+        )
+        grids = {grid.region: grid for grid in fitted if grid}
         if sum(np.prod(grid.shape) for grid in grids.values()) > MAX_CELLS:
             raise ImageError(f"the page holds more than the limit of {MAX_CELLS:,} cells; crop it")
         order: dict[Region, tuple[float, ...]] = {}

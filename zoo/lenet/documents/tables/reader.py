@@ -79,7 +79,9 @@ class TableReader(GrammarReader[Cell]):
             box = ReadBox(replace(empty, row=row, column=column), region, grammar.facts, page)
             pieces = table.grid.cells.get((row, column), [])
             box = box.holding(pieces, layout.script.read(pieces, grammar))
-            return box.rejected("not-a-character") if any(map(layout.is_spoilt, pieces)) else box
+            if any(map(layout.is_spoilt, pieces)):
+                return box.rejected("not-a-character")
+            return box.rejected("ambiguous") if any(each in table.grid.disputed for each in pieces) else box
 
         boxes = {place: read_cell(*place) for place in product(range(rows), range(columns))}
         if template and not fitting:

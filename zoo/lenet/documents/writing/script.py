@@ -101,6 +101,9 @@ class Script:
         self._others = np.concatenate([self._others[is_other], boxes_of(parts)])
         return parts
 
+    def joined(self, first: Piece, second: Piece) -> Piece:
+        return replace(max(first, second, key=lambda each: each.length), left=first.left, right=second.right)
+
     def read(self, pieces: Sequence[Piece], grammar: Transducer, is_comb: bool = False) -> list[ReadLine]:
         """All that the pieces of one cell or field say. A doubtful mark on a line of its own says nothing."""
         read = []

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from lenet.documents.ink import Blots, Pixels, darkness
+from lenet.documents.ink import Blots, Pixels, bar, darkness
 from lenet.documents.writing.pieces import SURE, Piece, distinct, pieces_in, usual_height
 from lenet.documents.writing.rules import Rules
 from lenet.errors import ImageError
@@ -26,7 +26,7 @@ from lenet.reading.finding.votes import (
 )
 
 MAX_PIECES = 20_000
-TINY, TINY_SHARE, LARGEST_ZOOM = 10.5, 0.03, 2  # So much writing so low is looked at again, enlarged.
+TINY, TINY_SHARE, ZOOMS = 10.5, 0.03, (2.4, 1.5)  # So much writing so low is looked at again, enlarged.
 EMPTY_PAGE_LINES = 40  # With no writing to go by, its rules are sought as if a page held so many.
 # In the usual heights of the writing: a stray's longer side, and how far a piece or a rule spreads.
 SMALLEST_STRAY, LARGEST_STRAY, SPREAD = 0.3, 6, 0.16
@@ -61,9 +61,11 @@ class Survey:
         greys = {2.0**halvings: framed(level) for halvings, level in enumerate(levels)}
         maps = {pitch: finder(grey) for pitch, grey in greys.items()}
         seen = [piece for pitch, each in maps.items() for piece in pieces_in(each, pitch)]
-        tiny = [each.height < TINY for each in seen if each.is_sure]
-        zoom = min(LARGEST_ZOOM, math.sqrt(ENLARGED_PIXELS / (page.width * page.height)))
-        if sum(tiny) >= TINY_SHARE * len(tiny):
+        sure = [each.height for each in seen if each.is_sure]
+        if len(tiny := [each for each in sure if each < TINY]) >= TINY_SHARE * len(sure):
+            # The finder takes the smallest print for larger than it is, or misses it.
+            wanted = np.interp(np.median(tiny or [0]), (TINY - 2.5, TINY), ZOOMS)
+            zoom = min(float(wanted), math.sqrt(ENLARGED_PIXELS / (page.width * page.height)))
             greys[1 / zoom] = framed(ImageOps.scale(page, zoom, Image.Resampling.BICUBIC))
             maps[1 / zoom] = finder(greys[1 / zoom])
             seen += pieces_in(maps[1 / zoom], 1 / zoom)
@@ -94,10 +96,13 @@ class Survey:
 
 def strays_in(grey: Pixels, explained: Pixels, height: float) -> list[Piece]:
     """Blots that the finder took for nothing, such as a dash, a tick or very faint pencil."""
-    blots = Blots.of(darkness(grey, max(0.7 * height, 5)), height)
-    fresh = np.bincount(blots.labels[~explained], minlength=len(blots.areas) + 1)[1:]
+    whole = Blots.of(darkness(grey, max(0.7 * height, 5)), height)
+    blots = Blots.within(whole.dark, (whole.labels > 0) & ~explained)
+    # What sticks out of a rule or a piece must be longer, or it is their own ragged edge.
+    beside = cv2.dilate((explained & (whole.labels > 0)).view(np.uint8), bar(3, 3)) > 0
+    sticks_out = np.bincount(blots.labels[beside], minlength=len(blots.areas) + 1)[1:] > 0
     sides = np.maximum(blots.widths, blots.heights) / height
-    is_stray = (fresh > 0.6 * blots.areas) & (sides > SMALLEST_STRAY) & (sides < LARGEST_STRAY)
+    is_stray = (sides > SMALLEST_STRAY * (1 + sticks_out)) & (sides < LARGEST_STRAY)
     return [
         Piece(left, right, (top + bottom) / 2, max(bottom - top, height * (bottom - top < height / 2)))
         for left, top, right, bottom in blots.boxes[is_stray].tolist()
