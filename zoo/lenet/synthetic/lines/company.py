@@ -15,12 +15,14 @@ from lenet.synthetic.lines.by_hand import write_by_hand
 from lenet.synthetic.lines.displays import any_display
 from lenet.synthetic.lines.in_type import from_mnist, type_set
 from lenet.synthetic.lines.real import lifted
-from lenet.synthetic.lines.writing import Writing, join
+from lenet.synthetic.lines.writing import HIGH_POINT, Writing, join
 
 PIXELS = 40  # a digit's height while lines are put together
 PRINT_SHARE, MNIST_SHARE, SCANS_AMONG_TYPE_SHARE, POINTED_NIB_SHARE = 0.22, 0.42, 0.07, 0.13
 # In a running hand some letters are digits to anyone, and the rest of their word gives it away.
-_AS_PENNED = str.maketrans("oOlIzZsSgqb½¼¾\N{MINUS SIGN}\N{EN DASH}", f"00112255996{3 * SCRIBBLE}--")
+_AS_PENNED = str.maketrans(
+    f"oOlIzZsSgqb½¼¾{HIGH_POINT}\N{MINUS SIGN}\N{EN DASH}", f"00112255996{3 * SCRIBBLE}·--"
+)
 
 
 def _in_any_way(text: str, sources: Sources, chance: Chance, print_share: float, cramped: bool) -> Writing:

@@ -12,9 +12,10 @@ from lenet.synthetic import planes
 from lenet.synthetic.chance import Chance, Plane
 from lenet.synthetic.glyphs.characters import sort_of
 from lenet.synthetic.glyphs.sources import Font, Sources
-from lenet.synthetic.lines.writing import SPELLED, Writing, assemble
+from lenet.synthetic.lines.writing import HIGH_POINT, SPELLED, Writing, assemble
 
-FADED_SHARE = 0.2
+FADED_SHARE, OLD_STYLE_SHARE = 0.2, 0.08
+X_HEIGHT, RISE = 0.7, 40  # against a digit's height; and of a high point, in the pixels of the type
 
 
 def _scanned(sources: Sources, chance: Chance, digit: str, height: float) -> Plane:
@@ -50,13 +51,27 @@ def _worn(ink: Plane, chance: Chance) -> Plane:
     return ink
 
 
+def _in_old_style(character: str, ink: Plane, top: int) -> tuple[Plane, int]:
+    """As in old books: 0, 1 and 2 are as low as an x, and most of the others hang under the line."""
+    if character in "012":
+        low = np.asarray(
+            cv2.resize(ink, (ink.shape[1], round(X_HEIGHT * len(ink))), interpolation=cv2.INTER_AREA)
+        )
+        return low, top + len(ink) - len(low)
+    return ink, top + round((1 - X_HEIGHT) * len(ink)) * (character in "34579")
+
+
 def in_font(
-    text: str, font: Font, tracking: float = 0, scanned: Callable[[str, int], Plane] | None = None
+    text: str,
+    font: Font,
+    tracking: float = 0,
+    scanned: Callable[[str, int], Plane] | None = None,
+    old_style: bool = False,
 ) -> Writing | None:
     """None where the font lacks a character. `scanned` replaces a digit of some height."""
-    parts, pen = [], 0.0
+    parts, pen, shapes = [], 0.0, {HIGH_POINT: ".", "1": "I" if old_style else "1"}
     for character in text:
-        if not (sort := sort_of(font, character)):
+        if not (sort := sort_of(font, shapes.get(character, character))):
             return None
         mask, (left, top), advance = sort
         if character != " ":
@@ -64,7 +79,9 @@ def in_font(
             if scanned and character.isdigit():
                 ink = scanned(character, len(mask))
                 left, top, advance = 0, top + (len(mask) - len(ink)) // 2, ink.shape[1] + 11
-            parts.append((ink, round(pen + left), top))
+            elif old_style and character.isdigit():
+                ink, top = _in_old_style(character, ink, top)
+            parts.append((ink, round(pen + left), top - RISE * (character == HIGH_POINT)))
         pen += advance + tracking
     return assemble(text.replace(" ", "").translate(SPELLED), list(parts))
 
@@ -73,7 +90,11 @@ def type_set(text: str, sources: Sources, chance: Chance, scans: bool = False) -
     """In any font, and worn. With `scans`, handwritten digits stand among its marks."""
     tracking = chance.choices((0, chance.uniform(-5, 8), chance.uniform(8, 45)), (6, 4, 1))[0]
     scanned = partial(_scanned, sources, chance) if scans else None
-    if not (writing := in_font(text, sources.any_font(chance), tracking, scanned)):
+    if not (
+        writing := in_font(
+            text, sources.any_font(chance), tracking, scanned, chance.happens(OLD_STYLE_SHARE / 2)
+        )
+    ):
         return None
     if not scans:
         writing = replace(writing, ink=_worn(writing.ink, chance))

@@ -14,7 +14,8 @@ from lenet.synthetic.chance import Plane
 from lenet.synthetic.planes import Points
 
 SMALL_MARKS = ".,-':=°~" + SPACE + BREAK + RAISED
-SPELLED = str.maketrans("·\N{MINUS SIGN}\N{EN DASH}", ".--")  # Other shapes of a label.
+HIGH_POINT = "\N{DOT ABOVE}"  # the decimal point of old British print
+SPELLED = str.maketrans(f"·{HIGH_POINT}\N{MINUS SIGN}\N{EN DASH}", "..--")  # Other shapes of a label.
 Medium = Literal["paper", "bitonal", "screen", "glass", "lamps"]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.lines import texts
+from lenet.synthetic.lines.writing import HIGH_POINT
 
 Column = Callable[[], str]
 ODD_SHARE = 0.07  # of a column's cells
@@ -12,15 +13,18 @@ FOR_NOTHING = ("-", "\N{EN DASH}", "n.a.", "NA", "*", "x", "...")
 
 def numbers(chance: Chance, most_digits: int = 9) -> Column:
     digits = min(chance.choices(range(1, 10), (7, 8, 5, 3, 2, 1, 1, 0.4, 0.4))[0], most_digits)
-    decimals = min(chance.choice((0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 4)), most_digits - digits)
-    point, minus = chance.choices(".,·", (6, 3, 1))[0], chance.choice(texts.MINUSES) * chance.happens(0.15)
+    decimals = min(chance.choice((0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4)), most_digits - digits)
+    point, minus = (
+        chance.choices(".,·" + HIGH_POINT, (5.5, 3, 1.3, 1.2))[0],
+        chance.choice(texts.MINUSES) * chance.happens(0.15),
+    )
     separator = chance.among({"": 4, "," if point != "," else ".": 5, " ": 1})
     around = chance.among({"{}": 30, "{}%": 1, "${}": 1, "({})": 0.7, "+{}": 0.5})
     drops_zero = chance.happens(0.3)
 
     def number() -> str:
         whole = int(texts.digits_of(max(digits - chance.choice((0, 0, 0, 1, 2)), 1), chance))
-        whole *= digits > 1 or not decimals or chance.happens(0.6)
+        whole *= not decimals or chance.happens(0.6 if digits == 1 else 0.9)
         text = f"{whole:,}".replace(",", separator) * bool(whole or not decimals or not drops_zero)
         fraction = point + texts.digits_of(decimals, chance) if decimals else ""
         return around.format(minus * chance.happens(0.4) + text + fraction)

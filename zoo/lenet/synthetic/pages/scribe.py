@@ -6,7 +6,7 @@ from lenet.reading.symbols import SPACE
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.glyphs.sources import Font, Sources
 from lenet.synthetic.lines import company
-from lenet.synthetic.lines.in_type import in_font
+from lenet.synthetic.lines.in_type import OLD_STYLE_SHARE, in_font
 from lenet.synthetic.lines.writing import Writing, join
 
 
@@ -17,10 +17,14 @@ def in_a_row(parts: list[Writing], gap: float) -> Writing:
 class Scribe:
     def __init__(self, sources: Sources, chance: Chance) -> None:
         self.sources, self.chance, self.font = sources, chance, sources.any_font(chance)
+        self.old_style, self.tracking = (
+            chance.happens(1.5 * OLD_STYLE_SHARE),
+            chance.choice((0, chance.uniform(-5, 3))),
+        )
         self.space = chance.uniform(0.35, 0.65)
 
     def _word(self, word: str, height: float, font: Font) -> Writing:
-        writing, digit = in_font(word, font), in_font("8", font)
+        writing, digit = in_font(word, font, self.tracking, old_style=self.old_style), in_font("8", font)
         if not (writing and digit):  # Another font stands in for one that lacks a character.
             if self.chance.happens(0.05):  # Perhaps all do.
                 return self.written(word, height)

@@ -37,7 +37,7 @@ class _Style:
     @classmethod
     def any(cls, chance: Chance, kind: str) -> "_Style":
         is_printed = kind == "report" or (kind == "card" and chance.happens(0.35))
-        size = chance.log_uniform(5.5, 22) if kind == "report" else chance.uniform(13, 30)
+        size = chance.log_uniform(5, 20) if kind == "report" else chance.uniform(13, 30)
         walls, rules = chance.happens(0.45 if kind == "report" else 0.92), chance.happens(0.85)
         rules &= kind != "report" or chance.happens(0.6)
         padding = chance.log_uniform(*{"ledger": (0.06, 0.45), "card": (0.2, 1.3)}.get(kind, (0.14, 1.6)))
