@@ -18,7 +18,7 @@ from lenet.synthetic.pages.sheet import Sheet
 
 BLANK_SHARE, CROWDED_SHARE, CUT_SHARE = 0.015, 0.07, 0.03
 # Of the pages. A table gives a line for each of its cells, and so about a third of all lines.
-PAGE_SHARES = {"note": 92, "table": 5, "meter": 2, "rule": 0.4}
+PAGE_SHARES = {"note": 92, "table": 5.5, "meter": 2, "rule": 0.4}
 # As clarity. A label on what nobody could read would teach guessing. A cell's own rules lower it.
 CLEAR_NOTE, CLEAR_CELL = 0.6, 0.5
 
@@ -39,8 +39,9 @@ def page_of(writings: list[Writing], margins: tuple[float, ...], chance: Chance,
 def _whole(sheet: Sheet, chance: Chance, photographed: float) -> Page:
     view = View.by_a_phone(sheet, chance) if chance.happens(photographed) else None
     tilt = _any_tilt(chance) / 4 * (sheet.medium != "screen")
+    wear = chance.choice((0.3, 1)) if sheet.size > 9 else 0.1  # Tiny print survives nothing.
     # Its rules alone would make it seem illegible.
-    return picture(sheet, chance, view or View.tilted(sheet, tilt), chance.choice((0.3, 1)), legible=0.15)
+    return picture(sheet, chance, view or View.tilted(sheet, tilt), wear, legible=0.15)
 
 
 def any_page(sources: Sources, chance: Chance) -> Page:

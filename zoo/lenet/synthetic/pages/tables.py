@@ -18,7 +18,7 @@ from lenet.synthetic.pages.scribe import Scribe
 from lenet.synthetic.pages.sheet import Box, Item, Sheet, window_of
 from lenet.synthetic.pages.stamps import add_stamp
 
-KINDS = {"report": 40, "ledger": 20, "sheet": 22, "card": 18}
+KINDS = {"report": 37, "ledger": 29, "sheet": 17, "card": 17}
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ def table(sources: Sources, chance: Chance, rows: int, columns: int, kind: str |
     ys = (room + size * style.pitch * np.arange(rows + 1)).tolist()
     sheet = Sheet.empty(xs[-1] + size, ys[-1] + room, size)
     sheet.medium = chance.among(
-        {"paper": 6, "screen": 8 * (style.kind == "report"), "bitonal": 0.6 * (size > 14)}
+        {"paper": 6 * (size > 8), "screen": 8 * (style.kind == "report"), "bitonal": 0.6 * (size > 14)}
     )
     alignments = [chance.choice((0, 0.5, 0.5, 1, 1)) for _ in by_column]
     cells: list[tuple[Box, Item | None]] = []
