@@ -44,13 +44,43 @@ def test_a_short_number_in_a_comb_does_not_match(reader):
     assert outcomes(reader.read(filled_form("20463")))["student"] == "no-match"
 
 
+@pytest.mark.parametrize("student", ["20 637", "2046371"], ids=["a gap", "an overflow"])
+def test_a_comb_that_is_not_filled_in_order_is_rejected(student, tmp_path):
+    page = blank_form()
+    for place, digit in enumerate(student):
+        write(page, (425 + 50 * place, 236), digit)
+    template = template_in(tmp_path, TEMPLATE.replace(r"pattern = '\d{6}'", ""))
+    assert outcomes(lenet.read_form(page, template))["student"] == (
+        "ambiguous" if " " in student else "outside"
+    )
+
+
+@pytest.mark.parametrize("place", [(400, 636), (790, 636), (855, 636), (600, 678)], ids=str)
+def test_writing_that_leaves_its_box_is_never_cut_or_lost(reader, place):
+    write(page := filled_form(), place, "53942")
+    spare = reader.read(page)[-1]
+    assert (spare.reject, spare.best) == ("outside", "53942")
+
+
+def test_a_minus_before_the_box_is_not_dropped(tmp_path):
+    write(page := blank_form(), (408, 436), "75.66", anchor="lm")
+    write(page, (388, 436), "-")
+    total = lenet.read_form(page, template_in(tmp_path, TEMPLATE.replace("amount", "decimal")))[1]
+    assert total.label in (None, "-75.66")
+
+
+def test_small_typed_text_is_read(reader):
+    write(page := filled_form(), (600, 636), "4428", 14)
+    assert outcomes(reader.read(page))["spare"] == "4428"
+
+
 def test_the_templates_image_may_be_a_filled_form(tmp_path):
     template = template_in(tmp_path, image=filled_form("204999", "38.75"))
     assert outcomes(lenet.read_form(filled_form(), template)) == EXPECTED
     assert set(outcomes(lenet.read_form(blank_form(), template)).values()) == {"blank"}
 
 
-def test_a_caption_in_a_box_is_taken_away_and_a_printed_point_is_not(tmp_path):
+def test_a_caption_in_a_box_is_no_part_of_its_number_and_a_printed_point_is(tmp_path):
     empty, page = blank_form(), filled_form(total="38  50")
     for each in (empty, page):
         write(each, (410, 635), "Remarks", 28, "lm")
@@ -59,7 +89,14 @@ def test_a_caption_in_a_box_is_taken_away_and_a_printed_point_is_not(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [blank_form("Travel expenses", ("Staff code", "Fare", "Approved by")), table_page(), blank()]
+    "page",
+    [
+        blank_form("Travel expenses", ("Staff code", "Fare", "Approved by")),
+        blank_form(captions=("Student number", "Office use only", "Fee paid")),
+        blank_form(captions=("Student number", "Fee owed", "Office use only")),
+        table_page(),
+        blank(),
+    ],
 )
 def test_another_form_is_never_read(reader, page):
     assert set(outcomes(reader.read(page)).values()) == {"not-this-form"}

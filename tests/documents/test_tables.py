@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from helpers import blank, json_lines, run_lenet, saved, typed
 from paper import CELL, CORNER, ROWS, bound, photographed, table_page, write
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 import lenet
 from lenet.documents.tables import layout
@@ -16,6 +16,7 @@ from lenet.documents.tables.reader import TableReader
 from lenet.documents.workbook import write_workbook
 
 EXPECTED = [["text"] * 3, *([cell or "blank" for cell in row] for row in ROWS[1:])]
+NUMBERS = [["472", "58", "7"], ["3058", "263", "41"], ["96", "75", "5"], ["814", "20", "337"]]
 
 
 def grid_of(cells):
@@ -70,6 +71,93 @@ def test_writing_that_crosses_a_rule_goes_whole_to_its_cell(place):
     write(page := table_page([*ROWS[:2], ["3058", "", ""], ["96", "", "5"]]), place, "6384")
     cells = {(cell.row, cell.column): cell.best or cell.reject for cell in lenet.read_table(page)}
     assert (cells[2, 1], cells[2, 2], cells[3, 1]) == ("6384", "blank", "blank")
+
+
+def test_a_number_that_spills_towards_its_neighbour_is_never_cut():
+    for x in range(505, 545, 5):
+        write(
+            page := table_page([["472", "58", "7"], ["3058", "", "41"], ["96", "75", "5"]]), (x, 280), "63842"
+        )
+        cells = {(cell.row, cell.column): cell.label for cell in lenet.read_table(page, words=False)}
+        assert (cells[1, 1] or "63842", cells[1, 2] or "41") == ("63842", "41")
+
+
+def test_totals_under_the_last_rule_and_an_open_last_column_belong_to_the_table():
+    page = table_page([row[:2] for row in NUMBERS[:3]])
+    for row, column in np.ndindex(4, 3):
+        if row == 3 or column == 2:
+            write(
+                page,
+                np.add(CORNER, np.multiply(CELL, (column + 0.5 - 0.2 * (column == 2), row + 0.5))),
+                NUMBERS[row][column],
+            )
+    assert grid_of(lenet.read_table(page)) == NUMBERS
+
+
+def test_a_number_under_the_table_is_outside_it(tmp_path):
+    write(page := table_page(NUMBERS), (670, 520), "3527")
+    done = run_lenet("table", saved(page, tmp_path / "a.png"), "--json")
+    last = json_lines(done)[-1]
+    assert (done.returncode, *map(last.get, ("reject", "best", "table", "row", "column"))) == (
+        3,
+        "outside",
+        "3527",
+        0,
+        None,
+        None,
+    )
+    assert list(lenet.Cell.rows(lenet.read_table(page)))[-1] == ["?", "", ""]
+
+
+def test_a_merged_cells_number_goes_into_its_first_cell():
+    page = table_page([NUMBERS[0], ["", "", "41"], *NUMBERS[2:]])
+    page.paste(240, (335, 244, 345, 317))
+    write(page, (340, 280), "7350")
+    assert grid_of(lenet.read_table(page))[1] == ["7350", "blank", "41"]
+
+
+def test_light_print_on_dark_rows_and_faint_pencil_are_read():
+    page = table_page(NUMBERS)
+    page.paste(ImageOps.invert(page.crop((120, 240, 780, 320))), (120, 240))
+    page.paste(page.crop((345, 325, 555, 395)).point(lambda level: 208 + level * 32 / 240), (345, 325))
+    assert grid_of(lenet.read_table(page)) == NUMBERS
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        (["9.882", "9.104", "9499", "9.445", "9.179"], ["9.882", "9.104", "ambiguous", "9.445", "9.179"]),
+        (["3,806", "4,512,184", "95,695", "340"], ["3806", "4512184", "95695", "340"]),
+        (["3,806", "4,5", "5,695", "3,40"], ["3.806", "4.5", "5.695", "3.40"]),
+        (["3,806", "5,695", "2,431"], ["ambiguous"] * 3),
+        (["77.39 CR", "5.2 M", "15 Dec"], ["with-text"] * 3),
+        (["7/8", "<0.05", "12.80-"], ["no-match"] * 3),
+    ],
+    ids=["lost point", "thousands", "decimal commas", "either", "words", "signs"],
+)
+def test_a_number_is_judged_with_its_column(column, expected):
+    cells = lenet.read_table(table_page([["42", each] for each in column]), words=False)
+    assert [row[1] for row in grid_of(cells)] == expected
+
+
+def test_a_row_that_is_ruled_through_is_not_accepted():
+    ImageDraw.Draw(page := table_page(NUMBERS)).line((110, 281, 790, 281), 20, 2)
+    assert grid_of(lenet.read_table(page, words=False)) == [NUMBERS[0], ["not-a-character"] * 3, *NUMBERS[2:]]
+
+
+def test_two_unruled_tables_amid_prose_keep_their_own_columns():
+    page, prose = (
+        Image.new("L", (1000, 800), 255),
+        "the quick brown fox jumps over a lazy dog and runs off into the woods again",
+    )
+    for y in (40, 70, 330, 360, 700):
+        write(page, (60, y), prose, 20, "lm")
+    for row, column in np.ndindex(4, 3):
+        write(page, (260 + 200 * column, 150 + 34 * row), NUMBERS[row][column], 20, "rm")
+        write(page, (340 + 130 * row, 460 + 34 * column), NUMBERS[row][column], 20, "rm")
+    cells = lenet.read_table(page, words=False)
+    tables = [grid_of([cell for cell in cells if cell.table == number]) for number in (0, 1)]
+    assert tables == [NUMBERS, np.transpose(NUMBERS).tolist()]
 
 
 def test_tables_count_in_reading_order_and_a_cut_one_comes_last():

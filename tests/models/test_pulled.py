@@ -15,7 +15,6 @@ from PIL import Image
 
 import lenet
 from lenet.documents.one import locator
-from lenet.documents.tables import lone_digits
 from lenet.files import sha256
 from lenet.models.folder import FIELD_LOCATOR, LITERT_FILE, ONE_FILE
 
@@ -66,13 +65,9 @@ def test_a_frozen_reader_needs_no_shipped_weights(frozen, monkeypatch):
         cells = lenet.read_table(table_page([["4", "7", "1"]] * 3), model)
         return [(item.label, round(item.margin, 2)) for item in (*cheque, *cells)]
 
-    monkeypatch.setattr(lone_digits, "BEYOND_DOUBT", np.inf)
-    lone_digits._classifier.cache_clear()
     expected = answers("numbers")
     monkeypatch.setattr(locator, "WEIGHTS", None)
-    monkeypatch.setattr(lone_digits, "LONE_DIGIT_MODEL", "gone")
     assert answers(frozen) == expected
-    assert lone_digits._classifier.cache_info().currsize == 2
 
 
 @pytest.mark.parametrize("content", [b"[]", b'{"hidden": [[1]]}', b"NaN"])

@@ -140,6 +140,6 @@ def test_the_record_describes_its_network_and_its_recipe(any_name):
 
 
 def test_every_architecture_and_model_recipe_is_shipped():
-    helpers = {"spotter", "locator", "line-finder", "line-finder-2", "field-locator"}
+    helpers = {"spotter", "locator", "line-finder", "line-finder-2", "line-finder-3", "field-locator"}
     assert set(shipped_models()) == {*recipes(), *RETIRED} - helpers
     assert {model.architecture for model in lenet.list_models()} == set(architectures())

@@ -125,7 +125,7 @@ def test_the_tiny_recipe_learns_from_its_teacher(swiss_held_out, tmp_path, monke
 @pytest.mark.parametrize(
     ("name", "module", "size", "file"),
     [
-        ("line-finder-2", line_finder, "PAGES_PER_SHARD", "line-finder-2.safetensors"),
+        ("line-finder-3", line_finder, "TILES_PER_SHARD", "line-finder-3.safetensors"),
         ("field-locator", field_locator, "ROUNDS_PER_SHARD", "field-locator.json"),
     ],
     ids=["line finder", "field locator"],

@@ -14,6 +14,7 @@ ONE_WAY_DIGITS, SURE = "23457", 0.97  # Turned round, 0, 1, 6, 8 and 9 are digit
 # A crop has too little writing to outvote a lucky misreading, so it is never turned.
 SMALLEST_PAGE = 300
 FEWEST_DIGITS, LEAD = 5, 2.5  # that it takes to turn a page, and against the digits of any other way
+FEWEST_IN_A_TABLE, SMALLEST_TABLE = 2, 60
 LEGIBLE, LEGIBLE_SHARE = 1.0, 0.3  # as a margin; and of the lines, on a page that is plainly upright
 
 
@@ -35,13 +36,20 @@ def _is_plainly_upright(lines: list[ReadLine]) -> bool:
 
 
 def read_upright(
-    page: Page, read: Callable[[Page], Found], lines_of: Callable[[Found], list[ReadLine]]
+    page: Page,
+    read: Callable[[Page], Found],
+    lines_of: Callable[[Found], list[ReadLine]],
+    is_table: bool = False,
 ) -> Found:
-    """What `read` finds on the page as it lies, unless a turn reads far better."""
-    first = read(page)
-    if min(page.grey.size) < SMALLEST_PAGE or _is_plainly_upright(lines_of(first)):
+    """What `read` finds on the page as it lies, unless a turn reads far better.
+
+    A table of marks may hold little but 6, 8 and 9, so there fewer digits decide, whatever its size.
+    """
+    lines = lines_of(first := read(page))
+    is_settled = _is_plainly_upright(lines) and (not is_table or _evidence(lines) >= FEWEST_IN_A_TABLE)
+    if is_settled or min(page.grey.size) < (SMALLEST_TABLE if is_table else SMALLEST_PAGE):
         return first
     tries = [first, *(read(page.turned(degrees)) for degrees in (90, 180, 270))]
-    evidence = [_evidence(lines_of(each)) for each in tries]
-    rival, best = sorted(evidence)[-2:]
-    return tries[evidence.index(best)] if best >= max(FEWEST_DIGITS, LEAD * rival) else first
+    evidence = [_evidence(lines), *(_evidence(lines_of(each)) for each in tries[1:])]
+    (rival, best), fewest = sorted(evidence)[-2:], FEWEST_IN_A_TABLE if is_table else FEWEST_DIGITS
+    return tries[evidence.index(best)] if best >= max(fewest, LEAD * rival) else first

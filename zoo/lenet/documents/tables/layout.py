@@ -19,7 +19,7 @@ from lenet.reading.pipeline import Pipeline
 from lenet.reading.read_line import ReadLine
 
 MAX_CELLS = 10_000  # on a page
-SAMPLED_PIECES = 40  # They show which way up a page is.
+SAMPLED_PIECES = 30  # They show which way up a page is.
 BESIDE, UNDER, IN_A_SENTENCE = 6, 3.5, 1.5  # in the heights of the writing
 RULED_PAPER = 0.3  # If rules run through this share of a page's writing, they strike nothing out.
 
@@ -97,7 +97,7 @@ class Layout:
         )
 
     def _is_cut(self, grid: Grid) -> bool:
-        """Whether most of its walls or of its level rules run on to the picture's edge."""
+        """Whether the picture's edge runs through its writing, or most of its walls or level rules."""
         reach = usual_height(self._sure) / 2
         for borders, way in ((grid.columns, 1), (grid.rows, -1)):
             lines = [(each.place, each.rules) for each in borders if each.rules]
@@ -109,7 +109,7 @@ class Layout:
                 boxes = (np.add(point[::way] * 2, (-reach, -reach, reach, reach)) for point in points)
                 if 2 * sum(self._rim[window_of(box)].any() for box in boxes) > len(borders):
                     return True
-        return False
+        return any(self._is_cut_off(piece) for own in grid.cells.values() for piece in own)
 
     def tables(self) -> list[Table]:
         """In reading order. Those that the picture's edge cuts come last, the largest first."""

@@ -61,6 +61,7 @@ class TableReader(GrammarReader[Cell]):
             flat,
             lambda turned: Layout(turned, np.rot90(shown, turned.turn // 90), self._pipeline),
             lambda each: each.sample(self._grammar),
+            is_table=True,
         )
         found = [
             each

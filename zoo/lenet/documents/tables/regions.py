@@ -13,6 +13,7 @@ from lenet.images.page import Numbers
 
 # Lengths are in the heights of the usual writing.
 NEXT_ROW, PAST_BLANKS = 4.5, 14  # to the number below: past anything, and past nothing
+NEXT_SECTION = 5.5
 PROSE = 22  # A longer piece across a table's columns is no part of it.
 MOST_HEADER_LINES, HEADER_GAP = 6, 3.4
 LEAST_SHARE = 0.4  # of its rows that a further column has
@@ -97,6 +98,29 @@ def _numbers_in_line(numbers: list[Piece], words: list[Piece]) -> Iterator[list[
     for group in groups_of(len(numbers), links + beside):
         if in_a_column[group].sum() >= FEWEST_NUMBERS:
             yield [numbers[each] for each in group]
+
+
+def _with_their_continuations(groups: list[list[Piece]]) -> list[list[Piece]]:
+    """A table goes on under a long heading, if its columns do."""
+
+    def share_under(some: list[Piece], others: list[Piece]) -> float:
+        (lefts, _, rights, _), xs = boxes_of(others).T, np.array([each.x for each in some])[:, None]
+        return float(((lefts < xs) & (xs < rights)).any(1).mean())
+
+    joined: list[list[Piece]] = []
+    for group in sorted(groups, key=lambda each: hull_of(each)[1]):
+        near = (
+            each
+            for each in joined
+            if hull_of(group)[1] - hull_of(each)[3] < NEXT_SECTION * usual_height(group)
+        )
+        if above := next(
+            (each for each in near if min(share_under(group, each), share_under(each, group)) > 0.7), None
+        ):
+            above += group
+        else:
+            joined.append(group)
+    return joined
 
 
 def _within_its_rules(region: Region, level: Rules, height: float) -> Region:
@@ -201,14 +225,23 @@ def regions_on(survey: Survey, is_number: Callable[[Piece], bool]) -> list[Regio
         [each for each in rest if is_number(each)],
         [each for each in rest if not is_number(each)],
     )
-    for group in sorted(_numbers_in_line(numbers, words), key=len, reverse=True):
-        own = usual_height(group)
-        seed = Region(*hull_of(group).tolist(), is_framed=False).around(hull_of(group), 0.3 * own)
-        seed = _within_its_rules(seed, survey.level, own)
+    seeds = []
+    for group in sorted(
+        _with_their_continuations(list(_numbers_in_line(numbers, words))), key=len, reverse=True
+    ):
+        hull, own = hull_of(group), usual_height(group)
+        seeds.append(
+            _within_its_rules(
+                Region(hull[0], hull[1], hull[2], hull[3], is_framed=False).around(hull, 0.3 * own),
+                survey.level,
+                own,
+            )
+        )
+    for place, seed in enumerate(seeds):
         if touched := [each for each in regions if each.overlaps(seed)]:
             box = np.array([seed.left, seed.top, seed.right, seed.bottom])
             if not touched[0].is_framed or seed.area > touched[0].area:
                 regions[regions.index(touched[0])] = replace(touched[0].around(box), is_framed=False)
         else:
-            add_grown(seed, [])
+            add_grown(seed, [each for each in seeds[place + 1 :] if not each.overlaps(seed)])
     return regions

@@ -27,6 +27,7 @@ class Script:
     def __init__(self, page: Image.Image, pieces: Sequence[Piece], walls: Rules, reader: LineReader) -> None:
         self._page, self._walls, self._reader = page, walls, reader
         self._others = boxes_of([each for each in pieces if each.is_sure])
+        self._is_number: dict[Piece, bool] = {}
         self._scores: dict[tuple[Piece, ...], Scored] = {}
 
     def _room(self, line: Line) -> tuple[float, float]:
@@ -73,8 +74,10 @@ class Script:
         """Mostly digits, whatever the grammar."""
         if not piece.is_sure or piece.length > LONGEST_NUMBER * piece.height:
             return False
-        names = [name for name, _ in self._characters(piece)]
-        return sum(map(str.isdigit, names)) + names.count(SPOILT) > names.count(RUBBISH)
+        if piece not in self._is_number:
+            names = [name for _, name in self._scored(piece)[1].spelling(self._reader.recogniser.classes)]
+            self._is_number[piece] = sum(map(str.isdigit, names)) + names.count(SPOILT) > names.count(RUBBISH)
+        return self._is_number[piece]
 
     def gaps_in(self, piece: Piece) -> list[tuple[float, bool]]:
         """The middle between each two of its characters, and whether the recogniser parts them."""

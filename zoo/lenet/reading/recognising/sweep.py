@@ -9,7 +9,7 @@ from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.line import Plane
 
 WINDOW, STEP = 32, 4
-SURELY = -1e-6  # as a log-probability
+SURELY = -1e-5  # as a log-probability; the search would drop any rival there
 
 
 def sweep(ink: Plane, network: Callable[[Plane], Plane], classes: tuple[str, ...]) -> Lattice:
