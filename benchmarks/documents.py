@@ -11,7 +11,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -35,8 +35,8 @@ from lenet.synthetic.pages import mail
 from lenet.synthetic.pages.forms import Design
 
 ENVELOPES, DESIGNS, PAGES_PER_DESIGN = 30, 10, 20
-PEER_PAGES = 5  # of each set, spread over it; RapidOCR is slow
-PDFS = ((12, "A4 pages", (827, 1169)), (100, "slips", (400, 200)), (1000, "slips", (400, 200)))
+PEER_PAGES = 3  # of each set, spread over it; RapidOCR is slow
+PDF_PAGES, A4 = (12, 1000), (827, 1169)  # at 100 dpi
 PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
@@ -63,7 +63,7 @@ def beside_peer(peer: Any, page: Any, truths: Iterable[str | None], seconds: flo
 
 
 def on_set(reader: Any, pages: list[tuple[Any, Any]], peer: Any, any_table: bool = False) -> Counter[str]:
-    counts = Counter(pages=len(pages))
+    counts = Counter(pages=len(pages), tables=isinstance(reader, TableReader))
     for number, (page, truth) in enumerate(pages):
         items, seconds = timed(reader.read, page)
         is_table = isinstance(reader, TableReader)
@@ -99,14 +99,17 @@ def on_forms(sources: Sources, peer: Any) -> Counter[str]:
     return counts
 
 
-def peak_megabytes(pages: int, size: tuple[int, int]) -> int:
-    """For `lenet read` on a PDF of scans, on two threads. `size` is at 100 dpi."""
-    page = Image.new("1", size, 1)
-    ImageDraw.Draw(page).text((60, 60), "47235", 0, ImageFont.load_default(50))
+def peak_megabytes(pages: int) -> int:
+    """For `lenet table` on a PDF of scans, on two threads."""
+    page = Image.new("1", A4, 1)
+    for row, column in product(range(5), range(3)):
+        ImageDraw.Draw(page).text(
+            (90 + 200 * column, 90 + 40 * row), str(4723 + 111 * row), 0, ImageFont.load_default(20)
+        )
     with TemporaryDirectory() as folder:
         path = Path(folder, "pages.pdf")
         page.save(path, save_all=True, append_images=[page] * (pages - 1), resolution=100)
-        command = [sys.executable, "-c", PEAK, str(LENET), "read", str(path), "--threads", "2"]
+        command = [sys.executable, "-c", PEAK, str(LENET), "table", "--json", str(path), "--threads", "2"]
         return int(subprocess.check_output(command, env=plain_environment())) // 1024
 
 
@@ -127,7 +130,7 @@ def main() -> None:
     envelopes = [(picture(piece.sheet, chance, wear=0).grey, piece.text) for piece in pieces]
     sets["composed envelopes"] = on_set(OneReader(grammar="zip", threads=1), envelopes, peer)
     sets["composed forms"] = on_forms(sources, peer)
-    memory = {f"{pages:,} {name}": peak_megabytes(pages, size) for pages, name, size in PDFS}
+    memory = {f"{pages:,}": peak_megabytes(pages) for pages in PDF_PAGES}
     save(
         "documents",
         {

@@ -14,7 +14,7 @@ import cv2
 from common import machine, save
 from documents import with_test_digits
 from number_sets import crops_of, widest
-from table_sets import on_table, scored, truths_of
+from table_sets import ANY_TABLE_SETS, on_table, scored, truths_of
 
 import lenet
 from lenet.documents.forms.reader import FormReader
@@ -32,7 +32,6 @@ RAINFALL = """header_rows = 4
 total_row = true
 sums = ["total = year"]
 [columns.month]
-repeat = 2  # The grid cuts the months' names in two.
 summed = false
 [columns.year]
 repeat = 10
@@ -114,16 +113,13 @@ def cells() -> dict[str, Counter[str]]:
     }
 
 
-def tables(
-    pages: list[tuple[Path, Any, str]], folder: Path, first_column: int = 0
-) -> dict[str, Counter[str]]:
+def tables(pages: list[tuple[Path, Any, str]], folder: Path) -> dict[str, Counter[str]]:
     counts = {"no facts": Counter[str](), "facts": Counter[str]()}
     for path, rows, template in pages:
         (folder / "table.toml").write_text(template)
         for name, given in zip(counts, (None, folder / "table.toml"), strict=True):
             reader, start = TableReader(template=given, words=False, threads=1), time.process_time()
-            read = [replace(each, column=(each.column or 0) - first_column) for each in reader.read(path)]
-            counts[name] += on_table(read, rows) + Counter(
+            counts[name] += on_table(reader.read(path), rows, path.parent.name in ANY_TABLE_SETS) + Counter(
                 milliseconds=round(1000 * (time.process_time() - start))
             )
     return counts
@@ -135,7 +131,7 @@ def main() -> None:
     rainfall = [(path, rows, RAINFALL) for path, rows in truths_of("assorted") if path.stem == "rainfall"]
     with TemporaryDirectory() as folder:
         sets = {"mark sheets": mark_sheets(Path(folder)), "cells": cells()}
-        sets |= {"weather": tables(weather, Path(folder)), "rainfall": tables(rainfall, Path(folder), 1)}
+        sets |= {"weather": tables(weather, Path(folder)), "rainfall": tables(rainfall, Path(folder))}
     save("facts", {"machine": machine(), "sha256": lenet.model_info("numbers").sha256, "sets": sets})
 
 

@@ -55,7 +55,10 @@ def _peer(sets: dict[str, Truths]) -> dict[str, Any]:
         outputs = [engine(image, use_det=title == "photos", use_cls=False) for image, _ in truths]
         texts = ["".join(each.txts or ()) for each in outputs]
         answers = [
-            re.sub("[^0-9.]", "", text).strip(".") if title == "lcd" else only_digits(text) for text in texts
+            re.sub("[^-0-9.]", "", text.replace(",", ".")).strip(".")
+            if SETS[title][2].get("grammar") == "decimal"
+            else only_digits(text)
+            for text in texts
         ]
         right = [answer == truth for answer, (_, truth) in zip(answers, truths, strict=True)]
         sureness = [min(each.scores or (0,)) for each in outputs]

@@ -12,7 +12,7 @@ from common import AMOUNTS, SAMPLE, TABLE, load
 from report_custom import custom_tables
 from report_deployment import deployment_tables
 from report_family import family_tables
-from report_reading import documents_table, measured_on_real_strings, reading_tables
+from report_reading import documents_table, facts_table, measured_on_real_strings, reading_tables
 
 import lenet
 from lenet.documents.tables.reader import TableReader
@@ -174,6 +174,7 @@ def generated_files() -> dict[Path, bytes]:
         | deployment_tables()
         | reading_tables()
         | documents_table()
+        | facts_table()
         | {name: "\n".join(("```", *lines, "```")) for name, lines in load("samples").items()}
     )
     files = {}

@@ -177,7 +177,18 @@ def documents_table() -> dict[str, str]:
     results = load("documents")
     _require_unchanged(DEFAULT, results, "documents")
     sets, memory = {name: Counter(each) for name, each in results["sets"].items()}, results["megabytes"]
-    header = ("Set", "Pages", "Numbers", "Top-1", "Accepted: right, wrong", "RapidOCR", "Time against it")
+    peer, hard = load("img2table"), Counter(results["hard pages"])
+    header = (
+        "Set",
+        "Pages",
+        "Numbers",
+        "Top-1",
+        "Accepted: right, wrong",
+        "Lost",
+        "img2table",
+        "RapidOCR",
+        "Time against it",
+    )
     rows = (
         (
             name,
@@ -185,6 +196,8 @@ def documents_table() -> dict[str, str]:
             f"{each['numbers']:,}",
             f"{each['right'] / each['numbers']:.1%}",
             _accepted(each, each["numbers"]),
+            f"{each['lost'] / each['numbers']:.1%}" if each["tables"] else "",
+            f"{peer[name] / each['numbers']:.0%}" if name in peer else "",
             f"{each['peer_right'] / each['peer_numbers']:.0%}",
             f"{each['milliseconds'] / each['peer_milliseconds']:.2f}",
         )
@@ -194,8 +207,36 @@ def documents_table() -> dict[str, str]:
     notes = (
         f"{sudoku['whole']} of the {sudoku['pages']} sudokus are wholly right. "
         f"Of {forms['strangers']} pages of other forms, {forms['strangers_accepted']} were aligned.\n"
-        "The peak memory of `lenet read` on a PDF, on two threads, where a slip is 4 by 2 inches: "
-        + ", ".join(f"{megabytes} MB for {pdf}" for pdf, megabytes in memory.items())
+        f"Of the {hard['cells']} cells and fields of the hard pages, "
+        f"{hard['accepted_wrong']} are accepted wrong and {hard['lost']} lost. "
+        f"Of the {hard['must_read']} that must be read, {hard['must_read_accepted']} are accepted.\n"
+        "The peak memory of `lenet table` on a PDF of A4 pages, on two threads: "
+        + ", ".join(f"{megabytes} MB for {pages} pages" for pages, megabytes in memory.items())
         + "."
     )
     return {"documents": f"{table(header, rows)}\n\n{notes}\n\nOn {results['machine']}."}
+
+
+def facts_table() -> dict[str, str]:
+    results = load("facts")
+    _require_unchanged(DEFAULT, results, "facts")
+    sets = {
+        name: {way: Counter(each) for way, each in ways.items()} for name, ways in results["sets"].items()
+    }
+    rows = (
+        (
+            name,
+            way,
+            f"{each['right'] / each['numbers']:.1%}",
+            _accepted(each, each["numbers"]),
+            f"{each['milliseconds'] / ways['no facts']['milliseconds']:.2f}" if each["milliseconds"] else "",
+        )
+        for name, ways in sets.items()
+        for way, each in ways.items()
+    )
+    odd, header = (
+        sets["mark sheets"]["facts"],
+        ("Set", "With", "Top-1", "Accepted: right, wrong", "Time against none"),
+    )
+    note = f"Of {odd['odd']} strangers and miscounted totals, {odd['odd_accepted']} are accepted."
+    return {"facts": f"{table(header, rows)}\n\n{note}"}
