@@ -129,11 +129,12 @@ def test_light_print_on_dark_rows_and_faint_pencil_are_read():
         (["9.882", "9.104", "9499", "9.445", "9.179"], ["9.882", "9.104", "ambiguous", "9.445", "9.179"]),
         (["3,806", "4,512,184", "95,695", "340"], ["3806", "4512184", "95695", "340"]),
         (["3,806", "4,5", "5,695", "3,40"], ["3.806", "4.5", "5.695", "3.40"]),
+        (["3.806", "4,5", "3,40"], ["ambiguous", "4.5", "3.40"]),
         (["3,806", "5,695", "2,431"], ["ambiguous"] * 3),
         (["77.39 CR", "5.2 M", "15 Dec"], ["with-text"] * 3),
         (["7/8", "<0.05", "12.80-"], ["no-match"] * 3),
     ],
-    ids=["lost point", "thousands", "decimal commas", "either", "words", "signs"],
+    ids=["lost point", "thousands", "decimal commas", "thousands points", "either", "words", "signs"],
 )
 def test_a_number_is_judged_with_its_column(column, expected):
     cells = lenet.read_table(table_page([["42", each] for each in column]), words=False)

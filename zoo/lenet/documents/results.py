@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, groupby, islice, tee
+from itertools import accumulate, chain, groupby, tee
 from typing import Self, TypeVar
 
 from lenet.images.page import Box
@@ -77,10 +77,10 @@ class Cell(Boxed):
     @classmethod
     def long_rows(cls, items: Iterable[Self]) -> Iterator[Row]:
         """What `--csv --long` prints. A page that gave nothing has one row, with its problem as `reject`."""
-        first = list(islice(items := iter(items), 1))
-        names = [name for cell in first for name in cell.entry or ()]
+        first = next(pages := _pages(items), [])
+        names = list(dict.fromkeys(name for cell in first for name in cell.entry or ()))
         yield with_names(list(LONG_COLUMNS), names)
-        for cell in chain(first, items):
+        for cell in chain(first, chain.from_iterable(pages)):
             if cell.reject != "blank":
                 places = [
                     None if each is None else each + 1

@@ -3,6 +3,7 @@
 import os
 import threading
 from contextlib import ExitStack, closing, suppress
+from typing import Any
 
 import numpy as np
 import pikepdf
@@ -79,7 +80,7 @@ class Pdf:
             width, height = (round(side * DOTS_PER_POINT) for side in page.get_size())
             to_pixels = pdfium.PdfPosConv(page, (0, 0, width, height, 0)).to_bitmap
             for widget in self._objects.pages[number].get("/Annots", ()):
-                family = [widget, widget.get("/Parent", {})]
+                family: list[Any] = [widget, widget.get("/Parent", {})]
                 kind, flags, length = (
                     next((each[key] for each in family if key in each), 0)
                     for key in ("/FT", "/Ff", "/MaxLen")

@@ -71,7 +71,7 @@ def _pages(sources: Sources, chance: Chance) -> Iterator[Page]:
     }
     while True:
         kind = chance.among({name: share for name, (share, _) in PAGES.items()})
-        yield from makers[kind]() * PAGES[kind][1]  # type: ignore[no-untyped-call]
+        yield from makers[kind]() * PAGES[kind][1]
 
 
 def _tile(page: Page, chance: Chance) -> tuple[NDArray[np.uint8], Plane]:

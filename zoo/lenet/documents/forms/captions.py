@@ -33,10 +33,8 @@ def _differs(word: Piece, form: Pixels, page: Pixels) -> bool:
         columns.start : columns.start + own.shape[1] + 2 * reach,
     ]
     near = cv2.GaussianBlur(near, (0, 0), word.height / 20).astype(np.float32)
-    top, left = np.unravel_index(
-        cv2.matchTemplate(near, own, cv2.TM_CCOEFF_NORMED).argmax(), (2 * reach + 1,) * 2
-    )
-    top, left = (min(max(int(each), 1), 2 * reach - 1) for each in (top, left))
+    scores = cv2.matchTemplate(near, own, cv2.TM_CCOEFF_NORMED)
+    top, left = np.clip(np.unravel_index(scores.argmax(), scores.shape), 1, 2 * reach - 1)
     seen = near[top - 1 : top + len(own) + 1, left - 1 : left + own.shape[1] + 1]
     strokes = own > 0.6 * own.max()
     missing = strokes & (cv2.dilate(seen, bar(3, 3))[1:-1, 1:-1] < 0.4 * np.quantile(seen, 0.95))

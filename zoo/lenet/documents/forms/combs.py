@@ -18,13 +18,13 @@ def comb_cells(dark: Pixels, box: Box) -> list[tuple[float, float]]:
     height = box[3] - box[1]
     rows, columns = window_of((box[0], box[1] - ROOM * height, box[2], box[3] + ROOM * height))
     inked = (dark[rows, columns] > INKED).view(np.uint8)
-    level = (
-        cv2.morphologyEx(cv2.dilate(inked, bar(3, 1)), cv2.MORPH_OPEN, bar(1, RULE_LENGTH * height)) & inked
+    level = inked * cv2.morphologyEx(
+        cv2.dilate(inked, bar(3, 1)), cv2.MORPH_OPEN, bar(1, RULE_LENGTH * height)
     )
     upright = cv2.morphologyEx(inked, cv2.MORPH_OPEN, bar(max(SHORTEST_TOOTH * height, 7), 1))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(upright)
     is_tooth = np.isin(np.arange(count), labels[level > 0]) & (stats[:, 2] < height / 6)
-    xs = runs_of((is_tooth[labels] & (upright > 0)).any(0)).mean(1)
+    xs = runs_of((is_tooth[labels.astype(int)] & (upright > 0)).any(0)).mean(1)
     edges = [0, *xs[(xs > height / 3) & (xs < inked.shape[1] - height / 3)], inked.shape[1]]
     usual = np.median(np.diff(edges))
     cells = [(left, right) for left, right in pairwise(edges) if 0.7 < (right - left) / usual < 1.4]

@@ -65,11 +65,11 @@ class Print:
 
     def _is_fresh(self, piece: Piece, inked: Pixels) -> bool:
         ink = inked[window := window_of(piece.box)]
-        fresh = np.count_nonzero(ink & ~self.mask[window])
+        fresh = int(np.count_nonzero(ink & ~self.mask[window]))
         return (
             piece.is_light
             or not self.mask[window].any()
-            or fresh > min(FRESH * ink.sum(), (piece.height / 3) ** 2)
+            or fresh > min(FRESH * int(ink.sum()), (piece.height / 3) ** 2)
         )
 
     def _without_words(self, piece: Piece, inked: Pixels) -> list[Piece]:

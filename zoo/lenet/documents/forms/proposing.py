@@ -53,8 +53,8 @@ def proposals_on(grey: Pixels) -> list[Proposal]:
     ink = cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, 12)
     thick = cv2.dilate(ink, bar(2, 2))  # A scan's rules lean a little.
     level, upright = (cv2.morphologyEx(thick, cv2.MORPH_OPEN, each) for each in (bar(1, wall), bar(wall, 1)))
-    rules = cv2.morphologyEx(level | upright, cv2.MORPH_CLOSE, bar(3, 3))
-    printed = ink & (1 - rules)
+    rules = cv2.morphologyEx(cv2.bitwise_or(level, upright), cv2.MORPH_CLOSE, bar(3, 3))
+    printed = ink * (1 - rules)
     holes = [
         (left, top, right, bottom)
         for (left, top, right, bottom), filled in _boxes_of(1 - rules)

@@ -105,8 +105,8 @@ def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
     """None if it has too little support to be a table."""
     pieces = [each for each in survey.pieces if each.is_sure and region.holds(each)]
     height = usual_height(pieces, usual_height(survey.pieces))
-    along, across = (region.top, region.bottom), (region.left, region.right)
-    walls = drawn_borders(survey.upright, along, across, height, [each.x for each in pieces])
+    along, sides = (region.top, region.bottom), (region.left, region.right)
+    walls = drawn_borders(survey.upright, along, sides, height, [each.x for each in pieces])
     walls = with_faded_ones(walls, survey.upright, along, boxes_of(pieces)[:, ::2])
     pieces, disputed = by_walls(pieces, walls, script)
     lines = [line for line in text_lines(pieces) if any(map(script.is_number, line))]

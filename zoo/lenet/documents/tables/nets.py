@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lenet.documents.ink import runs_of
 from lenet.documents.writing.rules import Rules, groups_of
-from lenet.images.page import Numbers
 
 # Lengths are in the heights of the usual writing.
 TOUCHING, WIDEST_BREAK, DOUBLE_RULE = 0.7, 1.5, 0.85  # between two rules that cross, within one, and of two
@@ -17,7 +17,7 @@ CROSSED, CLOSED = 0.45, 0.8  # shares of the rules through the best strip; and o
 Span = tuple[float, float]
 
 
-def _collinear(rules: Rules, height: float) -> Numbers:
+def _collinear(rules: Rules, height: float) -> NDArray[np.intp]:
     gaps = rules.starts - rules.ends[:, None]
     aside = abs(rules.at(rules.starts) - rules.at(rules.ends)[:, None])
     return np.argwhere((abs(gaps) < WIDEST_BREAK * height) & (aside < height / 3))

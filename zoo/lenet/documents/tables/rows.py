@@ -80,7 +80,7 @@ def _holds_several_rows(
     columns = _by_column(own, column_of).values()
     stacked = sum(len(text_lines(column)) > 1 for column in columns)
     of_numbers = [len(text_lines([each for each in column if is_number(each)])) for column in columns]
-    return stacked > 1 and sum(count > 1 for count in of_numbers) > 0.4 * np.count_nonzero(of_numbers)
+    return stacked > 1 and sum(count > 1 for count in of_numbers) > 0.4 * sum(map(bool, of_numbers))
 
 
 def rows_of(

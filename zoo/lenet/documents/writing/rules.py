@@ -25,7 +25,8 @@ def _shown(marked: NDArray[np.bool_], grey: Plane) -> NDArray[np.uint8]:
     edges = cv2.dilate(cv2.absdiff(smooth, np.roll(smooth, 2, 0)), bar(2 * CELL + 1, 1))
     edges = edges[CELL // 2 + 1 :: CELL, CELL // 2 :: CELL]
     edges = edges - np.median(edges)
-    count, labels = cv2.connectedComponents(np.ascontiguousarray(marked).view(np.uint8))
+    count, found = cv2.connectedComponents(np.ascontiguousarray(marked).view(np.uint8))
+    labels = found.astype(int)
     # The geometric mean, as the writing on a rule is far darker than a faint rule itself.
     logs = np.bincount(labels[marked], np.log(edges[marked].clip(1)), count) / np.bincount(
         labels[marked], minlength=count
@@ -48,7 +49,7 @@ class Rules:
         mask = cv2.morphologyEx(_shown(odds > POSSIBLE, grey), cv2.MORPH_CLOSE, bar(1, 3))
         count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
         rows, columns = np.nonzero(mask)
-        own, weights = labels[rows, columns], 1 / (1 + np.exp(-odds[rows, columns].clip(-9, 9)))
+        own, weights = labels[rows, columns].astype(int), 1 / (1 + np.exp(-odds[rows, columns].clip(-9, 9)))
 
         def mean(values: NDArray[Any]) -> Numbers:
             return np.asarray(
@@ -60,7 +61,8 @@ class Rules:
         starts, ends = stats[:, 0], stats[:, 0] + stats[:, 2]
         places = y + 0.5 + slopes * ((starts + ends - 1) / 2 - x)
         is_rule = (stats[:, 2] >= SHORTEST) & (np.bincount(own, odds[rows, columns] > SURE, count) > 0)
-        return cls(*(pitch * (CELL * each - RIM) for each in (starts, ends, places)), slopes)[is_rule]
+        starts, ends, places = (pitch * (CELL * each - RIM) for each in (starts, ends, places))
+        return cls(starts, ends, places, slopes)[is_rule]
 
     def __getitem__(self, chosen: Any) -> "Rules":
         return Rules(self.starts[chosen], self.ends[chosen], self.places[chosen], self.slopes[chosen])

@@ -122,8 +122,8 @@ def _decimal() -> Transducer:
         grammar.add(count, ",", "maybe", UNSURE_POINT)
     # A point or a comma parts thousands only if the other mark or a second comma follows.
     for separator, point in ((",", "."), (".", ","), (SPACE, ".,")):
-        for state in (1, 2, 3):
-            grammar.add(state, separator, (separator, 0), NULL)
+        for count in (1, 2, 3):
+            grammar.add(count, separator, (separator, 0), NULL)
         for place in range(8):
             is_between = place % 4 == 3
             to = separator, place + 1 if place < 7 else 4

@@ -54,7 +54,7 @@ def _worn(ink: Plane, chance: Chance) -> Plane:
 def _in_old_style(character: str, ink: Plane, top: int) -> tuple[Plane, int]:
     """As in old books: 0, 1 and 2 are as low as an x, and most of the others hang under the line."""
     if character in "012":
-        low = np.asarray(
+        low: Plane = np.asarray(
             cv2.resize(ink, (ink.shape[1], round(X_HEIGHT * len(ink))), interpolation=cv2.INTER_AREA)
         )
         return low, top + len(ink) - len(low)

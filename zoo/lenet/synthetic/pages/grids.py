@@ -27,7 +27,7 @@ def _rule(ruler: Ruler, xs: Sequence[float], ys: Sequence[float], shares: tuple[
     for places, ends, draw, share in zip((xs, ys), (ys, xs), (Ruler.down, Ruler.across), shares, strict=True):
         for place in places:
             if chance.happens(share):
-                draw(bold if chance.happens(0.3) else ruler, place, ends[0], ends[-1])  # type: ignore[operator]
+                draw(bold if chance.happens(0.3) else ruler, place, ends[0], ends[-1])
 
 
 def boxes_of(xs: Sequence[float], ys: Sequence[float]) -> list[Box]:

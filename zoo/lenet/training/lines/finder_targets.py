@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -54,7 +55,7 @@ def _pieces(written: Written, rules: list[Points], widest_gap: float) -> list[tu
     return [(left, right) for left, right in pieces]
 
 
-def _within(pieces: list[tuple[float, float]], xs: Plane, inset: float, least: float) -> Plane:
+def _within(pieces: list[tuple[float, float]], xs: Plane, inset: float, least: float) -> NDArray[np.bool_]:
     lefts, rights = np.array(pieces).T[..., None]
     return np.asarray(
         (abs(xs - (lefts + rights) / 2) < np.maximum((rights - lefts) / 2 - inset, least)).any(0)

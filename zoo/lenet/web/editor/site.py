@@ -1,6 +1,7 @@
 """What the template editor may ask for, and what it may send."""
 
 import threading
+from collections.abc import Callable
 from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
@@ -22,7 +23,7 @@ from lenet.models.model import ModelName
 from lenet.models.opening import open_reader
 from lenet.text import for_terminal
 from lenet.web.editor.draft import Draft, DraftField, TemplateFile
-from lenet.web.server import Action, as_json, encoded, files_of, parsed
+from lenet.web.server import Action, Maker, as_json, encoded, files_of, parsed
 
 LARGEST_UPLOAD = 200_000_000
 
@@ -60,8 +61,11 @@ class EditorSite:
         self._file, self._labels = TemplateFile(form, output), open_reader(model).record.labels
         self._filled = _first_page(filled, filled).grey if filled else None
         self._lock, self._proposed = threading.Lock(), cache(partial(_proposed, form, self._page))
-        own = {"form.json": self._about, "form.png": partial(encoded, self._page.grey, "PNG")}
-        self.find = (files_of(Path(__file__).with_name("page")) | own).get
+        own: dict[str, Maker] = {
+            "form.json": self._about,
+            "form.png": partial(encoded, self._page.grey, "PNG"),
+        }
+        self.find: Callable[[str], Maker | None] = (files_of(Path(__file__).with_name("page")) | own).get
         self.actions: dict[str, Action] = {"save": self._save, "try": self._try, "filled": self._take_filled}
 
     def _about(self) -> bytes:

@@ -35,7 +35,7 @@ def _where(item: Item) -> str:
     if isinstance(item, Reading):
         parts.append(f"page {item.page + 1}")
     if isinstance(item, Cell) and item.table is not None:
-        keys = ("table",) if problem_of(item) else ("table", "row", "column")
+        keys = ("table",) if problem_of(item) or item.row is None else ("table", "row", "column")
         parts += [f"{key} {(getattr(item, key) or 0) + 1}" for key in keys]
     if isinstance(item, Field) and not problem_of(item):
         parts.append(item.field)
@@ -118,7 +118,7 @@ class ReviewSite:
             return makers.get(match[1] + match[3])
         if name in spreadsheets_of(review.items[0]):
             return partial(spreadsheet, name, list(review.items))
-        lists = {
+        lists: dict[str, Maker] = {
             "about.json": self._about,
             "rejected.json": partial(self._queue, True),
             "others.json": partial(self._queue, False),
