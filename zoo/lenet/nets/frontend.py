@@ -15,8 +15,8 @@ from lenet.nets.glances import VIEW_SIDE
 from lenet.nets.spotter import Spotter, marks_in, sign
 from lenet.nets.viewport import Viewport, positions
 
-# Below this, a mark in the held-out scenes is more often noise or a rule than a digit.
-LEAST_CHANCE_OF_INK = 0.8
+# From close up, the grain of empty paper can pass for writing, so the first look must see something too.
+LEAST_CHANCE_AT_FIRST, LEAST_CHANCE_OF_INK = 0.25, 0.93
 LEAST_CONTRAST = 1.5 / 255
 THINNEST_STROKE_PIXELS = 2.2
 RIM_PIXELS = 2.4  # how much wider a 3x3 maximum makes a stroke, over all directions
@@ -137,7 +137,7 @@ class FrontEnd(nn.Module):
         # Only differences of brightness count, so the views are measured from the backdrop.
         behind = _backdrop(shown, alpha)
         odds, _ = self.spotter(marks_in(shown - alpha * behind, torch.ones(1, 1, VIEW_SIDE, VIEW_SIDE)))
-        box, _ = _ink_box(_profiles(odds).sigmoid())
+        box, hint = _ink_box(_profiles(odds).sigmoid())
 
         step = extent / VIEW_SIDE
         window = closer(Viewport(box.centre * step, box.size * step), extent)
@@ -150,6 +150,7 @@ class FrontEnd(nn.Module):
             box = box._replace(centre=_centre_of_mass(mask))
         ink, contrast = self._frame(torch.cat([view, mask, inside], 1), box)
         lack = torch.maximum(LEAST_CHANCE_OF_INK - chance, LEAST_CONTRAST - contrast)
+        lack = torch.maximum(lack, LEAST_CHANCE_AT_FIRST - hint)
         return ink, _is_positive(lack), _is_positive(several - LEAST_ODDS_OF_SEVERAL)
 
     def _frame(self, planes: Tensor, box: Viewport) -> tuple[Tensor, Tensor]:
