@@ -55,7 +55,7 @@ def test_a_comb_that_is_not_filled_in_order_is_rejected(student, tmp_path):
     )
 
 
-@pytest.mark.parametrize("place", [(400, 636), (790, 636), (855, 636), (600, 678)], ids=str)
+@pytest.mark.parametrize("place", [(400, 636), (790, 636), (855, 636), (600, 678), (600, 582)], ids=str)
 def test_writing_that_leaves_its_box_is_never_cut_or_lost(reader, place):
     write(page := filled_form(), place, "53942")
     spare = reader.read(page)[-1]
@@ -78,6 +78,12 @@ def test_the_templates_image_may_be_a_filled_form(tmp_path):
     template = template_in(tmp_path, image=filled_form("204999", "38.75"))
     assert outcomes(lenet.read_form(filled_form(), template)) == EXPECTED
     assert set(outcomes(lenet.read_form(blank_form(), template)).values()) == {"blank"}
+
+
+@pytest.mark.parametrize("old", ["472 EUR", "none"])
+def test_words_in_a_filled_templates_box_hide_no_number(old, tmp_path):
+    template = template_in(tmp_path, image=filled_form(total=old))
+    assert outcomes(lenet.read_form(filled_form(), template)) == EXPECTED
 
 
 def test_a_caption_in_a_box_is_no_part_of_its_number_and_a_printed_point_is(tmp_path):

@@ -125,12 +125,15 @@ def test_words_and_names_stay_text(tmp_path):
     assert next(lenet.Cell.rows([cell])) == ["=SUM(A2)"]
 
 
+AS_SHOWN = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true"
+
+
 def test_libreoffice_opens_the_workbook_with_the_right_values(tmp_path):
     needs("soffice")
     write_workbook(lenet.read_table(table_page(), range=(-50, 999)), tmp_path / "a.xlsx")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", "csv", "a.xlsx"], cwd=tmp_path, check=True
+        ["soffice", profile, "--headless", "--convert-to", AS_SHOWN, "a.xlsx"], cwd=tmp_path, check=True
     )
     assert (tmp_path / "a.csv").read_text().split() == [
         "Item,Mass,Count",

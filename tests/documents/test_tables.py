@@ -141,6 +141,43 @@ def test_a_number_is_judged_with_its_column(column, expected):
     assert [row[1] for row in grid_of(cells)] == expected
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            ["Name", "Jan", "Feb", "Mar"],
+            ["Anna", "472", "", "385"],
+            ["Bert", "305", "", "648"],
+            ["Carl", "963", "", "275"],
+        ],
+        [
+            ["Name", "Mass", "Count"],
+            ["Anna", "472", "385"],
+            ["Bert", "305", "648"],
+            *[["Carl", "", ""]] * 6,
+            ["Dora", "824", "537"],
+        ],
+    ],
+    ids=["an empty column", "empty rows"],
+)
+def test_a_sparse_unruled_table_keeps_its_shape(rows):
+    page = Image.new("L", (900, 700), 240)
+    for row, column in np.ndindex(len(rows), len(rows[0])):
+        write(page, (120 + 180 * column, 100 + 44 * row), rows[row][column], 24)
+    expected = [["text" if cell.isalpha() else cell or "blank" for cell in row] for row in rows]
+    assert grid_of(lenet.read_table(page, words=False)) == expected
+
+
+def test_a_sign_that_stands_apart_stays_with_its_number():
+    page = table_page(NUMBERS)
+    write(page, (365, 200), "$")
+    write(page, (365, 280), "$")
+    write(page, (365, 360), "-")
+    found = grid_of(lenet.read_table(page, words=False))
+    assert [row[1] for row in found[:2]] == ["58", "263"]
+    assert found[2][1] in ("-75", "ambiguous")
+
+
 def test_a_row_that_is_ruled_through_is_not_accepted():
     ImageDraw.Draw(page := table_page(NUMBERS)).line((110, 281, 790, 281), 20, 2)
     assert grid_of(lenet.read_table(page, words=False)) == [NUMBERS[0], ["not-a-character"] * 3, *NUMBERS[2:]]
@@ -198,7 +235,7 @@ def test_each_output_shows_the_grid(tmp_path):
     done = run_lenet("table", path, "--csv", "--show", tmp_path / "shown.png")
     assert (done.returncode, done.stdout) == (0, f"{grid}\n{grid}")
     assert Image.open(tmp_path / "shown.png").height > 1000
-    assert "| 3058 |       | -34 |" in run_lenet("table", path, "--pages", "2").stdout
+    assert "| 3058 |       |   -34 |" in run_lenet("table", path, "--pages", "2").stdout
 
     assert run_lenet("table", path, "-o", tmp_path / "out.xlsx").returncode == 0
     first, _, _ = openpyxl.load_workbook(tmp_path / "out.xlsx")

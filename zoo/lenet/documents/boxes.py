@@ -17,6 +17,7 @@ from lenet.reading.page_reader import expecting, unanswered
 from lenet.reading.read_line import ReadLine
 
 Item = TypeVar("Item", bound=Boxed)
+CLEAR_DIGIT = 0.9  # Among letters, a less likely one is an o, an l or an S.
 
 
 def is_text(line: ReadLine) -> bool:
@@ -43,12 +44,11 @@ class ReadBox(NamedTuple, Generic[Item]):
             )
         line = max(numbers or lines, key=lambda each: (bool(each.interpretation.answer), each.width))
         reject = "text" if not numbers else "ambiguous" if len(numbers) > 1 else None
-        has_a_word = any(each.has_a_word for each in lines) or len(numbers) < len(lines)
-        if numbers and has_a_word and not self.facts.ignore_words:
-            has_digits = any(
-                glyph.written.isdigit() for each in numbers for glyph in each.interpretation.seen
-            )
-            reject = "with-text" if has_digits else "text"
+        glyphs = [glyph for each in lines for glyph in each.interpretation.seen if glyph.written.isdigit()]
+        if not numbers and any(glyph.chance > CLEAR_DIGIT for glyph in glyphs):
+            reject = "with-text"
+        elif numbers and (len(numbers) < len(lines) or line.has_a_word) and not self.facts.ignore_words:
+            reject = "with-text" if glyphs else "text"
         return self._replace(line=line, reject=reject, pieces=pieces)
 
     def rejected(self, reason: str) -> "ReadBox[Item]":

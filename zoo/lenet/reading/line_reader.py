@@ -1,25 +1,24 @@
 """Reads given lines of a page, whoever found them: the line finder, or a caller who knows a box."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
 from PIL import Image
 
+from lenet.reading.blur import doubting_a_lost_point
 from lenet.reading.decoding.interpreting import interpret
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.parting import as_one, has_a_word, likeliest_runs, numbers_in
 from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.decoding.weighing import with_facts
 from lenet.reading.line import Line
+from lenet.reading.looks import FIRST_LOOK, LOOKS, mean_of, needs_another
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.recogniser import Recogniser
-from lenet.reading.recognising.slant import UPRIGHT, more_upright
 from lenet.reading.recognising.strips import Strip, cut_strip
 from lenet.reading.symbols import BREAK, SPACE
 
 # A character this far past a line's end, in line heights, shows that the finder stopped short.
 OVERRUN, MOST_EXTENSIONS = 0.6, 4
-RUN_OUT = 8  # columns of paper, as a line has in its training bundle; a cut digit is named only there
 Scored = tuple[Strip, Lattice]
 
 
@@ -40,10 +39,7 @@ class LineReader:
         first, last = max(line.room[0], 0), min(line.room[1], page.width)
         for _ in range(1 + MOST_EXTENSIONS):
             strip = cut_strip(page, line, geometry)
-            ink = np.hstack(
-                [more_upright(strip.ink, UPRIGHT), np.zeros((len(strip.ink), RUN_OUT), np.float32)]
-            )
-            lattice = self.recogniser.lattice_of(ink)
+            lattice = self.recogniser.lattice_of(FIRST_LOOK.at(strip.ink))
             runs = [run for run in likeliest_runs(lattice, classes) if run.name not in (SPACE, BREAK)]
             xs = [strip.left + lattice.spans[run.first].mean() / strip.across for run in runs[:1] + runs[-1:]]
             reach, overrun = geometry.reach * line.height, OVERRUN * line.height
@@ -54,19 +50,42 @@ class LineReader:
             line = line.extended(left, right)
         return strip, lattice
 
-    def interpret(self, scored: Scored, grammar: Transducer, is_comb: bool = False) -> list[ReadLine]:
-        """An item for each number along the line, and none if it is empty. A comb's walls part nothing."""
+    def _numbers(self, scored: Scored, grammar: Transducer, is_comb: bool) -> list[ReadLine]:
         (strip, lattice), classes = scored, self.recogniser.classes
         parts = [(lattice, 0.0)]
         if self._sees_layout:
             parts = numbers_in(as_one(lattice, classes) if is_comb else lattice, classes, grammar)
+        return [
+            ReadLine(
+                strip,
+                part,
+                interpret(part, classes, grammar, strip.line.penalty + penalty),
+                is_part := len(part.scores) < len(lattice.scores),
+                is_part and has_a_word(lattice, classes),
+            )
+            for part, penalty in parts
+        ]
+
+    def read(
+        self, page: Image.Image, scored: Scored, grammar: Transducer, is_comb: bool = False
+    ) -> list[ReadLine]:
+        """An item for each number along the line, and none if it is empty. A comb's walls part nothing."""
+        numbers, line = [[part] for part in self._numbers(scored, grammar, is_comb)], scored[0].line
+        for look in LOOKS if self._sees_layout else ():  # The readers of 1998 were calibrated on one.
+            if not (doubtful := [looks[0] for looks in numbers if needs_another(looks)]):
+                break
+            strip = cut_strip(page, line, look.geometry_for(doubtful[0], self.recogniser.geometry))
+            parts = self._numbers((strip, self.recogniser.lattice_of(look.at(strip.ink))), grammar, is_comb)
+            for looks, part in zip(numbers, parts, strict=True) if len(parts) == len(numbers) else ():
+                looks += [part] * needs_another(looks)
         read = []
-        for part, penalty in parts:
-            found = with_facts(interpret(part, classes, grammar, strip.line.penalty + penalty), grammar.facts)
-            is_part = len(part.scores) < len(lattice.scores)
-            if found.misfit != "blank" and (found.margin or not strip.line.may_be_grain):
-                read.append(ReadLine(strip, part, found, is_part, is_part and has_a_word(lattice, classes)))
+        for each in map(mean_of, numbers):
+            found = doubting_a_lost_point(
+                with_facts(each.interpretation, grammar.facts), each.strip.ink, grammar
+            )
+            if found.misfit != "blank" and (found.margin or not line.may_be_grain):
+                read.append(replace(each, interpretation=found))
         return read
 
     def read_all(self, page: Image.Image, lines: list[Line], grammar: Transducer) -> list[ReadLine]:
-        return [each for line in lines for each in self.interpret(self.score(page, line), grammar)]
+        return [each for line in lines for each in self.read(page, self.score(page, line), grammar)]

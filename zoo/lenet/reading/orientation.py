@@ -14,7 +14,7 @@ ONE_WAY_DIGITS, SURE = "23457", 0.97  # Turned round, 0, 1, 6, 8 and 9 are digit
 # A crop has too little writing to outvote a lucky misreading, so it is never turned.
 SMALLEST_PAGE = 300
 FEWEST_DIGITS, LEAD = 5, 2.5  # that it takes to turn a page, and against the digits of any other way
-FEWEST_IN_A_TABLE, SMALLEST_TABLE = 2, 60
+FEWEST_IN_A_TABLE, TELLING_SHARE, SMALLEST_TABLE = 2, 0.16, 60  # The share is of its pieces.
 LEGIBLE, LEGIBLE_SHARE = 1.0, 0.3  # as a margin; and of the lines, on a page that is plainly upright
 
 
@@ -50,6 +50,8 @@ def read_upright(
     if is_settled or min(page.grey.size) < (SMALLEST_TABLE if is_table else SMALLEST_PAGE):
         return first
     tries = [first, *(read(page.turned(degrees)) for degrees in (90, 180, 270))]
-    evidence = [_evidence(lines), *(_evidence(lines_of(each)) for each in tries[1:])]
-    (rival, best), fewest = sorted(evidence)[-2:], FEWEST_IN_A_TABLE if is_table else FEWEST_DIGITS
-    return tries[evidence.index(best)] if best >= max(fewest, LEAD * rival) else first
+    every = [lines, *map(lines_of, tries[1:])]
+    rival, best = sorted(evidence := list(map(_evidence, every)))[-2:]
+    way = evidence.index(best)
+    fewest = max(FEWEST_IN_A_TABLE, TELLING_SHARE * len(every[way])) if is_table else FEWEST_DIGITS
+    return tries[way] if best >= max(fewest, LEAD * rival) else first

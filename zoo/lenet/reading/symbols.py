@@ -6,3 +6,4 @@ RAISED = "^"  # a power or a footnote's number
 SPOILT = "?"  # a digit that is struck out, cut off, turned or half rolled away
 SYMBOLS = (SPACE, BREAK, RAISED, SPOILT)
 COMPARISONS = "<>≤≥~±"  # characters, but never mere marks: each says that the value is another
+CURRENCIES = "$€£¥₹"

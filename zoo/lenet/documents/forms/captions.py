@@ -3,24 +3,27 @@
 import cv2
 import numpy as np
 
-from lenet.documents.forms.printing import WIDEST_STROKE, Print
+from lenet.documents.forms.printing import WIDEST_STROKE, Print, holds
 from lenet.documents.ink import Pixels, bar, darkness, window_of
 from lenet.documents.writing.pieces import Piece
 from lenet.images.page import Box
 
 # In a caption's heights: how far it may lie off, and the width of each part that is compared.
 SHIFT, PART = 0.4, 1.0
-ALIKE, MOST_MISSING = 0.6, 0.2  # as a correlation; and of a part's strokes
+ALIKE, MOST_MISSING = 0.65, 0.1  # as a correlation; and of a part's strokes
 
 
 def _captions_of(box: Box, words: list[Piece]) -> list[Piece]:
-    """The words on its left or in it, or else the nearest above it."""
+    """The phrase before it, or else the nearest above it."""
     left, top, right, bottom = box
-    before = [each for each in words if top < each.y < bottom and each.left < right]
+    before = sorted(
+        (each for each in words if top < each.y < bottom and each.x < left), key=lambda each: -each.x
+    )
+    phrase = before[:1] + [each for each in before[1:] if before[0].left - each.right < 1.5 * each.height]
     above = [
         each for each in words if 0 < top - each.y < bottom - top and each.left < right and each.right > left
     ]
-    return sorted(before, key=lambda each: -each.x)[:3] + sorted(above, key=lambda each: -each.y)[:1]
+    return phrase or sorted(above, key=lambda each: -each.y)[:1]
 
 
 def _differs(word: Piece, form: Pixels, page: Pixels) -> bool:
@@ -51,5 +54,7 @@ def _differs(word: Piece, form: Pixels, page: Pixels) -> bool:
 
 def has_other_captions(printed: Print, grey: Pixels) -> bool:
     dark = darkness(grey, max(WIDEST_STROKE * printed.box_height, 7))
-    captions = {word for box in printed.boxes for word in _captions_of(box, printed.words)}
+    # The form's image may be a filled one, with words in its boxes.
+    words = [each for each in printed.words if not any(holds(box, each) for box in printed.boxes)]
+    captions = {word for box in printed.boxes for word in _captions_of(box, words)}
     return any(_differs(word, printed.dark, dark) for word in captions)

@@ -10,7 +10,7 @@ from lenet.documents.writing.script import Script
 from lenet.images.page import Box
 
 # In a piece's heights.
-OVERHANG, BESIDE, ABOVE, NEXT_CHARACTER, TOUCHING, ON_A_RULE = 0.5, 1.0, 0.3, 1.2, 0.3, 1.6
+OVERHANG, BESIDE, ABOVE, NEXT_CHARACTER, TOUCHING, ON_A_RULE = 0.5, 1.0, 0.7, 1.2, 0.3, 2.0
 
 
 class Filling(NamedTuple):
@@ -49,13 +49,14 @@ def fillings_of(boxes: list[Box], writing: list[Piece], level: Rules, script: Sc
     writing = [part for piece in writing for part in _apart(piece, boxes, script)]
     loose = [each for each in writing if not any(_is_within(box, each) for box in boxes)]
 
-    def has_its_own_place(piece: Piece) -> bool:
-        """The template need not name every box of its form."""
-        under = level[
+    def has_its_own_place(piece: Piece, box: Box) -> bool:
+        """The template need not name every box of its form. A field's own line is no other place."""
+        across = level[
             (level.starts < piece.left - piece.height / 2) & (level.ends > piece.right + piece.height / 2)
         ]
-        drops = under.at(piece.x) - piece.y
-        return bool(((drops > 0) & (drops < ON_A_RULE * piece.height)).any())
+        drops = (across.at(piece.x) - piece.y) / piece.height
+        has_floor, has_roof = (((side > 0) & (side < ON_A_RULE)).any() for side in (drops, -drops))
+        return bool(has_floor and (has_roof or piece.y > box[3]))
 
     def may_belong(piece: Piece, box: Box, own: list[Piece]) -> bool:
         """A number beside the box, or a digit or a minus that goes on from the box's own."""
@@ -68,7 +69,7 @@ def fillings_of(boxes: list[Box], writing: list[Piece], level: Rules, script: Sc
             if own and top < piece.y < bottom
             else 9
         )
-        if has_its_own_place(piece):
+        if has_its_own_place(piece, box):
             return bool(gap < TOUCHING)
         return script.is_number(piece) or bool(gap < NEXT_CHARACTER)
 

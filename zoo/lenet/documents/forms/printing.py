@@ -92,12 +92,16 @@ class Print:
                     ]
         return parts
 
-    def new_writing(self, grey: Pixels, survey: Survey) -> list[Piece]:
+    def new_writing(self, grey: Pixels, survey: Survey, script: Script) -> list[Piece]:
         """`grey` is that part of an aligned page."""
         inked = (
             Blots.of(darkness(grey, max(WIDEST_STROKE * self.box_height, 7)), self.box_height / 2).labels > 0
         )
-        parts = [part for piece in survey.pieces for part in self._without_words(piece, inked)]
-        new = [each for each in parts if self._is_fresh(each, inked)]
+        new = []
+        for piece in survey.pieces:
+            parts = [each for each in self._without_words(piece, inked) if self._is_fresh(each, inked)]
+            # A number may lie just where a filled form's word did.
+            is_hidden = not parts and any(holds(box, piece) for box in self.boxes) and script.is_number(piece)
+            new += [piece] if is_hidden else parts
         height = usual_height(new, self.box_height / 2)
         return new + strays_in(grey, survey.explained(grey.shape, height) | self.mask, height)

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -73,8 +74,10 @@ class FormReader(PageReader[Field]):
             return list(map(Found, self._unreadable(unanswered(empty, "not-this-form"))))
         part = aligned[0].seen_as(Image.fromarray(grey), lambda xs, ys: (xs, ys + window[0].start))
         survey = Survey.of(part.grey, page_finder(self._pipeline.finder))
-        writing = self._print.new_writing(grey, survey)
-        script = Script(part.grey, writing + self._print.words, survey.upright, self._pipeline.line_reader)
+        # It is given no walls, since a minus may stand beyond a box's.
+        script_among = partial(Script, part.grey, walls=survey.upright[:0], reader=self._pipeline.line_reader)
+        writing = self._print.new_writing(grey, survey, script_among(survey.pieces))
+        script = script_among(writing + self._print.words)
         fillings, boxes = fillings_of(self._print.boxes, writing, survey.level, script), {}
         for field, edges, comb, filling in zip(
             self._fields, self._print.boxes, self._combs, fillings, strict=True

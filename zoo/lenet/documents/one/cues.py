@@ -8,9 +8,8 @@ from PIL import Image
 from lenet.images.page import Numbers, corners_of
 from lenet.models.record import RUBBISH
 from lenet.reading.read_line import INKED, ReadLine
-from lenet.reading.symbols import SPOILT
+from lenet.reading.symbols import CURRENCIES, SPOILT
 
-CURRENCIES = "$€£¥₹"
 # In a candidate's heights: how far a frame may be above or below it and beside it, and a currency sign.
 FRAME_REACH, WALL_REACH, SIGN_REACH = 1.3, 7, 5
 SIDE = 12  # pixels to a height, in the picture of its surroundings

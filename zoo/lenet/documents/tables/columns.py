@@ -109,8 +109,29 @@ def with_faded_ones(
     return sorted(found, key=lambda each: each.place)
 
 
-def columns_of(borders: list[Border], body: list[Piece], rows: int, height: float) -> list[Border]:
-    """`borders` are the walls. `body` is the writing in those `rows` that hold numbers."""
+def _under_their_headers(borders: list[Border], header: list[Piece], body: list[Piece]) -> list[Border]:
+    """A header may stand to one side of its numbers. It then shares their column."""
+    for at in reversed(range(1, len(borders) - 1)):
+        sides = [(first.place, last.place) for first, last in pairwise(borders[at - 1 : at + 2])]
+        holds = [
+            tuple(any(low < each.x < high for each in some) for some in (header, body)) for low, high in sides
+        ]
+        if not borders[at].rules and holds == [(True, False), (False, True)]:
+            borders = borders[:at] + borders[at + 1 :]
+    return borders
+
+
+def columns_of(
+    borders: list[Border], header: list[Piece], lines: list[list[Piece]], height: float
+) -> list[Border]:
+    """`borders` are the walls, and `lines` the rows that hold numbers. A header of years is among those."""
+    body, rows = [each for line in lines for each in line], len(lines)
+    # An empty column shows only by its header.
+    body += [
+        each
+        for each in header
+        if not any(other.left < each.right and each.left < other.right for other in body)
+    ]
     widths, found = np.diff([each.place for each in borders]), list(borders)
     for (first, last), width in zip(pairwise(borders), widths, strict=True):
         own = [each for each in body if first.place < each.x < last.place]
@@ -118,4 +139,7 @@ def columns_of(borders: list[Border], body: list[Piece], rows: int, height: floa
         is_walled = first.rules and last.rules and len(borders) > 3 and width < DOUBLE * np.median(widths)
         needs = (WALLED_GUTTER * height, max(rows / 2, 2)) if is_walled else (0, 0)
         found += map(Border, _gutters(own, *needs))
-    return sorted(found, key=lambda each: each.place)
+    header, *below = [header] * bool(header) + lines or [[]]
+    return _under_their_headers(
+        sorted(found, key=lambda each: each.place), header, [each for line in below for each in line]
+    )

@@ -16,7 +16,7 @@ STEEPEST = 40  # degrees; a quarter turn is the business of `reading.orientation
 FAINTEST_RIDGE = 3  # as darkness
 SHORTEST_RIDGE, STRIDE = 7, 3  # in units; the second parts the two points of a pair
 ROUGHEST_RIDGE = 0.6  # pixels off a smooth curve, on average
-FEWEST_PAIRS = 12
+FEWEST_PAIRS = 30
 LEVEL, LEVEL_SHARE = (
     0.08,
     0.5,

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from lenet.documents.tables.columns import Border, columns_of, drawn_borders, with_faded_ones
-from lenet.documents.tables.neighbours import by_walls
+from lenet.documents.tables.neighbours import TOUCHING, by_walls
 from lenet.documents.tables.nets import CROSSED
 from lenet.documents.tables.regions import Region
 from lenet.documents.tables.rows import rows_of
@@ -51,8 +51,26 @@ class Grid:
             self.rows[row + 1].place,
         )
 
-    def place_of(self, piece: Piece) -> Place:
-        return _index(self.rows, piece.y), _index(self.columns, piece.x)
+    def places_of(self, piece: Piece) -> list[Place]:
+        """For doubtful ink. If it goes on from a number, it belongs there, though a wall runs between.
+
+        In the white space between two numbers it may be the minus of either.
+        """
+        row, column = _index(self.rows, piece.y), _index(self.columns, piece.x)
+        for at in (column, column - 1, column + 1):
+            for other in (each for each in self.cells.get((row, at), ()) if each.is_sure):
+                gap = max(other.left - piece.right, piece.left - other.right)
+                if gap < TOUCHING * other.height and abs(other.y - piece.y) < other.height / 2:
+                    return [(row, at)]
+        own, after = (
+            [each for each in self.cells.get((row, at), ()) if each.is_sure] for at in (column, column + 1)
+        )
+        is_between = (
+            bool(own and after)
+            and all(each.x < piece.x for each in own)
+            and not self.columns[column + 1].rules
+        )
+        return [(row, column), (row, column + 1)][: 1 + is_between]
 
     @property
     def drawn(self) -> float:
@@ -110,7 +128,8 @@ def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
     walls = with_faded_ones(walls, survey.upright, along, boxes_of(pieces)[:, ::2])
     pieces, disputed = by_walls(pieces, walls, script)
     lines = [line for line in text_lines(pieces) if any(map(script.is_number, line))]
-    columns = columns_of(walls, [each for line in lines for each in line], len(lines), height)
+    above = [line for line in text_lines(pieces) if lines and line[0].y < lines[0][0].y]
+    columns = columns_of(walls, max(above, key=len, default=[]), lines, height)
 
     def column_of(piece: Piece) -> int:
         """Writing across white space starts a merged cell."""
@@ -143,5 +162,5 @@ def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
     )
     numbers = sum(map(script.is_number, pieces))
     has_numbers = numbers >= max(FEWEST_NUMBERS, LEAST_NUMBER_SHARE * len(pieces)) and min(grid.shape) > 1
-    is_neat = grid.drawn > NEAT and np.prod(grid.shape) >= FEWEST_NEAT_CELLS
+    is_neat = grid.drawn > NEAT and (np.prod(grid.shape) >= FEWEST_NEAT_CELLS or numbers > 1)
     return grid if has_numbers or is_neat else None

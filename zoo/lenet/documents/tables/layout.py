@@ -20,7 +20,7 @@ from lenet.reading.read_line import ReadLine
 
 MAX_CELLS = 10_000  # on a page
 SAMPLED_PIECES = 30  # They show which way up a page is.
-BESIDE, UNDER, IN_A_SENTENCE = 6, 3.5, 1.5  # in the heights of the writing
+BESIDE, UNDER, OVER, IN_A_SENTENCE = 14, 8, 3, 1.5  # in the heights of the writing
 RULED_PAPER = 0.3  # If rules run through this share of a page's writing, they strike nothing out.
 
 
@@ -78,7 +78,8 @@ class Layout:
                 abs(each.place - piece.y) < height / 5 for each in grid.rows if each.rules
             )
             if region.holds(piece) and not (is_a_wall or is_a_rule):
-                grid.cells.setdefault(grid.place_of(piece), []).append(piece)
+                for place in grid.places_of(piece):
+                    grid.cells.setdefault(place, []).append(piece)
 
     def _is_outside(self, piece: Piece, region: Region) -> bool:
         height = piece.height
@@ -86,7 +87,10 @@ class Layout:
             region.top < piece.y < region.bottom
             and max(region.left - piece.right, piece.left - region.right) < BESIDE * height
         )
-        is_under = region.left < piece.x < region.right and 0 < piece.y - region.bottom < UNDER * height
+        is_under = (
+            region.left < piece.x < region.right
+            and region.top - OVER * height < piece.y < region.bottom + UNDER * height
+        )
         if not (is_beside or is_under) or not self.script.is_number(piece):
             return False
         # A footnote's number, or one within a sentence, is no entry.

@@ -8,7 +8,7 @@ from lenet.documents.writing.script import Script
 
 # In a piece's heights.
 AT_A_WALL, OVERHANG, TWO_DIGITS = 0.45, 0.3, 1.7
-CLOSE, TOUCHING = 0.45, 0.25  # between two pieces
+CLOSE, TOUCHING = 0.45, 0.3  # between two pieces
 FILLED = 0.7  # of each of two cells
 
 
@@ -51,6 +51,9 @@ def by_walls(pieces: list[Piece], walls: list[Border], script: Script) -> tuple[
             height, short = max(first.height, second.height), min(first, second, key=lambda each: each.length)
             between = [at for at, wall in enumerate(walls) if wall.rules and first.x < wall.place < second.x]
             gap = (second.left - first.right) / height
+            if not between and first not in gone and script.is_a_sign(first) and script.is_number(second):
+                gone |= {first, second}
+                joined.append(script.joined(first, second))
             if not between or gap > CLOSE or short.length > TWO_DIGITS * height or gone & {first, second}:
                 continue
             (at, *_), whole = between, script.joined(first, second)

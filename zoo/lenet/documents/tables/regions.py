@@ -69,8 +69,6 @@ def _numbers_in_line(numbers: list[Piece], words: list[Piece]) -> Iterator[list[
     (lefts, tops, rights, bottoms), others = boxes_of(numbers).T, boxes_of(words)
     ys, links = (tops + bottoms) / 2, []
     is_prose = others[:, 2] - others[:, 0] > PROSE * (others[:, 3] - others[:, 1])
-    in_a_column = np.zeros(len(numbers), bool)
-    beside = []
     for place, piece in enumerate(numbers):
         below = np.flatnonzero(
             (lefts < piece.right) & (rights > piece.left) & (ys > piece.y + piece.height / 2)
@@ -88,15 +86,14 @@ def _numbers_in_line(numbers: list[Piece], words: list[Piece]) -> Iterator[list[
                 and not (between & is_prose).any()
             ):
                 links.append((place, lower))
-                in_a_column[[place, lower]] = True
         after = np.flatnonzero((abs(ys - piece.y) < 0.6 * piece.height) & (lefts > piece.x))
         if after.size:
             next_one = after[lefts[after].argmin()]
             is_level = (others[:, 1] < piece.y) & (others[:, 3] > piece.y)
             if not (is_level & is_prose & (others[:, 0] > piece.x) & (others[:, 0] < lefts[next_one])).any():
-                beside.append((place, next_one))
-    for group in groups_of(len(numbers), links + beside):
-        if in_a_column[group].sum() >= FEWEST_NUMBERS:
+                links.append((place, next_one))
+    for group in groups_of(len(numbers), links):
+        if len(group) >= FEWEST_NUMBERS:
             yield [numbers[each] for each in group]
 
 
@@ -193,7 +190,8 @@ def _with_further_rows(region: Region, free: list[Piece], is_number: Callable[[P
             )
             is_header = way < 0 and count < MOST_HEADER_LINES and not is_prose
             is_of_words = len(line) > 1 and max(crossed) < 2
-            if not (is_of_numbers or (not region.is_framed and (is_header or is_of_words))):
+            is_a_label = max(crossed) < 2 and abs(line[0].left - fullest[0].left) < height and gap < pitch
+            if not (is_of_numbers or (not region.is_framed and (is_header or is_of_words or is_a_label))):
                 break
             region = region.around(hull_of(line), 0.3 * height)
     return region
@@ -208,6 +206,10 @@ def regions_on(survey: Survey, is_number: Callable[[Piece], bool]) -> list[Regio
     regions: list[Region] = []
 
     def add_grown(seed: Region, later: list[Region]) -> None:
+        # One shaded row can make a net of its own.
+        later = [
+            other for other in later if len(text_lines([each for each in sure if other.holds(each)])) > 1
+        ]
         free = [
             each
             for each in sure

@@ -13,6 +13,7 @@ from lenet.documents.writing.rules import Rules
 
 # Lengths are in the heights of the writing.
 THROUGH_THE_MIDDLE, ONE_LEVEL, APART = 0.2, 0.15, 0.8
+TALL = 1.6  # against the usual band between two rules
 Row = tuple[Border, list[Piece]]  # its upper border, and its writing
 
 
@@ -83,6 +84,14 @@ def _holds_several_rows(
     return stacked > 1 and sum(count > 1 for count in of_numbers) > 0.4 * sum(map(bool, of_numbers))
 
 
+def _is_staggered(own: list[Piece], is_number: Callable[[Piece], bool]) -> bool:
+    """As a ledger's debits and credits are."""
+    numbers = [each for each in own if is_number(each)]
+    return any(
+        lower[0].y - upper[0].y > 1.3 * upper[0].height for upper, lower in pairwise(text_lines(numbers))
+    )
+
+
 def rows_of(
     region: Region,
     column_of: Mapping[Piece, int],
@@ -107,7 +116,12 @@ def rows_of(
     bands: list[list[Piece]] = [[] for _ in borders[1:]]
     for piece in pieces:
         bands[int(places[1:-1].searchsorted(piece.y))].append(piece)
-    is_several = [_holds_several_rows(band, column_of, is_number) for band in bands]
+    heights = np.diff(places)
+    is_several = [
+        _holds_several_rows(band, column_of, is_number)
+        or (own > TALL * np.median(heights) and _is_staggered(band, is_number))
+        for band, own in zip(bands, heights, strict=True)
+    ]
     with_numbers = [
         several for band, several in zip(bands, is_several, strict=True) if any(map(is_number, band))
     ]

@@ -14,7 +14,7 @@ from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.line import Line
 from lenet.reading.line_reader import LineReader, Scored
 from lenet.reading.read_line import ReadLine
-from lenet.reading.symbols import BREAK, SPACE, SPOILT
+from lenet.reading.symbols import BREAK, COMPARISONS, CURRENCIES, SPACE, SPOILT
 
 # In a piece's heights: how far a reading looks past its ends, past a wall, and how near to a neighbour.
 REACH, PAST_A_WALL, SHORT_OF_A_NEIGHBOUR = 1.3, 0.4, 0.2
@@ -79,6 +79,15 @@ class Script:
             self._is_number[piece] = sum(map(str.isdigit, names)) + names.count(SPOILT) > names.count(RUBBISH)
         return self._is_number[piece]
 
+    def is_a_sign(self, piece: Piece) -> bool:
+        """One that belongs to the number after it, however far that is."""
+        names = (
+            [name for name, _ in self._characters(piece) if name != BREAK]
+            if piece.length < 2 * piece.height
+            else []
+        )
+        return len(names) == 1 and names[0] in CURRENCIES + COMPARISONS + "+-"
+
     def gaps_in(self, piece: Piece) -> list[tuple[float, bool]]:
         """The middle between each two of its characters, and whether the recogniser parts them."""
         named = [each for each in self._characters(piece) if piece.left < each[1] < piece.right]
@@ -111,7 +120,7 @@ class Script:
         """All that the pieces of one cell or field say. A doubtful mark on a line of its own says nothing."""
         read = []
         for line in (lines := text_lines(pieces)):
-            own = self._reader.interpret(self._scored(*line), grammar, is_comb)
+            own = self._reader.read(self._page, self._scored(*line), grammar, is_comb)
             is_beside = len(lines) > 1 and not any(each.is_sure for each in line)
             read += [each for each in own if not is_beside or each.interpretation.margin > 0]
         return read

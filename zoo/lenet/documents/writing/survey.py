@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from lenet.documents.ink import Blots, Pixels, bar, darkness
+from lenet.documents.ink import Blots, Pixels, darkness
 from lenet.documents.writing.pieces import SURE, Piece, distinct, pieces_in, usual_height
 from lenet.documents.writing.rules import Rules
 from lenet.errors import ImageError
@@ -99,8 +99,9 @@ def strays_in(grey: Pixels, explained: Pixels, height: float) -> list[Piece]:
     whole = Blots.of(darkness(grey, max(0.7 * height, 5)), height)
     blots = Blots.within(whole.dark, (whole.labels > 0) & ~explained)
     # What sticks out of a rule or a piece must be longer, or it is their own ragged edge.
-    beside = cv2.dilate((explained & (whole.labels > 0)).view(np.uint8), bar(3, 3)) > 0
-    sticks_out = np.bincount(blots.labels[beside], minlength=len(blots.areas) + 1)[1:] > 0
+    wholes = np.zeros(len(blots.areas) + 1, int)
+    wholes[blots.labels] = whole.labels
+    sticks_out = blots.areas < whole.areas[wholes[1:] - 1] / 2
     sides = np.maximum(blots.widths, blots.heights) / height
     is_stray = (sides > SMALLEST_STRAY * (1 + sticks_out)) & (sides < LARGEST_STRAY)
     return [
