@@ -15,7 +15,7 @@ from lenet.training.lines.lessons import Lessons, LineSchedule
 
 NAME = "lenet5-context.numbers"
 # Training ends with a gentle pass over some lines as they were cut, which is how a user's will come.
-SETTLING_RATE, SETTLING_SHARE = 0.00008, 0.08
+SETTLING_RATE, SETTLING_SHARE = 0.00006, 0.12
 
 
 def _train(lessons: Lessons, schedule: LineSchedule, note_error: Callable[[str], None]) -> None:
@@ -26,7 +26,7 @@ def _train(lessons: Lessons, schedule: LineSchedule, note_error: Callable[[str],
     output = {name: learned[name][rows] for name in ("OUTPUT.weight", "OUTPUT.bias")}
     output["OUTPUT.bias"][[each not in known for each in classes]] -= 3
     lessons.network.load_state_dict(learned | output)
-    lessons.teach("strings", sweeping.anchored_loss, schedule)
+    lessons.teach("strings", sweeping.anchored_loss, schedule, wobble=0.6)
     last = replace(schedule, epochs=1, learning_rate=SETTLING_RATE)
     lessons.teach("settling", sweeping.anchored_loss, last, wobble=0.3, share=SETTLING_SHARE)
 
@@ -40,7 +40,7 @@ RECIPES = (
         method="sweep",
         strip=StripGeometry(digit_height=22, stretch=1.25, reach=2.2, contrast="line"),
         frontend_version=3,
-        schedule=LineSchedule(epochs=2, batch_size=16, learning_rate=0.001, weight_decay=0.02, lines=148_000),
+        schedule=LineSchedule(epochs=1, batch_size=16, learning_rate=0.0004, weight_decay=0.02, lines=56_000),
         train=_train,
         learns_from=(NAME,),
         notes=Notes(

@@ -20,7 +20,7 @@ BLANK_SHARE, CROWDED_SHARE, CUT_SHARE = 0.015, 0.07, 0.03
 # Of the pages. A table gives a line for each of its cells, and so about a third of all lines.
 PAGE_SHARES = {"note": 92, "table": 5.5, "meter": 2, "rule": 0.4}
 # As clarity. A label on what nobody could read would teach guessing. A cell's own rules lower it.
-CLEAR_NOTE, CLEAR_CELL = 0.6, 0.5
+CLEAR_NOTE, CLEAR_CELL = 0.6, 0.45
 
 Cut = tuple[Page, Written | None]
 
@@ -121,7 +121,7 @@ def cells_of_a_table(sources: Sources, chance: Chance) -> Iterator[Cut]:
             yield cut, shown
 
 
-def _from_a_note(sources: Sources, chance: Chance, plain: bool) -> Cut:
+def _from_a_note(sources: Sources, chance: Chance, plain: bool) -> Iterator[Cut]:
     height = max(chance.log_uniform(13, 38), chance.uniform(12, 32))
     writings = [any_writing(height, sources, chance, plain)]
     if writings[0].medium == "paper" and chance.happens(CROWDED_SHARE):
@@ -132,7 +132,10 @@ def _from_a_note(sources: Sources, chance: Chance, plain: bool) -> Cut:
     page = page_of(writings, margins, chance, blank=chance.happens(BLANK_SHARE))
     if not plain and len(page.written) == 1 and chance.happens(CUT_SHARE):
         page = cut_short(page, chance)
-    return page, page.written[len(writings) // 2] if page.written else None
+    written = page.written[len(writings) // 2] if page.written else None
+    # Real displays are often fainter than any writing.
+    if not written or written.clarity > CLEAR_NOTE or writings[0].medium != "paper":
+        yield page, written
 
 
 def line_cuts(sources: Sources, chance: Chance, plain: bool = False) -> Iterator[Cut]:
@@ -145,5 +148,5 @@ def line_cuts(sources: Sources, chance: Chance, plain: bool = False) -> Iterator
             yield (page := meter_reading(sources, chance)), page.written[0]
         elif kind == "rule":
             yield picture(notes.ruled_close_up(chance.uniform(8, 32), chance), chance), None
-        elif not (cut := _from_a_note(sources, chance, plain))[1] or cut[1].clarity > CLEAR_NOTE:
-            yield cut
+        else:
+            yield from _from_a_note(sources, chance, plain)

@@ -82,8 +82,8 @@ def _sized(character: str, points: Points, hand: _Hand, chance: Chance) -> Point
     middle = chance.gauss(0, 0.06 * hand.unevenness) + (1 - height) * chance.uniform(0, 0.5)
     if character.islower() and character not in "bdfhkltgjpqy":
         height, middle = 0.6 * height, middle + 0.2
-    elif character in "gjpqy" or (character in "34579" and chance.happens(0.15)):
-        drop = chance.uniform(0.05, 0.3)
+    elif character in "gjpqy" or (character in "34579" and chance.happens(0.3 if character == "9" else 0.15)):
+        drop = chance.uniform(0.05, 0.45 if character == "9" else 0.3)
         height, middle = height + drop * chance.uniform(0, 2), middle + drop
     width = hand.width * math.exp(chance.gauss(0, 0.14)) * height**0.5
     turn, shear = chance.gauss(0, 0.07 * hand.unevenness), chance.gauss(0, 0.1 * hand.unevenness)

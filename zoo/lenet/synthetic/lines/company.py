@@ -18,7 +18,7 @@ from lenet.synthetic.lines.real import lifted
 from lenet.synthetic.lines.writing import HIGH_POINT, Writing, join
 
 PIXELS = 40  # a digit's height while lines are put together
-PRINT_SHARE, MNIST_SHARE, SCANS_AMONG_TYPE_SHARE, POINTED_NIB_SHARE = 0.22, 0.42, 0.07, 0.13
+PRINT_SHARE, MNIST_SHARE, SCANS_AMONG_TYPE_SHARE, POINTED_NIB_SHARE = 0.2, 0.52, 0.07, 0.13
 # In a running hand some letters are digits to anyone, and the rest of their word gives it away.
 _AS_PENNED = str.maketrans(
     f"oOlIzZsSgqb½¼¾{HIGH_POINT}\N{MINUS SIGN}\N{EN DASH}", f"00112255996{3 * SCRIBBLE}·--"
@@ -201,7 +201,7 @@ KINDS = {
     _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.8, _struck_out: 2.4,
     _upside_down: 1.4, _on_its_side: 0.8, _after_a_printed_sign: 2.5, _coil: 0.4, _in_a_comb: 3.0,
 }  # fmt: skip
-PLAIN_LINES, DISPLAYS, FROM_REGISTERS = 72.0, 20.0, 7.0  # beside those weights
+PLAIN_LINES, DISPLAYS, FROM_REGISTERS = 72.0, 27.0, 9.0  # beside those weights
 
 
 def any_writing(height: float, sources: Sources, chance: Chance, plain: bool = False) -> Writing:

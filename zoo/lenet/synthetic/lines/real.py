@@ -20,5 +20,7 @@ def lifted(scan: Scan, chance: Chance) -> Writing:
     strokes &= (strokes.mean(1, keepdims=True) < 0.7) & (strokes.mean(0) < 0.8)
     ys, xs = np.nonzero(strokes if strokes.any() else ink >= 0)
     (left, right), half = np.quantile(xs, (0.01, 0.99)), max(SPREAD * ys.std() / 2, 4)
-    box = left, ys.mean() - half, right + 1, ys.mean() + half
+    # A finder goes by the digits' bodies, and leaves out long tails.
+    tails = half * chance.uniform(0, 0.6) * any(each in "3579" for each in scan.text)
+    box = left, ys.mean() - half, right + 1, ys.mean() + half - tails
     return Writing.evenly(scan.text, ink ** chance.uniform(0.7, 1.2), box).stretched(chance.uniform(0.8, 1.3))

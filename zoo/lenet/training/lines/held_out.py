@@ -15,14 +15,14 @@ from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.symbols import BREAK, SPACE
 from lenet.synthetic.camera.picture import Page
 from lenet.synthetic.chance import Chance
-from lenet.synthetic.cuts.lines import CUT_SHARE, cells_of_a_table, cut_short, page_of
+from lenet.synthetic.cuts.lines import CLEAR_NOTE, CUT_SHARE, cells_of_a_table, cut_short, page_of
 from lenet.synthetic.glyphs.sources import SCRIBBLE, Sources
 from lenet.synthetic.lines.company import any_writing
 from lenet.synthetic.lines.in_type import side_by_side
 from lenet.synthetic.pages.notes import any_margins
 
 HELD_OUT = "numbers of held-out notaries, and composed ones of held-out writers and fonts"
-REAL_SHARE, TABLE_SHARE = 0.2, 0.05  # at most; and of the composed pages, each of which gives several cells
+REAL_SHARE, TABLE_SHARE = 0.1, 0.05  # at most; and of the composed pages, each of which gives several cells
 WORDY = f"[A-Za-z{SCRIBBLE}]"
 MNIST_STRINGS = "five-digit strings of MNIST's test digits"
 MNIST_GAPS = (-1, 4)
@@ -44,7 +44,8 @@ def _crops(sources: Sources, chance: Chance, plain: bool) -> Iterator[tuple[Page
         )
         if not plain and chance.happens(CUT_SHARE):
             page = cut_short(page, chance)
-        yield page, page.written[0].text
+        if page.written[0].clarity > CLEAR_NOTE:
+            yield page, page.written[0].text
 
 
 def held_out_strings(count: int, labels: tuple[str, ...]) -> Iterator[Sample]:
@@ -52,7 +53,7 @@ def held_out_strings(count: int, labels: tuple[str, ...]) -> Iterator[Sample]:
     sources, chance = Sources.load(held_out=True), Chance("held-out strings")
     strict = [build_grammar(name, None, False, labels) for name in ("digits", "amount", "decimal")]
     bare = build_grammar("digits", None, True, labels)
-    real = sources.registers[: int(REAL_SHARE * count)]
+    real = chance.sample(sources.registers, min(int(REAL_SHARE * count), len(sources.registers)))
     yield from (Sample(scan.grey, bare, answer_to(scan.text, bare)) for scan in real)
     # An image has one label.
     crops = (
