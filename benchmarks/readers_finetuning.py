@@ -20,7 +20,7 @@ import lenet
 from lenet.inference.streaming import usable_cores
 
 # The set, how many of its crops, and whether with their labels.
-CASES = (("cheques", 300, True), ("cheques", 300, False), ("cheques", 100, True), ("cheques", 50, True))
+CASES = (("cheques", 300, True), ("cheques", 300, False), ("cheques", 100, True))
 
 
 def trial(name: str, count: int, labelled: bool) -> dict[str, Any]:

@@ -36,15 +36,15 @@ def test_a_tall_straight_1_is_read_wherever_it_stands(name):
     assert [each.label for each in lenet.Classifier(name).classify_many(TALL_ONES)] == ["1"] * len(TALL_ONES)
 
 
-def test_the_hard_pages_that_hold_one_digit_or_two(data_set, digits):
+@pytest.mark.parametrize("options", [{}, {"model": "lenet5"}, {"max_error": 0.003}], ids=str)
+def test_the_hard_pages_that_hold_one_digit_or_two(data_set, options):
     folder = data_set("hard-pages")
     truths = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
     wanted = {each["file"]: each["truth"] for each in truths if each["args"][0] == "classify"}
     assert len(wanted) == 15
-    for classifier in (digits, lenet.Classifier("lenet5"), lenet.Classifier(max_error=0.003)):
-        for file, truth in wanted.items():
-            label = classifier.classify(folder / file).label
-            assert label == (None if truth.startswith("!") else truth), (classifier.name, file)
+    classifier = lenet.Classifier(**options)
+    for file, truth in wanted.items():
+        assert classifier.classify(folder / file).label == (None if truth.startswith("!") else truth), file
 
 
 def test_a_model_without_a_rubbish_class_says_why_and_so_does_its_one_file(tmp_path):

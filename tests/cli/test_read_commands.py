@@ -21,7 +21,12 @@ def test_json_has_the_documented_keys_and_a_bad_file_stops_nothing(tmp_path):
     done = run_lenet("read", tmp_path, "--json")
     broken, number, empty = json_lines(done)
     assert done.returncode == 1
-    assert list(broken) == list(number) == list(empty) == [*KEYS, "box", "characters", "page", "turn"]
+    assert (
+        list(broken)
+        == list(number)
+        == list(empty)
+        == [*KEYS, "box", "characters", "page", "turn", "others", "note", "entry", "expects", "fingerprint"]
+    )
     assert (broken["error"][:12], number["label"], empty["reject"]) == ("not an image", "2048", "blank")
     assert [list(each) for each in number["characters"]] == [["label", "box", "confidence"]] * 4
 

@@ -164,10 +164,7 @@ def test_a_coil_is_no_row_of_zeros(reader_name, turns):
 
 
 @pytest.mark.parametrize("count", [5, 9])
-def test_a_row_of_zeros_is_no_coil(reader_name, count, request):
-    if reader_name.endswith(".numbers"):
-        reason = "nothing in a row of zeros shows which way up it is, so it is ambiguous"
-        request.applymarker(pytest.mark.xfail(strict=True, reason=reason))
+def test_a_row_of_zeros_is_no_coil(reader_name, count):
     assert outcomes(typed("0" * count), reader_name) == ["0" * count]
 
 

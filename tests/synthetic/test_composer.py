@@ -56,7 +56,9 @@ def test_lines_follow_from_their_seed_and_need_no_data_set():
 def test_whole_writers_meters_and_font_families_are_held_out(sources):
     training, held_out = sources[False], sources[True]
     scans = [each for each in load_swiss_numbers() + load_meter_digits() if each.group in HELD_OUT_GROUPS]
-    assert {each.group for each in scans} == set(HELD_OUT_GROUPS)
+    assert {each.group for each in scans} == set(HELD_OUT_GROUPS) - {
+        each.group for each in held_out.registers
+    }
     assert len(each_of(held_out.swiss) + held_out.meters) == len(scans)
     assert len(held_out.families) == len(HELD_OUT_FONTS)
     assert {*chain(*held_out.families)}.isdisjoint(chain(*training.families))

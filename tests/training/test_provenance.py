@@ -12,7 +12,7 @@ from lenet.training import provenance
 NO_COMMIT = pytest.mark.xfail(
     strict=True, reason="no commit's recipe gives these weights; see docs/training.md"
 )
-UNTRACED = ("lenet5-context.numbers",)
+UNTRACED = ("lenet-deep.photos",)
 
 
 def git(folder, *words):

@@ -1,6 +1,7 @@
 """The readers' recipes, and the figures on their cards."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -88,12 +89,11 @@ def test_a_card_states_its_error_on_mnist_strings(reader_name, data_set):
     assert (wrong, stated.total) == (pytest.approx(stated.count, abs=2), 2000)
 
 
-def test_the_context_network_starts_as_its_parent():
+def test_the_default_reader_goes_on_from_its_shipped_weights():
     (recipe,), ink = numbers.RECIPES, torch.from_numpy(lines_of_digits().ink)[:, None] / 255
-    numbers.inherit(network := architectures()["lenet5-context"](**recipe.arguments))
-    parent = lenet.load_torch(numbers.PARENT)(ink)
-    kept = [*range(parent.shape[1] - 2), -2, -1]
-    torch.testing.assert_close(network(ink)[:, kept], parent, atol=2e-3, rtol=1e-3)
+    network = architectures()["lenet5-context"](**recipe.arguments)
+    recipe.train(SimpleNamespace(network=network, teach=lambda *_, **__: None), recipe.schedule, None)
+    torch.testing.assert_close(network(ink), lenet.load_torch("numbers")(ink))
 
 
 @pytest.mark.parametrize(

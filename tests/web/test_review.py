@@ -133,6 +133,7 @@ def test_any_cell_is_corrected_on_its_page_and_the_workbook_follows(page, tmp_pa
         expect(page.locator("#problem")).to_have_text("This does not fit the grammar.")
         page.keyboard.press("Enter")
         expect(page.locator("#problem")).to_contain_text("Confirm again")
+        page.wait_for_timeout(200)  # A press that comes sooner is taken for a bounce.
         page.keyboard.press("Enter")
         page.get_by_text("But see what was not read").wait_for()
         for place, where, text in ((1, "row 1, column 2", "=Weight"), (7, "row 3, column 2", "0,50")):

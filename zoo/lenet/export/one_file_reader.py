@@ -109,7 +109,7 @@ def join(finder: onnx.ModelProto, network: onnx.ModelProto, record: ReaderRecord
     builder.include(finder, "frontend")
     line = crop_to_strip.line_from(builder["maps"], pitches, grey)
     strip, too_long = crop_to_strip.cut_strip(grey, line, record.strip)
-    strip.named("ink")
+    strip.op("Identity").named("ink")
     builder.include(onnx.version_converter.convert_version(network, OPSET), "network")
     verdict = give(OUTPUTS, **_read(builder["scores"], line, too_long, record))
     return builder.model(

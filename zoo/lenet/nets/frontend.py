@@ -15,8 +15,9 @@ from lenet.nets.glances import VIEW_SIDE
 from lenet.nets.spotter import Spotter, marks_in, sign
 from lenet.nets.viewport import Viewport, positions
 
-# From close up, the grain of empty paper can pass for writing, so the first look must see something too.
-LEAST_CHANCE_AT_FIRST, LEAST_CHANCE_OF_INK = 0.25, 0.93
+# From close up, the grain of empty paper can pass for writing. So the less the first look saw, as of a small
+# digit on a large page, the surer the second must be.
+LEAST_CHANCE_OF_INK, MORE_IF_UNSEEN = 0.93, 0.06
 LEAST_CONTRAST = 1.5 / 255
 THINNEST_STROKE_PIXELS = 2.2
 RIM_PIXELS = 2.4  # how much wider a 3x3 maximum makes a stroke, over all directions
@@ -149,8 +150,9 @@ class FrontEnd(nn.Module):
         if self.framing.centre == "mass":
             box = box._replace(centre=_centre_of_mass(mask))
         ink, contrast = self._frame(torch.cat([view, mask, inside], 1), box)
-        lack = torch.maximum(LEAST_CHANCE_OF_INK - chance, LEAST_CONTRAST - contrast)
-        lack = torch.maximum(lack, LEAST_CHANCE_AT_FIRST - hint)
+        lack = torch.maximum(
+            LEAST_CHANCE_OF_INK + MORE_IF_UNSEEN * (1 - hint) - chance, LEAST_CONTRAST - contrast
+        )
         return ink, _is_positive(lack), _is_positive(several - LEAST_ODDS_OF_SEVERAL)
 
     def _frame(self, planes: Tensor, box: Viewport) -> tuple[Tensor, Tensor]:

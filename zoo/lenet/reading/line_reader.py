@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from PIL import Image
 
-from lenet.reading.blur import doubting_a_lost_point
 from lenet.reading.decoding.interpreting import interpret
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.parting import as_one, has_a_word, likeliest_runs, numbers_in
 from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.decoding.weighing import with_facts
+from lenet.reading.layout import columns_of, with_doubts
 from lenet.reading.line import Line
 from lenet.reading.looks import FIRST_LOOK, LOOKS, mean_of, needs_another
 from lenet.reading.read_line import ReadLine
@@ -66,10 +66,9 @@ class LineReader:
             for part, penalty in parts
         ]
 
-    def read(
+    def _looked_at(
         self, page: Image.Image, scored: Scored, grammar: Transducer, is_comb: bool = False
     ) -> list[ReadLine]:
-        """An item for each number along the line, and none if it is empty. A comb's walls part nothing."""
         numbers, line = [[part] for part in self._numbers(scored, grammar, is_comb)], scored[0].line
         for look in LOOKS if self._sees_layout else ():  # The readers of 1998 were calibrated on one.
             if not (doubtful := [looks[0] for looks in numbers if needs_another(looks)]):
@@ -78,14 +77,28 @@ class LineReader:
             parts = self._numbers((strip, self.recogniser.lattice_of(look.at(strip.ink))), grammar, is_comb)
             for looks, part in zip(numbers, parts, strict=True) if len(parts) == len(numbers) else ():
                 looks += [part] * needs_another(looks)
+        means = map(mean_of, numbers)
+        return [
+            with_doubts(replace(each, interpretation=with_facts(each.interpretation, grammar.facts)), grammar)
+            for each in means
+        ]
+
+    def read(
+        self, page: Image.Image, scored: Scored, grammar: Transducer, is_comb: bool = False
+    ) -> list[ReadLine]:
+        """An item for each number along the line, and none if it is empty. A comb's walls part nothing."""
         read = []
-        for each in map(mean_of, numbers):
-            found = doubting_a_lost_point(
-                with_facts(each.interpretation, grammar.facts), each.strip.ink, grammar
-            )
-            if found.misfit != "blank" and (found.margin or not line.may_be_grain):
-                read.append(replace(each, interpretation=found))
-        return read
+        for whole in self._looked_at(page, scored, grammar, is_comb):
+            if is_comb or len(columns := columns_of(whole)) == 1:
+                read.append(whole)
+            else:
+                read += [
+                    each
+                    for part in columns
+                    for each in self._looked_at(page, self.score(page, part), grammar)
+                ]
+        written = [each for each in read if each.interpretation.misfit != "blank"]
+        return [each for each in written if each.interpretation.margin or not scored[0].line.may_be_grain]
 
     def read_all(self, page: Image.Image, lines: list[Line], grammar: Transducer) -> list[ReadLine]:
         return [each for line in lines for each in self.read(page, self.score(page, line), grammar)]

@@ -12,6 +12,7 @@ from torch import nn
 
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.lines import ScoredLines, best_of
+from lenet.models import credits
 from lenet.models.record import GAP, RUBBISH, Measurement, Method, ReaderRecord, Record, StripGeometry
 from lenet.nets.to_onnx import line_finder_to_onnx, network_to_onnx
 from lenet.nets.weights import load_line_finder
@@ -68,7 +69,10 @@ class ReaderRecipe(FolderRecipe[Settings]):
     def learn(
         self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
     ) -> tuple[onnx.ModelProto, Assessment]:
-        composer = Composer(Sources.load(held_out=False), self.strip, self.labels)
+        sources = Sources.load(held_out=False)
+        if credits.LECTAUREP not in self.notes.credits:
+            sources = replace(sources, registers=[])
+        composer = Composer(sources, self.strip, self.labels)
         bundles = training_bundles(composer, schedule.lines, seed, workspace)
         composed = cache(lambda: list(held_out.held_out_strings(HELD_OUT_STRINGS, self.labels)))
         earlier: list[Measurement] = []

@@ -63,7 +63,7 @@ NOTES = Notes(
         "Writing that is upside down, on its side or tilted by more than about ten degrees is rejected or "
         "misread.",
     ),
-    credits=credits.LINE_COMPOSER,
+    credits=credits.COMPOSER,
 )
 RECIPES = (
     ReaderRecipe(
