@@ -59,7 +59,7 @@ def drawn_borders(
 
 
 def _gutters(pieces: Sequence[Piece], least_width: float, least_pairs: float) -> list[float]:
-    """Where few pieces run across, against how many stand on each side."""
+    """Where few pieces run across, against how many stand on each side. A header's space is no gutter."""
     if len(pieces) < 2:
         return []
     lefts, tops, rights, bottoms = boxes_of(pieces).T
@@ -77,7 +77,9 @@ def _gutters(pieces: Sequence[Piece], least_width: float, least_pairs: float) ->
             (tops[before, None] < (tops + bottoms)[after] / 2)
             & (bottoms[before, None] > (tops + bottoms)[after] / 2)
         ).any(1)
-        if edges[last] - edges[first] >= least_width and pairs.sum() >= least_pairs:
+        width = edges[last] - edges[first]
+        is_a_space = min(before.sum(), after.sum()) == 1 < len(pieces) - 2 and width < (bottoms - tops).min()
+        if width >= least_width and pairs.sum() >= least_pairs and not is_a_space:
             halves = (
                 [each for each, is_own in zip(pieces, side, strict=True) if is_own]
                 for side in (before, after)

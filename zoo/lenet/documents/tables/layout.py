@@ -20,7 +20,7 @@ from lenet.reading.read_line import ReadLine
 
 MAX_CELLS = 10_000  # on a page
 SAMPLED_PIECES = 30  # They show which way up a page is.
-BESIDE, UNDER, OVER, IN_A_SENTENCE = 14, 8, 3, 1.5  # in the heights of the writing
+BESIDE, UNDER, OVER, IN_A_SENTENCE, LONG_STROKE = 14, 8, 3, 1.5, 3  # in the heights of the writing
 RULED_PAPER = 0.3  # If rules run through this share of a page's writing, they strike nothing out.
 
 
@@ -60,6 +60,15 @@ class Layout:
         return piece.is_sure and (
             (self._rules_strike and is_struck(piece, self._survey.level)) or self._is_cut_off(piece)
         )
+
+    def is_crossed(self, piece: Piece, grid: Grid) -> bool:
+        """By a long upright stroke that is no wall, such as a stamp's rim. It could pass for a 1."""
+        strokes = self._survey.upright
+        long = strokes[strokes.ends - strokes.starts > LONG_STROKE * piece.height]
+        places = long.passing(piece.y, piece.height / 2)
+        walls = [each.rules.at(piece.y) if each.rules else [each.place] for each in grid.columns]
+        is_loose = abs(places[:, None] - np.concatenate(walls)).min(1) > piece.height / 2
+        return piece.is_sure and bool(((piece.left < places) & (places < piece.right) & is_loose).any())
 
     def _add_doubtful_ink(self, grid: Grid, region: Region) -> None:
         height = usual_height(

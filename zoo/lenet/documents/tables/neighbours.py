@@ -42,6 +42,16 @@ def _apart(piece: Piece, walls: list[Border], script: Script) -> list[Piece]:
     return script.parted(piece, sorted(cuts)) if cuts else [piece]
 
 
+def _is_a_sign(piece: Piece, pieces: list[Piece], script: Script) -> bool:
+    """A blurred 5 looks like a $, but it stands in a column of digits."""
+    if not script.is_a_sign(piece):
+        return False
+    stacked = [
+        each for each in pieces if abs(each.x - piece.x) + abs(each.length - piece.length) < piece.height
+    ]
+    return sum(map(script.is_number, stacked)) <= sum(map(script.is_a_sign, stacked))
+
+
 def by_walls(pieces: list[Piece], walls: list[Border], script: Script) -> tuple[list[Piece], list[Piece]]:
     """The pieces, each one number or phrase; and those of them that may be one with their neighbour."""
     parts = [part for piece in pieces for part in _apart(piece, walls, script)]
@@ -51,7 +61,12 @@ def by_walls(pieces: list[Piece], walls: list[Border], script: Script) -> tuple[
             height, short = max(first.height, second.height), min(first, second, key=lambda each: each.length)
             between = [at for at, wall in enumerate(walls) if wall.rules and first.x < wall.place < second.x]
             gap = (second.left - first.right) / height
-            if not between and first not in gone and script.is_a_sign(first) and script.is_number(second):
+            if (
+                not between
+                and first not in gone
+                and _is_a_sign(first, parts, script)
+                and script.is_number(second)
+            ):
                 gone |= {first, second}
                 joined.append(script.joined(first, second))
             if not between or gap > CLOSE or short.length > TWO_DIGITS * height or gone & {first, second}:

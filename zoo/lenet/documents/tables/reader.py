@@ -82,7 +82,10 @@ class TableReader(GrammarReader[Cell]):
             box = box.holding(pieces, layout.script.read(pieces, grammar))
             if any(map(layout.is_spoilt, pieces)):
                 return box.rejected("not-a-character")
-            return box.rejected("ambiguous") if any(each in table.grid.disputed for each in pieces) else box
+            is_doubtful = (
+                each in table.grid.disputed or layout.is_crossed(each, table.grid) for each in pieces
+            )
+            return box.rejected("ambiguous") if any(is_doubtful) else box
 
         boxes = {place: read_cell(*place) for place in product(range(rows), range(columns))}
         if template and not fitting:
