@@ -7,3 +7,8 @@ SPOILT = "?"  # a digit that is struck out, cut off, turned or half rolled away
 SYMBOLS = (SPACE, BREAK, RAISED, SPOILT)
 COMPARISONS = "<>≤≥~±"  # characters, but never mere marks: each says that the value is another
 CURRENCIES = "$€£¥₹"
+
+
+def kind_of(name: str) -> str:
+    """A point in one column and a comma in the next are one mark, named twice."""
+    return "." if name == "," else name

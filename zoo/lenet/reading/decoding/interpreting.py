@@ -11,7 +11,7 @@ from lenet.reading.decoding.grammars import settled
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.search import Step, candidates_in
 from lenet.reading.decoding.transducer import Transducer, answer_to
-from lenet.reading.symbols import SPOILT
+from lenet.reading.symbols import SPOILT, kind_of
 
 SUREST = 1e-6  # Nearer to certainty than this, rounding decides.
 # Searching a page's words for a reading that fits would take most of its time.
@@ -77,11 +77,12 @@ def _glyphs(steps: list[Step], lattice: Lattice, classes: tuple[str, ...]) -> li
     previous = GAP
     for stretch, column, said in steps:
         (left, right), chance = lattice.spans[stretch].tolist(), float(chances[stretch, column])
-        if classes[column] == previous != GAP and lattice.is_swept:
+        name = classes[column]
+        if kind_of(name) == kind_of(previous) != GAP and lattice.is_swept:
             begun = glyphs.pop()
-            said, left, chance = begun.said, begun.left, max(begun.chance, chance)
-        if (previous := classes[column]) != GAP:
-            glyphs.append(Glyph(previous, settled(said), left, right, chance))
+            name, said, left, chance = begun.written, begun.said, begun.left, max(begun.chance, chance)
+        if (previous := name) != GAP:
+            glyphs.append(Glyph(name, settled(said), left, right, chance))
     return glyphs
 
 

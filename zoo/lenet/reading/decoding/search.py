@@ -13,6 +13,7 @@ import numpy as np
 from lenet.models.record import GAP
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.transducer import NULL, Transducer
+from lenet.reading.symbols import kind_of
 
 # What is dropped still counts against every answer, so pruning can only lower a confidence.
 # The beams are against the best token at a node. One that has already said something else is a rival.
@@ -20,7 +21,7 @@ BEAM, RIVALS_BEAM = 2e-5, 2e-3
 MOST_CLASSES, MOST_TOKENS = 12, 12  # A state of the grammar keeps its best token even beyond those.
 
 Step = tuple[int, int, str]  # a stretch, its class, and what the grammar said
-Key = tuple[Hashable, int, str]  # the grammar's state, the class that may run on, and what has been said
+Key = tuple[Hashable, str, str]  # the grammar's state, the kind that may run on, and what has been said
 Token = list[Any]  # the sum of its paths' chances, the best one's chance, and that path as nested pairs
 
 
@@ -63,7 +64,7 @@ def _merge(tokens: dict[Any, Token], key: Any, total: float, best: float, trail:
 
 def candidates_in(lattice: Lattice, classes: tuple[str, ...], grammar: Transducer) -> dict[str, Candidate]:
     """The answers that fit the grammar, the likeliest first. Their chances are shares of all paths."""
-    gap, moves = classes.index(GAP), [grammar.moves.get(name, {}) for name in classes]
+    kinds, moves = [*map(kind_of, classes)], [grammar.moves.get(name, {}) for name in classes]
     # Scaled so that all paths to a node sum to 1, which keeps a long line from underflowing.
     before, after = lattice.forward()[lattice.nodes].T
     chances = np.exp(lattice.scores + (before - after)[:, None])
@@ -71,7 +72,7 @@ def candidates_in(lattice: Lattice, classes: tuple[str, ...], grammar: Transduce
     ranked = zip(columns.tolist(), np.take_along_axis(chances, columns, 1).tolist(), strict=True)
 
     waiting: dict[int, dict[Key, Token]] = defaultdict(
-        dict, {0: {(grammar.start, gap, NULL): [1.0, 1.0, None]}}
+        dict, {0: {(grammar.start, GAP, NULL): [1.0, 1.0, None]}}
     )
     tokens: list[tuple[Key, Token]] = []
     node, floor = -1, 0.0
@@ -84,8 +85,9 @@ def candidates_in(lattice: Lattice, classes: tuple[str, ...], grammar: Transduce
             for rank, (column, chance) in enumerate(options):
                 if rank and total * chance < floor:
                     break
-                for to, output in ((state, NULL),) if column in (gap, last) else moves[column].get(state, ()):
-                    key = to, column if lattice.is_swept else gap, said + output
+                kind = kinds[column]
+                for to, output in ((state, NULL),) if kind in (GAP, last) else moves[column].get(state, ()):
+                    key = to, kind if lattice.is_swept else GAP, said + output
                     _merge(reached, key, total * chance, best * chance, (trail, (stretch, column, output)))
 
     answers: dict[str, Token] = {}
