@@ -13,6 +13,7 @@ from lenet.models.card import table
 from lenet.models.names import ALIASES, DEFAULT_READER
 from lenet.models.record import Measurement, Record
 from lenet.text import percent
+from lenet.training.lines.held_out import MNIST_STRINGS
 
 DEFAULT, PEER = ALIASES[DEFAULT_READER], "PP-OCRv6 small"
 ON_CARDS = {
@@ -37,6 +38,8 @@ def measured_on_real_strings(record: Record) -> Iterator[Measurement]:
     if (figures := results["models"].get(record.name)) is None:
         return
     _require_unchanged(record.name, figures, "readers")
+    strings = results["images"]["MNIST strings"]
+    yield Measurement(MNIST_STRINGS, "error", strings - figures["MNIST strings"]["right"], strings)
     for name, title in ON_CARDS.items():
         each, total = figures[name], results["images"][name]
         accepted = each["accepted_right"] + each["accepted_wrong"]

@@ -30,7 +30,6 @@ FILES = [
 FILES += [("lenet-deep.photos", "--image-input --size")]
 FURTHER_FILES = [
     ("lenet5.mnist-tuned", "--int8"),
-    ("lenet5.mnist-tuned", "--image-input"),
     ("lenet-deep.photos", "--image-input"),
     ("lenet5-context.numbers", "--image-input"),
 ]

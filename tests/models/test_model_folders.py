@@ -30,15 +30,20 @@ from lenet.models.record import ImageRecord
 
 FIRST_RELEASE = ROOT / "tests" / "fixtures" / "format-1"
 # Pulls a model over a folder, and dies at the given change to the file system.
+# For each number that it reads, a fork pulls a model and dies after that many steps.
 KILLED = """
-import os, sys, lenet.api.sharing
-left = int(sys.argv[2])
+import os, sys, onnx, lenet.api.sharing
 def count(event, arguments):
     global left
     if event in ("os.rename", "os.link", "os.remove", "os.mkdir", "os.rmdir") and (left := left - 1) < 0:
         os._exit(9)
-sys.addaudithook(count)
-lenet.pull("net5", sys.argv[1])
+for left in map(int, sys.stdin):
+    if not os.fork():
+        os.chdir(sys.argv[2])
+        sys.addaudithook(count)
+        lenet.pull("net5", sys.argv[1])
+        os._exit(0)
+    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
 
 
@@ -62,13 +67,15 @@ def test_the_first_releases_folder_opens_whole(tmp_path):
 def test_a_kill_at_any_step_leaves_the_old_model_or_the_new_one(model_copy, from_inside):
     (model_copy / "notes.txt").write_text("mine")
     seen = []
-    for step in range(100):
-        command = [sys.executable, "-c", KILLED, model_copy, str(step)]
-        status = subprocess.run(command, cwd=model_copy if from_inside else None).returncode
-        seen.append(lenet.model_info(model_copy).architecture)
-        assert (model_copy / "notes.txt").read_text() == "mine"
-        if status != 9:
-            break
+    command = [sys.executable, "-c", KILLED, model_copy, model_copy if from_inside else "."]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as killer:
+        for step in range(100):
+            print(step, file=killer.stdin, flush=True)
+            status = int(killer.stdout.readline())
+            seen.append(lenet.model_info(model_copy).architecture)
+            assert (model_copy / "notes.txt").read_text() == "mine"
+            if status != 9:
+                break
     assert (status, seen[0], seen[-1]) == (0, "lenet5", "net5")
 
 

@@ -1,6 +1,7 @@
 """The weights, the shipped graphs and a fresh export all compute the same thing."""
 
 import json
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -13,6 +14,7 @@ import lenet
 from lenet.classifying.sessions import FrontEndSession
 from lenet.images.decoding import decode
 from lenet.inference.runtime import NetworkSession, open_session
+from lenet.models import credits
 from lenet.models.names import shipped_models
 from lenet.models.opening import open_as
 from lenet.models.record import ImageRecord
@@ -134,7 +136,12 @@ def test_the_record_describes_its_network_and_its_recipe(any_name):
         return
     defaults = {"device": "cpu", "threads": 1}  # Older folders do not record these.
     assert defaults | record.training.settings == defaults | json.loads(json.dumps(vars(recipe.schedule)))
-    assert (record.arguments, record.notes) == (recipe.arguments, recipe.notes)
+    notes = recipe.notes
+    if any_name.endswith(".strings"):  # They were trained before the composer had these sources.
+        later = {credits.METERS, credits.BHMSDS, credits.PENDIGITS}
+        assert set(record.notes.credits) == set(notes.credits) - later
+        notes = replace(notes, credits=record.notes.credits)
+    assert (record.arguments, record.notes) == (recipe.arguments, notes)
     assert (record.training.seed, tuple(record.training.models)) == (recipe.seed, recipe.learns_from)
     assert getattr(record, "framing", None) == getattr(recipe, "framing", None)
 

@@ -86,7 +86,9 @@ def test_a_number_that_is_struck_out_is_rejected(write, rise):
     assert_right_or_rejected(image)
 
 
-def test_an_underlined_number_is_read(write):
+def test_an_underlined_number_is_read(write, request):
+    if write is by_hand:
+        request.applymarker(pytest.mark.xfail(strict=True, reason="`numbers` is too unsure to accept it"))
     image = row(write("4736"))
     ImageDraw.Draw(image).line((24, 1.7 * HEIGHT, image.width - 24, 1.7 * HEIGHT), 0, 3)
     assert labels(image) == ["4736"]

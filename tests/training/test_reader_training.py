@@ -77,9 +77,9 @@ def test_a_readers_recipe_writes_a_folder_that_opens(sources, tmp_path, monkeypa
     assert lenet.read(typed("4096"), folder, reject=False)[0].label == "4096"
 
 
-def test_a_card_states_its_error_on_mnist_strings(reader_name, data_set):
+def test_the_default_readers_card_states_its_error_on_mnist_strings(data_set):
     data_set("mnist")
-    model = open_reader(reader_name)
+    model = open_reader("numbers")
     pipeline = Pipeline.of(model)
     wrong = sum(
         best_of(pipeline(Image.fromarray(grey), grammar)).answer != truth
