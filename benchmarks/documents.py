@@ -36,7 +36,7 @@ from lenet.synthetic.pages.forms import Design
 
 ENVELOPES, DESIGNS, PAGES_PER_DESIGN = 30, 10, 20
 PEER_PAGES = 3  # of each set, spread over it; RapidOCR is slow
-PDF_PAGES, A4 = (12, 200), (827, 1169)  # at 100 dpi
+PDF_PAGES, A4 = (12, 1000), (827, 1169)  # at 100 dpi
 PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""

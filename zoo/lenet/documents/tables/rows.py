@@ -12,7 +12,7 @@ from lenet.documents.writing.pieces import Piece, boxes_of, hull_of, text_lines
 from lenet.documents.writing.rules import Rules
 
 # Lengths are in the heights of the writing.
-THROUGH_THE_MIDDLE, ONE_LEVEL, APART = 0.2, 0.15, 0.8
+THROUGH_THE_MIDDLE, ONE_LEVEL, STACKED, APART = 0.2, 0.15, 0.4, 0.8
 TALL = 1.6  # against the usual band between two rules
 Row = tuple[Border, list[Piece]]  # its upper border, and its writing
 
@@ -37,6 +37,12 @@ def _levels(columns: Mapping[int, list[Piece]]) -> dict[Piece, float]:
     return levels
 
 
+def _is_over(one: Piece, other: Piece) -> bool:
+    """Neighbours on one level may touch too."""
+    overlap = min(one.right, other.right) - max(one.left, other.left)
+    return overlap > 0 and abs(one.y - other.y) > STACKED * min(one.height, other.height)
+
+
 def _text_rows(pieces: list[Piece], levels: Mapping[Piece, float], height: float) -> list[list[Piece]]:
     """The closest are joined first, unless one's writing stands over the other's."""
     rows: list[list[Piece]] = []
@@ -51,7 +57,7 @@ def _text_rows(pieces: list[Piece], levels: Mapping[Piece, float], height: float
         gap = (second - first) / max(
             height, *(sum(each.height for each in row) / len(row) for row in (upper, lower))
         )
-        is_over = (one.left < other.right and other.left < one.right for one in upper for other in lower)
+        is_over = (_is_over(one, other) for one in upper for other in lower)
         return np.inf if gap > APART or any(is_over) else gap
 
     gaps = [distance(*pair) for pair in pairwise(rows)]
