@@ -10,6 +10,8 @@ from lenet.reading.decoding.interpreting import Interpretation, with_reading
 # How much likelier a reading is if it keeps the facts. Bayes would give a short roster far more, but the
 # network's smallest chances are not to be trusted that far: a stranger would become the nearest pupil.
 KEEPING_ODDS = 30
+# The readings that are not listed may keep them too, so they gain half as much, on a log scale.
+UNLISTED_ODDS = KEEPING_ODDS**0.5
 # A rule hides a point so well that a faint hint makes it the best guess. That alone gets nothing accepted.
 HIDDEN_POINT_ODDS = 300
 
@@ -29,14 +31,19 @@ def chances_of(found: Interpretation) -> tuple[dict[str, float], float]:
 
 
 def reweighed(
-    found: Interpretation, odds_of: Callable[[str], float], facts: Facts, is_evidence: bool = False
+    found: Interpretation,
+    odds_of: Callable[[str], float],
+    facts: Facts,
+    is_evidence: bool = False,
+    unlisted_odds: float = 1,
 ) -> Interpretation:
     """A fact says which number it is, if it is one. Only what `is_evidence` also makes it more surely one."""
     readings, legible = chances_of(found)
     if not readings:
         return found
     weights = {said: chance * odds_of(said) for said, chance in readings.items()}
-    gained = sum(weights.values()) - sum(readings.values())
+    listed = sum(readings.values())
+    gained = sum(weights.values()) - listed + (unlisted_odds - 1) * max(legible - listed, 0)
     scale = 1 / (1 + gained) if is_evidence else legible / (legible + gained)
     readings = {
         said: weights[said] * scale for said in sorted(weights, key=weights.__getitem__, reverse=True)
@@ -70,7 +77,12 @@ def with_facts(found: Interpretation, facts: Facts) -> Interpretation:
         return found
     if facts.decimals:
         found = _with_plain_points(found, facts.decimals)
-    found = reweighed(found, lambda said: 1 if facts.broken_by(settled(said)) else KEEPING_ODDS, facts)
+    found = reweighed(
+        found,
+        lambda said: 1 if facts.broken_by(settled(said)) else KEEPING_ODDS,
+        facts,
+        unlisted_odds=UNLISTED_ODDS,
+    )
     if facts.decimals and found.note and found.answer and "." not in found.answer:
         pointed = f"{found.answer[: -facts.decimals]}.{found.answer[-facts.decimals :]}"
         chance = found.readings.get(pointed, 0)
