@@ -5,21 +5,18 @@ python benchmarks/documents.py
 
 import logging
 import math
-import subprocess
-import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain, product
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import cv2
-from common import LENET, machine, plain_environment, save
+from common import machine, save
 from peers import only_digits
-from PIL import Image, ImageDraw, ImageFont
 from rapidocr import RapidOCR
 from table_sets import ANY_TABLE_SETS, FIRST_TABLE_SETS, hard_pages, on_hard_page, on_table, scored, truths_of
 
@@ -36,10 +33,6 @@ from lenet.synthetic.pages.forms import Design
 
 ENVELOPES, DESIGNS, PAGES_PER_DESIGN = 30, 10, 20
 PEER_PAGES = 3  # of each set, spread over it; RapidOCR is slow
-PDF_PAGES, A4 = (12, 1000), (827, 1169)  # at 100 dpi
-PEAK = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 Answer = TypeVar("Answer")
 
 
@@ -99,20 +92,6 @@ def on_forms(sources: Sources, peer: Any) -> Counter[str]:
     return counts
 
 
-def peak_megabytes(pages: int) -> int:
-    """For `lenet table` on a PDF of scans, on two threads."""
-    page = Image.new("1", A4, 1)
-    for row, column in product(range(5), range(3)):
-        ImageDraw.Draw(page).text(
-            (90 + 200 * column, 90 + 40 * row), str(4723 + 111 * row), 0, ImageFont.load_default(20)
-        )
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "pages.pdf")
-        page.save(path, save_all=True, append_images=[page] * (pages - 1), resolution=100)
-        command = [sys.executable, "-c", PEAK, str(LENET), "table", "--json", str(path), "--threads", "2"]
-        return int(subprocess.check_output(command, env=plain_environment())) // 1024
-
-
 def main() -> None:
     logging.disable(logging.WARNING)
     cv2.setNumThreads(1)
@@ -130,7 +109,6 @@ def main() -> None:
     envelopes = [(picture(piece.sheet, chance, wear=0).grey, piece.text) for piece in pieces]
     sets["composed envelopes"] = on_set(OneReader(grammar="zip", threads=1), envelopes, peer)
     sets["composed forms"] = on_forms(sources, peer)
-    memory = {f"{pages:,}": peak_megabytes(pages) for pages in PDF_PAGES}
     save(
         "documents",
         {
@@ -140,7 +118,6 @@ def main() -> None:
             "hard pages": sum(
                 (on_hard_page(*each) for kind in ("table", "form") for each in hard_pages(kind)), Counter()
             ),
-            "megabytes": memory,
         },
     )
 

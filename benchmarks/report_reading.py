@@ -179,7 +179,7 @@ def reading_tables() -> dict[str, str]:
 def documents_table() -> dict[str, str]:
     results = load("documents")
     _require_unchanged(DEFAULT, results, "documents")
-    sets, memory = {name: Counter(each) for name, each in results["sets"].items()}, results["megabytes"]
+    sets, memory = {name: Counter(each) for name, each in results["sets"].items()}, load("pdf_memory")
     peer, hard = load("img2table"), Counter(results["hard pages"])
     header = (
         "Set",

@@ -6,13 +6,7 @@ import pytest
 from helpers import ROOT
 
 import lenet
-from lenet.models.names import shipped_models
 from lenet.training import provenance
-
-NO_COMMIT = pytest.mark.xfail(
-    strict=True, reason="no commit's recipe gives these weights; see docs/training.md"
-)
-UNTRACED = ("lenet-deep.photos",)
 
 
 def git(folder, *words):
@@ -20,11 +14,8 @@ def git(folder, *words):
     return subprocess.check_output(["git", *identity, *words], cwd=folder, text=True).strip()
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[NO_COMMIT] * (name in UNTRACED)) for name in shipped_models()]
-)
-def test_a_shipped_model_names_a_commit_of_this_repository(name):
-    training = lenet.model_info(name).training
+def test_a_shipped_model_names_a_commit_of_this_repository(any_name):
+    training = lenet.model_info(any_name).training
     assert training.data
     assert training.commit
     if not (ROOT / ".git").exists() or git(ROOT, "rev-parse", "--is-shallow-repository") == "true":

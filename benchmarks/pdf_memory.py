@@ -1,0 +1,36 @@
+"""The peak memory of `lenet table` on a short PDF and on a long one.
+
+python benchmarks/pdf_memory.py
+"""
+
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from common import LENET, plain_environment, save
+from PIL import Image, ImageDraw, ImageFont
+
+PDF_PAGES, A4 = (12, 1000), (827, 1169)  # at 100 dpi
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
+def peak_megabytes(pages: int) -> int:
+    """For `lenet table` on a PDF of scans, on two threads."""
+    page = Image.new("1", A4, 1)
+    for row, column in product(range(5), range(3)):
+        ImageDraw.Draw(page).text(
+            (90 + 200 * column, 90 + 40 * row), str(4723 + 111 * row), 0, ImageFont.load_default(20)
+        )
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "pages.pdf")
+        page.save(path, save_all=True, append_images=[page] * (pages - 1), resolution=100)
+        command = [sys.executable, "-c", PEAK, str(LENET), "table", "--json", str(path), "--threads", "2"]
+        return int(subprocess.check_output(command, env=plain_environment())) // 1024
+
+
+if __name__ == "__main__":
+    save("pdf_memory", {f"{pages:,}": peak_megabytes(pages) for pages in PDF_PAGES})
