@@ -15,6 +15,9 @@ from lenet.web.demo.web_runtime import ARCHIVE
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would skip, as CI does")
+    parser.addoption(
+        "--firefox", action="store_true", help="open the pages in firefox-esr, and not in chromium"
+    )
 
 
 @pytest.hookimpl(wrapper=True)
@@ -86,13 +89,17 @@ def model_copy(tmp_path):
 
 
 @pytest.fixture
-def page():
-    """A tab of Chromium. An error in it fails the test."""
-    chromium = shutil.which("chromium") or pytest.skip("needs chromium on the PATH")
+def page(pytestconfig):
+    """A tab of a browser. An error in it fails the test."""
+    name = "firefox-esr" if pytestconfig.getoption("--firefox") else "chromium"
+    program = shutil.which(name) or pytest.skip(f"needs {name} on the PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        if name == "chromium":
+            browser = playwright.chromium.launch(executable_path=program)
+        else:
+            browser = playwright.firefox.launch(executable_path=program, channel="moz-firefox")
         tab, errors = browser.new_page(has_touch=True, viewport={"width": 1100, "height": 900}), []
         tab.on("pageerror", lambda error: errors.append(error.message))
         tab.on("console", lambda message: message.type == "error" and errors.append(message.text))

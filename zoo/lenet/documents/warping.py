@@ -19,7 +19,15 @@ def warped(page: Page, back: Mapping, size: tuple[int, ...]) -> tuple[Page, Pixe
     shown = cv2.inRange(places, (-1, -1), page.grey.size) > 0
 
     def looked_up(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
-        points = places[ys.astype(int).clip(0, size[1] - 1), xs.astype(int).clip(0, size[0] - 1)]
+        """In the mesh, since `places` is too large to keep."""
+        (left, across), (top, down) = (
+            np.divmod(each.clip(0, side) / MESH + 0.5, 1) for each, side in zip((xs, ys), size, strict=True)
+        )
+        column, row, across, down = left.astype(int), top.astype(int), across[..., None], down[..., None]
+        upper, lower = (
+            mesh[at, column] * (1 - across) + mesh[at, column + 1] * across for at in (row, row + 1)
+        )
+        points = upper * (1 - down) + lower * down
         return points[..., 0] + 0.5, points[..., 1] + 0.5
 
     return page.seen_as(Image.fromarray(grey), looked_up), shown
