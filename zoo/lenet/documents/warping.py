@@ -8,18 +8,21 @@ from lenet.documents.ink import Pixels
 from lenet.images.page import Mapping, Numbers, Page
 
 MESH = 16  # pixels between the points at which a mapping is worked out
+BAND = 16 * MESH  # rows at a time, which bounds the memory
 
 
 def warped(page: Page, back: Mapping, size: tuple[int, ...]) -> tuple[Page, Pixels]:
     """`back` leads from the new pixels to the page's. Also gives the mask of those that the page shows."""
     knots = np.meshgrid(*((np.arange(-1, side // MESH + 2) + 0.5) * MESH for side in size))
     mesh = np.stack(back(*knots), -1).astype(np.float32) - np.float32(0.5)
-    places = cv2.resize(mesh, None, fx=MESH, fy=MESH)[MESH : MESH + size[1], MESH : MESH + size[0]]
-    grey = cv2.remap(np.asarray(page.grey), places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    shown = cv2.inRange(places, (-1, -1), page.grey.size) > 0
+    pixels, grey, shown = np.asarray(page.grey), np.empty(size[::-1], np.uint8), np.empty(size[::-1], bool)
+    for top in range(0, size[1], BAND):
+        part, rows = mesh[top // MESH :][: BAND // MESH + 2], np.s_[top : top + BAND]
+        places = cv2.resize(part, None, fx=MESH, fy=MESH)[MESH:, MESH:][: len(grey[rows]), : size[0]]
+        grey[rows] = cv2.remap(pixels, places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+        shown[rows] = cv2.inRange(places, (-1, -1), page.grey.size) > 0
 
     def looked_up(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
-        """In the mesh, since `places` is too large to keep."""
         (left, across), (top, down) = (
             np.divmod(each.clip(0, side) / MESH + 0.5, 1) for each, side in zip((xs, ys), size, strict=True)
         )

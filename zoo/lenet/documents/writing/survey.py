@@ -58,16 +58,16 @@ class Survey:
         levels = [page]
         while min(levels[-1].size) >= 3 * SMALL_PRINT:
             levels.append(levels[-1].reduce(2))
-        greys = {2.0**halvings: framed(level) for halvings, level in enumerate(levels)}
-        maps = {pitch: finder(grey) for pitch, grey in greys.items()}
+        greys = {2.0**halvings: level for halvings, level in enumerate(levels)}
+        maps = {pitch: finder(framed(level)) for pitch, level in greys.items()}
         seen = [piece for pitch, each in maps.items() for piece in pieces_in(each, pitch)]
         sure = [each.height for each in seen if each.is_sure]
         if len(tiny := [each for each in sure if each < TINY]) >= TINY_SHARE * len(sure):
             # The finder takes the smallest print for larger than it is, or misses it.
             wanted = np.interp(np.median(tiny or [0]), (TINY - 2.5, TINY), ZOOMS)
             zoom = min(float(wanted), math.sqrt(ENLARGED_PIXELS / (page.width * page.height)))
-            greys[1 / zoom] = framed(ImageOps.scale(page, zoom, Image.Resampling.BICUBIC))
-            maps[1 / zoom] = finder(greys[1 / zoom])
+            greys[1 / zoom] = ImageOps.scale(page, zoom, Image.Resampling.BICUBIC)
+            maps[1 / zoom] = finder(framed(greys[1 / zoom]))
             seen += pieces_in(maps[1 / zoom], 1 / zoom)
         if len(seen) > MAX_PIECES:
             raise ImageError(
@@ -76,8 +76,8 @@ class Survey:
         pieces = [each for each in distinct(seen) if 0 < each.x < page.width and 0 < each.y < page.height]
         height = usual_height(pieces, max(page.size) / EMPTY_PAGE_LINES)
         pitch = min(maps, key=lambda each: abs(math.log(height / each / USUAL_HEIGHT)))
-        level = Rules.in_map(maps[pitch][LEVEL_RULE], greys[pitch], pitch)
-        upright = Rules.in_map(maps[pitch][UPRIGHT_RULE].T, greys[pitch].T, pitch)
+        level = Rules.in_map(maps[pitch][LEVEL_RULE], grey := framed(greys[pitch]), pitch)
+        upright = Rules.in_map(maps[pitch][UPRIGHT_RULE].T, grey.T, pitch)
         pieces = [replace(each, odds=SURE) if _is_a_speck(each, height) else each for each in pieces]
         return cls(pieces, level.firm(upright, height), upright.firm(level, height))
 
