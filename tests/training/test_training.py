@@ -72,7 +72,7 @@ def test_an_unknown_recipe_gets_the_nearest_names():
 
 def test_the_command_survives_ctrl_c_and_writes_a_working_model(data_set, tmp_path):
     data_set("mnist")
-    arguments = ["train", "lenet5.mnist-tuned", "--epochs", "1", "-o", tmp_path / "model"]
+    arguments = ["train", "lenet5-modern.mnist", "--epochs", "1", "-o", tmp_path / "model"]
     with subprocess.Popen([LENET, *arguments], stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
         while process.poll() is None and not list(tmp_path.glob("model.partial/*/training.pt")):
             time.sleep(0.05)
@@ -105,7 +105,7 @@ def swiss_held_out(sources):
 
 
 def test_the_photo_recipe_learns_on_a_short_run(swiss_held_out, tmp_path, monkeypatch):
-    monkeypatch.setattr(scene_sets, "SCENES_PER_SHARD", 30)
+    monkeypatch.setattr(scene_sets, "SCENES_PER_SHARD", 14)
     monkeypatch.setattr(scene_sets, "real_pictures", lambda sources: each_of(sources.swiss)[::4])
     monkeypatch.setattr(scene_sets, "held_out_images", lambda: swiss_held_out)
     folder = lenet.train("digits", tmp_path / "model", epochs=3)
