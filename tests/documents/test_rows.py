@@ -1,0 +1,14 @@
+"""How pieces of writing fall into rows."""
+
+from lenet.documents.tables.rows import _text_rows
+from lenet.documents.writing.pieces import Piece
+
+
+def rows_of(*pieces):
+    return _text_rows(list(pieces), {each: each.y for each in pieces}, 18)
+
+
+def test_neighbours_that_touch_share_a_row_and_stacked_ones_do_not():
+    first = Piece(0, 62, 100, 18)
+    assert len(rows_of(first, Piece(60, 120, 104, 18))) == 1
+    assert len(rows_of(first, Piece(10, 70, 112, 18))) == 2
