@@ -10,12 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from common import LENET, plain_environment, save
+from many_files import MEASURE
 from PIL import Image, ImageDraw, ImageFont
 
 PDF_PAGES, A4 = (12, 1000), (827, 1169)  # at 100 dpi
-PEAK = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def peak_megabytes(pages: int) -> int:
@@ -28,8 +26,9 @@ def peak_megabytes(pages: int) -> int:
     with TemporaryDirectory() as folder:
         path = Path(folder, "pages.pdf")
         page.save(path, save_all=True, append_images=[page] * (pages - 1), resolution=100)
-        command = [sys.executable, "-c", PEAK, str(LENET), "table", "--json", str(path), "--threads", "2"]
-        return int(subprocess.check_output(command, env=plain_environment())) // 1024
+        command = [sys.executable, "-c", MEASURE, str(LENET), "table", "--json", str(path), "--threads", "2"]
+        done = subprocess.run(command, capture_output=True, check=True, env=plain_environment())
+        return int(done.stderr.split()[-1]) // 1024
 
 
 if __name__ == "__main__":

@@ -29,8 +29,7 @@ from lenet.models.opening import open_as, open_model
 from lenet.models.record import ImageRecord
 
 FIRST_RELEASE = ROOT / "tests" / "fixtures" / "format-1"
-# Pulls a model over a folder, and dies at the given change to the file system.
-# For each number that it reads, a fork pulls a model and dies after that many steps.
+# For each number that it reads, a fork pulls a model over a folder, and dies at that change to the files.
 KILLED = """
 import os, sys, onnx, lenet.api.sharing
 def count(event, arguments):

@@ -127,8 +127,9 @@ def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
     walls = drawn_borders(survey.upright, along, sides, height, [each.x for each in pieces])
     walls = with_faded_ones(walls, survey.upright, along, boxes_of(pieces)[:, ::2])
     pieces, disputed = by_walls(pieces, walls, script)
-    lines = [line for line in text_lines(pieces) if any(map(script.is_number, line))]
-    above = [line for line in text_lines(pieces) if lines and line[0].y < lines[0][0].y]
+    every_line = text_lines(pieces)
+    lines = [line for line in every_line if any(map(script.is_number, line))]
+    above = [line for line in every_line if lines and line[0].y < lines[0][0].y]
     columns = columns_of(walls, max(above, key=len, default=[]), lines, height)
 
     def column_of(piece: Piece) -> int:

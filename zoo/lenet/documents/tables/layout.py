@@ -66,9 +66,11 @@ class Layout:
         strokes = self._survey.upright
         long = strokes[strokes.ends - strokes.starts > LONG_STROKE * piece.height]
         places = long.passing(piece.y, piece.height / 2)
+        places = places[(piece.left < places) & (places < piece.right)]
+        if not (piece.is_sure and places.size):
+            return False
         walls = [each.rules.at(piece.y) if each.rules else [each.place] for each in grid.columns]
-        is_loose = abs(places[:, None] - np.concatenate(walls)).min(1) > piece.height / 2
-        return piece.is_sure and bool(((piece.left < places) & (places < piece.right) & is_loose).any())
+        return bool((abs(places[:, None] - np.concatenate(walls)).min(1) > piece.height / 2).any())
 
     def _add_doubtful_ink(self, grid: Grid, region: Region) -> None:
         height = usual_height(

@@ -122,11 +122,10 @@ def rows_of(
     bands: list[list[Piece]] = [[] for _ in borders[1:]]
     for piece in pieces:
         bands[int(places[1:-1].searchsorted(piece.y))].append(piece)
-    heights = np.diff(places)
+    are_tall = (heights := np.diff(places)) > TALL * np.median(heights)
     is_several = [
-        _holds_several_rows(band, column_of, is_number)
-        or (own > TALL * np.median(heights) and _is_staggered(band, is_number))
-        for band, own in zip(bands, heights, strict=True)
+        _holds_several_rows(band, column_of, is_number) or (is_tall and _is_staggered(band, is_number))
+        for band, is_tall in zip(bands, are_tall, strict=True)
     ]
     with_numbers = [
         several for band, several in zip(bands, is_several, strict=True) if any(map(is_number, band))

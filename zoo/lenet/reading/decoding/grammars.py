@@ -5,11 +5,11 @@ from string import digits as DIGITS
 
 from lenet.errors import UsageError
 from lenet.reading.decoding.transducer import NULL, Transducer
-from lenet.reading.symbols import COMPARISONS, SPACE, SYMBOLS
+from lenet.reading.symbols import COMPARISONS, CURRENCIES, SPACE, SYMBOLS
 
 GRAMMARS = ("digits", "zip", "amount", "decimal")
 # Signs and guards. A point or a dash before a number could change its value, and a slash may be a 1.
-SIGNS, UNITS = "*#=$€£¥₹", "%°"
+SIGNS, UNITS = "*#=" + CURRENCIES, "%°"
 AFTER = SIGNS + UNITS + ".,-"
 # What a grammar makes of a mark with two meanings, such as those of 1,250 and 500-, and the likelier one.
 UNSURE_POINT, UNSURE_DASH = "point or separator", "guard or minus"
