@@ -14,13 +14,14 @@ from lenet.inference.streaming import usable_cores
 
 RESULTS = Path(__file__).with_name("results")
 LENET = Path(sys.executable).with_name("lenet")
-DOCS = Path(__file__).parent.parent / "docs"
-SAMPLE = Path(__file__).parent.parent / "examples" / "digit.png"
+ROOT = Path(__file__).parent.parent
+PICTURES = ROOT / "docs" / "pictures"
+SAMPLE = ROOT / "examples" / "digit.png"
 AMOUNTS, TABLE = SAMPLE.with_name("amounts.jpg"), SAMPLE.with_name("table.jpg")
 
 
 def data_path(name: str) -> Path:
-    return find(name) or sys.exit(f"{name} is missing; put it under LENET_DATA (see docs/results.md)")
+    return find(name) or sys.exit(f"{name} is missing; put it under LENET_DATA (see docs/results/index.md)")
 
 
 def machine() -> str:
@@ -73,4 +74,4 @@ def plot(name: str, panels: dict[str, Any], log_amounts: bool = False) -> None:
     row[0].set_ylabel("error")
     if not log_amounts:
         figure.legend(*row[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, frameon=False)
-    figure.savefig(DOCS / f"{name}.png", dpi=90, metadata={"Software": None})
+    figure.savefig(PICTURES / f"{name}.png", dpi=90, metadata={"Software": None})

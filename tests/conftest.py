@@ -52,7 +52,7 @@ def _sources(data_set):
     try:
         find_fonts()
     except lenet.DataError:
-        pytest.skip("needs the fonts that docs/training.md names")
+        pytest.skip("needs the fonts that docs/guides/training.md names")
     return {held_out: Sources.load(held_out) for held_out in (False, True)}
 
 

@@ -125,7 +125,7 @@ def labelled_folder(folder, labels="0123456789", sizes=(56, 84)):
 def needs(*names):
     for name in names:
         if not shutil.which(name) and not find_spec(name.replace("-", "_")):
-            pytest.skip(f"needs {name}; see docs/development.md")
+            pytest.skip(f"needs {name}; see docs/guides/development.md")
 
 
 def example(path, *arguments):

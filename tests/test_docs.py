@@ -2,24 +2,24 @@ import re
 from dataclasses import replace
 
 import pytest
-import report
-from common import load
 from huggingface_hub import ModelCard
-from samples import printed_samples
 
 import lenet
+from benchmarks.common import load
+from benchmarks.tools import report
+from benchmarks.tools.samples import printed_samples
 from lenet.models.card import render_card
 
 
 def test_tables_and_cards_follow_from_the_committed_results():
     stale = [path for path, content in report.generated_files().items() if path.read_bytes() != content]
-    assert not stale, "run benchmarks/report.py"
+    assert not stale, "run benchmarks/tools/report.py"
 
 
 def test_the_samples_are_what_the_models_print():
     confidence = re.compile(r"(?<=confidence )[\d.]+")
     kept, now = str(load("samples")), str(printed_samples())
-    assert confidence.sub("", kept) == confidence.sub("", now), "run benchmarks/samples.py"
+    assert confidence.sub("", kept) == confidence.sub("", now), "run benchmarks/tools/samples.py"
     # Processors round differently, which can move the last digit by one.
     assert list(map(float, confidence.findall(kept))) == pytest.approx(
         list(map(float, confidence.findall(now))), abs=0.11

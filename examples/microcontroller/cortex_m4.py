@@ -1,6 +1,6 @@
 """Builds digits-tiny in int8 and LeNet-5 in float for a Cortex-M4, and runs each in QEMU on 100 images.
 
-docs/deployment.md says what it needs.
+docs/guides/deployment.md says what it needs.
 
 python examples/microcontroller/cortex_m4.py BUILD_FOLDER
 """

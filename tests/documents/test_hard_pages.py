@@ -3,7 +3,8 @@
 from collections import Counter
 
 import pytest
-from table_sets import hard_pages, on_hard_page
+
+from benchmarks.measurements.table_sets import hard_pages, on_hard_page
 
 
 @pytest.mark.parametrize("command", ["table", "form"])

@@ -20,7 +20,7 @@ RAIN = [
     ["2042", "6.12", "6.72"],
     ["Sum", "10.84", "11.44"],
 ]
-GUIDE = (ROOT / "docs" / "tables-guide.md").read_text()
+GUIDE = (ROOT / "docs" / "guides" / "tables.md").read_text()
 SHEET = """header_rows = 1
 total_row = true
 sums = ["total = rain"]

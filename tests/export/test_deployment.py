@@ -1,4 +1,4 @@
-"""Each destination's example, on a few models. benchmarks/runtimes.py does them all."""
+"""Each destination's example, on a few models. benchmarks/measurements/runtimes.py does them all."""
 
 import json
 import subprocess
@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import runtimes
 from helpers import ROOT, SAMPLE, blank, example, json_lines, labelled_folder, needs, run_lenet, saved, typed
 from paper import bound, table_page
 
 import lenet
+from benchmarks.measurements import runtimes
 from lenet.inference.runtime import NetworkSession
 from lenet.models.names import shipped_models
 
@@ -42,7 +42,7 @@ def test_the_references_are_those_of_the_shipped_weights(any_name):
     ink = np.array(json.loads((runtimes.REFERENCES / name).read_text()), np.float32)
     scores = NetworkSession((shipped_models()[any_name] / "model.onnx").read_bytes())(ink)
     np.testing.assert_allclose(
-        scores, expected, atol=1e-4 * np.ptp(expected), err_msg="run benchmarks/references.py"
+        scores, expected, atol=1e-4 * np.ptp(expected), err_msg="run benchmarks/tools/references.py"
     )
 
 
@@ -57,7 +57,7 @@ def test_a_runtime_gives_pytorchs_scores(runtime, tmp_path, request):
         request.getfixturevalue("web_runtime")
         runtimes.prepare_web(tmp_path)
     if runtime.endswith("1.15") and not runtimes.OLD_ONNXRUNTIME.exists():
-        pytest.skip("needs onnxruntime 1.15; see docs/development.md")
+        pytest.skip("needs onnxruntime 1.15; see docs/guides/development.md")
     for name, form in FILES + FURTHER_FILES * (runtime not in ("OpenCV", "ncnn")):
         assert runtimes.outcome(runtime, name, form, runtimes.export(name, form, tmp_path)) == "ok", (
             name,
@@ -85,7 +85,7 @@ def test_the_cpp_example_gives_the_commands_verdicts(tmp_path):
     needs("g++")
     runtime = Path(sys.prefix, "onnxruntime-cpp")
     if not (runtime.exists() and Path("/usr/include/stb").exists()):
-        pytest.skip("needs onnxruntime's C++ package and stb_image; see docs/development.md")
+        pytest.skip("needs onnxruntime's C++ package and stb_image; see docs/guides/development.md")
     source, program = ROOT / "examples" / "cpp" / "classify.cpp", tmp_path / "classify"
     flags = f"-std=c++17 -Wall -Werror -isystem {runtime}/include/onnxruntime/core/session -L{runtime}/lib"
     subprocess.run(

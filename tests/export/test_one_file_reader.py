@@ -4,11 +4,11 @@ import json
 
 import numpy as np
 import pytest
-import runtimes
 from helpers import blank, example, handwritten_number, saved, typed
 from PIL import Image, ImageOps
 
 import lenet
+from benchmarks.measurements import runtimes
 from lenet.images.decoding import decode
 from lenet.inference.runtime import open_session
 

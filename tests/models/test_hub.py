@@ -269,7 +269,9 @@ def test_the_users_timeout_applies(hub, run, model_copy):
 
 def test_the_tutorial_goes_from_pytorch_to_the_hub(run, hub, data_set, tmp_path):
     data_set("mnist")
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(), re.DOTALL)
+    blocks = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs" / "guides" / "tutorial.md").read_text(), re.DOTALL
+    )
     done = run(program="\n".join(blocks))
     assert done.returncode == 0, done.stderr
     assert float(done.stdout) < 0.06

@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 import pytest
 from helpers import handwritten_number
-from number_sets import hard_numbers
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 import lenet
+from benchmarks.measurements.number_sets import hard_numbers
 
 reader = cache(lenet.Reader)
 HEIGHT = 40

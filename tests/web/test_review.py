@@ -241,7 +241,7 @@ def test_the_guide_from_mark_sheets_to_a_gradebook(tmp_path):
     (tmp_path / "roster.csv").write_text(
         "id,name\n" + "".join(f"{each},Pupil {each[-1]}\n" for each, _ in truths)
     )
-    guide = (ROOT / "docs" / "forms-guide.md").read_text()
+    guide = (ROOT / "docs" / "guides" / "forms.md").read_text()
     for command in re.findall(r"^lenet (.*)$", guide, re.MULTILINE):
         words, _, output = command.partition(" > ")
         if words.startswith("template"):

@@ -46,7 +46,7 @@ def load_bhmsds() -> list[Scan]:
 def _gathered(name: str) -> list[Scan]:
     """A set that no single download holds."""
     if not (path := find(name)):
-        raise DataError(f"{name} is missing; docs/training.md says how to put it together")
+        raise DataError(f"{name} is missing; docs/guides/training.md says how to put it together")
     files = members(path, "")
     index = next(each for each in files if each.name == "labels.tsv")
     return [

@@ -1,4 +1,4 @@
-"""The table behind `--max-error`, by fixed-sequence testing. docs/rejection.md gives the method."""
+"""The table behind `--max-error`, by fixed-sequence testing. See docs/explanation/rejection.md."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The model record: what config.json holds. docs/model-folders.md describes the format."""
+"""The model record: what config.json holds. docs/reference/model-folders.md describes the format."""
 
 import json
 import math

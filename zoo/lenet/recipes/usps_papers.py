@@ -78,7 +78,7 @@ RECIPES = (
         USPS,
         Passes(epochs=23, rates=(2e-4, 2e-4, 2e-4, 1e-4, 4e-5), dampings=(0.2,) + (0.02,) * 22),
         paper_error=0.05,
-        seed=8,  # Of eleven, it reads MNIST's training digits best: see benchmarks/claims_1989.py.
+        seed=8,  # Of eleven, it reads MNIST's training digits best: see benchmarks/claims/zip_codes.py.
         fidelity=(
             "From LeCun et al. (1989), by way of later accounts: every layer and count, a bias for each "
             "unit, the data and the 23 passes.",

@@ -1,0 +1,1 @@
+"""Tools that write the tables and pictures of the manual, and files that ship."""

@@ -1,0 +1,113 @@
+"""The tables of deployment, the runtimes and speed, for report.py."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from benchmarks.common import load
+from lenet.models.card import table
+from lenet.models.names import ALIASES, DEFAULT_READER
+from lenet.text import percent
+
+PROGRAMS = {
+    "digits-tiny": "digits-tiny in int8, from a frame of 160x120",
+    "lenet5": "lenet5 in float, from framed ink",
+}
+
+
+def _runtime_rows(models: dict[str, Any]) -> Iterator[tuple[str, ...]]:
+    """Models whose outcomes are all alike share a row."""
+    for form in next(iter(models.values())):
+        alike: dict[tuple[str, ...], list[str]] = {}
+        for name, forms in models.items():
+            if form in forms:
+                alike.setdefault(tuple(forms[form].values()), []).append(name)
+        for place, (outcomes, names) in enumerate(sorted(alike.items(), key=lambda group: len(group[1])), 1):
+            rest = f"all {len(names)}" if len(alike) == 1 else f"the other {len(names)}"
+            yield form, rest if place == len(alike) else ", ".join(names), *outcomes
+
+
+def _speed_rows(speed: dict[str, Any]) -> Iterator[tuple[str, ...]]:
+    for group, title, images in (
+        ("batched", f"LeNet-5, batches of {speed['batch']}", speed["batch"]),
+        ("single", "LeNet-5, batch 1", 1),
+        ("photo", "digits --image-input, 200x200", 1),
+        ("folder", f"lenet classify, {speed['photos']} JPEGs of 12 megapixels", speed["photos"]),
+    ):
+        for name, seconds in speed[group].items():
+            each = seconds / images
+            time = f"{each * 1e6:.1f} µs" if each < 1e-3 else f"{each * 1e3:.2f} ms"
+            yield title if name == "ours" else "", name, time, f"{seconds / speed[group]['ours']:.2f}"
+
+
+def _reader_file_rows(file: dict[str, Any], command: dict[str, Any]) -> Iterator[tuple[str, ...]]:
+    for title, total in command["images"].items():
+        if each := file.get(title):
+            by_command = command["models"][ALIASES[DEFAULT_READER]][title]["right"]
+            counts = each["right"], by_command, each["accepted_right"], each["accepted_wrong"]
+            yield title, *(f"{count / total:.1%}" for count in counts)
+
+
+def deployment_tables() -> dict[str, str]:
+    runtimes, int8, board, speed = map(load, ("runtimes", "int8", "microcontroller", "speed"))
+    litert, reader, command = load("litert"), load("reader_file"), load("readers")
+    columns = next(iter(runtimes["models"].values()))["model.onnx"]
+    versions = ", ".join(f"{name} {version}" for name, version in runtimes["versions"].items())
+    return {
+        "runtimes": table(("File", "Models", *columns), _runtime_rows(runtimes["models"]))
+        + f"\n\nWith {versions}.",
+        "int8": table(
+            (
+                "Network",
+                "Size",
+                "Error",
+                "Accepted, and wrong",
+                f"The same at {int8['limit'] * 100:g}%",
+                "Non-digits rejected",
+            ),
+            (
+                (
+                    name,
+                    f"{each['bytes'] / 1000:.0f} KB",
+                    percent(each["wrong"] / each["images"]),
+                    *("{:,}, {}".format(*each[rule]) for rule in ("default", "limited")),
+                    f"{each['non_digits_rejected']:.1%}",
+                )
+                for name, each in int8["models"].items()
+            ),
+        ),
+        "microcontroller": table(
+            ("Program", "Flash", "RAM, stack included", "Instructions an image", "Answers as its runtime's"),
+            (
+                (
+                    PROGRAMS[name],
+                    f"{each['flash_bytes']:,} bytes",
+                    f"{each['ram_bytes']:,} bytes",
+                    f"{each['instructions'] / 1e6:.1f} million",
+                    f"{each['same_as_its_runtime']} of {each['images']}",
+                )
+                for name, each in board.items()
+            ),
+        ),
+        "litert": table(
+            ("File", "Arena", "Real images, top-1", "Accepted", "Wrong among those", "Non-digits rejected"),
+            [
+                (
+                    f"{litert['bytes']:,} bytes",
+                    f"{litert['arena_bytes']:,} bytes",
+                    f"{litert['right'] / litert['images']:.1%}",
+                    f"{litert['accepted'] / litert['images']:.1%}",
+                    litert["accepted_wrong"],
+                    f"{litert['non_digits_rejected']:.1%}",
+                )
+            ],
+        ),
+        "reader-file": table(
+            ("Set", "The file, top-1", "The command", "Accepted and right", "Accepted and wrong"),
+            _reader_file_rows(reader, command),
+        )
+        + f"\n\nThe file has {reader['bytes'] / 1e6:.2f} MB.",
+        "speed": table(("Task", "Program", "An image", "Times ours"), _speed_rows(speed))
+        + f"\n\nIn batches, LeNet-5's connections run at {speed['share_of_peak']:.0%} of this core's peak, "
+        f"which is {speed['peak_multiply_adds'] / 1e9:.0f} billion multiply-adds a second in a large matrix "
+        f"product.\n\nOn {speed['machine']}.",
+    }

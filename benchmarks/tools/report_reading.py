@@ -1,0 +1,246 @@
+"""The tables and card figures of the readers, for report.py."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import lenet
+from benchmarks.common import load
+from lenet.models.card import table
+from lenet.models.names import ALIASES, DEFAULT_READER
+from lenet.models.record import Measurement, Record
+from lenet.text import percent
+from lenet.training.lines.held_out import MNIST_STRINGS
+
+DEFAULT, PEER = ALIASES[DEFAULT_READER], "PP-OCRv6 small"
+ON_CARDS = {
+    "cheques": "real cheque amounts, marks ignored (a development set)",
+    "lcd": "real electricity meters (a development set)",
+}
+HEADLINE = {
+    "cheques": "Cheque amounts",
+    "lcd": "Meter displays",
+    "tallies": "Vote counts",
+    "parish": "Old registers",
+}
+
+
+def _require_unchanged(name: str, figures: dict[str, Any], benchmark: str) -> None:
+    if figures["sha256"] != lenet.model_info(name).sha256:
+        raise SystemExit(
+            f"{name} has changed since it was measured; run benchmarks/measurements/{benchmark}.py"
+        )
+
+
+def measured_on_real_strings(record: Record) -> Iterator[Measurement]:
+    results = load("readers")
+    if (figures := results["models"].get(record.name)) is None:
+        return
+    _require_unchanged(record.name, figures, "readers")
+    strings = results["images"]["MNIST strings"]
+    yield Measurement(MNIST_STRINGS, "error", strings - figures["MNIST strings"]["right"], strings)
+    for name, title in ON_CARDS.items():
+        each, total = figures[name], results["images"][name]
+        accepted = each["accepted_right"] + each["accepted_wrong"]
+        yield Measurement(title, "top-1", each["right"], total)
+        yield Measurement(title, "accepted", accepted, total)
+        yield Measurement(title, "wrong among accepted", each["accepted_wrong"], accepted)
+
+
+def _top_1(figures: dict[str, int], total: int) -> str:
+    return f"{figures['right'] / total:.1%} ({figures['at_wanted_error'] / total:.0%})"
+
+
+def _accepted(figures: dict[str, int], total: int) -> str:
+    return f"{figures['accepted_right'] / total:.1%}, {figures['accepted_wrong'] / total:.1%}"
+
+
+def _hard(figures: dict[str, int]) -> tuple[str, str]:
+    return f"{figures['accepted_wrong']} of {figures['images']}", f"{figures['read']} of {figures['to_read']}"
+
+
+def _tuning(results: dict[str, Any]) -> str:
+    tuning, images, before = load("readers_finetuning"), results["images"], results["models"][DEFAULT]
+    _require_unchanged(DEFAULT, tuning, "readers_finetuning")
+
+    def row(title: str, time: str, name: str, each: dict[str, Any]) -> tuple[str, ...]:
+        kept = (f"{each[other]['right'] / images[other]:.1%}" for other in ("cheques", "lcd"))
+        return (
+            title,
+            time,
+            _top_1(each[name], images[name]),
+            _accepted(each[name], images[name]),
+            *kept,
+            _hard(each["hard"])[0],
+        )
+
+    rows = []
+    for name, cases in groupby(
+        sorted(tuning["cases"], key=lambda each: (each["set"], not each["labelled"], each["crops"])),
+        itemgetter("set"),
+    ):
+        rows.append(row(f"{name}: none", "", name, before))
+        rows += [
+            row(
+                f"{name}: {each['crops']}{'' if each['labelled'] else ', unlabelled'}",
+                f"{each['seconds']} s",
+                name,
+                each,
+            )
+            for each in cases
+        ]
+    header = (
+        "Crops",
+        "Time",
+        "Top-1 (at 1% error)",
+        "Accepted: right, wrong",
+        "Cheques",
+        "Meters",
+        "Hard numbers accepted wrong",
+    )
+    return f"{table(header, rows)}\n\nOn {tuning['machine']}, one thread a run."
+
+
+def reading_tables() -> dict[str, str]:
+    results, speed = load("readers"), load("readers_speed")
+    images, seconds = results["images"], speed["cheque_seconds"]
+    everyone = results["models"] | results["peers"]
+    return {
+        "readers-headline": table(
+            ("Model", "ONNX size", *HEADLINE.values(), "Time a cheque"),
+            (
+                (
+                    f"{name} ({DEFAULT_READER})" if name == DEFAULT else name,
+                    f"{everyone[name]['bytes'] / 1e6:.2f} MB",
+                    *(_top_1(everyone[name][each], images[each]) for each in HEADLINE),
+                    f"{seconds[name] * 1000:.1f} ms",
+                )
+                for name in (DEFAULT, PEER)
+            ),
+        ),
+        "readers": table(
+            ("Set", "Images", *everyone),
+            (
+                (title, f"{total:,}", *(_top_1(each[title], total) for each in everyone.values()))
+                for title, total in images.items()
+            ),
+        ),
+        "readers-rejecting": table(
+            ("Set", *results["models"]),
+            (
+                (title, *(_accepted(each[title], total) for each in results["models"].values()))
+                for title, total in images.items()
+            ),
+        ),
+        "readers-hard": table(
+            ("Model", "Accepted wrong", "Read where they must be"),
+            ((name, *_hard(each["hard"])) for name, each in results["models"].items()),
+        ),
+        "readers-speed": table(
+            ("Model", "ONNX size", "Time a cheque", "Against PP-OCRv6"),
+            (
+                (
+                    name,
+                    f"{each['bytes'] / 1e6:.2f} MB",
+                    f"{seconds[name] * 1000:.1f} ms",
+                    f"{seconds[name] / seconds[PEER]:.2f}",
+                )
+                for name, each in everyone.items()
+            ),
+        ),
+        "readers-finetuning": _tuning(results),
+        "readers-stages": table(
+            ("Model", "Error after the characters", "After the strings"),
+            (
+                (name, *(percent(each.fraction) for each in lenet.model_info(name).results[1::-1]))
+                for name in results["models"]
+                if name.endswith(".strings")
+            ),
+        ),
+        "readers-growth": table(
+            ("Model", "Digits", "Time", "Allocated in Python", "Whole process"),
+            (
+                (
+                    name,
+                    length,
+                    f"{each['seconds'] * 1000:.1f} ms",
+                    f"{each['allocated_bytes'] / 1e6:.2f} MB",
+                    f"{each['process_bytes'] / 1e6:.0f} MB",
+                )
+                for name, lengths in speed["growth"].items()
+                for length, each in lengths.items()
+            ),
+        )
+        + f"\n\nOn {speed['machine']}.",
+    }
+
+
+def documents_table() -> dict[str, str]:
+    results = load("documents")
+    _require_unchanged(DEFAULT, results, "documents")
+    sets, memory = {name: Counter(each) for name, each in results["sets"].items()}, load("pdf_memory")
+    peer, hard = load("img2table"), Counter(results["hard pages"])
+    header = (
+        "Set",
+        "Pages",
+        "Numbers",
+        "Top-1",
+        "Accepted: right, wrong",
+        "Lost",
+        "img2table",
+        "RapidOCR",
+        "Time against it",
+    )
+    rows = (
+        (
+            name,
+            each["pages"],
+            f"{each['numbers']:,}",
+            f"{each['right'] / each['numbers']:.1%}",
+            _accepted(each, each["numbers"]),
+            f"{each['lost'] / each['numbers']:.1%}" if each["tables"] else "",
+            f"{peer[name] / each['numbers']:.0%}" if name in peer else "",
+            f"{each['peer_right'] / each['peer_numbers']:.0%}",
+            f"{each['milliseconds'] / each['peer_milliseconds']:.2f}",
+        )
+        for name, each in sets.items()
+    )
+    sudoku, forms = sets["sudoku"], sets["composed forms"]
+    notes = (
+        f"{sudoku['whole']} of the {sudoku['pages']} sudokus are wholly right. "
+        f"Of {forms['strangers']} pages of other forms, {forms['strangers_accepted']} were aligned.\n"
+        f"Of the {hard['cells']} cells and fields of the hard pages, "
+        f"{hard['accepted_wrong']} are accepted wrong and {hard['lost']} lost. "
+        f"Of the {hard['must_read']} that must be read, {hard['must_read_accepted']} are accepted.\n"
+        "The peak memory of `lenet table` on a PDF of A4 pages, on two threads: "
+        + ", ".join(f"{megabytes} MB for {pages} pages" for pages, megabytes in memory.items())
+        + "."
+    )
+    return {"documents": f"{table(header, rows)}\n\n{notes}\n\nOn {results['machine']}."}
+
+
+def facts_table() -> dict[str, str]:
+    results = load("facts")
+    _require_unchanged(DEFAULT, results, "facts")
+    sets = {
+        name: {way: Counter(each) for way, each in ways.items()} for name, ways in results["sets"].items()
+    }
+    rows = (
+        (
+            name,
+            way,
+            f"{each['right'] / each['numbers']:.1%}",
+            _accepted(each, each["numbers"]),
+            f"{each['milliseconds'] / ways['no facts']['milliseconds']:.2f}" if each["milliseconds"] else "",
+        )
+        for name, ways in sets.items()
+        for way, each in ways.items()
+    )
+    odd, header = (
+        sets["mark sheets"]["facts"],
+        ("Set", "With", "Top-1", "Accepted: right, wrong", "Time against none"),
+    )
+    note = f"Of {odd['odd']} strangers and miscounted totals, {odd['odd_accepted']} are accepted."
+    return {"facts": f"{table(header, rows)}\n\n{note}"}
