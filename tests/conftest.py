@@ -12,6 +12,10 @@ from lenet.models.catalogue import shipped_of
 from lenet.models.names import shipped_models
 from lenet.web.demo.web_runtime import ARCHIVE
 
+# A test may stop its server while the page still asks for a picture.
+# Status 422 is how our servers send a message for the person.
+HARMLESS_IN_A_PAGE = re.compile("net::ERR_(CONNECTION|EMPTY)|status of 422")
+
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would skip, as CI does")
@@ -88,25 +92,32 @@ def model_copy(tmp_path):
     return Path(shutil.copytree(shipped_models()["lenet5.mnist-tuned"], tmp_path / "my-model"))
 
 
-@pytest.fixture
-def page(pytestconfig):
-    """A tab of a browser. An error in it fails the test."""
+@pytest.fixture(scope="module")  # Playwright holds the thread's event loop, which other modules need.
+def browser(pytestconfig):
     name = "firefox-esr" if pytestconfig.getoption("--firefox") else "chromium"
     program = shutil.which(name) or pytest.skip(f"needs {name} on the PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         if name == "chromium":
-            browser = playwright.chromium.launch(executable_path=program)
+            launched = playwright.chromium.launch(executable_path=program)
         else:
-            browser = playwright.firefox.launch(executable_path=program, channel="moz-firefox")
-        tab, errors = browser.new_page(has_touch=True, viewport={"width": 1100, "height": 900}), []
-        tab.on("pageerror", lambda error: errors.append(error.message))
-        tab.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        yield tab
-        browser.close()
-    # A test may stop its server while the page is still asking for a picture.
-    assert [each for each in errors if not re.search("net::ERR_(CONNECTION|EMPTY)", each)] == []
+            launched = playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A tab with cookies and storage of its own. An error in it fails the test."""
+    context = browser.new_context(has_touch=True, viewport={"width": 1100, "height": 900})
+    tab = context.new_page()
+    errors = []
+    tab.on("pageerror", lambda error: errors.append(error.message))
+    tab.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    yield tab
+    context.close()
+    assert [error for error in errors if not HARMLESS_IN_A_PAGE.search(error)] == []
 
 
 @pytest.fixture(scope="session")
