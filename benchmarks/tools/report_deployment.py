@@ -1,4 +1,4 @@
-"""The tables of deployment, the runtimes and speed, for report.py."""
+"""The tables of deployment and the runtimes, for report.py."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -26,19 +26,6 @@ def _runtime_rows(models: dict[str, Any]) -> Iterator[tuple[str, ...]]:
             yield form, rest if place == len(alike) else ", ".join(names), *outcomes
 
 
-def _speed_rows(speed: dict[str, Any]) -> Iterator[tuple[str, ...]]:
-    for group, title, images in (
-        ("batched", f"LeNet-5, batches of {speed['batch']}", speed["batch"]),
-        ("single", "LeNet-5, batch 1", 1),
-        ("photo", "digits --image-input, 200x200", 1),
-        ("folder", f"lenet classify, {speed['photos']} JPEGs of 12 megapixels", speed["photos"]),
-    ):
-        for name, seconds in speed[group].items():
-            each = seconds / images
-            time = f"{each * 1e6:.1f} µs" if each < 1e-3 else f"{each * 1e3:.2f} ms"
-            yield title if name == "ours" else "", name, time, f"{seconds / speed[group]['ours']:.2f}"
-
-
 def _reader_file_rows(file: dict[str, Any], command: dict[str, Any]) -> Iterator[tuple[str, ...]]:
     for title, total in command["images"].items():
         if each := file.get(title):
@@ -48,7 +35,7 @@ def _reader_file_rows(file: dict[str, Any], command: dict[str, Any]) -> Iterator
 
 
 def deployment_tables() -> dict[str, str]:
-    runtimes, int8, board, speed = map(load, ("runtimes", "int8", "microcontroller", "speed"))
+    runtimes, int8, board = map(load, ("runtimes", "int8", "microcontroller"))
     litert, reader, command = load("litert"), load("reader_file"), load("readers")
     columns = next(iter(runtimes["models"].values()))["model.onnx"]
     versions = ", ".join(f"{name} {version}" for name, version in runtimes["versions"].items())
@@ -106,8 +93,4 @@ def deployment_tables() -> dict[str, str]:
             _reader_file_rows(reader, command),
         )
         + f"\n\nThe file has {reader['bytes'] / 1e6:.2f} MB.",
-        "speed": table(("Task", "Program", "An image", "Times ours"), _speed_rows(speed))
-        + f"\n\nIn batches, LeNet-5's connections run at {speed['share_of_peak']:.0%} of this core's peak, "
-        f"which is {speed['peak_multiply_adds'] / 1e9:.0f} billion multiply-adds a second in a large matrix "
-        f"product.\n\nOn {speed['machine']}.",
     }

@@ -1,6 +1,5 @@
 """The tables and card figures of the readers, for report.py."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -27,7 +26,7 @@ HEADLINE = {
 }
 
 
-def _require_unchanged(name: str, figures: dict[str, Any], benchmark: str) -> None:
+def require_unchanged(name: str, figures: dict[str, Any], benchmark: str) -> None:
     if figures["sha256"] != lenet.model_info(name).sha256:
         raise SystemExit(
             f"{name} has changed since it was measured; run benchmarks/measurements/{benchmark}.py"
@@ -38,7 +37,7 @@ def measured_on_real_strings(record: Record) -> Iterator[Measurement]:
     results = load("readers")
     if (figures := results["models"].get(record.name)) is None:
         return
-    _require_unchanged(record.name, figures, "readers")
+    require_unchanged(record.name, figures, "readers")
     strings = results["images"]["MNIST strings"]
     yield Measurement(MNIST_STRINGS, "error", strings - figures["MNIST strings"]["right"], strings)
     for name, title in ON_CARDS.items():
@@ -53,7 +52,7 @@ def _top_1(figures: dict[str, int], total: int) -> str:
     return f"{figures['right'] / total:.1%} ({figures['at_wanted_error'] / total:.0%})"
 
 
-def _accepted(figures: dict[str, int], total: int) -> str:
+def accepted_shares(figures: dict[str, int], total: int) -> str:
     return f"{figures['accepted_right'] / total:.1%}, {figures['accepted_wrong'] / total:.1%}"
 
 
@@ -63,7 +62,7 @@ def _hard(figures: dict[str, int]) -> tuple[str, str]:
 
 def _tuning(results: dict[str, Any]) -> str:
     tuning, images, before = load("readers_finetuning"), results["images"], results["models"][DEFAULT]
-    _require_unchanged(DEFAULT, tuning, "readers_finetuning")
+    require_unchanged(DEFAULT, tuning, "readers_finetuning")
 
     def row(title: str, time: str, name: str, each: dict[str, Any]) -> tuple[str, ...]:
         kept = (f"{each[other]['right'] / images[other]:.1%}" for other in ("cheques", "lcd"))
@@ -71,7 +70,7 @@ def _tuning(results: dict[str, Any]) -> str:
             title,
             time,
             _top_1(each[name], images[name]),
-            _accepted(each[name], images[name]),
+            accepted_shares(each[name], images[name]),
             *kept,
             _hard(each["hard"])[0],
         )
@@ -130,7 +129,7 @@ def reading_tables() -> dict[str, str]:
         "readers-rejecting": table(
             ("Set", *results["models"]),
             (
-                (title, *(_accepted(each[title], total) for each in results["models"].values()))
+                (title, *(accepted_shares(each[title], total) for each in results["models"].values()))
                 for title, total in images.items()
             ),
         ),
@@ -159,88 +158,4 @@ def reading_tables() -> dict[str, str]:
                 if name.endswith(".strings")
             ),
         ),
-        "readers-growth": table(
-            ("Model", "Digits", "Time", "Allocated in Python", "Whole process"),
-            (
-                (
-                    name,
-                    length,
-                    f"{each['seconds'] * 1000:.1f} ms",
-                    f"{each['allocated_bytes'] / 1e6:.2f} MB",
-                    f"{each['process_bytes'] / 1e6:.0f} MB",
-                )
-                for name, lengths in speed["growth"].items()
-                for length, each in lengths.items()
-            ),
-        )
-        + f"\n\nOn {speed['machine']}.",
     }
-
-
-def documents_table() -> dict[str, str]:
-    results = load("documents")
-    _require_unchanged(DEFAULT, results, "documents")
-    sets, memory = {name: Counter(each) for name, each in results["sets"].items()}, load("pdf_memory")
-    peer, hard = load("img2table"), Counter(results["hard pages"])
-    header = (
-        "Set",
-        "Pages",
-        "Numbers",
-        "Top-1",
-        "Accepted: right, wrong",
-        "Lost",
-        "img2table",
-        "RapidOCR",
-        "Time against it",
-    )
-    rows = (
-        (
-            name,
-            each["pages"],
-            f"{each['numbers']:,}",
-            f"{each['right'] / each['numbers']:.1%}",
-            _accepted(each, each["numbers"]),
-            f"{each['lost'] / each['numbers']:.1%}" if each["tables"] else "",
-            f"{peer[name] / each['numbers']:.0%}" if name in peer else "",
-            f"{each['peer_right'] / each['peer_numbers']:.0%}",
-            f"{each['milliseconds'] / each['peer_milliseconds']:.2f}",
-        )
-        for name, each in sets.items()
-    )
-    sudoku, forms = sets["sudoku"], sets["composed forms"]
-    notes = (
-        f"{sudoku['whole']} of the {sudoku['pages']} sudokus are wholly right. "
-        f"Of {forms['strangers']} pages of other forms, {forms['strangers_accepted']} were aligned.\n"
-        f"Of the {hard['cells']} cells and fields of the hard pages, "
-        f"{hard['accepted_wrong']} are accepted wrong and {hard['lost']} lost. "
-        f"Of the {hard['must_read']} that must be read, {hard['must_read_accepted']} are accepted.\n"
-        "The peak memory of `lenet table` on a PDF of A4 pages, on two threads: "
-        + ", ".join(f"{megabytes} MB for {pages} pages" for pages, megabytes in memory.items())
-        + "."
-    )
-    return {"documents": f"{table(header, rows)}\n\n{notes}\n\nOn {results['machine']}."}
-
-
-def facts_table() -> dict[str, str]:
-    results = load("facts")
-    _require_unchanged(DEFAULT, results, "facts")
-    sets = {
-        name: {way: Counter(each) for way, each in ways.items()} for name, ways in results["sets"].items()
-    }
-    rows = (
-        (
-            name,
-            way,
-            f"{each['right'] / each['numbers']:.1%}",
-            _accepted(each, each["numbers"]),
-            f"{each['milliseconds'] / ways['no facts']['milliseconds']:.2f}" if each["milliseconds"] else "",
-        )
-        for name, ways in sets.items()
-        for way, each in ways.items()
-    )
-    odd, header = (
-        sets["mark sheets"]["facts"],
-        ("Set", "With", "Top-1", "Accepted: right, wrong", "Time against none"),
-    )
-    note = f"Of {odd['odd']} strangers and miscounted totals, {odd['odd_accepted']} are accepted."
-    return {"facts": f"{table(header, rows)}\n\n{note}"}

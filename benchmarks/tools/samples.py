@@ -1,12 +1,13 @@
-"""What the default models say of the sample images, for the docs.
+"""What the default models say of the sample images, and the pictures of that, for the manual.
 
 python -m benchmarks.tools.samples
 
-It is kept as a result, because the last digit of a confidence can differ between processors.
+What they say is kept as a result, because the last digit of a confidence can differ between processors.
 """
 
 import lenet
-from benchmarks.common import AMOUNTS, ROOT, SAMPLE, save
+from benchmarks.common import AMOUNTS, PICTURES, ROOT, SAMPLE, TABLE, save
+from lenet.documents.tables.reader import TableReader
 
 
 def printed_samples() -> dict[str, list[str]]:
@@ -17,5 +18,12 @@ def printed_samples() -> dict[str, list[str]]:
     }
 
 
-if __name__ == "__main__":
+def main() -> None:
     save("samples", printed_samples())
+    lenet.Classifier().show([SAMPLE], PICTURES / "classify.png")
+    lenet.Reader(grammar="amount").show([AMOUNTS], PICTURES / "read.png")
+    TableReader().show([TABLE], PICTURES / "table.png")
+
+
+if __name__ == "__main__":
+    main()
