@@ -12,6 +12,7 @@ from pathlib import Path
 import lenet
 from benchmarks.common import ROOT, load
 from benchmarks.tools.report_characters import character_tables, measured_on_real_images
+from benchmarks.tools.report_commands import command_reference
 from benchmarks.tools.report_custom import custom_tables
 from benchmarks.tools.report_deployment import deployment_tables
 from benchmarks.tools.report_family import family_tables
@@ -59,6 +60,7 @@ def _pages() -> dict[Path, bytes]:
         | deployment_tables()
         | _zoo_tables()
         | _samples()
+        | command_reference()
     )
 
     def filled(block: re.Match[str]) -> str:
