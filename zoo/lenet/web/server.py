@@ -1,6 +1,7 @@
 """The server of the demo, the review page and the template editor. It answers only on loopback."""
 
 import json
+import sys
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -32,12 +33,14 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
-LONGEST_POST = 10_000
+LONGEST_POST = 10_000  # bytes
 SHARED = [Path(__file__).with_name(name) for name in ("style.css", "page.mjs")]
-OWN_PORTS = range(20_000, 32_000)
+OWN_PORTS = range(20_000, 32_000)  # below those that systems hand out by themselves
+LAST_PORT = 65_535
 
 
 def files_of(page: Path) -> Site:
+    """The files in a page's folder, and those that all pages share."""
     return {path.name: path.read_bytes for path in (*page.iterdir(), *SHARED)}
 
 
@@ -46,15 +49,78 @@ def as_json(content: object) -> bytes:
 
 
 def encoded(image: Image.Image, kind: str) -> bytes:
-    image.save(content := BytesIO(), kind, quality=88)
+    content = BytesIO()
+    image.save(content, kind, quality=88)
     return content.getvalue()
 
 
 def parsed(body: bytes, kind: type[Sent]) -> Sent:
+    """The JSON that the page sent, checked against its type."""
     try:
         return msgspec.json.decode(body, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise UsageError(f"the page sent something else: {error}") from error
+
+
+class _Server(ThreadingHTTPServer):
+    """Serves one site on loopback, and has its port to itself."""
+
+    allow_reuse_port = False
+
+    def __init__(
+        self, port: int, find: Callable[[str], Maker | None], actions: Mapping[str, Action], longest_post: int
+    ) -> None:
+        self.find, self.actions, self.longest_post = find, actions, longest_post
+        # Elsewhere this frees the port at once after a restart. On Windows it lets a second server take it.
+        self.allow_reuse_address = sys.platform != "win32"
+        super().__init__(("127.0.0.1", port), _Handler)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: _Server
+
+    def do_GET(self) -> None:
+        if not self._is_for_us():
+            return self.send_error(HTTPStatus.FORBIDDEN)
+        name = urlsplit(self.path).path.removeprefix("/") or "index.html"
+        make = self.server.find(name)
+        if make is None:
+            return self.send_error(HTTPStatus.NOT_FOUND)
+        self._answer(make, TYPES.get(Path(name).suffix, "application/octet-stream"))
+
+    def do_POST(self) -> None:
+        action = self.server.actions.get(self.path.removeprefix("/"))
+        is_from_our_page = self.headers["Origin"] == f"http://{self.headers['Host']}"
+        if not (action and self._is_for_us() and is_from_our_page):
+            return self.send_error(HTTPStatus.FORBIDDEN)
+        length = self.headers.get("Content-Length", "")
+        if not length.isdecimal() or int(length) > self.server.longest_post:
+            return self.send_error(HTTPStatus.BAD_REQUEST)
+        body = self.rfile.read(int(length))
+        self._answer(lambda: as_json(action(body)), TYPES[".json"])
+
+    def _is_for_us(self) -> bool:
+        """Whether it asks for loopback by name, on any port. Another site could point its own name here."""
+        return self.headers.get("Host", "").partition(":")[0] in ("127.0.0.1", "localhost")
+
+    def _answer(self, make: Maker, kind: str) -> None:
+        try:
+            status, content = HTTPStatus.OK, make()
+        except LenetError as error:
+            status, kind = HTTPStatus.UNPROCESSABLE_ENTITY, "text/plain; charset=utf-8"
+            content = str(error).encode(errors="replace")
+        self.send_response(status)
+        for name, value in {"Content-Type": kind, "Content-Length": str(len(content)), **HEADERS}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # The tab was closed.
+            super().handle()
+
+    def log_message(self, format: str, *arguments: object) -> None:
+        pass
 
 
 def server_of(
@@ -64,65 +130,19 @@ def server_of(
     home: Path | None = None,
     longest_post: int = LONGEST_POST,
 ) -> ThreadingHTTPServer:
-    """`actions` take what the page itself sends. A LenetError goes to the page as text.
+    """A server of the files that `find` names, whose `actions` take what the page itself sends.
 
-    Without a `port`, the same `home` gets the same one again, so that an open tab outlives a restart.
+    A LenetError goes to the page as text. Without a `port`, the same `home` gets the same one again, so that
+    an open tab outlives a restart.
     """
-
-    class Handler(BaseHTTPRequestHandler):
-        def _answer(self, make: Maker, name: str) -> None:
-            kind = TYPES.get(Path(name).suffix, "application/octet-stream")
-            try:
-                status, content = HTTPStatus.OK, make()
-            except LenetError as error:
-                status, kind = HTTPStatus.UNPROCESSABLE_ENTITY, "text/plain; charset=utf-8"
-                content = str(error).encode(errors="replace")
-            self.send_response(status)
-            for header in {"Content-Type": kind, "Content-Length": str(len(content)), **HEADERS}.items():
-                self.send_header(*header)
-            self.end_headers()
-            self.wfile.write(content)
-
-        def _is_for_us(self) -> bool:
-            """Another site could point its own name at this port."""
-            return self.headers.get("Host", "").partition(":")[0] in ("127.0.0.1", "localhost")
-
-        def do_GET(self) -> None:
-            name = urlsplit(self.path).path.removeprefix("/") or "index.html"
-            if not self._is_for_us():
-                return self.send_error(HTTPStatus.FORBIDDEN)
-            if (make := find(name)) is None:
-                return self.send_error(HTTPStatus.NOT_FOUND)
-            self._answer(make, name)
-
-        def do_POST(self) -> None:
-            action = actions.get(self.path.removeprefix("/"))
-            if not (
-                action and self._is_for_us() and self.headers["Origin"] == f"http://{self.headers['Host']}"
-            ):
-                return self.send_error(HTTPStatus.FORBIDDEN)
-            if (
-                not (length := self.headers.get("Content-Length", "")).isdecimal()
-                or int(length) > longest_post
-            ):
-                return self.send_error(HTTPStatus.BAD_REQUEST)
-            self._answer(lambda: as_json(action(self.rfile.read(int(length)))), "answer.json")
-
-        def handle(self) -> None:
-            with suppress(ConnectionError):  # The tab was closed.
-                super().handle()
-
-        def log_message(self, format: str, *arguments: object) -> None:
-            pass
-
-    if not 0 <= port < 2**16:
-        raise UsageError("the port must be from 0 to 65535")
+    if not 0 <= port <= LAST_PORT:
+        raise UsageError(f"the port must be from 0 to {LAST_PORT}")
     if home and not port:
+        own_port = OWN_PORTS[zlib.crc32(bytes(home.resolve())) % len(OWN_PORTS)]
         with suppress(OSError):  # It is taken.
-            own = OWN_PORTS[zlib.crc32(bytes(home.resolve())) % len(OWN_PORTS)]
-            return ThreadingHTTPServer(("127.0.0.1", own), Handler)
+            return _Server(own_port, find, actions, longest_post)
     try:
-        return ThreadingHTTPServer(("127.0.0.1", port), Handler)
+        return _Server(port, find, actions, longest_post)
     except OSError as error:
         raise LenetError(
             f"cannot serve on port {port}: {error.strerror}; choose another with --port"
