@@ -9,19 +9,24 @@ from lenet.evaluation.bounds import interval
 from lenet.evaluation.metrics import TradeOff
 
 WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 460, 330, 74, 14, 436, 282
+GRID_STEPS = 5
+SHORTEST_AXIS = 0.005  # as a share; without any error, an axis would have no length
 BINS = (0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.97, 1.01)
 
 
 class Axes:
-    """Both run from 0 to a round share."""
+    """A plot whose two axes run from 0 to a round share."""
 
     def __init__(self, x_name: str, x_top: float, y_name: str, y_top: float) -> None:
-        self.names, self.tops, self.marks = (x_name, y_name), (_round_up(x_top), _round_up(y_top)), [""]
+        self.x_name, self.x_top = x_name, _round_up(x_top)
+        self.y_name, self.y_top = y_name, _round_up(y_top)
+        self.marks: list[str] = []
 
     def at(self, x: float, y: float) -> tuple[float, float]:
+        """Where a point lies in the picture."""
         return (
-            round(LEFT + (RIGHT - LEFT) * x / self.tops[0], 1),
-            round(BOTTOM - (BOTTOM - TOP) * y / self.tops[1], 1),
+            round(LEFT + (RIGHT - LEFT) * x / self.x_top, 1),
+            round(BOTTOM - (BOTTOM - TOP) * y / self.y_top, 1),
         )
 
     def line(self, points: list[tuple[float, float]], kind: str) -> None:
@@ -35,8 +40,8 @@ class Axes:
 
     def svg(self, title: str) -> str:
         grid = []
-        for step in range(6):
-            x, y = (top * step / 5 for top in self.tops)
+        for step in range(GRID_STEPS + 1):
+            x, y = self.x_top * step / GRID_STEPS, self.y_top * step / GRID_STEPS
             left, top = self.at(x, y)
             grid.append(
                 f'<path class="grid" d="M{left} {TOP}V{BOTTOM}M{LEFT} {top}H{RIGHT}"/>'
@@ -46,19 +51,20 @@ class Axes:
         return (
             f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">'
             f"{''.join(grid + self.marks)}"
-            f'<text x="{(LEFT + RIGHT) / 2}" y="{HEIGHT - 8}" text-anchor="middle">{self.names[0]}</text>'
+            f'<text x="{(LEFT + RIGHT) / 2}" y="{HEIGHT - 8}" text-anchor="middle">{self.x_name}</text>'
             f'<text transform="translate(13 {(TOP + BOTTOM) / 2}) rotate(-90)" text-anchor="middle">'
-            f"{self.names[1]}</text></svg>"
+            f"{self.y_name}</text></svg>"
         )
 
 
 def _round_up(share: float) -> float:
-    power = 10 ** math.floor(math.log10(share := max(share, 0.005)))
+    share = max(share, SHORTEST_AXIS)
+    power = 10 ** math.floor(math.log10(share))
     return float(next(step * power for step in (1, 1.5, 2, 2.5, 4, 5, 7.5, 10) if step * power >= share))
 
 
 def error_reject_curve(rows: list[TradeOff], chosen: tuple[float, float]) -> str:
-    """`chosen` is the rejected share and the error under the rule in use."""
+    """Plots the error against rejection. `chosen` is the rejected share and error of the rule in use."""
     points = [(1 - row.coverage, row.error) for row in rows]
     x_top, y_top = np.max([*points, chosen], axis=0)
     axes = Axes("images rejected", x_top, "error among the accepted", y_top)
@@ -68,10 +74,12 @@ def error_reject_curve(rows: list[TradeOff], chosen: tuple[float, float]) -> str
 
 
 def reliability_plot(confidence: NDArray[np.float32], right: NDArray[np.bool_]) -> str:
+    """Plots the share of right answers against their stated confidence, with a dot for each bin."""
     axes = Axes("confidence", 1, "share that is right", 1)
     axes.line([(0, 0), (1, 1)], "ideal")
     bins = np.digitize(confidence, BINS)
-    for inside in (bins == each for each in np.unique(bins)):
+    for number in np.unique(bins):
+        inside = bins == number
         stated, total, hits = float(confidence[inside].mean()), int(inside.sum()), int(right[inside].sum())
         axes.line([(stated, 1 - end) for end in interval(total - hits, total)], "spread")
         axes.dot(stated, hits / total, f"{hits:,} of {total:,} right, at a mean confidence of {stated:.1%}")

@@ -18,24 +18,26 @@ from lenet.evaluation import wording
 from lenet.evaluation.lines import ScoredLines
 from lenet.evaluation.loading import image_of
 from lenet.evaluation.metrics import Evaluation, trade_off
-from lenet.evaluation.trials import Trial
+from lenet.evaluation.trials import GrammarOptions, Trial
 from lenet.files import require_writable, write_atomically
 from lenet.images.decoding import decode
 from lenet.inference.rejection import ACCEPTED, BLANK, Verdicts
 from lenet.models.record import ImageRecord
 from lenet.text import for_terminal, percent
 from lenet.web.report import charts
-from lenet.web.report.rules import rules_for
+from lenet.web.report.rules import grammar_flags_of, rules_for
 
 PAGE = "index.html"
 CURVE_DOWN_TO_COVERAGE = 0.6  # or further, to reach the rule in use
 OPENING = (
     '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="generator" content="lenet eval">'
 )
-WORST = 60
+CURVE_POINTS = 161
+MOST_ERRORS_SHOWN = 60
 
 
 def require_free(folder: Path) -> None:
+    """Refuses a folder whose index.html is not an earlier report."""
     if os.path.exists(folder) and not folder.is_dir():
         raise UsageError(f"{folder} is a file; the report needs a folder")
     require_writable(folder / PAGE)
@@ -45,6 +47,7 @@ def require_free(folder: Path) -> None:
 
 
 def _png(pixels: NDArray[np.uint8]) -> str:
+    """A thumbnail, in base 64."""
     image, content = Image.fromarray(pixels), BytesIO()
     image.thumbnail((256, 128))
     image.save(content, "PNG")
@@ -52,6 +55,7 @@ def _png(pixels: NDArray[np.uint8]) -> str:
 
 
 def _pictures(example: Example, trial: Trial) -> dict[str, str]:
+    """An example's thumbnails, by their captions."""
     try:
         pixels, ink = decode(image_of(example)), trial.seen_in(image_of(example))
     except ImageError:  # It has changed since it was scored.
@@ -61,8 +65,11 @@ def _pictures(example: Example, trial: Trial) -> dict[str, str]:
 
 
 def _errors(verdicts: Verdicts, trial: Trial) -> dict[str, object]:
+    """How many answers are wrong, and the worst: accepted ones first, and then the most confident."""
     scored, accepted = trial.scored, verdicts.reject == ACCEPTED
-    errors = ((verdicts.best != scored.truth) & ((scored.truth < scored.labels) | accepted)).nonzero()[0]
+    is_rejected_rubbish = (scored.truth >= scored.labels) & ~accepted
+    errors = np.flatnonzero((verdicts.best != scored.truth) & ~is_rejected_rubbish)
+    worst_first = errors[np.lexsort((-verdicts.confidence[errors], ~accepted[errors]))]
     worst = [
         {
             "example": trial.examples[at],
@@ -71,7 +78,7 @@ def _errors(verdicts: Verdicts, trial: Trial) -> dict[str, object]:
             "confidence": verdicts.confidence[at],
             "reject": scored.reasons[verdicts.reject[at]],
         }
-        for at in errors[np.lexsort((-verdicts.confidence[errors], ~accepted[errors]))][:WORST]
+        for at in worst_first[:MOST_ERRORS_SHOWN]
     ]
     return {"errors": len(errors), "worst": worst}
 
@@ -87,13 +94,21 @@ def _template() -> jinja2.Template:
     ).get_template("page.html")
 
 
-def write(folder: Path, evaluation: Evaluation, trial: Trial, record: ImageRecord, flag_in_use: str) -> None:
+def write(
+    folder: Path,
+    evaluation: Evaluation,
+    trial: Trial,
+    record: ImageRecord,
+    flag_in_use: str,
+    grammar: GrammarOptions | None = None,
+) -> None:
+    """Writes the report. The commands that it suggests repeat the `grammar` that gave its figures."""
     scored, counts, calibration = trial.scored, np.array(evaluation.confusion), record.calibration
     verdicts = scored.judge(calibration.temperature, evaluation.margin)
     written = scored.judge().reject != BLANK
     coverage = evaluation.accepted / evaluation.images
     curve = charts.error_reject_curve(
-        trade_off(scored, tuple(np.linspace(1, min(coverage, CURVE_DOWN_TO_COVERAGE), 161))),
+        trade_off(scored, tuple(np.linspace(1, min(coverage, CURVE_DOWN_TO_COVERAGE), CURVE_POINTS))),
         (1 - coverage, evaluation.wrong_accepted / max(evaluation.accepted, 1)),
     )
     reliability = charts.reliability_plot(
@@ -105,6 +120,7 @@ def write(folder: Path, evaluation: Evaluation, trial: Trial, record: ImageRecor
         percent=percent,
         rules=rules_for(scored, evaluation, calibration, flag_in_use),
         flag_in_use=flag_in_use,
+        grammar_flags=grammar_flags_of(grammar) if grammar else [],
         curve=curve,
         reliability=reliability,
         has_one_file=getattr(record, "method", "sweep") == "sweep",
