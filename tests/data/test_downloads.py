@@ -44,3 +44,10 @@ def test_a_bad_download_is_not_kept(upstream, tmp_path, get, cause):
     with pytest.raises(lenet.DataError, match=cause):
         get(upstream)
     assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+
+
+def test_a_malformed_proxy_is_no_wrong_hash(upstream, monkeypatch):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", "http://127.0.0.1:port")
+    with pytest.raises(lenet.DataError, match=r"could not be downloaded.*127\.0\.0\.1:port"):
+        sources.fetch("a.gz", f"{upstream}/a.gz", f"md5:{MD5}")

@@ -17,6 +17,7 @@ from lenet.errors import DataError
 from lenet.files import cache_folder, temporary_beside
 
 ADVICE = "delete or replace that file"
+RGB_CHANNELS = 3
 
 Check = Callable[[bytes], object]
 Split = Literal["train", "test"]
@@ -34,7 +35,7 @@ class Pictures:
 
     def images(self) -> NDArray[np.uint8]:
         """As a user would have them: grey, in colour, or two views side by side."""
-        if self.pixels.shape[1] == 3:
+        if self.pixels.shape[1] == RGB_CHANNELS:
             return self.pixels.transpose(0, 2, 3, 1).copy()
         return np.concatenate(list(self.pixels.swapaxes(0, 1)), 2)
 
@@ -51,20 +52,20 @@ def fetch(name: str, url: str, known_hash: str | None = None, check: Check | Non
     """The file, which is downloaded if it is not found, and kept only if it passes `check`."""
     if path := find(name):
         return path
-    import pooch
+    import pooch.hashes
 
     logging.getLogger("lenet").info(f"downloading {name}, once")
     pooch.get_logger().setLevel(logging.WARNING)
     path = cache_folder() / "data" / name
     try:
         with temporary_beside(path) as folder:
-            downloaded = Path(pooch.retrieve(url, known_hash, path.name, folder))
+            downloaded = Path(pooch.retrieve(url, None, path.name, folder))
+            if not pooch.hashes.hash_matches(downloaded, known_hash):
+                raise DataError(f"{url} arrived damaged (its hash is wrong); try again")
             if check:
                 check(downloaded.read_bytes())
             return downloaded.replace(path)
-    except ValueError as error:
-        raise DataError(f"{url} is damaged (its hash is wrong); try again") from error
-    except OSError as error:
+    except (OSError, ValueError) as error:  # A malformed address, such as a proxy's, raises ValueError.
         raise DataError(
             f"{name} is missing, and {url} could not be downloaded ({error}); "
             "get it another way and put it at that path under the folder that LENET_DATA names"
