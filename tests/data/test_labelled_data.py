@@ -4,11 +4,12 @@ import json
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 from helpers import handwritten, run_lenet, saved
 
 import lenet
-from lenet.data.labelled import open_data
+from lenet.data.labelled import open_data, open_numbers
 
 EXPECTED = [("a.png", "7"), ("b, c.png", "0")]
 TABLES = {
@@ -34,7 +35,7 @@ AMBIGUOUS = {
     "scans/d,7\nscans/a.png,7\n": "line 1: 'scans/d' has a label but is no image file",
     'scans/a.png,7\nscans/d.png,"1\nscans/e.png,2\n': "line 2: a quotation mark",
     "scans/a.png,\n": "line 1: the table has paths but no labels",
-    "scans/a.png,7\nscans/\udce9.png,1\n": "line 2: this is not UTF-8",
+    "scans/a.png,7\nscans/\udcc8\udce2\udce0\udced.png,1\n": "save it as UTF-8",
     "scans/a.png 7\n": "lists no images",
     "": "lists no images",
 }
@@ -113,8 +114,24 @@ def test_the_commands_own_csv_is_a_label_table(table, tmp_path):
         assert lenet.evaluate("digits", tmp_path / table).images == 3
 
 
-def test_a_workbook_is_named_with_the_way_out(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp1252"])
+def test_a_table_in_each_encoding_of_windows(encoding, tmp_path):
+    touch(tmp_path, "Zoë.png")
+    (tmp_path / "labels.csv").write_bytes("path,label\r\nZoë.png,7\r\n".encode(encoding))
+    assert examples_of(tmp_path / "labels.csv") == [("Zoë.png", "7")]
+
+
+def test_a_workbooks_labels_are_as_it_shows_them(tmp_path):
+    book = openpyxl.Workbook()
+    for line, (value, shown) in enumerate([(7, "000"), (12.5, "0.00"), (0.1 + 0.2, "General")], 1):
+        book.active.append([f"{line}.png", value])
+        book.active.cell(line, 2).number_format = shown
+    book.save(tmp_path / "labels.xlsx")
+    assert [each.label for each in open_numbers(tmp_path / "labels.xlsx").examples] == ["007", "12.50", "0.3"]
+
+
+def test_a_damaged_workbook_is_named_with_the_way_out(tmp_path):
     with zipfile.ZipFile(tmp_path / "labels.xlsx", "w") as workbook:
         workbook.writestr("xl/workbook.xml", "<workbook/>")
-    with pytest.raises(lenet.DataError, match=r"\(\.xlsx.*CSV UTF-8"):
+    with pytest.raises(lenet.DataError, match=r"damaged \.xlsx.*CSV UTF-8"):
         lenet.evaluate("digits", tmp_path / "labels.xlsx")

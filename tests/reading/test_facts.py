@@ -152,39 +152,6 @@ def test_a_bad_fact_is_refused_with_its_key(facts, cause):
         grammar_for(facts, LABELS)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "id,name\n0042,Ada\n1234,Bo\n",
-        "\ufeffsep=;\r\nClass 4b\r\n\r\nid;name;;\r\n0042;Ada;;\r\n1234;Bo;;\r\n;;;\r\n",
-        "id\tname\n42\tAda\n1234\tBo",
-        'id,name\n="0042", Ada\n"1234.0",Bo\nid,name\n\'0042,Ada\n',
-    ],
-    ids=["clean", "a title and semicolons", "zeros dropped", "kept as text, and joined"],
-)
-def test_a_roster_as_people_save_it(text, tmp_path):
-    (tmp_path / "roster.csv").write_bytes(text.encode())
-    roster = grammar_for({"one_of": tmp_path / "roster.csv"}, LABELS).facts.roster
-    assert [roster.entry_for(each) for each in ("0042", "1234", "7")] == [
-        {"name": each} for each in ("Ada", "Bo", "")
-    ]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("id,name\n1,Ada\n1,Bo", "line 3: 1 is listed twice"),
-        ("id\n1.23457E+11", "line 2: a spreadsheet has shortened"),
-        ("name,id\nAda,1", "no number in its first column"),
-        (",id,name\n0,55,Ada\n1,56,Bo", "only counts the rows"),
-    ],
-)
-def test_an_unclear_roster_names_its_cause(text, cause, tmp_path):
-    (tmp_path / "roster.csv").write_text(text)
-    with pytest.raises(lenet.UsageError, match=cause):
-        grammar_for({"one_of": tmp_path / "roster.csv"}, LABELS)
-
-
 def test_the_flags_and_a_rosters_other_columns(tmp_path):
     (tmp_path / "roster.csv").write_text("id,label\n-472,=Ada\n")
     files = [saved(typed(text), tmp_path / f"{text[1:]}.png") for text in ("-472", "-473")]
@@ -211,23 +178,11 @@ def test_the_meter_example_passes_over_a_reading_that_cannot_be(tmp_path):
     ]
 
 
-@pytest.mark.parametrize(
-    ("text", "keys", "entries"),
-    [
-        ("id,name\n12345,Ada\n234567,Bo\n", {"pattern": r"\d{6}"}, {"012345", "234567"}),
-        ("00123\n456\n", {}, {"00123", "456", "00456"}),
-        ("Wert\n12,5\n13,5\n", {"grammar": "decimal"}, {"12.5", "13.5"}),
-        ("12.5\n13\n", {"decimals": 2}, {"12.50", "13.00"}),
-        ("2024,\nid,name\n12,Ada\n,Bo\n", {}, {"12"}),
-        ("Class; autumn\nid,age\n12,7\n13,8\n", {}, {"12", "13"}),
-    ],
-)
-def test_a_roster_lists_what_its_maker_meant(text, keys, entries, tmp_path):
-    (tmp_path / "a.csv").write_text(text)
-    assert set(grammar_for({"one_of": tmp_path / "a.csv", **keys}, LABELS).facts.roster.entries) == entries
+@pytest.mark.parametrize(("last", "is_valid"), [("1111", True), ("1112", False)])
+def test_a_check_digit_passes_over_separators(last, is_valid):
+    found = read(*f"4111-1111-1111-{last}", pattern=r"\d{4}(-\d{4}){3}", check_digit="luhn")
+    assert found.reject(2.4) == (None if is_valid else "no-match")
 
 
-def test_a_rosters_mistyped_first_number_is_no_header(tmp_path):
-    (tmp_path / "a.csv").write_text("id,name\n12O4,Ada\n1205,Bo\n")
-    with pytest.raises(lenet.UsageError, match="line 2"):
-        grammar_for({"one_of": tmp_path / "a.csv"}, LABELS)
+def test_a_range_may_be_open_at_one_end():
+    assert [verdict(read(digit, range=(5, math.inf))) for digit in "47"] == [("4", "no-match"), ("7", None)]

@@ -1,4 +1,4 @@
-"""Atomic writes, hashes and the user's cache."""
+"""Bounded reads, atomic writes, hashes and the user's cache."""
 
 import hashlib
 import os
@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from lenet.errors import LenetError
+from lenet.errors import DataError, LenetError
 
 ANYONE_WRITES = 0o222
 SAMPLED_BYTES = 65_536
@@ -32,6 +32,18 @@ def fingerprint_of(path: str | None) -> str | None:
                 file.seek(size // 2)
                 return sha256(str(size).encode() + start + file.read(SAMPLED_BYTES))[:16]
     return None
+
+
+def read_bounded(path: Path, most_bytes: int) -> bytes:
+    """The content of a user's file or pipe. Raises DataError if it is unreadable or too large."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(most_bytes + 1)
+    except OSError as error:
+        raise DataError(f"cannot read {path}: {error.strerror}") from error
+    if len(content) > most_bytes:
+        raise DataError(f"{path} is larger than the limit of {most_bytes // 10**6} MB")
+    return content
 
 
 def _lock(file: BinaryIO) -> None:

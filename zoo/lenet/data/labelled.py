@@ -26,6 +26,7 @@ from lenet.models.record import RUBBISH, Credit, Framing
 
 DataName = str | os.PathLike[str]
 MAX_GROUPS = 3  # Links to folders are followed, and may form a loop.
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 log = logging.getLogger("lenet")
 
 
@@ -199,7 +200,7 @@ def _open(name: str, split: Split, known: Container[str]) -> Labelled:
         raise UsageError(f"{name} is one image; give a folder with a subfolder per label, or a table")
     examples = list(_from_folder(name, known)) if is_folder else _from_table(Path(name), known)
     if not examples:
-        tables = sorted(path for path in _entries(name)[1] if path.lower().endswith((".csv", ".tsv")))
+        tables = sorted(path for path in _entries(name)[1] if path.lower().endswith(TABLE_SUFFIXES))
         hint = f"to use its table, give {tables[0]}" if tables else "it needs a subfolder for each label"
         raise DataError(f"{name} holds no labelled images; {hint}")
     return Labelled(f"the images of {Path(name).resolve().name}", examples)

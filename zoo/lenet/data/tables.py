@@ -1,14 +1,15 @@
 """Reads a table of image paths and labels, as people and spreadsheets save it."""
 
 import os
+from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from lenet.errors import DataError
 from lenet.images.formats import SUFFIXES
-from lenet.inference.sheets import DELIMITERS, CsvRow, rows_of, text_of
+from lenet.inference.user_tables import SAMPLED_ROWS, TableRow, read_user_table
 
-SAMPLED_ROWS = 100
 # Headers that name the label column, the surest first. They matter only in a table of more than two columns.
 LABEL_HEADERS = (
     {"label", "labels"},
@@ -29,53 +30,49 @@ def _resolve(cell: str, home: Path) -> str:
     return os.path.join(home, cell.replace("\\", "/"))
 
 
-def _likeness(cell: str, home: Path) -> int:
-    """How surely a cell names an image: 2 if the file is there, and 1 if it only has an image's suffix."""
-    return 2 if os.path.isfile(_resolve(cell, home)) else cell.lower().endswith(SUFFIXES)
-
-
-def _sample(text: str, delimiter: str, table: Path) -> list[CsvRow]:
-    lines = text.lstrip().splitlines(keepends=True)[:SAMPLED_ROWS]
-    return [row for row in rows_of("".join(lines), delimiter, table) if len(row.cells) > 1]
-
-
-def _home(text: str, table: Path) -> Path:
-    """Where its paths start: at the table or, if no file is found from there, where a command wrote it from.
+def _homes(table: Path) -> list[Path]:
+    """Where its paths may start: at the table, or where a command wrote it from.
 
     In `classify scans/ --csv > scans/out.csv` that is a folder above the table, or else the current one.
     """
-    cells = {
-        cell for each in DELIMITERS for row in _sample(text, each, table) for cell in row.cells[:SAMPLED_ROWS]
-    }
-    inner = Path(os.path.abspath(table.parent))
-
-    def holds_them(home: Path, within: Path | None = None) -> bool:
-        paths = filter(os.path.isfile, (_resolve(cell, home) for cell in cells if not os.path.isabs(cell)))
-        return any(within is None or within in Path(os.path.abspath(path)).parents for path in paths)
-
-    if holds_them(table.parent):
-        return table.parent
-    above = next((folder for folder in inner.parents if holds_them(folder, inner)), None)
-    return above or (Path() if holds_them(Path()) else table.parent)
+    return [table.parent, *Path(os.path.abspath(table.parent)).parents, Path()]
 
 
-def _layout(text: str, table: Path, home: Path) -> tuple[str, int]:
-    """The delimiter and the column under which the first rows hold the most image paths."""
-    found = {}
-    for delimiter in DELIMITERS:
-        rows = _sample(text, delimiter, table)
-        for column in range(min(max((len(row.cells) for row in rows), default=0), SAMPLED_ROWS)):
-            found[delimiter, column] = sum(_likeness(row.cell(column), home) for row in rows)
-    best = max(found, key=found.__getitem__, default=None)
-    if best is None or not found[best]:
+def _image_score(cell: str, homes: list[Path]) -> int:
+    """How surely a cell names an image: 2 if the file is there, and 1 if it only has an image's suffix."""
+    if any(os.path.isfile(_resolve(cell, home)) for home in homes):
+        return 2
+    return int(cell.lower().endswith(SUFFIXES))
+
+
+def _home(sample: list[TableRow], table: Path) -> Path:
+    """The first of its possible homes from which a file is found."""
+    cells = {cell for row in sample for cell in row.cells[:SAMPLED_ROWS] if not os.path.isabs(cell)}
+    own_folder = Path(os.path.abspath(table.parent))
+    for home in _homes(table):
+        paths = (Path(os.path.abspath(_resolve(cell, home))) for cell in cells)
+        if home in own_folder.parents:  # From above, only files in the table's own folder count.
+            paths = (path for path in paths if own_folder in path.parents)
+        if any(map(os.path.isfile, paths)):
+            return home
+    return table.parent
+
+
+def _path_column(sample: list[TableRow], home: Path, table: Path) -> int:
+    """The column that names the most images."""
+    scores = Counter[int]()
+    for row in sample:
+        for column, cell in enumerate(row.cells[:SAMPLED_ROWS] if len(row.cells) > 1 else ()):
+            scores[column] += _image_score(cell, [home])
+    if not scores.total():
         raise DataError(
             f"{table} lists no images: each row needs a file's path and a label, "
             "parted by a comma, a semicolon or a tab"
         )
-    return best
+    return max(sorted(scores), key=scores.__getitem__)
 
 
-def _label_column(header: CsvRow | None, rows: list[CsvRow], path_column: int, table: Path) -> int:
+def _label_column(header: TableRow | None, rows: list[TableRow], path_column: int, table: Path) -> int:
     names = [cell.lower() for cell in header.cells] if header else []
     for known in LABEL_HEADERS:
         named = [column for column, name in enumerate(names) if name in known and column != path_column]
@@ -100,11 +97,11 @@ def _label_column(header: CsvRow | None, rows: list[CsvRow], path_column: int, t
 
 
 def read_table(table: Path, of_numbers: bool = False) -> list[Entry]:
-    text = text_of(table)
-    home = _home(text, table)
-    delimiter, path_column = _layout(text, table, home)
-    rows = list(rows_of(text, delimiter, table))
-    first = next(at for at, row in enumerate(rows) if _likeness(row.cell(path_column), home))
+    given = read_user_table(table, partial(_image_score, homes=_homes(table)))
+    rows = given.rows
+    home = _home(rows[:SAMPLED_ROWS], table)
+    path_column = _path_column(rows[:SAMPLED_ROWS], home, table)
+    first = next(at for at, row in enumerate(rows) if _image_score(row.cell(path_column), [home]))
     above, rows = [row for row in rows[:first] if sum(map(bool, row.cells)) > 1], rows[first:]
     header = above[-1] if above else None
     label_column = _label_column(header, rows, path_column, table)
@@ -123,8 +120,8 @@ def read_table(table: Path, of_numbers: bool = False) -> list[Entry]:
         if not path or not label:
             raise DataError(f"{table}, line {row.line}: the {'label' if path else 'path'} is empty")
         if "\n" in path + label:
-            raise DataError(f"{table}, line {row.line}: a quotation mark is left open")
-        if of_numbers and header and delimiter == "," and any(row.cells[len(header.cells) :]):
+            raise DataError(f"{table}, line {row.line}: a path or a label holds a line break")
+        if of_numbers and header and given.delimiter == "," and any(row.cells[len(header.cells) :]):
             raise DataError(
                 f"{table}, line {row.line}: there are more cells than the header names; "
                 "put a label that holds a comma in quotation marks"

@@ -4,18 +4,20 @@ import os
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
+from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict
 
 from lenet.errors import DataError, UsageError
-from lenet.inference.sheets import CsvRow
-from lenet.reading.decoding.facts import Facts, Roster, check_named, value_of
+from lenet.inference.user_tables import TableRow
+from lenet.reading.decoding.facts import Facts, Range, Roster, check_named, value_of
 from lenet.reading.decoding.grammars import build_grammar, settled
 from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.roster import load_roster, roster_of
 
-MOST_DECIMALS, MOST_DIGITS = 15, 100
-MOST_REPEATED = 100  # Every item repeats the keys, so a longer list is left out of them.
+MOST_DECIMALS = 15  # A spreadsheet keeps no more digits.
+MOST_DIGITS = 100  # of a range's end, which messages spell out in full
+MOST_REPEATED = 100  # numbers of `one_of`. Every item repeats the keys, so a longer list is left out of them.
 
 
 class Expected(TypedDict, total=False):
@@ -30,40 +32,33 @@ class Expected(TypedDict, total=False):
 
 
 def given_keys(expected: Expected) -> dict[str, Any]:
+    """Those that are neither None nor False."""
     if unknown := expected.keys() - Expected.__annotations__.keys():
         raise TypeError(f"got an unexpected keyword argument '{unknown.pop()}'")
     return {key: value for key, value in expected.items() if value is not None and value is not False}
 
 
-def _range(ends: Iterable[Any]) -> tuple[Decimal, Decimal]:
+def _checked_range(ends: Iterable[Any]) -> Range:
+    """An end may be infinite."""
     try:
         low, high = (Decimal(str(end)) for end in ends)
-        if isinstance(ends, str) or not all(abs(end.adjusted()) < MOST_DIGITS for end in (low, high)):
-            raise ValueError
-        if low > high:
-            raise UsageError(f"range: it is empty, since {low} is above {high}")
-    except (TypeError, InvalidOperation, ValueError) as error:
-        raise error if isinstance(error, UsageError) else UsageError("range: give two numbers") from None
-    return low, high
+        is_empty = low > high  # This also raises for NaN.
+    except (TypeError, InvalidOperation, ValueError):
+        raise UsageError("range: give two numbers") from None
+    if isinstance(ends, str) or any(abs(end.adjusted()) >= MOST_DIGITS for end in (low, high)):
+        raise UsageError("range: give two numbers")
+    if is_empty:
+        raise UsageError(f"range: it is empty, since {low} is above {high}")
+    return Range(low, high)
 
 
-def _roster(given: Any, grammar: Transducer, decimals: int | None) -> Roster:
-    def spell(text: str) -> str | None:
-        answer = answer_to(text, grammar)
-        if not (answer and decimals and (value := value_of(settled(answer))) is not None):
-            return answer and settled(answer)
-        # A spreadsheet drops closing zeros.
-        return f"{value:.{decimals}f}" if value == round(value, decimals) else settled(answer)
-
-    try:
-        if isinstance(given, str):
-            return load_roster(Path(given), spell)
-        return roster_of((CsvRow(0, [each]) for each in given), spell)
-    except DataError as error:
-        raise UsageError(f"one_of: {error}") from error
+def _checked_decimals(decimals: Any) -> int:
+    if type(decimals) is not int or not 0 <= decimals <= MOST_DECIMALS:
+        raise UsageError(f"decimals: give a whole number from 0 to {MOST_DECIMALS}")
+    return decimals
 
 
-def _numbers(one_of: Any, home: Path) -> str | list[str]:
+def _path_or_numbers(one_of: Any, home: Path) -> str | list[str]:
     if isinstance(one_of, str | os.PathLike):
         return os.fspath(home / one_of)
     if not isinstance(one_of, Iterable):
@@ -71,29 +66,59 @@ def _numbers(one_of: Any, home: Path) -> str | list[str]:
     return list(map(str, one_of))
 
 
+def _label_for(text: str, grammar: Transducer, decimals: int | None) -> str | None:
+    """What a reader would call a roster's entry, with the closing zeros that a spreadsheet has dropped."""
+    answer = answer_to(text, grammar)
+    if answer is None:
+        return None
+    label = settled(answer)
+    value = value_of(label)
+    if decimals and value is not None and value == round(value, decimals):
+        return f"{value:.{decimals}f}"
+    return label
+
+
+def _roster(given: str | list[str], grammar: Transducer, decimals: int | None) -> Roster:
+    spell = partial(_label_for, grammar=grammar, decimals=decimals)
+    try:
+        if isinstance(given, str):
+            return load_roster(Path(given), spell)
+        return roster_of((TableRow(0, [number]) for number in given), spell)
+    except DataError as error:
+        raise UsageError(f"one_of: {error}") from error
+
+
+def _needs_sign_or_point(ends: Range) -> bool:
+    return ends.low < 0 or any(end != end.to_integral_value() for end in ends)
+
+
+def _writes_a_point(grammar: Transducer) -> bool:
+    """Whether a point or a comma ever reaches its answer."""
+    return any(said for mark in ".," for moves in grammar.moves.get(mark, {}).values() for _, said in moves)
+
+
 def grammar_for(
     expected: Expected, labels: Collection[str], usual: str = "digits", home: Path = Path()
 ) -> Transducer:
-    """With its facts. A roster's path starts at `home`."""
+    """The grammar that `expected` names or implies, with its facts. A roster's path starts at `home`."""
     keys = given_keys(expected)
-    ends, decimals = _range(keys["range"]) if "range" in keys else None, keys.get("decimals")
-    if decimals is not None and (type(decimals) is not int or not 0 <= decimals <= MOST_DECIMALS):
-        raise UsageError(f"decimals: give a whole number from 0 to {MOST_DECIMALS}")
+    ends = _checked_range(keys["range"]) if "range" in keys else None
+    decimals = _checked_decimals(keys["decimals"]) if "decimals" in keys else None
     if "pattern" not in keys:
-        has_marks = ends and (ends[0] < 0 or any(end != end.to_integral_value() for end in ends))
-        keys.setdefault("grammar", "decimal" if has_marks or decimals is not None else usual)
+        is_decimal = decimals is not None or (ends is not None and _needs_sign_or_point(ends))
+        keys.setdefault("grammar", "decimal" if is_decimal else usual)
     grammar = build_grammar(keys.get("grammar"), keys.get("pattern"), "ignore_marks" in keys, labels)
-    outputs = {said for mark in ".," for moves in grammar.moves.get(mark, {}).values() for _, said in moves}
-    if decimals and not any(outputs):
+    if decimals and not _writes_a_point(grammar):
         raise UsageError("decimals: this grammar has no decimal point")
     if ends:
         keys["range"] = [f"{end:f}" for end in ends]
     if "check_digit" in keys:
         check_named(str(keys["check_digit"]))
+    roster = None
     if "one_of" in keys:
-        keys["one_of"] = _numbers(keys["one_of"], home)
-    roster = _roster(keys["one_of"], grammar, decimals) if "one_of" in keys else None
-    if isinstance(keys.get("one_of"), list) and len(keys["one_of"]) > MOST_REPEATED:
-        del keys["one_of"]
+        keys["one_of"] = _path_or_numbers(keys["one_of"], home)
+        roster = _roster(keys["one_of"], grammar, decimals)
+        if isinstance(keys["one_of"], list) and len(keys["one_of"]) > MOST_REPEATED:
+            del keys["one_of"]
     facts = Facts(ends, decimals, roster, keys.get("check_digit"), "ignore_words" in keys, keys)
     return replace(grammar, facts=facts)

@@ -2,33 +2,48 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from lenet.errors import UsageError
 
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
+_SEPARATORS = re.compile(r"(?<=[0-9])[-./ ](?=[0-9])")
 
 
 def value_of(reading: str) -> Decimal | None:
-    """None for a date, a code, or a reading with a mark of two meanings."""
+    """The number that a reading stands for. None for a date, a code, or a mark with two meanings."""
     return Decimal(reading.replace(",", ".")) if _PLAIN_NUMBER.fullmatch(reading) else None
 
 
 @cache
 def check_named(name: str) -> Callable[[str], bool]:
-    try:
-        if not re.fullmatch(r"[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*)?", name):
-            raise ImportError
-        check: Callable[[str], bool] = import_module(f"stdnum.{name}").is_valid
-    except (ImportError, AttributeError):
-        raise UsageError(
-            f"check_digit: python-stdnum has no check '{name}'; it has luhn, verhoeff, damm, ean and others"
-        ) from None
-    return check
+    """The function by which python-stdnum tests that kind of check digit."""
+    is_module_name = re.fullmatch(r"[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*)?", name)
+    with suppress(ImportError, AttributeError):
+        if is_module_name:
+            check: Callable[[str], bool] = import_module(f"stdnum.{name}").is_valid
+            return check
+    raise UsageError(
+        f"check_digit: python-stdnum has no check '{name}'; it has luhn, verhoeff, damm, ean and others"
+    )
+
+
+def _passes_check(name: str, answer: str) -> bool:
+    """Some checks skip separators or need them. The generic ones, such as luhn, take only bare digits."""
+    check = check_named(name)
+    return check(answer) or check(_SEPARATORS.sub("", answer))
+
+
+class Range(NamedTuple):
+    """Both ends are included."""
+
+    low: Decimal
+    high: Decimal
 
 
 @dataclass(frozen=True)
@@ -39,14 +54,14 @@ class Roster:
     headers: tuple[str, ...] = ()  # of those other cells
 
     def entry_for(self, label: str | None) -> dict[str, str] | None:
-        """It has every header even for a stranger, so that a spreadsheet's columns are always the same."""
+        """A number's other cells by header. An unlisted one gets empty cells, so that columns stay put."""
         cells = self.entries.get(label or "", [""] * len(self.headers))
         return dict(zip(self.headers, cells, strict=True)) or None
 
 
 @dataclass(frozen=True)
 class Facts:
-    range: tuple[Decimal, Decimal] | None = None
+    range: Range | None = None
     decimals: int | None = None
     roster: Roster | None = None
     check_digit: str | None = None
@@ -54,16 +69,18 @@ class Facts:
     keys: Mapping[str, Any] = field(default_factory=dict)  # all that the user said, the grammar too
 
     def __bool__(self) -> bool:
-        return any(each is not None for each in (self.range, self.decimals, self.roster, self.check_digit))
+        """Whether any fact can favour one reading over another."""
+        return any(fact is not None for fact in (self.range, self.decimals, self.roster, self.check_digit))
 
     def broken_by(self, answer: str) -> str | None:
-        """In words for people."""
+        """The first fact that the answer breaks, in words for people. None if it keeps them all."""
         value = value_of(answer)
         if self.decimals is not None and (value is None or len(answer.partition(".")[2]) != self.decimals):
-            return f"it should have {self.decimals or 'no'} decimal{'s' * (self.decimals != 1)}"
-        if self.range and (value is None or not self.range[0] <= value <= self.range[1]):
-            return f"it is not from {self.range[0]:f} to {self.range[1]:f}"
-        if self.check_digit and not check_named(self.check_digit)(answer):
+            noun = "decimal" if self.decimals == 1 else "decimals"
+            return f"it should have {self.decimals or 'no'} {noun}"
+        if self.range and (value is None or not self.range.low <= value <= self.range.high):
+            return f"it is not from {self.range.low:f} to {self.range.high:f}"
+        if self.check_digit and not _passes_check(self.check_digit, answer):
             return f"its {self.check_digit} check digit is wrong"
         if self.roster and answer not in self.roster.entries:
             return "it is not on the list"
