@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from lenet.reading.decoding.facts import Facts
 from lenet.reading.decoding.grammars import UNSURE_POINT, settled
@@ -14,20 +15,33 @@ KEEPING_ODDS = 30
 UNLISTED_ODDS = KEEPING_ODDS**0.5
 # A rule hides a point so well that a faint hint makes it the best guess. That alone gets nothing accepted.
 HIDDEN_POINT_ODDS = 300
+DIGITS_IN_A_THOUSAND = 3
 
 
-def chances_of(found: Interpretation) -> tuple[dict[str, float], float]:
-    """Its `readings` and `legible`, in step with any doubt or support that has changed its odds since."""
-    own = next((chance for said, chance in found.readings.items() if settled(said) == found.answer), 0)
-    if not own:
-        return {}, 0
-    if (chance := found.confidence(1)) <= own:
-        return {
-            said: each * chance / own for said, each in found.readings.items()
-        }, found.legible * chance / own
-    rivals = (1 - chance) / (1 - own)
-    readings = {said: chance if each == own else each * rivals for said, each in found.readings.items()}
-    return readings, 1 - (1 - found.legible) * rivals
+class Chances(NamedTuple):
+    """The probabilities of what a line may say."""
+
+    readings: dict[str, float]  # of each listed reading
+    legible: float  # that it is a line of characters at all, listed or not
+
+
+def chances_of(found: Interpretation) -> Chances:
+    """Its `readings` and `legible`, rescaled to any doubt or support that has changed its odds since.
+
+    A line whose odds were set to nothing, as a struck-out one's are, has no readings.
+    """
+    own = next((said for said in found.readings if settled(said) == found.answer), None)
+    chance_now = found.confidence(1)
+    if own is None or not found.readings[own] or not chance_now:
+        return Chances({}, 0)
+    chance_as_read = found.readings[own]
+    if chance_now <= chance_as_read:  # A doubt lowers all readings alike.
+        share = chance_now / chance_as_read
+        return Chances({said: each * share for said, each in found.readings.items()}, found.legible * share)
+    rivals_share = (1 - chance_now) / (1 - chance_as_read)
+    readings = {said: each * rivals_share for said, each in found.readings.items()}
+    readings[own] = chance_now
+    return Chances(readings, 1 - (1 - found.legible) * rivals_share)
 
 
 def reweighed(
@@ -37,55 +51,77 @@ def reweighed(
     is_evidence: bool = False,
     unlisted_odds: float = 1,
 ) -> Interpretation:
-    """A fact says which number it is, if it is one. Only what `is_evidence` also makes it more surely one."""
+    """Multiplies each reading's chance by its odds, and takes the likeliest as the answer.
+
+    That only moves chance between readings, so it never makes a scribble a number. If the odds are
+    evidence, as a sum that holds is, they also make it likelier that the line is legible.
+    """
     readings, legible = chances_of(found)
-    if not readings:
-        return found
     weights = {said: chance * odds_of(said) for said, chance in readings.items()}
-    listed = sum(readings.values())
-    gained = sum(weights.values()) - listed + (unlisted_odds - 1) * max(legible - listed, 0)
-    scale = 1 / (1 + gained) if is_evidence else legible / (legible + gained)
-    readings = {
-        said: weights[said] * scale for said in sorted(weights, key=weights.__getitem__, reverse=True)
-    }
-    found = replace(found, readings=readings, legible=(legible + gained) * scale)
-    return judged_by(with_reading(found, *next(iter(readings.items()))), facts)
+    if not any(weights.values()):
+        return found
+    unlisted = max(legible - sum(readings.values()), 0)
+    legible_weight = sum(weights.values()) + unlisted_odds * unlisted
+    if is_evidence:
+        legible = legible_weight / (legible_weight + max(1 - legible, 0))
+    likeliest_first = sorted(weights, key=weights.__getitem__, reverse=True)
+    readings = {said: weights[said] / legible_weight * legible for said in likeliest_first}
+    best = likeliest_first[0]
+    found = replace(found, readings=readings, legible=legible)
+    return judged_by(with_reading(found, best, readings[best]), facts)
 
 
 def judged_by(found: Interpretation, facts: Facts) -> Interpretation:
-    if found.answer and (broken := facts.broken_by(found.answer)):
-        is_unreadable = found.misfit == "not-a-character"
-        return found if is_unreadable else replace(found, misfit="no-match", note=broken)
-    return replace(found, note=None)
+    """Makes an answer that breaks a fact `no-match`, with a note that names the fact."""
+    broken = facts.broken_by(found.answer) if found.answer else None
+    if not broken:
+        return replace(found, note=None)
+    if found.misfit == "not-a-character":
+        return found
+    return replace(found, misfit="no-match", note=broken)
 
 
 def _with_plain_points(found: Interpretation, decimals: int) -> Interpretation:
-    """A comma is then the point, even in 1,250."""
-    sources: dict[str, str] = {}
+    """Writes every decimal mark as a point. With three decimals, the comma of 1,250 is one too."""
+    first_spelling: dict[str, str] = {}
     readings: dict[str, float] = {}
     for said, chance in found.readings.items():
-        plain = (said.replace(UNSURE_POINT, ".") if decimals == 3 else said).replace(",", ".")
-        sources.setdefault(plain, said)
+        plain = said.replace(",", ".")
+        if decimals == DIGITS_IN_A_THOUSAND:
+            plain = plain.replace(UNSURE_POINT, ".")
+        first_spelling.setdefault(plain, said)
         readings[plain] = readings.get(plain, 0) + chance
-    plain_one = replace(found, readings=readings, glyphs_of=lambda said: found.glyphs_of(sources[said]))
-    first = next(iter(readings))
-    return found if [*readings] == [*found.readings] else with_reading(plain_one, first, readings[first])
+    if list(readings) == list(found.readings):
+        return found
+    respelled = replace(
+        found, readings=readings, glyphs_of=lambda said: found.glyphs_of(first_spelling[said])
+    )
+    best = next(iter(readings))
+    return with_reading(respelled, best, readings[best])
+
+
+def _with_hidden_point(found: Interpretation, facts: Facts, decimals: int) -> Interpretation:
+    """Guesses the point that an answer lacks, if the network saw a hint of it in the stated place."""
+    if not (found.note and found.answer) or "." in found.answer:
+        return found
+    pointed = f"{found.answer[:-decimals]}.{found.answer[-decimals:]}"
+    chance = found.readings.get(pointed, 0)
+    if chance * HIDDEN_POINT_ODDS <= found.confidence(1) or facts.broken_by(pointed):
+        return found
+    return with_reading(replace(found, misfit=None, note=None), pointed, chance)
 
 
 def with_facts(found: Interpretation, facts: Facts) -> Interpretation:
-    if not facts or not found.readings:
+    """Favours the readings that keep the facts, and rejects an answer that still breaks one."""
+    if not facts or not chances_of(found).readings:
         return found
+
+    def odds_of(said: str) -> float:
+        return 1 if facts.broken_by(settled(said)) else KEEPING_ODDS
+
     if facts.decimals:
         found = _with_plain_points(found, facts.decimals)
-    found = reweighed(
-        found,
-        lambda said: 1 if facts.broken_by(settled(said)) else KEEPING_ODDS,
-        facts,
-        unlisted_odds=UNLISTED_ODDS,
-    )
-    if facts.decimals and found.note and found.answer and "." not in found.answer:
-        pointed = f"{found.answer[: -facts.decimals]}.{found.answer[-facts.decimals :]}"
-        chance = found.readings.get(pointed, 0)
-        if chance * HIDDEN_POINT_ODDS > found.confidence(1) and not facts.broken_by(pointed):
-            return with_reading(replace(found, misfit=None, note=None), pointed, chance)
+    found = reweighed(found, odds_of, facts, unlisted_odds=UNLISTED_ODDS)
+    if facts.decimals:
+        found = _with_hidden_point(found, facts, facts.decimals)
     return found
