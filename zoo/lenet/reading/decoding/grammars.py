@@ -1,6 +1,10 @@
-"""What a line may say. A grammar is a transducer from what is written to the answer."""
+"""What a line may say. A grammar is a transducer from what is written to the answer.
 
-from collections.abc import Collection, Hashable
+A state's name says what has been read so far.
+"""
+
+from collections.abc import Collection, Hashable, Iterable
+from itertools import pairwise
 from string import digits as DIGITS
 
 from lenet.errors import UsageError
@@ -8,172 +12,213 @@ from lenet.reading.decoding.transducer import NULL, Transducer
 from lenet.reading.symbols import COMPARISONS, CURRENCIES, SPACE, SYMBOLS
 
 GRAMMARS = ("digits", "zip", "amount", "decimal")
-# Signs and guards. A point or a dash before a number could change its value, and a slash may be a 1.
-SIGNS, UNITS = "*#=" + CURRENCIES, "%°"
-AFTER = SIGNS + UNITS + ".,-"
-# What a grammar makes of a mark with two meanings, such as those of 1,250 and 500-, and the likelier one.
-UNSURE_POINT, UNSURE_DASH = "point or separator", "guard or minus"
+# These marks never change a value, so a grammar drops them. `*`, `#` and `=` guard a cheque's amount.
+SIGNS = "*#=" + CURRENCIES
+UNITS = "%°"
+# What a grammar writes for a mark with two meanings, such as those of 1,250 and 500-, and the likelier one.
+UNSURE_POINT = "point or separator"
+UNSURE_DASH = "guard or minus"
 LIKELIER = {UNSURE_POINT: ".", UNSURE_DASH: ""}
 
+START = "start"
 
-def _with_marks_around(grammar: Transducer, fractions: Collection[Hashable] = ()) -> Transducer:
-    """One dash is a minus after a fraction, and may be one after a whole number. In 500.- it is none."""
+
+def settled(answer: str) -> str:
+    """The answer with the likelier meaning of each mark that has two."""
+    for unsure, likelier in LIKELIER.items():
+        answer = answer.replace(unsure, likelier)
+    return answer
+
+
+def _add_digits(grammar: Transducer, states: Iterable[Hashable]) -> None:
+    """Let one digit lead from each of these states to the next."""
+    for state, following in pairwise(states):
+        grammar.add(state, DIGITS, following)
+
+
+def _add_whole_part(grammar: Transducer, start: Hashable) -> tuple[list[Hashable], Hashable]:
+    """Add a run of digits.
+
+    Returns the states after one, two and three digits, where a thousands separator may follow. Then the
+    state after more digits or a leading zero, where none may.
+    """
+    short: list[Hashable] = [(start, count, "digits") for count in (1, 2, 3)]
+    ungrouped = start, "ungrouped digits"
+    grammar.add(start, "0", ungrouped)
+    grammar.add(start, DIGITS[1:], short[0])
+    _add_digits(grammar, [*short, ungrouped, ungrouped])
+    return short, ungrouped
+
+
+def _add_group(
+    grammar: Transducer, after: Iterable[Hashable], separator: str, name: Hashable, output: str = NULL
+) -> list[Hashable]:
+    """Add a separator and three digits. Returns the states after none, one, two and all three of those."""
+    group: list[Hashable] = [(name, separator, count, "digits in group") for count in range(4)]
+    for state in after:
+        grammar.add(state, separator, group[0], output)
+    _add_digits(grammar, group)
+    return group
+
+
+def _add_marks_around(grammar: Transducer, fractions: Collection[Hashable] = ()) -> None:
+    """Add the signs, guards and closing marks of money. `fractions` are the final states after a point.
+
+    One closing dash is a minus after a fraction, and may be one after a whole number. In 500.- it is none.
+    """
     grammar.add(grammar.start, SIGNS, grammar.start, NULL)
-    for state in (*grammar.finals, "sign"):
-        grammar.add(state, SIGNS + UNITS, "sign", NULL)
-        grammar.add(state, ".,", "after", NULL)
-        grammar.add(state, "/", "slash", NULL)
-        grammar.add(state, "-", "dash", NULL)
-        if state not in (*fractions, "sign"):
-            grammar.add(state, "-", "unsure", UNSURE_DASH)
-    grammar.add("after", AFTER, "after", NULL)
-    grammar.add("after", "/", "slash", NULL)
-    grammar.add("dash", "-", "after", NULL)
-    grammar.add("slash", "-=", "after", NULL)  # The closing /- or /= of South Asia and East Africa.
-    grammar.finals |= {"sign", "after", "unsure"}
-    return grammar
+    for state in (*grammar.finals, "after closing sign"):
+        grammar.add(state, SIGNS + UNITS, "after closing sign", NULL)
+        grammar.add(state, ".,", "closed", NULL)
+        grammar.add(state, "/", "after slash", NULL)
+        grammar.add(state, "-", "after first of two dashes", NULL)
+    for state in grammar.finals.difference(fractions):
+        grammar.add(state, "-", "after lone dash", UNSURE_DASH)
+    grammar.add("after first of two dashes", "-", "closed", NULL)
+    grammar.add("after slash", "-=", "closed", NULL)  # The closing /- or /= of South Asia and East Africa.
+    grammar.add("closed", SIGNS + UNITS + ".,-", "closed", NULL)
+    grammar.add("closed", "/", "after slash", NULL)
+    grammar.finals |= {"after closing sign", "closed", "after lone dash"}
 
 
 def _digits() -> Transducer:
-    grammar = Transducer(start=0, finals={1})
-    for state in (0, 1):
-        grammar.add(state, DIGITS, 1)
+    grammar = Transducer(START, finals={"digits"})
+    _add_digits(grammar, [START, "digits", "digits"])
     return grammar
 
 
 def _zip() -> Transducer:
     """Five digits, or ZIP+4."""
-    grammar = Transducer(start=0, finals={5, 10})
-    for place in range(10):
-        grammar.add(place, "-" if place == 5 else DIGITS, place + 1)
+    code = [START, *((count, "digits") for count in range(1, 6))]
+    extension = [(count, "digits after dash") for count in range(5)]
+    grammar = Transducer(START, finals={code[-1], extension[-1]})
+    _add_digits(grammar, code)
+    grammar.add(code[-1], "-", extension[0])
+    _add_digits(grammar, extension)
     return grammar
 
 
-def _add_amount(grammar: Transducer, start: Hashable) -> list[Hashable]:
-    """Returns the states in which it is complete. Three digits after a point make it a separator."""
+def _add_amount(grammar: Transducer, start: Hashable) -> tuple[list[Hashable], list[Hashable]]:
+    """Add a sum of money. Returns the states in which it is complete: those without cents, and those with.
 
-    def add(state: Hashable, labels: str, to: Hashable, output: str | None = None) -> None:
-        grammar.add(start if state is None else (start, state), labels, (start, to), output)
-
-    state: Hashable
-    add(None, "0", "plain")
-    add(None, DIGITS[1:], 1)
-    for state, to in (
-        (1, 2),
-        (2, 3),
-        (3, "plain"),
-        ("plain", "plain"),
-        ("point", "tenths"),
-        ("tenths", "cents"),
-    ):
-        add(state, DIGITS, to)
-    wholes: list[Hashable] = [1, 2, 3, "plain"]
+    Three digits after a point or comma make it a separator, and one or two the decimal point.
+    """
+    point, *fractions = [(start, count, "decimals") for count in range(3)]
+    _add_digits(grammar, [point, *fractions])
+    short, ungrouped = _add_whole_part(grammar, start)
+    wholes = [*short, ungrouped]
     for state in wholes:
-        add(state, ".,", "point", ".")
+        grammar.add(state, ".,", point, ".")
     for separator in ".,'" + SPACE:
-        wholes.append((separator, 3))
-        for state in (1, 2, 3, (separator, 3)):
-            add(state, separator, (separator, 0), NULL)
-        for count in range(3):
-            add((separator, count), DIGITS, (separator, count + 1))
-        add((separator, 3), ".,".replace(separator, ""), "point", ".")
-    add((",", 2), ",", (",", 0), NULL)  # Lakhs and crores: 12,34,567.
-    return [(start, state) for state in (*wholes, "tenths", "cents")]
+        after_separator, _, two_digits, three_digits = _add_group(grammar, short, separator, start)
+        grammar.add(three_digits, separator, after_separator, NULL)
+        grammar.add(three_digits, ".,".replace(separator, ""), point, ".")
+        if separator == ",":  # Lakhs and crores: 12,34,567.
+            grammar.add(two_digits, separator, after_separator, NULL)
+        wholes.append(three_digits)
+    return wholes, list(fractions)
 
 
 def _amount() -> Transducer:
-    grammar = Transducer(start="start")
-    grammar.finals.update(_add_amount(grammar, "start"))
-    _with_marks_around(grammar, fractions=[("start", "tenths"), ("start", "cents")])
+    grammar = Transducer(START)
+    wholes, fractions = _add_amount(grammar, START)
+    grammar.finals.update(wholes, fractions)
+    _add_marks_around(grammar, fractions)
     # A dash before the amount may be a minus, as in -500,-. It is a guard only if another follows the digits.
-    grammar.add("start", "-", "guarded", NULL)
-    grammar.add("guarded", SIGNS + "-", "guarded", NULL)
-    for state in _add_amount(grammar, "guarded"):
-        grammar.add(state, "-", "after", NULL)
+    grammar.add(START, "-", "after opening dash", NULL)
+    grammar.add("after opening dash", SIGNS + "-", "after opening dash", NULL)
+    wholes, fractions = _add_amount(grammar, "after opening dash")
+    for state in wholes + fractions:
+        grammar.add(state, "-", "closed", NULL)
     return grammar
+
+
+def _add_decimals_but_not_three(grammar: Transducer, short: list[Hashable], mark: str) -> None:
+    """Add `mark` as the decimal point before any count of digits that is no group of thousands."""
+    _, one, two, three = _add_group(grammar, short, mark, "decimals", output=".")
+    grammar.add(three, DIGITS, "fraction")
+    grammar.finals |= {one, two}
+
+
+def _add_thousands(grammar: Transducer, short: list[Hashable], separator: str) -> tuple[Hashable, Hashable]:
+    """Add groups of thousands. Returns the state after the first group, and that after any later one."""
+    first = _add_group(grammar, short, separator, "first")
+    later = _add_group(grammar, [first[-1]], separator, "later")
+    grammar.add(later[-1], separator, later[0], NULL)
+    for state in (first[-1], later[-1]):
+        grammar.add(state, ".,".replace(separator, ""), "after point", ".")
+    return first[-1], later[-1]
 
 
 def _decimal() -> Transducer:
-    """The states 1 to 3 count whole digits that a thousands separator could follow."""
-    grammar = Transducer(start="start", finals={1, 2, 3, "whole", "fraction", "after", *"abd", "unsure"})
-    grammar.add("start", SIGNS, "start", NULL)
-    grammar.add("start", "+-", "signed")
-    grammar.add("signed", SIGNS, "signed", NULL)
-    for state in ("start", "signed"):
-        grammar.add(state, "0", "whole")
-        grammar.add(state, DIGITS[1:], 1)
-        grammar.add(state, ".,", "point", "0.")
-    steps: dict[Hashable, Hashable] = {
-        1: 2,
-        2: 3,
-        3: "whole",
-        "whole": "whole",
-        "point": "fraction",
-        "fraction": "fraction",
-    }
-    # After such a comma, one path takes any number of digits but three, and the other takes just three.
-    steps |= {"comma": "a", "a": "b", "b": "c", "c": "d", "d": "d", "maybe": "x", "x": "y", "y": "unsure"}
-    for before, after in steps.items():
-        grammar.add(before, DIGITS, after)
-    grammar.add("whole", ".,", "point", ".")
-    for count in (1, 2, 3):
-        grammar.add(count, ".", "point")
-        grammar.add(count, ",", "comma", ".")
-        grammar.add(count, ",", "maybe", UNSURE_POINT)
-    # A point or a comma parts thousands only if the other mark or a second comma follows.
-    for separator, point in ((",", "."), (".", ","), (SPACE, ".,")):
-        for count in (1, 2, 3):
-            grammar.add(count, separator, (separator, 0), NULL)
-        for place in range(8):
-            is_between = place % 4 == 3
-            to = separator, place + 1 if place < 7 else 4
-            grammar.add(
-                (separator, place), separator if is_between else DIGITS, to, NULL if is_between else None
-            )
-        for place in (3, 7):
-            grammar.add((separator, place), point, "point", ".")
-    grammar.finals |= {(",", 7), (SPACE, 3), (SPACE, 7)}
-    for final in grammar.finals:  # No dash: after a value it may be a minus.
-        grammar.add(final, SIGNS + UNITS + ".,", "after", NULL)
+    """A measured value. A point or a comma parts thousands only if the other, or a second comma, follows."""
+    grammar = Transducer(START)
+    grammar.add(START, SIGNS, START, NULL)
+    grammar.add(START, "+-", "after sign")
+    grammar.add("after sign", SIGNS, "after sign", NULL)
+
+    short, ungrouped = _add_whole_part(grammar, START)
+    grammar.add("after sign", "0", ungrouped)
+    grammar.add("after sign", DIGITS[1:], short[0])
+
+    grammar.add(START, ".,", "after point", "0.")
+    grammar.add("after sign", ".,", "after point", "0.")
+    grammar.add(ungrouped, ".,", "after point", ".")
+    _add_digits(grammar, ["after point", "fraction", "fraction"])
+    grammar.finals |= {*short, ungrouped, "fraction"}
+
+    for state in short:
+        grammar.add(state, ".", "after point")
+    _add_decimals_but_not_three(grammar, short, ",")
+    grammar.finals.add(_add_group(grammar, short, ",", "unsure", UNSURE_POINT)[-1])
+
+    _add_thousands(grammar, short, ".")
+    grammar.finals.add(_add_thousands(grammar, short, ",")[-1])
+    grammar.finals.update(_add_thousands(grammar, short, SPACE))
+
+    grammar.finals.add("closed")
+    for state in grammar.finals:  # No dash: after a value it may be a minus.
+        grammar.add(state, SIGNS + UNITS + ".,", "closed", NULL)
     return grammar
 
 
-def _ignoring_marks(grammar: Transducer, labels: Collection[str]) -> Transducer:
-    """Those that the grammar itself asks for stay. So do brackets and comparisons, which change a value."""
-    marks = [
-        label
-        for label in labels
-        if not label.isalnum() and label not in grammar.moves and label not in "()" + COMPARISONS
-    ]
+def _add_ignored_marks(grammar: Transducer, labels: Collection[str]) -> None:
+    """Let marks stand anywhere, and drop them.
+
+    Those that the grammar itself asks for stay. So do brackets and comparisons, which change a value.
+    """
+    kept = {*grammar.moves, *"()", *COMPARISONS}
+    marks = [label for label in labels if not label.isalnum() and label not in kept]
     for state in grammar.finals.union(*grammar.moves.values()):
         grammar.add(state, marks, state, NULL)
+
+
+def _named(name: str | None, ignore_marks: bool) -> Transducer:
+    if name == "decimal":
+        return _decimal()
+    if name == "amount" and not ignore_marks:
+        return _amount()
+    grammar = _zip() if name == "zip" else _digits()
+    if not ignore_marks:
+        _add_marks_around(grammar)
     return grammar
 
 
 def build_grammar(
     name: str | None, pattern: str | None, ignore_marks: bool, labels: Collection[str]
 ) -> Transducer:
-    """`labels` are the characters that the reader knows."""
+    """Build one of `GRAMMARS`, or that of a pattern. `labels` are the characters that the reader knows."""
     labels = [label for label in labels if label not in SYMBOLS]
     if name is not None and pattern is not None:
         raise UsageError("give only one of a grammar and a pattern")
     if name not in (None, *GRAMMARS):
         raise UsageError(f"unknown grammar '{name}'; the grammars are {', '.join(GRAMMARS)}")
-    if pattern is not None:
+    if pattern is None:
+        grammar = _named(name, ignore_marks)
+    else:
         from lenet.reading.decoding.patterns import compile_pattern
 
         grammar = compile_pattern(pattern, labels)
-        return _ignoring_marks(grammar, labels) if ignore_marks else grammar
-    if name == "decimal":
-        return _ignoring_marks(_decimal(), labels) if ignore_marks else _decimal()
-    bare = _zip() if name == "zip" else _digits()
     if ignore_marks:
-        return _ignoring_marks(bare, labels)
-    return _amount() if name == "amount" else _with_marks_around(bare)
-
-
-def settled(answer: str) -> str:
-    """With the likelier meaning of each mark that has two."""
-    for unsure, likelier in LIKELIER.items():
-        answer = answer.replace(unsure, likelier)
-    return answer
+        _add_ignored_marks(grammar, labels)
+    return grammar
