@@ -4,7 +4,8 @@ import re
 import pytest
 
 import lenet
-from lenet.reading.decoding.grammars import UNSURE_DASH, UNSURE_POINT, build_grammar
+from lenet.reading.decoding.grammars import build_grammar
+from lenet.reading.decoding.notation import UNSURE_BRACKETS, UNSURE_DASH, UNSURE_POINT, Notation
 from lenet.reading.decoding.transducer import answer_to
 from lenet.synthetic.lines.texts import LABELS
 
@@ -66,10 +67,50 @@ def grammar(name=None, pattern=None, ignore_marks=False):
         ("decimal", "60%", "60"),
         ("decimal", "1.2.3", None),
         ("decimal", "12-", None),
+        ("decimal", "12,34,567.5", "1234567.5"),
+        ("decimal", "1'234.50", "1234.50"),
+        ("decimal", "(436)", None),
+        ("decimal", "1.79E+00", "1.79e+00"),
+        ("decimal", "-1,790e-3", "-1.790e-3"),
+        ("decimal", "5E-03", "5e-03"),
+        ("decimal", "12E4", None),
+        ("decimal", "1.5E", None),
     ],
 )
 def test_what_a_grammar_makes_of_a_text(name, written, answer):
     assert answer_to(written, grammar(name)) == answer
+
+
+@pytest.mark.parametrize(
+    ("name", "notation", "written", "answer"),
+    [
+        ("decimal", ("point", None), "28,408", "28408"),
+        ("decimal", ("point", None), "68.351", "68.351"),
+        ("decimal", ("point", None), "12,5", "12.5"),
+        ("decimal", ("point", None), "3.677.472", None),
+        ("decimal", ("comma", None), "€4.380", "4380"),
+        ("decimal", ("comma", None), "1,759", "1.759"),
+        ("decimal", ("comma", None), "3.677.472", "3677472"),
+        ("decimal", ("comma", None), "0.125", "0.125"),
+        ("decimal", ("either", None), "1,759", "1.759"),
+        ("decimal", ("unknown", None), "68.351", f"68{UNSURE_POINT}351"),
+        ("decimal", ("unknown", None), "1,234.50", "1234.50"),
+        ("decimal", ("point", "minus"), "$(3,844)", "-3844"),
+        ("decimal", (None, "minus"), "($0.38)", "-0.38"),
+        ("decimal", (None, "minus"), "(12.5)%", "-12.5"),
+        ("decimal", (None, "minus"), "(-5)", None),
+        ("decimal", (None, "minus"), "(436", None),
+        ("decimal", (None, "ignore"), "(-0.045)", "-0.045"),
+        ("decimal", (None, "unknown"), "(0.045)", f"{UNSURE_BRACKETS}0.045"),
+        ("amount", ("point", "minus"), "(1,250.75)", "-1250.75"),
+        ("amount", ("point", None), "1.250", None),
+        ("digits", ("comma", None), "1.250", "1250"),
+        ("digits", ("comma", None), "1,250", None),
+        ("digits", ("comma", None), "007", "007"),
+    ],
+)
+def test_a_notation_settles_the_marks_that_have_two_meanings(name, notation, written, answer):
+    assert answer_to(written, build_grammar(name, None, False, LABELS, Notation(*notation))) == answer
 
 
 def test_ignoring_marks_drops_them_unless_the_pattern_asks_for_them():

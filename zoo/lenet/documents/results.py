@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, chain, groupby, tee
 from typing import Self, TypeVar
 
+from lenet.documents.totals import Parts
 from lenet.images.page import Box
 from lenet.inference.outcome import Label, Outcome, Row
 from lenet.reading.result import Reading, with_names
@@ -50,6 +51,7 @@ class Boxed(Reading):
 
     words: str | None = field(default=None, kw_only=True)
     region: Box | None = field(default=None, kw_only=True)  # the whole cell or field
+    sums: tuple[Parts, ...] = field(default=(), kw_only=True)  # those that it is the total of
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import msgspec
 
 from lenet.errors import UsageError
 from lenet.reading.expected import Expected
+from lenet.text import decoded
 
 MAX_BYTES = 1_000_000
 Keys = TypeVar("Keys")
@@ -47,7 +48,7 @@ def blaming(place: str) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError as error:
-        raise UsageError(f"{place}: it is not UTF-8 text") from error
+        raise UsageError(f"{place}: it is not text") from error
     except (OSError, tomllib.TOMLDecodeError, UsageError) as error:
         raise UsageError(f"{place}: {getattr(error, 'strerror', error)}") from error
 
@@ -56,4 +57,4 @@ def template_text(path: str | os.PathLike[str]) -> str:
     with Path(path).open("rb") as file:
         if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
             raise UsageError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
-    return content.decode("utf-8-sig")
+    return decoded(content)

@@ -27,9 +27,10 @@ class Reading(Outcome):
     turn: int = 0  # the degrees, anticlockwise, that bring the writing upright
     _: KW_ONLY
     others: tuple[str, ...] = ()  # the likely readings after `best`
-    note: str | None = None  # the fact or the sum that `best` breaks
+    note: str | None = None  # the fact or the sum that `best` breaks, or the flag that it waits for
     entry: dict[str, str] | None = field(default=None, hash=False)  # its other cells in the roster
     expects: dict[str, Any] | None = field(default=None, hash=False)  # its grammar and its facts
+    read_from: str = "pixels"  # or "text", for a PDF's own
     fingerprint: str | None = field(default=None, compare=False)  # of its file
 
     def describe(self) -> str:

@@ -8,6 +8,9 @@ from itertools import pairwise
 from string import digits as DIGITS
 
 from lenet.errors import UsageError
+from lenet.reading.decoding.notation import EITHER, LIKELIER, UNKNOWN, UNSTATED, UNSURE_BRACKETS, Notation
+from lenet.reading.decoding.notation import UNSURE_DASH as UNSURE_DASH
+from lenet.reading.decoding.notation import UNSURE_POINT as UNSURE_POINT
 from lenet.reading.decoding.transducer import NULL, Transducer
 from lenet.reading.symbols import COMPARISONS, CURRENCIES, SPACE, SYMBOLS
 
@@ -15,10 +18,16 @@ GRAMMARS = ("digits", "zip", "amount", "decimal")
 # These marks never change a value, so a grammar drops them. `*`, `#` and `=` guard a cheque's amount.
 SIGNS = "*#=" + CURRENCIES
 UNITS = "%°"
-# What a grammar writes for a mark with two meanings, such as those of 1,250 and 500-, and the likelier one.
-UNSURE_POINT = "point or separator"
-UNSURE_DASH = "guard or minus"
-LIKELIER = {UNSURE_POINT: ".", UNSURE_DASH: ""}
+# For each decimal mark: what a point and a comma become in 1.250 and 1,250, where nothing else tells.
+BEFORE_THREE_DIGITS = {
+    None: {".": ".", ",": UNSURE_POINT},
+    "point": {".": ".", ",": NULL},
+    "comma": {".": NULL, ",": "."},
+    EITHER: {".": ".", ",": "."},
+    UNKNOWN: {".": UNSURE_POINT, ",": UNSURE_POINT},
+}
+OPENING_BRACKET = {"minus": "-", "ignore": NULL, UNKNOWN: UNSURE_BRACKETS}  # what it becomes
+
 
 START = "start"
 
@@ -81,9 +90,20 @@ def _add_marks_around(grammar: Transducer, fractions: Collection[Hashable] = ())
     grammar.finals |= {"after closing sign", "closed", "after lone dash"}
 
 
-def _digits() -> Transducer:
+def _thousands_mark(decimal_mark: str | None) -> str:
+    """The point or comma that surely parts thousands. Empty if neither does."""
+    return "".join(mark for mark, output in BEFORE_THREE_DIGITS[decimal_mark].items() if output == NULL)
+
+
+def _digits(decimal_mark: str | None) -> Transducer:
     grammar = Transducer(START, finals={"digits"})
-    _add_digits(grammar, [START, "digits", "digits"])
+    if separator := _thousands_mark(decimal_mark):
+        short, ungrouped = _add_whole_part(grammar, START)
+        group = _add_group(grammar, short, separator, START)
+        grammar.add(group[-1], separator, group[0], NULL)
+        grammar.finals = {*short, ungrouped, group[-1]}
+    else:
+        _add_digits(grammar, [START, "digits", "digits"])
     return grammar
 
 
@@ -98,7 +118,9 @@ def _zip() -> Transducer:
     return grammar
 
 
-def _add_amount(grammar: Transducer, start: Hashable) -> tuple[list[Hashable], list[Hashable]]:
+def _add_amount(
+    grammar: Transducer, start: Hashable, decimal_mark: str | None
+) -> tuple[list[Hashable], list[Hashable]]:
     """Add a sum of money. Returns the states in which it is complete: those without cents, and those with.
 
     Three digits after a point or comma make it a separator, and one or two the decimal point.
@@ -109,7 +131,7 @@ def _add_amount(grammar: Transducer, start: Hashable) -> tuple[list[Hashable], l
     wholes = [*short, ungrouped]
     for state in wholes:
         grammar.add(state, ".,", point, ".")
-    for separator in ".,'" + SPACE:
+    for separator in (_thousands_mark(decimal_mark) or ".,") + "'" + SPACE:
         after_separator, _, two_digits, three_digits = _add_group(grammar, short, separator, start)
         grammar.add(three_digits, separator, after_separator, NULL)
         grammar.add(three_digits, ".,".replace(separator, ""), point, ".")
@@ -119,25 +141,32 @@ def _add_amount(grammar: Transducer, start: Hashable) -> tuple[list[Hashable], l
     return wholes, list(fractions)
 
 
-def _amount() -> Transducer:
+def _amount(decimal_mark: str | None) -> Transducer:
     grammar = Transducer(START)
-    wholes, fractions = _add_amount(grammar, START)
+    wholes, fractions = _add_amount(grammar, START, decimal_mark)
     grammar.finals.update(wholes, fractions)
     _add_marks_around(grammar, fractions)
     # A dash before the amount may be a minus, as in -500,-. It is a guard only if another follows the digits.
     grammar.add(START, "-", "after opening dash", NULL)
     grammar.add("after opening dash", SIGNS + "-", "after opening dash", NULL)
-    wholes, fractions = _add_amount(grammar, "after opening dash")
+    wholes, fractions = _add_amount(grammar, "after opening dash", decimal_mark)
     for state in wholes + fractions:
         grammar.add(state, "-", "closed", NULL)
     return grammar
 
 
-def _add_decimals_but_not_three(grammar: Transducer, short: list[Hashable], mark: str) -> None:
-    """Add `mark` as the decimal point before any count of digits that is no group of thousands."""
+def _add_mark_after_few_digits(grammar: Transducer, short: list[Hashable], mark: str, meaning: str) -> None:
+    """Add a point or comma after one to three digits. Before exactly three more, it becomes `meaning`."""
+    if meaning == ".":
+        for state in short:
+            grammar.add(state, mark, "after point", ".")
+        return
     _, one, two, three = _add_group(grammar, short, mark, "decimals", output=".")
     grammar.add(three, DIGITS, "fraction")
     grammar.finals |= {one, two}
+    for state in (one, two, three):
+        grammar.add(state, "Ee", "after e", "e")
+    grammar.finals.add(_add_group(grammar, short, mark, "only", meaning)[-1])
 
 
 def _add_thousands(grammar: Transducer, short: list[Hashable], separator: str) -> tuple[Hashable, Hashable]:
@@ -145,13 +174,29 @@ def _add_thousands(grammar: Transducer, short: list[Hashable], separator: str) -
     first = _add_group(grammar, short, separator, "first")
     later = _add_group(grammar, [first[-1]], separator, "later")
     grammar.add(later[-1], separator, later[0], NULL)
+    if separator == ",":  # Lakhs and crores: 12,34,567.
+        grammar.add(first[-2], separator, later[0], NULL)
+        grammar.add(later[-2], separator, later[0], NULL)
     for state in (first[-1], later[-1]):
         grammar.add(state, ".,".replace(separator, ""), "after point", ".")
     return first[-1], later[-1]
 
 
-def _decimal() -> Transducer:
-    """A measured value. A point or a comma parts thousands only if the other, or a second comma, follows."""
+def _add_exponent(grammar: Transducer, short: list[Hashable]) -> None:
+    """Add the E+03 of 1.79E+03. After a whole number it needs its sign, or a code such as 12E4 would fit."""
+    grammar.add("fraction", "Ee", "after e", "e")
+    for state in short:
+        grammar.add(state, "Ee", "after e that needs a sign", "e")
+    grammar.add("after e", "+-", "after exponent's sign")
+    grammar.add("after e that needs a sign", "+-", "after exponent's sign")
+    exponent: list[Hashable] = [(count, "digits in exponent") for count in (1, 2, 3)]
+    _add_digits(grammar, ["after e", *exponent])
+    grammar.add("after exponent's sign", DIGITS, exponent[0])
+    grammar.finals.update(exponent)
+
+
+def _decimal(decimal_mark: str | None, plain_separators: str) -> Transducer:
+    """A measured value. One that can be read only one way, such as 12,5 or 1.234,50, needs no notation."""
     grammar = Transducer(START)
     grammar.add(START, SIGNS, START, NULL)
     grammar.add(START, "+-", "after sign")
@@ -166,20 +211,43 @@ def _decimal() -> Transducer:
     grammar.add(ungrouped, ".,", "after point", ".")
     _add_digits(grammar, ["after point", "fraction", "fraction"])
     grammar.finals |= {*short, ungrouped, "fraction"}
+    _add_exponent(grammar, short)
 
-    for state in short:
-        grammar.add(state, ".", "after point")
-    _add_decimals_but_not_three(grammar, short, ",")
-    grammar.finals.add(_add_group(grammar, short, ",", "unsure", UNSURE_POINT)[-1])
-
-    _add_thousands(grammar, short, ".")
-    grammar.finals.add(_add_thousands(grammar, short, ",")[-1])
-    grammar.finals.update(_add_thousands(grammar, short, SPACE))
+    for mark, meaning in BEFORE_THREE_DIGITS[decimal_mark].items():
+        _add_mark_after_few_digits(grammar, short, mark, meaning)
+        _, after_several_groups = _add_thousands(grammar, short, mark)
+        if meaning != "." or mark == ",":  # Where a point is the decimal mark, 1.234.567 is a code.
+            grammar.finals.add(after_several_groups)
+    for separator in plain_separators:
+        grammar.finals.update(_add_thousands(grammar, short, separator))
 
     grammar.finals.add("closed")
     for state in grammar.finals:  # No dash: after a value it may be a minus.
         grammar.add(state, SIGNS + UNITS + ".,", "closed", NULL)
     return grammar
+
+
+def _add_brackets(grammar: Transducer, opening: str) -> None:
+    """Let a number without a sign of its own stand in brackets. The first one becomes `opening`."""
+    moves = [
+        (state, label, following, output)
+        for label, by_state in grammar.moves.items()
+        for state, own in by_state.items()
+        for following, output in own
+        if not (opening and state == grammar.start and label in "+-")
+    ]
+    for state, label, following, output in moves:
+        grammar.add(("in brackets", state), [label], ("in brackets", following), output)
+    grammar.add(grammar.start, "(", ("in brackets", grammar.start), opening)
+    for state in grammar.finals:
+        grammar.add(("in brackets", state), ")", "after brackets", NULL)
+    grammar.add("after brackets", SIGNS + UNITS, "after brackets", NULL)
+    grammar.finals.add("after brackets")
+
+
+def _write_commas_as_points(grammar: Transducer) -> None:
+    for own in grammar.moves.get(",", {}).values():
+        own[:] = [(following, ".") for following, _ in own]
 
 
 def _add_ignored_marks(grammar: Transducer, labels: Collection[str]) -> None:
@@ -193,19 +261,24 @@ def _add_ignored_marks(grammar: Transducer, labels: Collection[str]) -> None:
         grammar.add(state, marks, state, NULL)
 
 
-def _named(name: str | None, ignore_marks: bool) -> Transducer:
+def _named(name: str | None, ignore_marks: bool, decimal_mark: str | None) -> Transducer:
     if name == "decimal":
-        return _decimal()
-    if name == "amount" and not ignore_marks:
-        return _amount()
-    grammar = _zip() if name == "zip" else _digits()
-    if not ignore_marks:
-        _add_marks_around(grammar)
+        return _decimal(decimal_mark, SPACE if ignore_marks else SPACE + "'")
+    if ignore_marks:
+        return _zip() if name == "zip" else _digits(None)
+    if name == "amount":
+        return _amount(decimal_mark)
+    grammar = _zip() if name == "zip" else _digits(decimal_mark)
+    _add_marks_around(grammar)
     return grammar
 
 
 def build_grammar(
-    name: str | None, pattern: str | None, ignore_marks: bool, labels: Collection[str]
+    name: str | None,
+    pattern: str | None,
+    ignore_marks: bool,
+    labels: Collection[str],
+    notation: Notation = UNSTATED,
 ) -> Transducer:
     """Build one of `GRAMMARS`, or that of a pattern. `labels` are the characters that the reader knows."""
     labels = [label for label in labels if label not in SYMBOLS]
@@ -214,11 +287,15 @@ def build_grammar(
     if name not in (None, *GRAMMARS):
         raise UsageError(f"unknown grammar '{name}'; the grammars are {', '.join(GRAMMARS)}")
     if pattern is None:
-        grammar = _named(name, ignore_marks)
+        grammar = _named(name, ignore_marks, notation.decimal_mark)
     else:
         from lenet.reading.decoding.patterns import compile_pattern
 
         grammar = compile_pattern(pattern, labels)
+        if notation.decimal_mark == EITHER:
+            _write_commas_as_points(grammar)
+    if notation.brackets and pattern is None and name != "zip":
+        _add_brackets(grammar, OPENING_BRACKET[notation.brackets])
     if ignore_marks:
         _add_ignored_marks(grammar, labels)
     return grammar

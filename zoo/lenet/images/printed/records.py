@@ -1,0 +1,75 @@
+"""What a PDF page prints. All places are in the pixels of the page's picture, unless a reader moved them."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Places = NDArray[np.float64]
+Edges = tuple[float, float, float, float]  # left, top, right and bottom
+
+UNSPACED_GAP = "\t"  # in a phrase: a gap as wide as a space, where the PDF holds no space
+NO_SHAPE = -1
+
+
+class Shape(NamedTuple):
+    """A glyph of a font, with the character that the PDF says it is. A reader can check that claim."""
+
+    font: int
+    character: str
+    ink: NDArray[np.float32]  # upright, from 0 for paper to 1
+    depth: float  # pixels from the baseline down to the bottom of `ink`
+    digit_height: float  # of its font at that size, in pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Phrase:
+    """Characters along one baseline, with no gap much wider than a space."""
+
+    text: str
+    boxes: Places  # [characters, 4]: as wide as each one's ink, and as high as the font's digits
+    is_raised: NDArray[np.bool_]  # for each character, as a footnote's mark is
+    shapes: NDArray[np.intp]  # for each character, its place in `PageText.shapes`, or NO_SHAPE
+    turn: int  # the degrees, anticlockwise, that bring it upright
+    paper: int  # the grey level behind it
+    is_light: bool = False
+    is_struck: bool = False  # whether a stroke runs through its digits
+
+    @property
+    def box(self) -> Edges:
+        left, top = self.boxes[:, :2].min(0).tolist()
+        right, bottom = self.boxes[:, 2:].max(0).tolist()
+        return left, top, right, bottom
+
+    def part(self, start: int, end: int) -> "Phrase":
+        """Its characters from `start` up to `end`."""
+        own = slice(start, end)
+        return replace(
+            self,
+            text=self.text[own],
+            boxes=self.boxes[own],
+            is_raised=self.is_raised[own],
+            shapes=self.shapes[own],
+        )
+
+    def followed_by(self, other: "Phrase") -> "Phrase":
+        """Both as one, with a space between."""
+        space = [self.boxes[-1, 2], self.boxes[-1, 1], other.boxes[0, 0], self.boxes[-1, 3]]
+        return replace(
+            self,
+            text=f"{self.text} {other.text}",
+            boxes=np.vstack([self.boxes, space, other.boxes]),
+            is_raised=np.concatenate([self.is_raised, [False], other.is_raised]),
+            shapes=np.concatenate([self.shapes, [NO_SHAPE], other.shapes]),
+            is_struck=self.is_struck or other.is_struck,
+        )
+
+
+@dataclass(frozen=True)
+class PageText:
+    phrases: list[Phrase]
+    shapes: list[Shape]
+    level_rules: Places  # [rules, 4]: the x and y of each one's start, then of its end
+    upright_rules: Places
+    other_ink: list[Edges]  # around all ink that is neither a phrase nor a rule
