@@ -1,1 +1,1 @@
-"""The figures of the manual. Run a module from the top of the repository, with `python -m`."""
+"""The figures of the manual. `python -m benchmarks` lists the scripts, from the top of the repository."""

@@ -38,7 +38,7 @@ def plain_environment() -> dict[str, str]:
     kept = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("OMP_", "MALLOC_", "PYTHON"))
+        if not name.startswith(("OMP_", "OPENBLAS_", "MALLOC_", "PYTHON"))
     }
     return kept | {"ORT_DISABLE_TELEMETRY": "1"}
 

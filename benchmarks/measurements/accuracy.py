@@ -1,6 +1,6 @@
 """Accuracy and rejection on real images and on MNIST saved as files, beside the peers.
 
-python -m benchmarks.measurements.accuracy
+python -m benchmarks accuracy
 """
 
 import tempfile

@@ -1,6 +1,6 @@
 """The readers and PP-OCRv6, on every measuring set of whole numbers.
 
-python -m benchmarks.measurements.readers
+python -m benchmarks readers
 """
 
 import logging

@@ -1,6 +1,6 @@
 """What fine-tuning `numbers` on a set's training crops gains on its test crops, and what it forgets.
 
-python -m benchmarks.measurements.readers_finetuning
+python -m benchmarks readers_finetuning
 """
 
 import csv
