@@ -1,6 +1,6 @@
 """Draws what the composer makes, with the text of each thing and its box, to compare with real pictures.
 
-python -m benchmarks.tools.contact_sheet scenes|lines|pages sheet.png [SEED]
+python -m benchmarks contact_sheet scenes|lines|pages sheet.png [SEED]
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Draws the learned kernels and the RBF codes for docs/results/family.md.
 
-python -m benchmarks.tools.pictures
+python -m benchmarks pictures
 """
 
 import torch

@@ -1,6 +1,6 @@
 """Gives shipped character models the current front end, and calibrates and measures them through it.
 
-python -m benchmarks.tools.reframe [NAME ...]
+python -m benchmarks reframe [NAME ...]
 
 Their weights stay as they are. Run it after training the spotter or changing `nets/frontend.py`.
 """

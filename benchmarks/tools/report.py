@@ -1,6 +1,6 @@
 """Writes the committed results into the manual's tables and the models' cards.
 
-python -m benchmarks.tools.report
+python -m benchmarks report
 
 A page marks each generated block with `<!-- generated: NAME -->` and `<!-- end -->`.
 """
@@ -16,6 +16,7 @@ from benchmarks.tools.report_commands import command_reference
 from benchmarks.tools.report_custom import custom_tables
 from benchmarks.tools.report_deployment import deployment_tables
 from benchmarks.tools.report_family import family_tables
+from benchmarks.tools.report_headline import headline_table
 from benchmarks.tools.report_pages import documents_table, facts_table
 from benchmarks.tools.report_reading import measured_on_real_strings, reading_tables
 from benchmarks.tools.report_speed import speed_tables
@@ -50,7 +51,8 @@ def _samples() -> dict[str, str]:
 
 def _pages() -> dict[Path, bytes]:
     blocks = (
-        character_tables()
+        headline_table()
+        | character_tables()
         | reading_tables()
         | documents_table()
         | facts_table()

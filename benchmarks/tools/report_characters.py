@@ -44,7 +44,7 @@ def character_tables() -> dict[str, str]:
     short_names = {ALIASES[alias]: f" ({alias})" for alias in (DEFAULT_MODEL, TINY_MODEL)}
     everyone = ours | accuracy["peers"]
     return {
-        "headline": table(
+        "real-images": table(
             ("Model", "ONNX size", "Real images, top-1", "Their phone photos"),
             (
                 (

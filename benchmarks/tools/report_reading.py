@@ -1,8 +1,6 @@
 """The tables and card figures of the readers, for report.py."""
 
 from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 import lenet
@@ -18,19 +16,11 @@ ON_CARDS = {
     "cheques": "real cheque amounts, marks ignored (a development set)",
     "lcd": "real electricity meters (a development set)",
 }
-HEADLINE = {
-    "cheques": "Cheque amounts",
-    "lcd": "Meter displays",
-    "tallies": "Vote counts",
-    "parish": "Old registers",
-}
 
 
 def require_unchanged(name: str, figures: dict[str, Any], benchmark: str) -> None:
     if figures["sha256"] != lenet.model_info(name).sha256:
-        raise SystemExit(
-            f"{name} has changed since it was measured; run benchmarks/measurements/{benchmark}.py"
-        )
+        raise SystemExit(f"{name} has changed since it was measured; run `python -m benchmarks {benchmark}`")
 
 
 def measured_on_real_strings(record: Record) -> Iterator[Measurement]:
@@ -61,45 +51,37 @@ def _hard(figures: dict[str, int]) -> tuple[str, str]:
 
 
 def _tuning(results: dict[str, Any]) -> str:
-    tuning, images, before = load("readers_finetuning"), results["images"], results["models"][DEFAULT]
+    """Each fine-tuned reader's figures, with its gains on the shipped reader in percentage points."""
+    tuning = load("readers_finetuning")
     require_unchanged(DEFAULT, tuning, "readers_finetuning")
+    images, shipped = results["images"], results["models"][DEFAULT]
 
-    def row(title: str, time: str, name: str, each: dict[str, Any]) -> tuple[str, ...]:
-        kept = (f"{each[other]['right'] / images[other]:.1%}" for other in ("cheques", "lcd"))
+    def gain(case: dict[str, Any], name: str, figure: str) -> str:
+        return f"{100 * (case[name][figure] - shipped[name][figure]) / images[name]:+.1f}"
+
+    def row(case: dict[str, Any]) -> tuple[str, ...]:
+        name = case["set"]
         return (
-            title,
-            time,
-            _top_1(each[name], images[name]),
-            accepted_shares(each[name], images[name]),
-            *kept,
-            _hard(each["hard"])[0],
+            f"{name}: {case['crops']}{'' if case['labelled'] else ', unlabelled'}",
+            f"{case['seconds']} s",
+            _top_1(case[name], images[name]),
+            accepted_shares(case[name], images[name]),
+            f"{gain(case, name, 'right')}, {gain(case, name, 'accepted_right')}",
+            gain(case, "lcd", "right"),
+            _hard(case["hard"])[0],
         )
 
-    rows = []
-    for name, cases in groupby(
-        sorted(tuning["cases"], key=lambda each: (each["set"], not each["labelled"], each["crops"])),
-        itemgetter("set"),
-    ):
-        rows.append(row(f"{name}: none", "", name, before))
-        rows += [
-            row(
-                f"{name}: {each['crops']}{'' if each['labelled'] else ', unlabelled'}",
-                f"{each['seconds']} s",
-                name,
-                each,
-            )
-            for each in cases
-        ]
+    cases = sorted(tuning["cases"], key=lambda case: (case["set"], not case["labelled"], case["crops"]))
     header = (
         "Crops",
         "Time",
         "Top-1 (at 1% error)",
         "Accepted: right, wrong",
-        "Cheques",
-        "Meters",
+        "Points gained: top-1, accepted",
+        "Points gained on meters",
         "Hard numbers accepted wrong",
     )
-    return f"{table(header, rows)}\n\nOn {tuning['machine']}, one thread a run."
+    return f"{table(header, map(row, cases))}\n\nOn {tuning['machine']}, one thread a run."
 
 
 def reading_tables() -> dict[str, str]:
@@ -107,18 +89,6 @@ def reading_tables() -> dict[str, str]:
     images, seconds = results["images"], speed["cheque_seconds"]
     everyone = results["models"] | results["peers"]
     return {
-        "readers-headline": table(
-            ("Model", "ONNX size", *HEADLINE.values(), "Time a cheque"),
-            (
-                (
-                    f"{name} ({DEFAULT_READER})" if name == DEFAULT else name,
-                    f"{everyone[name]['bytes'] / 1e6:.2f} MB",
-                    *(_top_1(everyone[name][each], images[each]) for each in HEADLINE),
-                    f"{seconds[name] * 1000:.1f} ms",
-                )
-                for name in (DEFAULT, PEER)
-            ),
-        ),
         "readers": table(
             ("Set", "Images", *everyone),
             (

@@ -1,6 +1,6 @@
 """What the default models say of the sample images, and the pictures of that, for the manual.
 
-python -m benchmarks.tools.samples
+python -m benchmarks samples
 
 What they say is kept as a result, because the last digit of a confidence can differ between processors.
 """
