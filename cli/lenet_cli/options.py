@@ -64,7 +64,7 @@ def expected_among(arguments: dict[str, Any]) -> dict[str, Any]:
     """A command's grammar and known facts, as the library's keyword arguments."""
     from lenet.reading.expected import Expected
 
-    return {key: arguments[key] for key in Expected.__annotations__}
+    return {key: value for key, value in arguments.items() if key in Expected.__annotations__}
 
 
 def reject_rule(max_error: str | None, margin: float | None, no_reject: bool) -> dict[str, Any]:
