@@ -46,7 +46,7 @@ def require_free(folder: Path) -> None:
             raise UsageError(f"the report would overwrite {folder / PAGE}; choose another folder")
 
 
-def _png(pixels: NDArray[np.uint8]) -> str:
+def png_of(pixels: NDArray[np.uint8]) -> str:
     """A thumbnail, in base 64."""
     image, content = Image.fromarray(pixels), BytesIO()
     image.thumbnail((256, 128))
@@ -60,8 +60,8 @@ def _pictures(example: Example, trial: Trial) -> dict[str, str]:
         pixels, ink = decode(image_of(example)), trial.seen_in(image_of(example))
     except ImageError:  # It has changed since it was scored.
         return {}
-    seen = {} if ink is None else {"what the network saw": _png(as_pixels(ink))}
-    return {"the input": _png(pixels)} | seen
+    seen = {} if ink is None else {"what the network saw": png_of(as_pixels(ink))}
+    return {"the input": png_of(pixels)} | seen
 
 
 def _errors(verdicts: Verdicts, trial: Trial) -> dict[str, object]:
@@ -83,7 +83,7 @@ def _errors(verdicts: Verdicts, trial: Trial) -> dict[str, object]:
     return {"errors": len(errors), "worst": worst}
 
 
-def _template() -> jinja2.Template:
+def template(name: str) -> jinja2.Template:
     return jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parents[:2]),
         autoescape=True,
@@ -91,7 +91,7 @@ def _template() -> jinja2.Template:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-    ).get_template("page.html")
+    ).get_template(name)
 
 
 def write(
@@ -114,7 +114,7 @@ def write(
     reliability = charts.reliability_plot(
         verdicts.confidence[written], (verdicts.best == scored.truth)[written]
     )
-    page = _template().render(
+    page = template("page.html").render(
         evaluation=evaluation,
         wording=wording,
         percent=percent,
