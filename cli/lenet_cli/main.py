@@ -4,8 +4,9 @@ import gc
 import os
 import sys
 import warnings
+from collections.abc import Iterable
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 from typer.core import TyperGroup
@@ -54,15 +55,21 @@ def root(
         raise typer.Exit(WRONG_USAGE)
 
 
-def _run(words: list[str]) -> int | None:
-    command = words[0] if words and words[0] in COMMANDS else None
-    for name in [command] if command else COMMANDS:  # Building the others would slow every start.
+def command_line(names: Iterable[str]) -> TyperGroup:
+    """The program with these subcommands."""
+    for name in names:
         module = import_module(f"lenet_cli.{MODULES.get(name, name)}")
         app.command(name, epilog=getattr(module, "EPILOG", None))(module.run)
+    return cast(TyperGroup, typer.main.get_command(app))
+
+
+def _run(words: list[str]) -> int | None:
+    command = words[0] if words and words[0] in COMMANDS else None
+    program = command_line([command] if command else COMMANDS)  # Building the others would slow every start.
     messages = Messages.install()
     try:
         # Given the words, Typer expands no wildcard in them on Windows, which would spoil a --pattern.
-        status: int | None = typer.main.get_command(app).main(words, "lenet", standalone_mode=False)
+        status: int | None = program.main(words, "lenet", standalone_mode=False)
     except typer.TyperException as error:
         cause = error.format_message().rstrip(".")
         raise UsageError(f"{cause}; see {f'lenet {command}' if command else 'lenet'} --help") from error
