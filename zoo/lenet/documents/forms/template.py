@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -31,6 +31,7 @@ class _Keys(msgspec.Struct, forbid_unknown_fields=True):
     image: str
     fields: dict[str, Any] = {}
     sums: list[str] = []
+    turn: Literal[0, 90, 180, 270] | None = None  # anticlockwise, to bring the image upright
 
 
 @dataclass(frozen=True)
