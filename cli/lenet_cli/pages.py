@@ -1,59 +1,58 @@
 """What `read`, `table` and `form` share."""
 
-import os
-import shlex
-import subprocess
-import sys
-from itertools import pairwise
-from pathlib import Path
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from lenet import UsageError
-from lenet.errors import extra_needed_for
 from lenet_cli.answers import Item, Writer, write_items
-from lenet_cli.console import FAILURE, complain, mute_native_libraries
+from lenet_cli.console import FAILURE, INTERRUPTED, mute_native_libraries
 from lenet_cli.inputs import gather, images_at
+from lenet_cli.workbooks import WorkbookWriter
 
 if TYPE_CHECKING:
     from lenet.reading.page_reader import PageReader
 
-
-def _review_line(output: str) -> str:
-    words, spellings = sys.argv[1:], (f"-o{output}", f"--output={output}")
-    flags = {
-        at + step
-        for at, pair in enumerate(pairwise(words))
-        if pair in (("-o", output), ("--output", output))
-        for step in (0, 1)
-    }
-    again = [word for at, word in enumerate(words) if at not in flags and word not in spellings]
-    join, stem = subprocess.list2cmdline if os.name == "nt" else shlex.join, output[: -len(".xlsx")]
-    results, review = join([f"{stem}.jsonl"]), join(["review", f"{stem}.jsonl", "-o", f"{stem}-checked"])
-    return f"lenet {join([again[0], '--json', *again[1:]])} > {results}; lenet {review}"
+workbook_writer = WorkbookWriter
 
 
-def workbook_writer(output: str, has_other_format: bool) -> Writer[Any]:
-    with extra_needed_for("a workbook", "documents"):
-        from lenet.documents.workbook import write_workbook
-
-    if has_other_format:
-        raise UsageError("give only one of --json, --csv and -o")
-    if not output.lower().endswith(".xlsx"):
-        raise UsageError(f"-o writes a workbook, so '{output}' must end in .xlsx; for text use --csv")
-
-    def write(items: Any) -> None:
-        if tally := write_workbook(items, Path(output)):
-            complain(f"{output}: " + ", ".join(f"{count:,} {what}" for what, count in tally.rows()))
-            if tally.to_check:
-                complain(f"to check them in the browser: {_review_line(output)}")
-
-    return write
+def _remaining(paths: list[str], after: str) -> tuple[list[str], int]:
+    """The files from the one that `--after` names, and how many of that one's pages are done."""
+    place = re.fullmatch(r"(?P<file>.+):(?P<page>[0-9]{1,9})", after, re.DOTALL)
+    if not place or place["file"] not in paths:
+        raise UsageError(f"--after takes one of the input files and a page, as in scan.pdf:4, not '{after}'")
+    return paths[paths.index(place["file"]) :], int(place["page"])
 
 
-def read_pages(reader: "PageReader[Any]", inputs: list[str], show: str | None, write: Writer[Item]) -> int:
+def _write_pages(pages: Iterable[list[Item]], files: int, write: Writer[Item]) -> int:
+    """Returns the exit status. Printed results need no saving, so only a workbook holds off Ctrl-C."""
+    if not isinstance(write, WorkbookWriter):
+        return write_items(chain.from_iterable(pages), files, write)
+    with write.ctrl_c as ctrl_c:
+        status = write_items(chain.from_iterable(ctrl_c.until_pressed(pages)), files, write)
+    return INTERRUPTED if ctrl_c.has_stopped_the_run else status
+
+
+def read_pages(
+    reader: "PageReader[Any]",
+    inputs: list[str],
+    show: str | None,
+    write: Writer[Item],
+    after: str | None = None,
+) -> int:
+    """Reads every page of the inputs, writes the items, and returns the exit status."""
+    from lenet.images.documents import RestOf
+
     mute_native_libraries()
-    paths, failed = gather(inputs, with_pdfs=True)
-    images = images_at(paths)
-    items = reader.show(images, show) if show and paths else reader.read_many(images)
-    status = write_items(items, len(paths), write)
-    return FAILURE if failed else status
+    paths, has_failed = gather(inputs, with_pdfs=True)
+    paths, pages_done = _remaining(paths, after) if after else (paths, 0)
+    images: Iterator[Any] = images_at(paths)
+    if pages_done:
+        images = chain([RestOf(next(images), pages_done)], images)
+    if show and paths:
+        pages: Iterable[list[Item]] = [reader.show(images, show)]
+    else:
+        pages = ([item] for item in reader.read_many(images))
+    status = _write_pages(pages, len(paths), write)
+    return FAILURE if has_failed and status != INTERRUPTED else status

@@ -12,7 +12,7 @@ from paper import TEMPLATE, bound, filled_form, table_page, template_in
 
 import lenet
 from lenet.documents.tables.reader import TableReader
-from lenet.documents.workbook import write_workbook
+from lenet.documents.workbook import workbook_of
 
 RAIN = [
     ["Year", "Rain", "Total"],
@@ -76,7 +76,9 @@ def test_a_number_beside_a_word_needs_a_person_unless_words_are_ignored():
 
 
 def test_every_word_and_number_of_a_statement_is_in_the_workbook(data_set, tmp_path):
-    write_workbook(lenet.read_table(data_set("hard-pages") / "table-statement.png"), tmp_path / "a.xlsx")
+    (tmp_path / "a.xlsx").write_bytes(
+        workbook_of(lenet.read_table(data_set("hard-pages") / "table-statement.png"))[0]
+    )
     rows = list(openpyxl.load_workbook(tmp_path / "a.xlsx").active.values)
     assert rows[:2] == [("Details", "Out", "In", "Balance"), ("Standing order", 8317.3, None, 271.7)]
     assert (len(rows), "?" in {cell for row in rows for cell in row}) == (9, False)
@@ -120,7 +122,7 @@ def test_words_and_names_stay_text(tmp_path):
     header, row = run_lenet(*arguments, "--csv").stdout.splitlines()
     assert (header.split(",")[-2:], row.split(",")[-2]) == (["name", "problem"], r"'=Ada\x1b")
     cell = lenet.Cell("a", "", reject="text", table=0, row=0, column=0, words="=SUM(A2)")
-    write_workbook([cell], tmp_path / "a.xlsx")
+    (tmp_path / "a.xlsx").write_bytes(workbook_of([cell])[0])
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["A1"].data_type == "s"
     assert next(lenet.Cell.rows([cell])) == ["=SUM(A2)"]
 
@@ -130,7 +132,7 @@ AS_SHOWN = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true"
 
 def test_libreoffice_opens_the_workbook_with_the_right_values(tmp_path):
     needs("soffice")
-    write_workbook(lenet.read_table(table_page(), range=(-50, 999)), tmp_path / "a.xlsx")
+    (tmp_path / "a.xlsx").write_bytes(workbook_of(lenet.read_table(table_page(), range=(-50, 999)))[0])
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(
         ["soffice", profile, "--headless", "--convert-to", AS_SHOWN, "a.xlsx"], cwd=tmp_path, check=True

@@ -1,5 +1,6 @@
 """The failures that a user can cause. Each message is one line that names the cause."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -30,6 +31,22 @@ class HubError(LenetError):
 
 class MissingExtraError(LenetError, ImportError):
     """The call needs an extra that is not installed."""
+
+
+@contextmanager
+def failing_one_page() -> Iterator[None]:
+    """Turns an unforeseen exception into an ImageError, so that it costs one page and not the whole run."""
+    try:
+        yield
+    except LenetError:
+        raise
+    except Exception as error:
+        import traceback
+
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        place = f"{os.path.basename(frame.filename)}, line {frame.lineno}"
+        raise ImageError(f"lenet failed on this page, which is a bug ({cause}; in {place})") from error
 
 
 @contextmanager

@@ -1,9 +1,8 @@
-"""Writes tables or forms as an Excel workbook, with a summary of what is left to check."""
+"""Lays tables or forms out as an Excel workbook, with a summary of what is left to check."""
 
-import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
@@ -15,60 +14,81 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from lenet.documents.results import Cell, Doubt, Field, grids_of, problem_of
 from lenet.documents.wording import REASONS, Tally, reason_for
 from lenet.errors import LenetError
-from lenet.files import require_replaceable_file, write_atomically
 from lenet.inference.outcome import Label, Row
-from lenet.reading.result import Reading
 from lenet.text import for_terminal
 
 MAX_CELLS = 1_000_000  # They wait in memory, and a sheet has no more rows.
 # A spreadsheet keeps 15 digits, and would drop a leading zero or a plus.
-_SAFE_NUMBER = re.compile(r"(?!-0[.0]*$)-?(0|[1-9][0-9]*)(?:\.([0-9]+))?")
-MOST_DIGITS, LONGEST_TITLE, LONGEST_CAPTION = 15, 31, 100
-WIDTH_OF_A_CHARACTER, WIDEST_COLUMN = 1.1, 255  # in the widths of a digit
-DOUBT, SUMMARY_TITLE, UNREAD_TITLE = "#ffe8a3", "summary", "not read"
-MOST_HEADER_ROWS = 3
+_SAFE_NUMBER = re.compile(r"(?!-0[.0]*$)-?(0|[1-9][0-9]*)(?:\.(?P<decimals>[0-9]+))?")
+MOST_DIGITS = 15
+LONGEST_TITLE = 31  # of a sheet, in UTF-16 units: Excel's limit
+LONGEST_CAPTION = 100  # characters, which keeps a page header within Excel's 255 UTF-16 units
+WIDTH_OF_A_CHARACTER, COLUMN_PADDING, WIDEST_COLUMN = 1.1, 2, 255  # in the widths of a digit
+MOST_HEADER_ROWS = 3  # More frozen rows would fill a small window.
+YELLOW, RED = "#ffe8a3", "#ffb3b3"
 
 
-class _Book:
+class _Sheets:
+    """Writes rows to sheets: numbers as numbers, text as text, and doubts in yellow."""
+
     def __init__(self) -> None:
-        self._book, self._cells = xlsxwriter.Workbook(content := BytesIO(), {"in_memory": True}), 0
-        self._content, add_format = content, self._book.add_format
-        self._text, self._doubt = add_format({"num_format": "@"}), add_format({"bg_color": DOUBT})
-        self._decimals = [add_format({"num_format": f"{0:.{places}f}"}) for places in range(MOST_DIGITS)]
-        self.doubts: list[Row] = []
+        self._content = BytesIO()
+        self._book = xlsxwriter.Workbook(self._content, {"in_memory": True})
+        self._text = self._book.add_format({"num_format": "@"})
+        self._doubt = self._book.add_format({"bg_color": YELLOW})
+        self._by_decimals = [
+            self._book.add_format({"num_format": f"{0:.{decimals}f}"}) for decimals in range(MOST_DIGITS)
+        ]
+        self._first_column_after: dict[Any, int] = {}  # for each sheet, where its text boxes go
+        self.doubts: list[Row] = []  # for the summary
+
+    def _write_doubt(self, sheet: Any, row: int, column: int, doubt: Doubt) -> None:
+        """The guess stays out of the cell, where a formula or a glance could take it for an answer."""
+        item, reason = doubt.item, for_terminal(reason_for(doubt.item))
+        sheet.write_string(row, column, for_terminal(doubt), self._doubt)
+        sheet.write_comment(row, column, f"Best guess: {item.best or 'none'}\n{reason}.", {"x_scale": 2})
+        guess = f"{item.best}?" if item.best else None
+        self.doubts.append(
+            [sheet.name, xl_rowcol_to_cell(row, column), item.source, item.page + 1, guess, reason]
+        )
 
     def _write(self, sheet: Any, row: int, column: int, value: Any) -> None:
-        number = isinstance(value, Label | int) and _SAFE_NUMBER.fullmatch(str(value))
+        number = _SAFE_NUMBER.fullmatch(str(value)) if isinstance(value, Label | int) else None
         if number and sum(map(str.isdigit, number[0])) <= MOST_DIGITS:
-            sheet.write_number(row, column, float(value), self._decimals[len(number[2] or "")])
+            sheet.write_number(row, column, float(value), self._by_decimals[len(number["decimals"] or "")])
         elif isinstance(value, Doubt):
-            # The guess stays out of the cell, where a formula or a glance could take it for an answer.
-            item, reason = value.item, for_terminal(reason_for(value.item))
-            sheet.write_string(row, column, for_terminal(value), self._doubt)
-            sheet.write_comment(row, column, f"Best guess: {item.best or 'none'}\n{reason}.", {"x_scale": 2})
-            place = [sheet.name, xl_rowcol_to_cell(row, column), item.source, item.page + 1]
-            self.doubts.append([*place, item.best and f"{item.best}?", reason])
+            self._write_doubt(sheet, row, column, value)
         elif value:
             sheet.write_string(row, column, for_terminal(value), self._text)
 
-    def add(self, title: str, rows: Iterable[Row], frozen: int = 1, caption: str = "") -> Any:
-        sheet, lengths = self._book.add_worksheet(title), Counter[int]()
+    def add(self, title: str, rows: Iterable[Row], frozen_rows: int = 1) -> Any:
+        sheet = self._book.add_worksheet(title)
+        longest = Counter[int]()  # text in each column
         for row, values in enumerate(rows):
-            self._cells += len(values) * (title != SUMMARY_TITLE)
-            if self._cells > MAX_CELLS:
-                raise LenetError(f"a workbook takes at most {MAX_CELLS:,} cells; use --csv or --pages")
             for column, value in enumerate(values):
                 self._write(sheet, row, column, value)
-                lengths[column] = max(lengths[column], len(str(value or "")))
+                longest[column] = max(longest[column], len(str(value or "")))
         # Not `autofit`, which measures a number without its format, and leaves no room for another font.
-        for column, length in lengths.items():
-            sheet.set_column(column, column, min(WIDTH_OF_A_CHARACTER * length + 2, WIDEST_COLUMN))
-        if frozen:
-            sheet.freeze_panes(frozen, 0)
-        if caption := for_terminal(caption)[-LONGEST_CAPTION:]:  # In no cell, so that the grid stays whole.
-            sheet.set_header("&L" + caption.replace("&", "&&"))
-            sheet.insert_textbox(0, len(lengths) + 1, caption, {"width": 360, "height": 60})
+        for column, length in longest.items():
+            sheet.set_column(
+                column, column, min(WIDTH_OF_A_CHARACTER * length + COLUMN_PADDING, WIDEST_COLUMN)
+            )
+        if frozen_rows:
+            sheet.freeze_panes(frozen_rows, 0)
+        self._first_column_after[sheet] = len(longest) + 1
         return sheet
+
+    def add_caption(self, sheet: Any, caption: str) -> None:
+        """In a text box and in the printed page's header. In no cell, so that the grid stays whole."""
+        caption = for_terminal(caption)[-LONGEST_CAPTION:]
+        sheet.insert_textbox(0, self._first_column_after[sheet], caption, {"width": 360, "height": 60})
+        sheet.set_header("&L")
+        sheet.header += caption.replace("&", "&&")  # `set_header` would take the &G in R&&G for a picture.
+
+    def warn_on_first_sheet(self, warning: str) -> None:
+        sheet, below_caption = self._book.worksheets()[0], 4
+        look = {"width": 360, "height": 60, "fill": {"color": RED}}
+        sheet.insert_textbox(below_caption, self._first_column_after[sheet], warning, look)
 
     def close(self) -> bytes:
         self._book.close()
@@ -76,65 +96,82 @@ class _Book:
 
 
 def _header_rows(grid: list[Row]) -> int:
-    """The first, and any after it that hold no number."""
-    more = grid[1 : min(MOST_HEADER_ROWS, len(grid) - 1)]
-    return 1 + next(
-        (at for at, row in enumerate(more) if any(isinstance(each, Label | Doubt) for each in row)), len(more)
-    )
+    """How many rows to freeze: the first, and those after it that hold no number, but never all."""
+    most = max(min(MOST_HEADER_ROWS, len(grid) - 1), 1)
+    for count in range(1, most):
+        if any(isinstance(value, Label | Doubt) for value in grid[count]):
+            return count
+    return most
 
 
-def _add_tables(book: _Book, cells: Iterable[Cell]) -> tuple[list[Row], list[Row]]:
-    """Returns where each sheet came from, and what was not read."""
-    origins, unread = list[Row](), list[Row]()
-    for cell, grid in grids_of(cells):
-        if not grid:
-            unread.append([cell.source, cell.page + 1, problem_of(cell)])
-            continue
-        name, page = re.sub(r"[^\w .-]", "_", Path(cell.source or "").stem), f" p{cell.page + 1}"
-        title = f"{len(origins) + 1} {name}"[: LONGEST_TITLE - len(page)] + page
-        book.add(title, grid, _header_rows(grid), f"{cell.source}, page {cell.page + 1}")
-        origins.append([title, cell.source, cell.page + 1])
-    return origins, unread
+def _title_of(number: int, cell: Cell) -> str:
+    """Such as `3 report p2`, for the third table, which is on page 2 of report.pdf."""
+    name, page = re.sub(r"[^\w .-]", "_", Path(cell.source or "").stem), f" p{cell.page + 1}"
+    units = f"{number} {name}".encode("utf-16-le")[: 2 * (LONGEST_TITLE - len(page))]
+    return units.decode("utf-16-le", errors="ignore") + page  # The cut may halve a character.
+
+
+class Workbook:
+    """A sheet for each table, or one for all forms. It takes its items one by one, and keeps none."""
+
+    def __init__(self, items: Iterable[Any]) -> None:
+        self.tally = Tally()
+        self.has_anything = False  # whether any page gave a table or a form
+        self.reason: str | None = None  # the last item's, which tells why if none did
+        self._sheets = _Sheets()
+        self._origins: list[Row] = []  # of each table's sheet
+        self._unread: list[Row] = []  # the pages that gave no table
+        counted = self._counted(items)
+        first = next(counted, None)
+        if isinstance(first, Field):
+            self._sheets.add("forms", Field.rows(chain([first], counted)))
+        elif first is not None:
+            self._add_tables(chain([first], counted))
+
+    def _counted(self, items: Iterable[Any]) -> Iterator[Any]:
+        for count, item in enumerate(items, 1):
+            if count > MAX_CELLS:
+                raise LenetError(f"a workbook takes at most {MAX_CELLS:,} cells; use --csv or --pages")
+            self.tally.add(item)
+            self.has_anything |= not problem_of(item)
+            self.reason = item.reject or self.reason
+            yield item
+
+    def _add_tables(self, cells: Iterable[Cell]) -> None:
+        for cell, grid in grids_of(cells):
+            if not grid:
+                self._unread.append([cell.source, cell.page + 1, problem_of(cell)])
+                continue
+            title = _title_of(len(self._origins) + 1, cell)
+            sheet = self._sheets.add(title, grid, _header_rows(grid))
+            self._sheets.add_caption(sheet, f"{cell.source}, page {cell.page + 1}")
+            self._origins.append([title, cell.source, cell.page + 1])
+
+    def _summary(self) -> list[Row]:
+        accepted, to_check, not_read = map(list, self.tally.rows())
+        by_reason = [[None, count, REASONS.get(key, key)] for key, count in self.tally.to_check.most_common()]
+        rows: list[Row] = [accepted, to_check, *by_reason, not_read]
+        if self._origins:
+            rows += [[], ["sheet", "source", "page"], *self._origins]
+        if self._sheets.doubts:
+            rows += [[], ["sheet", "cell", "source", "page", "best guess", "reason"], *self._sheets.doubts]
+        return rows
+
+    def close(self, stop_notice: Sequence[str] = ()) -> bytes:
+        """The file's content. A run that was stopped gives the lines that say where, and how to go on."""
+        self._sheets.add("summary", self._summary(), frozen_rows=0)
+        if self._unread:
+            self._sheets.add("not read", [["source", "page", "problem"], *self._unread]).set_tab_color(YELLOW)
+        if stop_notice:
+            self._sheets.add("stopped", [[line] for line in stop_notice], frozen_rows=0).set_tab_color(RED)
+            self._sheets.warn_on_first_sheet("This workbook is not complete. See its last sheet, 'stopped'.")
+        return self._sheets.close()
 
 
 def workbook_of(items: Iterable[Any]) -> tuple[bytes, Tally]:
-    book, tally = _Book(), Tally()
-
-    def counted(item: Any) -> Any:
-        tally.add(item)
-        return item
-
-    first = next(remaining := map(counted, items))
-    origins, unread = list[Row](), list[Row]()
-    if isinstance(first, Field):
-        book.add("forms", Field.rows(chain([first], remaining)))
-    else:
-        origins, unread = _add_tables(book, chain([first], remaining))
-    summary: list[Row] = [list(row) for row in tally.rows()]
-    summary += [[None, count, REASONS.get(reason, reason)] for reason, count in tally.to_check.most_common()]
-    summary.append(summary.pop(2))
-    for header, rows in (
-        (["sheet", "source", "page"], origins),
-        (["sheet", "cell", "source", "page", "best guess", "reason"], book.doubts),
-    ):
-        summary += [[], header, *rows] if rows else []
-    book.add(SUMMARY_TITLE, summary, frozen=0)
-    if unread:
-        book.add(UNREAD_TITLE, [["source", "page", "problem"], *unread]).set_tab_color(DOUBT)
-    return book.close(), tally
+    workbook = Workbook(items)
+    return workbook.close(), workbook.tally
 
 
-def write_workbook(items: Iterable[Cell] | Iterable[Field], path: Path) -> Tally | None:
-    """A sheet for each table, or one for all forms. If no page gives anything, `path` stays as it is."""
-    require_replaceable_file(path)
-    remaining: Iterator[Reading] = iter(items)
-    first: list[Reading] = []
-    for item in remaining:
-        first.append(item)
-        if not problem_of(item):
-            content, tally = workbook_of(chain(first, remaining))
-            write_atomically(path, content)
-            return tally
-    if reasons := {item.reject for item in first if item.reject}:  # An error has had its own message.
-        logging.getLogger("lenet").warning(f"nothing was read ({reasons.pop()}), so {path} was not written")
-    return None
+def write_workbook(items: Iterable[Any], path: Path) -> None:
+    path.write_bytes(workbook_of(items)[0])

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from itertools import chain
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from PIL import TiffImagePlugin
 
-from lenet.errors import ImageError, UsageError
+from lenet.errors import ImageError, UsageError, failing_one_page
 from lenet.images.decoding import decode_page, decoding_errors
 from lenet.images.formats import is_pdf, start_of
 from lenet.images.page import Page
@@ -23,6 +24,14 @@ if TYPE_CHECKING:
 
 MAX_PAGES = 10_000
 PageChoice = str | int | Iterable[int] | None
+
+
+@dataclass(frozen=True)
+class RestOf:
+    """Stands for a file without its first pages, which an earlier run has read."""
+
+    file: ImageSource
+    pages_done: int
 
 
 class _Tiff:
@@ -72,33 +81,42 @@ def _opened(source: Still) -> "_Tiff | Pdf | None":
     return Pdf(source)
 
 
-def _numbers(count: int, chosen: tuple[int, ...] | None) -> Iterable[int]:
+def _numbers(count: int, chosen: tuple[int, ...] | None, pages_done: int) -> list[int]:
+    """Those of a file's pages that are to be read, from 0."""
     if count > MAX_PAGES:
         raise ImageError(f"it has more than the limit of {MAX_PAGES:,} pages; split it")
     if chosen and chosen[0] >= count:
         raise ImageError(f"it has no page {chosen[0] + 1}; its last is {count}")
-    return range(count) if chosen is None else [number for number in chosen if number < count]
+    return [number for number in chosen or range(count) if pages_done <= number < count]
 
 
-def pages_of(image: ImageSource, chosen: tuple[int, ...] | None = None) -> Iterator[Taken[Page]]:
-    """At least one, which may fail to decode. A Pillow image has only its current frame."""
-    taken = take(image, lambda still: still)
-    name = taken.name
+def _readable_again(taken: Taken[Still]) -> Still:
+    """A file's path, or the content of a pipe, which can be read only once."""
+    source = taken.decoded()
+    if taken.name is None or isinstance(source, bytes):
+        return source
+    with decoding_errors():
+        return taken.name if os.path.isfile(taken.name) else content_of(taken.name)
+
+
+def pages_of(image: ImageSource | RestOf, chosen: tuple[int, ...] | None = None) -> Iterator[Taken[Page]]:
+    """Each chosen page, or one that holds the file's error. A Pillow image has only its current frame."""
+    whole, pages_done = (image.file, image.pages_done) if isinstance(image, RestOf) else (image, 0)
+    taken = take(whole, lambda still: still)
     try:
-        source = taken.decoded()
-        if name is not None and not isinstance(source, bytes):
-            with decoding_errors():
-                source = name if os.path.isfile(name) else content_of(name)  # A pipe can be read only once.
-        if (document := _opened(source)) is None:
-            _numbers(1, chosen)
-            yield Taken(name, take(source, decode_page).decoded)
+        with failing_one_page():
+            source = _readable_again(taken)
+            document = _opened(source)
+        if document is None:
+            if _numbers(1, chosen, pages_done):
+                yield Taken(taken.name, take(source, decode_page).decoded)
             return
         with closing(document):
-            for number in _numbers(document.count, chosen):
-                place = f"page {number + 1}: " * (document.count > 1)
-                yield Taken.at_once(name, partial(document.page, number), number, place)
+            for number in _numbers(document.count, chosen, pages_done):
+                place = f"page {number + 1}: " if document.count > 1 else ""
+                yield Taken.at_once(taken.name, partial(document.page, number), number, place)
     except ImageError as error:
-        yield Taken.failed(name, str(error), chosen[0] if chosen else 0)
+        yield Taken.failed(taken.name, str(error), chosen[0] if chosen else 0)
 
 
 def pages_of_each(images: Iterable[ImageSource], chosen: tuple[int, ...] | None) -> Iterator[Taken[Page]]:

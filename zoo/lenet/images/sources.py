@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lenet.errors import ImageError, UsageError
+from lenet.errors import ImageError, UsageError, failing_one_page
 
 Still = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
 ImageSource = Still | IO[bytes]
 T = TypeVar("T")
 MAX_STREAM_BYTES = 1_000_000_000  # more than any file of the most pixels that we decode
+GREY_AXES, COLOUR_AXES, MOST_CHANNELS = 2, 3, 4
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,16 @@ class Taken(Generic[T]):
     @classmethod
     def at_once(cls, name: str | None, decode: Callable[[], T], page: int = 0, place: str = "") -> "Taken[T]":
         try:
-            pixels = decode()
+            with failing_one_page():
+                pixels = decode()
         except ImageError as error:
             return cls.failed(name, f"{place}{error}", page)
         return cls(name, lambda: pixels, page)
 
 
 def has_image_shape(array: NDArray[Any]) -> bool:
-    return array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)
+    """Whether it is [H, W], or [H, W, C] with no more channels than RGBA has."""
+    return array.ndim == GREY_AXES or (array.ndim == COLOUR_AXES and array.shape[2] <= MOST_CHANNELS)
 
 
 def _content(file: IO[bytes]) -> bytes:
