@@ -128,3 +128,8 @@ def test_columns_fit_their_numbers():
     labels = "7", "123456789012.00", "1.000000000000"
     columns = openpyxl.load_workbook(BytesIO(content_with(*labels))).active.column_dimensions
     assert all(0 < columns[at].width - len(label) < 6 for at, label in zip("ABC", labels, strict=True))
+
+
+def test_an_exponent_is_a_number_unless_it_would_overflow():
+    cells = openpyxl.load_workbook(BytesIO(content_with("-1.79e+02", "1e+999"))).active[1]
+    assert [(cell.value, cell.number_format) for cell in cells] == [(-179, "0.00E+00"), ("1e+999", "@")]

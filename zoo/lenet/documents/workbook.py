@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
@@ -18,9 +19,12 @@ from lenet.inference.outcome import Label, Row
 from lenet.text import for_terminal
 
 MAX_CELLS = 1_000_000  # They wait in memory, and a sheet has no more rows.
-# A spreadsheet keeps 15 digits, and would drop a leading zero or a plus.
-_SAFE_NUMBER = re.compile(r"(?!-0[.0]*$)-?(0|[1-9][0-9]*)(?:\.(?P<decimals>[0-9]+))?")
-MOST_DIGITS = 15
+# A spreadsheet would drop a leading zero, a plus or the sign of -0, and holds no exponent much beyond 300.
+_SAFE_NUMBER = re.compile(
+    r"(?!-0[.0]*$)(?P<mantissa>-?(0|[1-9][0-9]*)(\.(?P<decimals>[0-9]+))?)"
+    r"(?P<exponent>e[-+]?[0-2]?[0-9]{1,2})?"
+)
+MOST_DIGITS = 15  # A spreadsheet keeps no more.
 LONGEST_TITLE = 31  # of a sheet, in UTF-16 units: Excel's limit
 LONGEST_CAPTION = 100  # characters, which keeps a page header within Excel's 255 UTF-16 units
 WIDTH_OF_A_CHARACTER, COLUMN_PADDING, WIDEST_COLUMN = 1.1, 2, 255  # in the widths of a digit
@@ -36,9 +40,7 @@ class _Sheets:
         self._book = xlsxwriter.Workbook(self._content, {"in_memory": True})
         self._text = self._book.add_format({"num_format": "@"})
         self._doubt = self._book.add_format({"bg_color": YELLOW})
-        self._by_decimals = [
-            self._book.add_format({"num_format": f"{0:.{decimals}f}"}) for decimals in range(MOST_DIGITS)
-        ]
+        self._number_format = cache(lambda code: self._book.add_format({"num_format": code}))
         self._first_column_after: dict[Any, int] = {}  # for each sheet, where its text boxes go
         self.doubts: list[Row] = []  # for the summary
 
@@ -54,8 +56,10 @@ class _Sheets:
 
     def _write(self, sheet: Any, row: int, column: int, value: Any) -> None:
         number = _SAFE_NUMBER.fullmatch(str(value)) if isinstance(value, Label | int) else None
-        if number and sum(map(str.isdigit, number[0])) <= MOST_DIGITS:
-            sheet.write_number(row, column, float(value), self._by_decimals[len(number["decimals"] or "")])
+        if number and sum(map(str.isdigit, number["mantissa"])) <= MOST_DIGITS:
+            zeros = f"{0:.{len(number['decimals'] or '')}f}"
+            code = f"{zeros}E+00" if number["exponent"] else zeros
+            sheet.write_number(row, column, float(value), self._number_format(code))
         elif isinstance(value, Doubt):
             self._write_doubt(sheet, row, column, value)
         elif value:

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from lenet.images.printed.records import PageText
+
 Numbers = NDArray[np.floating]
 Box = tuple[int, int, int, int]  # left, top, right and bottom
 Mapping = Callable[[Numbers, Numbers], tuple[Numbers, Numbers]]
@@ -19,6 +21,7 @@ class Page:
     size: tuple[int, int]  # of the original, which may be larger
     to_original: Mapping
     turn: int = 0  # by which the original was turned anticlockwise, in degrees
+    text: PageText | None = None  # a PDF's own, in the pixels of the original
 
     @classmethod
     def of(cls, grey: Image.Image, size: tuple[int, int]) -> "Page":

@@ -8,7 +8,7 @@ from typing import TextIO
 from lenet.inference.outcome import Label, Row
 from lenet.text import for_spreadsheet
 
-NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
 
 
 def _guarded(cell: object) -> object:

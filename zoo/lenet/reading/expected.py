@@ -12,6 +12,7 @@ from lenet.errors import DataError, UsageError
 from lenet.inference.user_tables import TableRow
 from lenet.reading.decoding.facts import Facts, Range, Roster, check_named, value_of
 from lenet.reading.decoding.grammars import build_grammar, settled
+from lenet.reading.decoding.notation import UNSTATED, notation_in
 from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.roster import load_roster, roster_of
 
@@ -29,6 +30,8 @@ class Expected(TypedDict, total=False):
     one_of: Any  # a path, or the numbers themselves
     check_digit: str | None
     ignore_words: bool
+    decimal_mark: str | None
+    brackets: str | None
 
 
 def given_keys(expected: Expected) -> dict[str, Any]:
@@ -104,10 +107,13 @@ def grammar_for(
     keys = given_keys(expected)
     ends = _checked_range(keys["range"]) if "range" in keys else None
     decimals = _checked_decimals(keys["decimals"]) if "decimals" in keys else None
+    notation = notation_in(keys)
     if "pattern" not in keys:
-        is_decimal = decimals is not None or (ends is not None and _needs_sign_or_point(ends))
+        is_decimal = notation != UNSTATED or decimals is not None or bool(ends and _needs_sign_or_point(ends))
         keys.setdefault("grammar", "decimal" if is_decimal else usual)
-    grammar = build_grammar(keys.get("grammar"), keys.get("pattern"), "ignore_marks" in keys, labels)
+    grammar = build_grammar(
+        keys.get("grammar"), keys.get("pattern"), "ignore_marks" in keys, labels, notation
+    )
     if decimals and not _writes_a_point(grammar):
         raise UsageError("decimals: this grammar has no decimal point")
     if ends:

@@ -11,13 +11,18 @@ from typing import Any, NamedTuple
 
 from lenet.errors import UsageError
 
-_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?(e[-+]?[0-9]{1,3})?")
 _SEPARATORS = re.compile(r"(?<=[0-9])[-./ ](?=[0-9])")
 
 
 def value_of(reading: str) -> Decimal | None:
     """The number that a reading stands for. None for a date, a code, or a mark with two meanings."""
     return Decimal(reading.replace(",", ".")) if _PLAIN_NUMBER.fullmatch(reading) else None
+
+
+def _decimals_of(answer: str) -> int:
+    mantissa = answer.partition("e")[0]
+    return len(mantissa.partition(".")[2])
 
 
 @cache
@@ -75,7 +80,7 @@ class Facts:
     def broken_by(self, answer: str) -> str | None:
         """The first fact that the answer breaks, in words for people. None if it keeps them all."""
         value = value_of(answer)
-        if self.decimals is not None and (value is None or len(answer.partition(".")[2]) != self.decimals):
+        if self.decimals is not None and (value is None or _decimals_of(answer) != self.decimals):
             noun = "decimal" if self.decimals == 1 else "decimals"
             return f"it should have {self.decimals or 'no'} {noun}"
         if self.range and (value is None or not self.range.low <= value <= self.range.high):
