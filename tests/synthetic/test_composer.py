@@ -6,13 +6,16 @@ import numpy as np
 import pytest
 
 from lenet.data.scans import load_meter_digits, load_swiss_numbers
+from lenet.reading.symbols import RAISED, SPOILT
 from lenet.synthetic import planes
 from lenet.synthetic.camera.picture import View, picture
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.cuts import subjects
 from lenet.synthetic.cuts.lines import line_cuts
 from lenet.synthetic.cuts.scenes import scenes_of
-from lenet.synthetic.glyphs.sources import HELD_OUT_FONTS, HELD_OUT_GROUPS, Sources, each_of
+from lenet.synthetic.glyphs.sources import HELD_OUT_FONTS, HELD_OUT_GROUPS, SCRIBBLE, Sources, each_of
+from lenet.synthetic.lines import alterations, drums, texts
+from lenet.synthetic.lines.in_type import in_font
 from lenet.synthetic.pages import mail, tables
 from lenet.synthetic.pages.forms import Design
 
@@ -64,3 +67,56 @@ def test_whole_writers_meters_and_font_families_are_held_out(sources):
     assert {*chain(*held_out.families)}.isdisjoint(chain(*training.families))
     assert (len(each_of(training.usps)), len(each_of(held_out.usps))) == (3691, 3600)
     assert not held_out.mnist
+
+
+@pytest.mark.parametrize(
+    ("text", "labelled"),
+    [
+        ("1.79E+00", "1.79E+00"),
+        ("2e-5", "2E-5"),
+        ("TEN", "TeN"),
+        ("12E45", "12e45"),
+        ("9 ¾", f"9{SCRIBBLE}¾"),
+        ("↓ 1.7", f"↓{SCRIBBLE}1.7"),
+        ("2 l", "2 l"),
+    ],
+)
+def test_only_an_exponents_letter_is_a_label_and_a_fraction_is_no_word(text, labelled):
+    assert texts.as_labelled(text) == labelled
+
+
+@pytest.mark.parametrize("mark", "¹⁷ᵃ")
+def test_a_footnote_stands_small_and_high_even_in_a_font_that_lacks_it(mark):
+    writing = in_font("8" + mark, None)
+    (_, _, _, foot), (_, mark_top, _, mark_foot) = writing.boxes
+    height = writing.middle_and_height()[1]
+    assert writing.text == "8" + RAISED
+    assert mark_foot < foot - 0.25 * height
+    assert mark_foot - mark_top < 0.75 * height
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_strike_adds_ink_between_the_digits_and_spoils_them(seed):
+    writing = in_font("1.1", None, tracking=30)
+    struck = alterations.struck_out(writing, Chance(seed))
+    between = slice(round(struck.boxes[0, 2]), round(struck.boxes[2, 0]))
+    assert struck.text == f"{SPOILT}.{SPOILT}"
+    assert struck.ink[:, between].max(0).min() > 0.7
+
+
+@pytest.mark.parametrize("alter", [alterations.mirrored, alterations.upside_down])
+def test_a_turned_lines_boxes_follow_its_ink(alter):
+    turned = alter(in_font("4.7", None, tracking=10))
+    inside = sum(
+        turned.ink[top:bottom, left:right].sum() for left, top, right, bottom in turned.boxes.astype(int)
+    )
+    assert inside == pytest.approx(turned.ink.sum())
+    assert turned.text == 3 * SPOILT
+    assert (np.diff(turned.boxes[:, 0]) > 0).all()
+
+
+@pytest.mark.parametrize(("roll", "last"), [(0.05, "1"), (0.25, "1"), (0.5, SPOILT), (0.8, SPOILT)])
+def test_a_rolling_drum_is_never_labelled_as_the_next_digit(roll, last, monkeypatch):
+    monkeypatch.setattr(texts, "digits_of", lambda count, chance: "1" * count)
+    monkeypatch.setattr(drums, "_rolls", lambda text, chance: [0] * (len(text) - 1) + [roll])
+    assert drums.drums(Sources(), Chance(0)).text.endswith("1" + last)

@@ -1,10 +1,10 @@
-"""What spoils a picture: dust, the end of the sheet, and uneven light."""
+"""What spoils a picture: dust, the end of the sheet, uneven light and compression."""
 
 import cv2
 import numpy as np
 
 from lenet.synthetic.chance import Chance, Plane
-from lenet.synthetic.planes import Shape, axes, ink_box
+from lenet.synthetic.planes import Grey, Shape, axes, ink_box
 
 
 def dust(shape: Shape, size: float, chance: Chance) -> Plane:
@@ -43,3 +43,8 @@ def lighting(shape: Shape, contrast: float, chance: Chance) -> Plane:
         reach = np.hypot(down / shape[0] - chance.gauss(0.5, 0.6), across / shape[1] - chance.gauss(0.5, 0.6))
         light *= 1 - chance.uniform(0.1, 0.75) * (reach / reach.max()) ** chance.uniform(1, 3)
     return light / float(light.max())
+
+
+def as_jpeg(grey: Grey, quality: int) -> Grey:
+    _, content = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(content, cv2.IMREAD_GRAYSCALE))

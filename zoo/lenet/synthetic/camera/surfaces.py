@@ -26,8 +26,7 @@ class Exposure:
         looks = {"paper": self._paper, "bitonal": self._bitonal, "screen": self._screen, "glass": self._glass}
         grey = (looks.get(medium, self._lamps)().clip(0, 1) * 255 + 0.5).astype(np.uint8)
         if self.chance.happens(0.2 if medium in ("screen", "bitonal") else 0.5):
-            quality = [cv2.IMWRITE_JPEG_QUALITY, self.chance.randint(45, 95)]
-            return np.asarray(cv2.imdecode(cv2.imencode(".jpg", grey, quality)[1], cv2.IMREAD_GRAYSCALE))
+            return flaws.as_jpeg(grey, self.chance.randint(45, 95))
         return grey
 
     def _goes_wrong(self, probability: float) -> bool:

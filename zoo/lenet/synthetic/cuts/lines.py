@@ -6,19 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from lenet.reading.symbols import SPOILT
+from lenet.synthetic.camera.flaws import as_jpeg
 from lenet.synthetic.camera.picture import Page, View, Written, picture
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.cuts.meters import meter_reading
 from lenet.synthetic.glyphs.sources import Sources
 from lenet.synthetic.lines.company import any_writing
 from lenet.synthetic.lines.writing import Writing
-from lenet.synthetic.pages import mail, notes, tables
+from lenet.synthetic.pages import columns, mail, notes, tables
 from lenet.synthetic.pages.forms import Design
+from lenet.synthetic.pages.scribe import Scribe
 from lenet.synthetic.pages.sheet import Sheet
+from lenet.synthetic.pages.stamps import add_watermark
 
 BLANK_SHARE, CROWDED_SHARE, CUT_SHARE = 0.015, 0.07, 0.03
 # Of the pages. A table gives a line for each of its cells, and so about a third of all lines.
-PAGE_SHARES = {"note": 92, "table": 5.5, "meter": 2, "rule": 0.4}
+PAGE_SHARES = {"note": 92, "print": 11, "table": 6.5, "meter": 2, "rule": 0.4}
 # As clarity. A label on what nobody could read would teach guessing. A cell's own rules lower it.
 CLEAR_NOTE, CLEAR_CELL = 0.6, 0.45
 
@@ -138,12 +141,31 @@ def _from_a_note(sources: Sources, chance: Chance, plain: bool) -> Iterator[Cut]
         yield page, written
 
 
+def printed_figure(sources: Sources, chance: Chance, height: float) -> Page:
+    """One cell of a printed report, cut out with nothing around it, as from a screenshot or a JPEG."""
+    scribe = Scribe(sources, chance)
+    writing = scribe.printed(columns.printed_column(chance)(), height)
+    margins = [chance.uniform(0.05, most) for most in (1.5, 0.6, 1.5, 0.6)]
+    sheet = notes.stacked([replace(writing, medium="screen")], margins, chance, tilt=0)
+    if chance.happens(0.1):
+        add_watermark(sheet, scribe, chance)
+    if chance.happens(0.35):
+        sheet.medium = "paper"
+    page = picture(sheet, chance, wear=0.3)
+    if chance.happens(0.35):
+        return replace(page, grey=as_jpeg(page.grey, chance.randint(30, 75)))
+    return page
+
+
 def line_cuts(sources: Sources, chance: Chance, plain: bool = False) -> Iterator[Cut]:
     """Without end. A `plain` line needs none of the classes in `reading.symbols`. Some cuts hold no line."""
     while True:
         kind = chance.among(PAGE_SHARES)
         if kind == "table":
             yield from cells_of_a_table(sources, chance)
+        elif kind == "print" and not plain:
+            page = printed_figure(sources, chance, chance.log_uniform(6.5, 26))
+            yield page, page.written[0]
         elif kind == "meter" and sources.meters and not plain:
             yield (page := meter_reading(sources, chance)), page.written[0]
         elif kind == "rule":

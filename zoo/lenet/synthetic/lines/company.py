@@ -6,23 +6,22 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from lenet.reading.symbols import BREAK, RAISED, SPACE, SPOILT
-from lenet.synthetic import planes
+from lenet.reading.symbols import BREAK, RAISED, SPACE
 from lenet.synthetic.chance import Chance
+from lenet.synthetic.glyphs.characters import bar
 from lenet.synthetic.glyphs.sources import SCRIBBLE, Sources
-from lenet.synthetic.lines import texts
+from lenet.synthetic.lines import alterations, texts
 from lenet.synthetic.lines.by_hand import write_by_hand
 from lenet.synthetic.lines.displays import any_display
 from lenet.synthetic.lines.in_type import from_mnist, type_set
 from lenet.synthetic.lines.real import lifted
-from lenet.synthetic.lines.writing import HIGH_POINT, Writing, join
+from lenet.synthetic.lines.writing import HIGH_POINT, SUPERSCRIPTS, Writing, join
 
 PIXELS = 40  # a digit's height while lines are put together
 PRINT_SHARE, MNIST_SHARE, SCANS_AMONG_TYPE_SHARE, POINTED_NIB_SHARE = 0.2, 0.52, 0.07, 0.13
 # In a running hand some letters are digits to anyone, and the rest of their word gives it away.
-_AS_PENNED = str.maketrans(
-    f"oOlIzZsSgqb½¼¾{HIGH_POINT}\N{MINUS SIGN}\N{EN DASH}", f"00112255996{3 * SCRIBBLE}·--"
-)
+_AS_PENNED = str.maketrans(f"oOlIzZsSgqb{HIGH_POINT}\N{MINUS SIGN}\N{EN DASH}", "00112255996·--")
+_AS_PENNED |= str.maketrans(dict.fromkeys([*texts.ONLY_IN_PRINT, *SUPERSCRIPTS], SCRIBBLE))
 
 
 def _in_any_way(text: str, sources: Sources, chance: Chance, print_share: float, cramped: bool) -> Writing:
@@ -32,7 +31,7 @@ def _in_any_way(text: str, sources: Sources, chance: Chance, print_share: float,
         tries = (type_set(text, sources, chance) for _ in range(4 * wants_type))
         if printed := next(filter(None, tries), None):
             return printed
-        if sources.mnist and text.isdigit() and chance.happens(MNIST_SHARE):
+        if sources.mnist and text.isdecimal() and chance.happens(MNIST_SHARE):
             return from_mnist(text, sources, chance)
         among_type = sources.mnist and chance.happens(SCANS_AMONG_TYPE_SHARE)
         if among_type and (mixed := type_set(text, sources, chance, scans=True)):
@@ -102,12 +101,13 @@ def _in_cells(scribe: _Scribe, chance: Chance) -> Writing:
 
 def _in_a_comb(scribe: _Scribe, chance: Chance) -> Writing:
     line, *others = map(scribe, texts.digits_of(chance.randint(3, 8), chance))
-    pitch = PIXELS * chance.uniform(1, 1.9)
+    in_own_boxes = chance.happens(0.35)
+    pitch = PIXELS * (chance.uniform(1.4, 2.8) if in_own_boxes else chance.uniform(1, 1.9))
     for digit in others:
         widths = np.ptp(line.boxes[-1, ::2]) + np.ptp(digit.boxes[0, ::2])
         gap = max(pitch - widths / 2 + chance.gauss(0, 3), 4)
         line = join(line, gap, digit, rise=PIXELS * chance.gauss(0, 0.04))
-    return replace(line, is_in_a_comb=True)
+    return replace(line, comb="boxes" if in_own_boxes else "joined")
 
 
 def _far_apart(scribe: _Scribe, chance: Chance) -> Writing:
@@ -142,23 +142,26 @@ def _with_a_power(scribe: _Scribe, chance: Chance) -> Writing:
 
 
 def _struck_out(scribe: _Scribe, chance: Chance) -> Writing:
-    number, room = scribe(texts.digits_of(chance.randint(2, 6), chance)), PIXELS // 2
-    ink, (middle, _) = planes.pad(number.ink, room), number.middle_and_height()
-    drawn, width = np.zeros(ink.shape, np.uint8), chance.choice((1, 1, 1, 2, 2, 3, 4))
-    left = number.boxes[0, 0] - PIXELS * chance.uniform(-0.1, 0.45)
-    right = number.boxes[-1, 2] + PIXELS * chance.uniform(-0.1, 0.45)
-    turns = chance.choices((2, 3, 4 * len(number.text)), (6, 3, 1))[0]
-    for _ in range(chance.choices((1, 2, 3), (7, 2, 1))[0]):
-        levels = chance.gauss(0, 0.08) + chance.gauss(0, 0.2) * np.linspace(-1, 1, turns)
-        levels += (0.3 if turns > 3 else chance.gauss(0, 0.04)) * (-1) ** np.arange(turns)
-        path = room + np.column_stack(
-            [np.linspace(left, right, turns), middle + PIXELS * levels.clip(-0.42, 0.42)]
-        )
-        cv2.polylines(drawn, [path.astype(np.int32)], False, (255,), width, cv2.LINE_AA)
-    ink = np.maximum(ink, drawn * np.float32(chance.uniform(0.7, 1) / 255))
-    left, top, _, _ = planes.ink_box(ink)
-    boxes = number.boxes + room - (left, top, left, top)
-    return replace(number, ink=planes.trim(ink), boxes=boxes).labelled(SPOILT)
+    text = texts.digits_of(chance.randint(2, 6), chance)
+    if chance.happens(0.4):
+        text = chance.choice((texts.amount, texts.measured))(chance)
+    return alterations.struck_out(scribe(text), chance)
+
+
+def _circled(scribe: _Scribe, chance: Chance) -> Writing:
+    return alterations.circled(scribe.number(chance.choice((1, 1, 2, 2, 4))), chance)
+
+
+def _with_a_lone_one(scribe: _Scribe, chance: Chance) -> Writing:
+    """As drawn with a mouse or a finger: a 1 is one straight stroke, well apart from the other digits."""
+    others = write_by_hand(texts.digits_of(chance.choice((1, 1, 2)), chance), scribe.sources, chance)
+    others = others.at_height(PIXELS)
+    length = PIXELS * chance.uniform(0.9, 1.3)
+    stroke = bar(length, chance.uniform(1.2, 4), chance.gauss(0.03, 0.07), chance)
+    one = Writing.whole("1", stroke)
+    gap = PIXELS * chance.uniform(0.35, 1.4 if len(others.text) == 1 else 0.9)
+    line = join(one, gap, others) if chance.happens(0.7) else join(others, gap, one)
+    return replace(line, medium=chance.choice(("screen", "paper")))
 
 
 def _coil(scribe: _Scribe, chance: Chance) -> Writing:
@@ -174,34 +177,38 @@ def _coil(scribe: _Scribe, chance: Chance) -> Writing:
     return Writing.evenly(SCRIBBLE * loops, drawn / np.float32(255), (0, 0, *drawn.shape[::-1]))
 
 
+def _number_with(telling: str, scribe: _Scribe, chance: Chance) -> Writing:
+    """A number that holds at least one of the `telling` characters."""
+    while True:
+        text = texts.digits_of(chance.randint(1, 6), chance)
+        if chance.happens(0.3):
+            text = texts.measured(chance)
+        if not set(telling).isdisjoint(text):
+            return scribe(text)
+
+
 def _upside_down(scribe: _Scribe, chance: Chance) -> Writing:
-    """Only numbers that show it: turned round, 0, 1, 6, 8 and 9 are digits still, and so may 2 and 5 be."""
-    telling = set("347" if scribe.print_share else "34")
-    while telling.isdisjoint(text := texts.digits_of(chance.randint(1, 6), chance)):
-        pass
-    number = scribe(text)
-    boxes = np.tile(number.ink.shape[::-1], 2) - number.boxes[::-1][:, [2, 3, 0, 1]]
-    return replace(number, ink=number.ink[::-1, ::-1].copy(), boxes=boxes).labelled(SPOILT)
+    """Only lines that show it: turned round, 0, 1, 6, 8 and 9 are digits still, and so may 2 and 5 be."""
+    if chance.happens(0.25):  # A page's words tell which way is up where its numbers cannot.
+        word = write(texts.any_word(chance).capitalize(), scribe.sources, chance, print_share=1)
+        return alterations.upside_down(word.at_height(PIXELS))
+    return alterations.upside_down(_number_with("347" if scribe.print_share else "34", scribe, chance))
+
+
+def _mirrored(scribe: _Scribe, chance: Chance) -> Writing:
+    return alterations.mirrored(_number_with("234567" if scribe.print_share else "347", scribe, chance))
 
 
 def _on_its_side(scribe: _Scribe, chance: Chance) -> Writing:
-    """One of its digits, as a line through it would show that digit between its neighbours."""
-    number = scribe(texts.digits_of(chance.randint(3, 4), chance))
-    height, width = number.ink.shape
-    left, top, right, bottom = number.boxes[chance.randrange(len(number.text))]
-    centre, half = (left + right) / 2, PIXELS * chance.uniform(0.35, 0.7)
-    if chance.happens(0.5):
-        ink, box = np.rot90(number.ink), (top, width - centre - half, bottom, width - centre + half)
-    else:
-        ink, box = np.rot90(number.ink, -1), (height - bottom, centre - half, height - top, centre + half)
-    return Writing(SPOILT, ink.copy(), np.array([box]))
+    return alterations.on_its_side(scribe(texts.digits_of(chance.randint(3, 4), chance)), chance)
 
 
 KINDS = {
-    _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.8, _struck_out: 2.4,
-    _upside_down: 1.4, _on_its_side: 0.8, _after_a_printed_sign: 2.5, _coil: 0.4, _in_a_comb: 3.0,
+    _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.8, _struck_out: 3.4,
+    _upside_down: 1.9, _mirrored: 1.0, _on_its_side: 0.8, _after_a_printed_sign: 2.5, _coil: 0.4,
+    _in_a_comb: 3.8, _circled: 1.2, _with_a_lone_one: 0.9,
 }  # fmt: skip
-PLAIN_LINES, DISPLAYS, FROM_REGISTERS = 72.0, 27.0, 9.0  # beside those weights
+PLAIN_LINES, DISPLAYS, FROM_REGISTERS = 72.0, 30.0, 9.0  # beside those weights
 
 
 def any_writing(height: float, sources: Sources, chance: Chance, plain: bool = False) -> Writing:

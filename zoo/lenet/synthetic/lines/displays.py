@@ -1,4 +1,4 @@
-"""Numbers that a machine shows: seven segments, a matrix of dots, or the wheels of a meter."""
+"""Numbers that a machine shows: seven segments, a matrix of dots, or the drums of a meter."""
 
 from dataclasses import replace
 from operator import itemgetter
@@ -6,16 +6,17 @@ from operator import itemgetter
 import cv2
 import numpy as np
 
-from lenet.reading.symbols import SPOILT
 from lenet.synthetic import planes
 from lenet.synthetic.chance import Chance, Plane
 from lenet.synthetic.glyphs.sources import Sources
 from lenet.synthetic.lines import texts
+from lenet.synthetic.lines.drums import drums
 from lenet.synthetic.lines.in_type import type_set
 from lenet.synthetic.lines.writing import Writing, assemble
 from lenet.synthetic.planes import Points, paste
 
 PIXELS = 40  # a digit's height on the canvas
+PLAINLY_SMALLER = 0.72  # as a share of that height
 # The segments are a to f, clockwise from the top, and g in the middle. Some characters have two forms.
 LIT = {
     "0": "abcdef", "1": "bc", "2": "abdeg", "3": "abcdg", "4": "bcfg", "5": "acdfg",
@@ -36,7 +37,9 @@ DOTS = {
     "7": "v124888 v124444 v11248g", "8": "ehhehhe", "9": "ehhf12c ehhf1he", "-": "000v000", ".": "00000cc",
     ":": "0cc0cc0", "/": "11248gg",
 }  # fmt: skip
-LEGENDS = ("kWh", "kW", "kW h", "CUM", "kg", "V", "mmHg", "°C", "AUTO", "MAX", "HOLD", "LITRES", "PM", "%")
+LEGENDS = (
+    "kWh", "kW", "kW h", "CUM", "kg", "V", "mmHg", "°C", "AUTO", "MAX", "HOLD", "LITRES", "PM", "%", "m³",
+)  # fmt: skip
 
 
 def _shown(chance: Chance) -> str:
@@ -60,13 +63,15 @@ def _segment(ends: Points, thickness: float, joint: float, bevel: float) -> Poin
 
 
 def seven_segments(text: str, chance: Chance) -> Writing:
-    """Unlit segments may show faintly, and the digits of a fraction may be smaller."""
+    """Unlit segments may show faintly. Smaller digits are a fraction, even where no point is lit."""
     thickness, width = chance.log_uniform(0.045, 0.22), chance.uniform(0.36, 0.64)
     spacing = thickness + chance.uniform(0.08, 0.36)
     pointed = chance.uniform(0, 0.045), chance.uniform(0.2, 0.55)
     joint, bevel = chance.choice(((-thickness / 2, 0), pointed, pointed, pointed))
     ghost = chance.uniform(0.03, 0.25) if chance.happens(0.35) else 0
     fraction = chance.uniform(0.38, 0.85) if chance.happens(0.4) else 1
+    has_point = fraction > PLAINLY_SMALLER or chance.happens(0.7)
+    fraction_drop = 0 if chance.happens(0.12) else 1  # It stands on the line, or hangs from the top.
     forms = {character: chance.choice(choices.split()) for character, choices in LIT.items()}
     ends = {name: np.reshape(each, (2, 2)) * (width, 1) for name, each in ENDS.items()}
     segments = {name: _segment(each, thickness, joint, bevel) for name, each in ends.items()}
@@ -81,22 +86,24 @@ def seven_segments(text: str, chance: Chance) -> Writing:
             lit = [square + np.array([middle, level]) for level in levels]
             size = fraction if character == "." else size
         else:
-            cell = {name: corners * size + (left, 1 - size) for name, corners in segments.items()}
+            corner = left, (1 - size) * fraction_drop
+            cell = {name: corners * size + corner for name, corners in segments.items()}
             polygons += [(ghost, corners) for corners in cell.values() if ghost]
             lit = [cell[name] for name in forms[character] if name in cell]
             left += (width + spacing) * size
-        polygons += [(chance.uniform(0.8, 1), corners) for corners in lit]
+        if has_point or character != ".":
+            polygons += [(chance.uniform(0.8, 1), corners) for corners in lit]
         if lit:
             boxes.append((*np.concatenate(lit).min(0), *np.concatenate(lit).max(0)))
 
     slant = chance.choice((0, chance.uniform(0.03, 0.25), chance.gauss(0.1, 0.13)))
     leaning = np.array([[PIXELS, 0], [-slant * PIXELS, PIXELS]])
-    corner = np.concatenate([corners for _, corners in polygons]).dot(leaning).min(0) - 2
-    placed = [(level, corners @ leaning - corner) for level, corners in sorted(polygons, key=itemgetter(0))]
+    origin = np.concatenate([corners for _, corners in polygons]).dot(leaning).min(0) - 2
+    placed = [(level, corners @ leaning - origin) for level, corners in sorted(polygons, key=itemgetter(0))]
     canvas = np.zeros(np.max([corners.max(0) for _, corners in placed], 0).astype(int)[::-1] + 3, np.uint8)
     for level, corners in placed:
         cv2.fillConvexPoly(canvas, (corners * 8).astype(np.int32), (255 * level,), cv2.LINE_AA, 3)
-    upright = np.array(boxes) * PIXELS - np.tile(corner + np.array([slant * PIXELS / 2, 0]), 2)
+    upright = np.array(boxes) * PIXELS - np.tile(origin + np.array([slant * PIXELS / 2, 0]), 2)
     return Writing(text, canvas / np.float32(255), upright, "glass")
 
 
@@ -113,34 +120,6 @@ def dot_matrix(text: str, chance: Chance) -> Writing:
         left, top, _, _ = planes.ink_box(ink)
         parts.append((planes.trim(ink), place * (5 + gap) * pitch + left, top))
     return assemble(text, list(parts)).stretched(chance.uniform(0.7, 1.15))
-
-
-def wheels(sources: Sources, chance: Chance) -> Writing:
-    """Each digit shows through a window in a plate, and the last may be rolling on to the next."""
-    text = ("0" * chance.randint(0, 2) + texts.digits_of(8, chance))[: chance.randint(4, 8)]
-    if (printed := type_set("0123456789", sources, chance)) is None:
-        return wheels(sources, chance)
-    printed = printed.at_height(PIXELS)
-    faces = [printed.ink[:, max(int(left), 0) : int(right) + 1] for left, _, right, _ in printed.boxes]
-    window = round(PIXELS * chance.uniform(1.15, 1.6)), round(faces[0].shape[1] * chance.uniform(1.25, 1.9))
-    bar, rim = round(PIXELS * chance.uniform(0.04, 0.45)), round(PIXELS * chance.uniform(0.05, 0.4))
-    plate, turn = chance.uniform(0.1, 1), PIXELS * chance.uniform(1.25, 1.5)
-    canvas = np.full((window[0] + 2 * rim, (window[1] + bar) * len(text) + bar), plate, np.float32)
-    boxes, labels = [], ""
-    for place, digit in enumerate(map(int, text)):
-        is_rolling = place == len(text) - 1 and chance.happens(0.15)
-        rolled = chance.uniform(0.35, 0.65) if is_rolling else np.clip(chance.gauss(0, 0.05), -0.15, 0.15)
-        view, left = np.zeros(window, np.float32), bar + place * (window[1] + bar)
-        for step in (-1, 1, 0):
-            face = faces[(digit + step) % 10]
-            top = window[0] / 2 - printed.middle_and_height()[0] + (step - rolled) * turn
-            paste(view, face, round(top), (window[1] - face.shape[1]) // 2)
-        canvas[rim : rim + window[0], left : left + window[1]] = view
-        middle = np.array([left + window[1] / 2, len(canvas) / 2])
-        half = np.array([face.shape[1], PIXELS]) / 2
-        boxes.append((*(middle - half), *(middle + half)))
-        labels += SPOILT if is_rolling else str(digit)
-    return Writing(labels, canvas, np.array(boxes), "lamps" if chance.happens(0.75) else "glass")
 
 
 def _with_legends(display: Writing, sources: Sources, chance: Chance) -> Writing:
@@ -166,9 +145,10 @@ def _with_legends(display: Writing, sources: Sources, chance: Chance) -> Writing
 
 
 def any_display(sources: Sources, chance: Chance) -> Writing:
-    kind, text = chance.choices(("segments", "dots", "wheels"), (82, 8, 10))[0], _shown(chance)
-    if kind == "wheels":
-        return wheels(sources, chance)
+    kind, text = chance.choices(("segments", "dots", "drums"), (77, 7, 16))[0], _shown(chance)
+    if kind == "drums":
+        counter = drums(sources, chance)
+        return _with_legends(counter, sources, chance) if chance.happens(0.3) else counter
     if kind == "dots":
         display = dot_matrix(text.replace(":", chance.choice(":/-")), chance)
         return replace(display, medium=chance.choice(("paper", "paper", "glass", "lamps")))

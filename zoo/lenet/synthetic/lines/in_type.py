@@ -1,5 +1,6 @@
 """Lines of ready-made pictures: a font's characters, or scanned digits side by side."""
 
+import string
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -12,9 +13,11 @@ from lenet.synthetic import planes
 from lenet.synthetic.chance import Chance, Plane
 from lenet.synthetic.glyphs.characters import sort_of
 from lenet.synthetic.glyphs.sources import Font, Sources
-from lenet.synthetic.lines.writing import HIGH_POINT, SPELLED, Writing, assemble
+from lenet.synthetic.lines.writing import HIGH_POINT, SPELLED, SUPERSCRIPTS, Writing, assemble
+from lenet.synthetic.planes import Grey
 
 FADED_SHARE, OLD_STYLE_SHARE = 0.2, 0.08
+SUPERSCRIPT_SIZE, SUPERSCRIPT_RISE = 0.65, 0.5  # against a digit's height
 X_HEIGHT, RISE = 0.7, 40  # against a digit's height; and of a high point, in the pixels of the type
 
 
@@ -61,6 +64,24 @@ def _in_old_style(character: str, ink: Plane, top: int) -> tuple[Plane, int]:
     return ink, top + round((1 - X_HEIGHT) * len(ink)) * (character in "34579")
 
 
+def _sort_or_superscript(font: Font, character: str) -> tuple[Grey, tuple[int, int], float] | None:
+    """As `sort_of`. A superscript that the font lacks is made as a word processor makes it."""
+    own = sort_of(font, character)
+    if own or character not in SUPERSCRIPTS:
+        return own
+    plain = sort_of(font, SUPERSCRIPTS[character])
+    digit = sort_of(font, "8")
+    if not (plain and digit):
+        return None
+    mask, (left, top), advance = plain
+    digit_mask, (_, digit_top), _ = digit
+    baseline = digit_top + len(digit_mask)
+    raised_top = baseline - SUPERSCRIPT_RISE * len(digit_mask) - SUPERSCRIPT_SIZE * (baseline - top)
+    size = [max(round(side * SUPERSCRIPT_SIZE), 1) for side in mask.shape[::-1]]
+    small = np.asarray(cv2.resize(mask, size, interpolation=cv2.INTER_AREA), np.uint8)
+    return small, (round(left * SUPERSCRIPT_SIZE), round(raised_top)), advance * SUPERSCRIPT_SIZE
+
+
 def in_font(
     text: str,
     font: Font,
@@ -71,15 +92,15 @@ def in_font(
     """None where the font lacks a character. `scanned` replaces a digit of some height."""
     parts, pen, shapes = [], 0.0, {HIGH_POINT: ".", "1": "I" if old_style else "1"}
     for character in text:
-        if not (sort := sort_of(font, shapes.get(character, character))):
+        if not (sort := _sort_or_superscript(font, shapes.get(character, character))):
             return None
         mask, (left, top), advance = sort
         if character != " ":
             ink: Plane = mask.astype(np.float32) / 255
-            if scanned and character.isdigit():
+            if scanned and character in string.digits:
                 ink = scanned(character, len(mask))
                 left, top, advance = 0, top + (len(mask) - len(ink)) // 2, ink.shape[1] + 11
-            elif old_style and character.isdigit():
+            elif old_style and character in string.digits:
                 ink, top = _in_old_style(character, ink, top)
             parts.append((ink, round(pen + left), top - RISE * (character == HIGH_POINT)))
         pen += advance + tracking

@@ -8,7 +8,9 @@ from lenet.synthetic.chance import Chance
 from lenet.synthetic.glyphs.sources import DIGIT_LOOKALIKES, SCRIBBLE
 
 FIRST_LABELS = tuple("0123456789.,-'/:=*#$€£¥")  # those of the two readers of the 1998 paper
-LABELS = (*FIRST_LABELS, *"₹+%°()", *SYMBOLS, *COMPARISONS)
+EXPONENT = "E"  # as in 1.79E+00 or 2e-5, and in no word
+# Programs rely on the order of a reader's scores, so a new label goes at the end.
+LABELS = (*FIRST_LABELS, *"₹+%°()", *SYMBOLS, *COMPARISONS, EXPONENT)
 _LETTERS = "eeeeeaaatttttooooiiiinnnnsssrrrrhhhlllddccuummffppggwwyybbvkxzjq"
 _UNLIKE_DIGITS = [letter for letter in string.ascii_letters if letter.upper() not in DIGIT_LOOKALIKES.upper()]
 
@@ -22,7 +24,20 @@ UNITS = (
     "min", "mph", "only", "CR", "DR", "Cr", "M", "k", "K", "m", "bn", "h", "d", "x",
     "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
 )  # fmt: skip
+ARROWS, FRACTIONS, DAGGERS = "↑↓↑↓↗↘→▲▼", "½¼¾½¼¾⅓⅔⅛", "†‡§"
+ONLY_IN_PRINT = ARROWS + FRACTIONS + DAGGERS + "!"  # No pen here has a shape for these.
 MINUSES = "--\N{MINUS SIGN}\N{EN DASH}"
+
+
+def as_labelled(text: str) -> str:
+    """What a reader should say for each character. All that is no label counts as rubbish.
+
+    EXPONENT stands for an exponent's letter, and for no other. A fraction or an arrow changes the number
+    beside it, so the gap between the two is not that between a number and a word.
+    """
+    text = text.replace(EXPONENT, EXPONENT.lower())
+    text = re.sub(r"(?<=\d)e(?=[+-]\d)", EXPONENT, text)
+    return re.sub(f"(?<=[{ARROWS}]) | (?=[{ARROWS}{FRACTIONS}])", SCRIBBLE, text)
 
 
 def digits_of(count: int, chance: Chance) -> str:

@@ -15,7 +15,11 @@ from lenet.synthetic.planes import Points
 
 SMALL_MARKS = ".,-':=°~" + SPACE + BREAK + RAISED
 HIGH_POINT = "\N{DOT ABOVE}"  # the decimal point of old British print
-SPELLED = str.maketrans(f"·{HIGH_POINT}\N{MINUS SIGN}\N{EN DASH}", "..--")  # Other shapes of a label.
+# The marks of a footnote, each with the character that it is a small, raised copy of.
+SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉ⁽⁾", "0123456789abcde()", strict=True))
+# Other shapes of a label.
+SPELLED = str.maketrans(f"·{HIGH_POINT}\N{MINUS SIGN}\N{EN DASH}", "..--")
+SPELLED |= {ord(superscript): ord(RAISED) for superscript in SUPERSCRIPTS}
 Medium = Literal["paper", "bitonal", "screen", "glass", "lamps"]
 
 
@@ -26,7 +30,7 @@ class Writing:
     boxes: Points  # left, top, right and bottom of each character
     medium: Medium = "paper"
     walls: tuple[int, ...] = ()  # the places in `text` of the breaks that a table's walls run through
-    is_in_a_comb: bool = False
+    comb: Literal["joined", "boxes"] | None = None  # a cell for each digit: with shared walls, or apart
 
     @classmethod
     def whole(cls, text: str, ink: Plane) -> "Writing":

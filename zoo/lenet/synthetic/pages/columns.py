@@ -1,13 +1,18 @@
 """What the columns of a table say. The cells of one column are of one kind."""
 
 from collections.abc import Callable
+from functools import partial
 
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.lines import texts
-from lenet.synthetic.lines.writing import HIGH_POINT
+from lenet.synthetic.lines.writing import HIGH_POINT, SUPERSCRIPTS
 
 Column = Callable[[], str]
 ODD_SHARE = 0.07  # of a column's cells
+DIGIT_LIKE_UNITS = ("l", "l", "l", "L", "s", "g", "t", "B", "hl", "lb", "oz")
+DIGIT_LIKE_WORDS = (
+    "I", "II", "II", "III", "III", "IV", "VI", "O", "O", "O", "S", "S", "B", "Z", "D", "G", "Q", "ii", "OK",
+)  # fmt: skip
 FOR_NOTHING = ("-", "\N{EN DASH}", "n.a.", "NA", "*", "x", "...")
 
 
@@ -30,6 +35,77 @@ def numbers(chance: Chance, most_digits: int = 9) -> Column:
         return around.format(minus * chance.happens(0.4) + text + fraction)
 
     return number
+
+
+def measurements(chance: Chance) -> Column:
+    """Temperatures, rainfalls or prices in a ledger, mostly with a decimal comma."""
+    point = chance.among({",": 7, ".": 2.3, "·": 0.7})
+    decimals = chance.choice((1, 1, 1, 2))
+
+    def measurement() -> str:
+        whole = chance.randrange(chance.choice((10, 40, 100, 100, 300)))
+        return f"{whole}{point}{chance.randrange(10**decimals):0{decimals}}"
+
+    return measurement
+
+
+def money(chance: Chance) -> Column:
+    """The amounts of a financial statement. Only the mark between their digits says how large they are."""
+    separator, point = chance.choice((",.", ",.", ".,"))
+    decimals = chance.choice((0, 0, 0, 1, 2, 2))
+    currency = chance.among({"": 12, "$": 2, "$ ": 1, "€": 0.7, "€ ": 0.5, "£": 0.7})
+    loss = chance.among({"({})": 6, chance.choice(texts.MINUSES) + "{}": 3, "{}-": 0.5})
+
+    def amount() -> str:
+        whole = int(chance.log_uniform(10, 10 ** chance.choice((4, 5, 6, 6, 8))))
+        text = f"{whole:,}".replace(",", separator)
+        if decimals:
+            text += point + texts.digits_of(decimals, chance)
+        if chance.happens(0.7):
+            return currency + text
+        return loss.format(currency + text) if chance.happens(0.5) else currency + loss.format(text)
+
+    return amount
+
+
+def with_exponents(chance: Chance) -> Column:
+    letter = chance.choice("EEe")
+    point = chance.choice("....,")
+    decimals = chance.choice((1, 2, 2, 2, 3, 4))
+    exponent_digits = chance.choice((1, 2, 2, 2))
+
+    def number() -> str:
+        minus = chance.choice(texts.MINUSES) * chance.happens(0.15)
+        mantissa = f"{chance.randint(1, 9)}{point}{chance.randrange(10**decimals):0{decimals}}"
+        exponent = f"{chance.randrange(chance.choice((10, 10, 30))):0{exponent_digits}}"
+        return minus + mantissa + letter + chance.choice(("+", chance.choice(texts.MINUSES))) + exponent
+
+    return number
+
+
+def _footnote(chance: Chance) -> str:
+    raised = str.maketrans({plain: superscript for superscript, plain in SUPERSCRIPTS.items()})
+    mark = chance.among({chance.choice("112233456789"): 14, chance.choice("abcde"): 4, "12": 0.5})
+    return chance.among({"{}": 12, "({})": 2, "{})": 1}).format(mark).translate(raised)
+
+
+def misleading_print(chance: Chance) -> str:
+    """Print that looks like a digit and is none, alone or beside a number."""
+    number = numbers(chance, 5)()
+    whole = str(chance.randint(1, chance.choice((9, 99, 99, 999))))
+    arrow = chance.choice(texts.ARROWS)
+    space = chance.choice(("", "", " "))
+    return chance.among(
+        {
+            chance.choice((number, whole)) + _footnote(chance): 30,
+            chance.choice((arrow + space + number, arrow + number, number + space + arrow)): 15,
+            chance.choice((whole, whole, whole + " ", "")) + chance.choice(texts.FRACTIONS): 13,
+            chance.choice((number, whole, whole)) + " " + chance.choice(DIGIT_LIKE_UNITS): 15,
+            chance.choice(DIGIT_LIKE_WORDS): 17,
+            whole + chance.choice("!!!" + texts.DAGGERS): 7,
+            chance.choice("OSIB") + whole: 3,
+        }
+    )
 
 
 def lone_digits(chance: Chance) -> Column:
@@ -57,3 +133,10 @@ def any_column(chance: Chance, most_digits: int = 9) -> Column:
         {numbers(chance, most_digits): 85, lone_digits(chance): 7, labels(chance): 5, odd: 3}
     )
     return lambda: odd() if chance.happens(ODD_SHARE) else usual()
+
+
+def printed_column(chance: Chance) -> Column:
+    """Any column, or one of the kinds that only print has."""
+    usual = any_column(chance)
+    misleading = partial(misleading_print, chance)
+    return chance.among({usual: 52, money(chance): 25, with_exponents(chance): 6, misleading: 17})

@@ -38,7 +38,7 @@ def stacked(writings: Sequence[Writing], margins: Sequence[float], chance: Chanc
     has_fields = chance.happens(0.4 if medium == "paper" else 0.1)
     for writing, (x, y), middle in zip(writings, np.add(corners, (left, top + rise)), middles, strict=True):
         item = sheet.put(writing, x, y + middle)
-        if has_fields or writing.walls or writing.is_in_a_comb:
+        if has_fields or writing.walls or writing.comb:
             draw_field(sheet, item, chance)
     if medium == "paper":
         sheet.medium = chance.among(PAPER_SHARES)

@@ -89,6 +89,17 @@ def _draw_comb(ruler: Ruler, boxes: Points, middle: float, size: float, chance: 
         ruler.down(x, bottom - 0.45 * size if has_teeth else top, bottom)
 
 
+def _draw_boxes(ruler: Ruler, boxes: Points, middle: float, size: float, chance: Chance) -> None:
+    """A box around each digit, with a gap between the boxes. One at either end may be empty."""
+    centres = boxes[:, ::2].mean(1)
+    pitch = (centres[-1] - centres[0]) / (len(centres) - 1)
+    half_width = pitch * chance.uniform(0.36, 0.46)
+    half_height = size * chance.uniform(0.7, 1.25)
+    for place in range(-chance.happens(0.2), len(centres) + chance.happens(0.2)):
+        centre = centres[0] + place * pitch
+        ruler.frame((centre - half_width, middle - half_height, centre + half_width, middle + half_height))
+
+
 def draw_field(sheet: Sheet, item: Item, chance: Chance) -> None:
     """A rule to write on, a frame, a table's cells, or a box or comb for each character."""
     ruler, boxes, (rows, columns) = Ruler.any(sheet, chance), item.boxes, sheet.ink.shape
@@ -97,7 +108,10 @@ def draw_field(sheet: Sheet, item: Item, chance: Chance) -> None:
     start, end = left - size * chance.log_uniform(0.15, 3), right + size * chance.log_uniform(0.15, 3)
     upper, lower = (middle + size * chance.uniform(*span) for span in ((-1.1, -0.5), (0.33, 0.9)))
     kind = "frame" if item.writing.walls else chance.among({"rule": 48, "frame": 32, "boxes": 15, "comb": 5})
-    if item.writing.is_in_a_comb:
+    if item.writing.comb == "boxes":
+        _draw_boxes(ruler, boxes, middle, size, chance)
+        return
+    if item.writing.comb:
         _draw_comb(ruler, boxes, middle, size, chance)
         return
     if kind in ("rule", "comb"):

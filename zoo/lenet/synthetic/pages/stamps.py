@@ -1,4 +1,4 @@
-"""A rubber stamp over whatever stands on a sheet."""
+"""A rubber stamp over whatever stands on a sheet, or a watermark under it."""
 
 import cv2
 import numpy as np
@@ -20,3 +20,14 @@ def add_stamp(sheet: Sheet, scribe: Scribe, chance: Chance) -> None:
     top, left = (round(chance.uniform(0, extent) - side / 2) for extent in sheet.ink.shape)
     turned = np.asarray(cv2.warpAffine(stamp, turn, (side, side)))
     planes.paste(sheet.rules, turned * chance.uniform(0.3, 0.8), top, left)
+
+
+def add_watermark(sheet: Sheet, scribe: Scribe, chance: Chance) -> None:
+    """A large grey word that runs aslant through the sheet. What it crosses is not struck out."""
+    height = sheet.size * chance.log_uniform(1.8, 7)
+    word = scribe.printed(texts.any_word(chance).upper() + texts.any_word(chance).upper(), height).ink
+    centre = np.divide(word.shape[::-1], 2)
+    turn = cv2.getRotationMatrix2D(centre.tolist(), chance.uniform(-15, 55), 1)
+    turn[:, 2] += [side * chance.uniform(0.3, 0.7) for side in sheet.ink.shape[::-1]] - centre
+    turned = np.asarray(cv2.warpAffine(word, turn, sheet.ink.shape[::-1]))
+    planes.paste(sheet.rules, turned * chance.uniform(0.1, 0.45), 0, 0)

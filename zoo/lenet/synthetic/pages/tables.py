@@ -8,7 +8,7 @@ import numpy as np
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.glyphs.characters import bar
 from lenet.synthetic.glyphs.sources import Sources
-from lenet.synthetic.lines import texts
+from lenet.synthetic.lines import alterations, texts
 from lenet.synthetic.lines.real import lifted
 from lenet.synthetic.lines.writing import Writing, join
 from lenet.synthetic.pages import columns as kinds
@@ -16,9 +16,11 @@ from lenet.synthetic.pages.grids import Table, boxes_of
 from lenet.synthetic.pages.ruling import Ruler, add_leader
 from lenet.synthetic.pages.scribe import Scribe
 from lenet.synthetic.pages.sheet import Box, Item, Sheet, window_of
-from lenet.synthetic.pages.stamps import add_stamp
+from lenet.synthetic.pages.stamps import add_stamp, add_watermark
 
-KINDS = {"report": 37, "ledger": 29, "sheet": 17, "card": 17}
+KINDS = {"report": 39, "ledger": 33, "sheet": 14, "card": 14}
+MOST_DIGITS = {"ledger": 4, "card": 2, "sheet": 6}
+STRUCK_SHARE, CIRCLED_SHARE, MOST_CIRCLED_DIGITS = 0.025, 0.04, 2
 
 
 @dataclass(frozen=True)
@@ -49,24 +51,44 @@ class _Style:
         return cls(kind, size, is_printed, max(padding, 0 if walls else 0.36), pitch, sag, walls, rules)
 
 
-def _column(style: _Style, rows: int, is_first: bool, scribe: Scribe, chance: Chance) -> list[Writing | None]:
-    says = kinds.any_column(chance, {"ledger": 4, "card": 2, "sheet": 6}.get(style.kind, 9))
+def _texts_of_column(style: _Style, chance: Chance) -> kinds.Column:
+    if style.kind == "report":
+        return kinds.printed_column(chance)
     if style.kind == "card" and chance.happens(0.6):
-        says = kinds.lone_digits(chance)
+        return kinds.lone_digits(chance)
+    if style.kind == "ledger" and chance.happens(0.5):
+        return kinds.measurements(chance)
+    return kinds.any_column(chance, MOST_DIGITS[style.kind])
+
+
+def _perhaps_altered(writing: Writing, chance: Chance) -> Writing:
+    """Now and then, someone has struck a number out or circled it."""
+    digits = sum(map(str.isdigit, writing.text))
+    if digits > 1 and chance.happens(STRUCK_SHARE):
+        return alterations.struck_out(writing, chance)
+    if digits == len(writing.text) <= MOST_CIRCLED_DIGITS and chance.happens(CIRCLED_SHARE):
+        return alterations.circled(writing, chance)
+    return writing
+
+
+def _column(style: _Style, rows: int, is_first: bool, scribe: Scribe, chance: Chance) -> list[Writing | None]:
+    """A header, and what stands in each cell under it."""
+    says = _texts_of_column(style, chance)
     is_printed, size = style.is_printed, style.size
     if is_first and chance.happens(0.4):
         says, is_printed = kinds.labels(chance) if chance.happens(0.7) else says, True
         size *= 1 if style.is_printed else chance.uniform(0.5, 0.9)
-    fading = chance.uniform(0.2, 0.6) if chance.happens(0.12) else 1  # pencil, beside ink
+    is_pencil = chance.happens(0.3 if style.kind == "ledger" else 0.1)  # beside ink, and between dark walls
+    fading = chance.uniform(0.28, 0.65) if is_pencil else 1
     empty, registers = chance.choice((0, 0, 0.1, 0.5)), scribe.sources.registers
 
     def write() -> Writing:
         if is_printed:
-            return scribe.printed(says(), size)
+            return _perhaps_altered(scribe.printed(says(), size), chance)
         height = size * chance.log_uniform(0.8, 1.1)
         if registers and chance.happens(0.1):
             return lifted(chance.choice(registers), chance).at_height(height)
-        return scribe.written(says(), height, cramped=style.kind == "ledger")
+        return _perhaps_altered(scribe.written(says(), height, cramped=style.kind == "ledger"), chance)
 
     title = (
         texts.any_word(chance) if chance.happens(0.75) else str(chance.randint(1, chance.choice((20, 2030))))
@@ -160,12 +182,15 @@ def table(sources: Sources, chance: Chance, rows: int, columns: int, kind: str |
         {"paper": 6 * (size > 8), "screen": 8 * (style.kind == "report"), "bitonal": 0.6 * (size > 14)}
     )
     alignments = [chance.choice((0, 0.5, 0.5, 1, 1)) for _ in by_column]
+    # In a narrow ledger, a whole page's numbers may run into the wall on one side.
+    drift = size * chance.uniform(-0.45, 0.3) * (style.kind == "ledger" and chance.happens(0.4))
     cells: list[tuple[Box, Item | None]] = []
     for place, box in enumerate(boxes_of(xs, ys)):
         row, column = divmod(place, columns)
         item = None
         if writing := by_column[column][row]:
             x = box[0] + size * style.padding + alignments[column] * (widths[column] - writing.ink.shape[1])
+            x += drift
             y = (box[1] + box[3]) / 2 + size * style.sag * bool(row) + chance.gauss(0, unsteady)
             spills = style.walls and len(writing.text) > 2 and chance.happens(0.04)
             if spills and column < columns - 1 and not by_column[column + 1][row]:
@@ -179,6 +204,8 @@ def table(sources: Sources, chance: Chance, rows: int, columns: int, kind: str |
         _shade(sheet, xs, ys, chance)
     elif chance.happens(0.04):
         add_stamp(sheet, scribe, chance)
+    elif chance.happens(0.15 if style.is_printed else 0.03):
+        add_watermark(sheet, scribe, chance)
     for middle in (room - 1.4 * size, ys[-1] + 1.4 * size) * has_prose:
         _with_prose(sheet, scribe, middle, size * chance.uniform(0.85, 1.2), chance)
     for box, item in cells[columns::columns] * (style.kind == "report" and chance.happens(0.15)):
