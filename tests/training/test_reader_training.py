@@ -1,7 +1,6 @@
 """The readers' recipes, and the figures on their cards."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,8 +15,14 @@ from lenet.nets.architectures import architectures
 from lenet.nets.swept_convolution import SweptConvolution
 from lenet.reading.pipeline import Pipeline
 from lenet.recipes import numbers, reader_recipe, readers, recipes
+from lenet.synthetic.glyphs.sources import Sources
+from lenet.synthetic.lines.texts import LABELS
+from lenet.training import loop
 from lenet.training.lines import bundles, held_out, segmenting, sweeping
+from lenet.training.lines.fresh import REPEAT_AFTER, FreshLines
+from lenet.training.lines.lessons import Lessons
 from lenet.training.loop import Schedule, fit
+from lenet.training.normalising import batch_normalised
 
 
 def lines_of_digits():
@@ -89,11 +94,56 @@ def test_the_default_readers_card_states_its_error_on_mnist_strings(data_set):
     assert (wrong, stated.total) == (pytest.approx(stated.count, abs=2), 2000)
 
 
-def test_the_default_reader_goes_on_from_its_shipped_weights():
-    (recipe,), ink = numbers.RECIPES, torch.from_numpy(lines_of_digits().ink)[:, None] / 255
-    network = architectures()["lenet5-context"](**recipe.arguments)
-    recipe.train(SimpleNamespace(network=network, teach=lambda *_, **__: None), recipe.schedule, None)
-    torch.testing.assert_close(network(ink), lenet.load_torch("numbers")(ink))
+def test_folded_normalisation_leaves_the_same_scores_in_a_plain_network():
+    torch.manual_seed(0)
+    ink = torch.from_numpy(lines_of_digits().ink)[:, None] / 255
+    network, plain = (architectures()["lenet5-context"](12, 4, 4, 4, 8) for _ in range(2))
+    before = network(ink)
+    with batch_normalised(network, ["C1", "S4", "F7"]):
+        for _ in range(50):
+            network.train()(ink)
+        normalised = network.eval()(ink)
+    plain.load_state_dict(network.state_dict())
+    torch.testing.assert_close(plain(ink), normalised)
+    assert not torch.allclose(normalised, before, atol=1e-3)
+
+
+def fresh_lines():
+    return FreshLines(bundles.Composer(Sources(), readers.GEOMETRY, LABELS), count=12, seed=0)
+
+
+def test_each_fresh_line_is_shown_twice():
+    lines = fresh_lines()
+
+    def shown(epoch):
+        return {bundle.ink.tobytes() for bundle in lines("strings", epoch)}
+
+    assert shown(0).isdisjoint(shown(1))
+    assert shown(1) < shown(1 + REPEAT_AFTER)
+
+
+def test_the_default_readers_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", -1)
+    (recipe,) = numbers.RECIPES
+    schedule = replace(recipe.schedule, epochs=3)
+
+    def trained(folder, lines):
+        torch.manual_seed(0)
+        network = architectures()["lenet5-context"](len(LABELS) + 2, 4, 4, 4, 8)
+        folder.mkdir(exist_ok=True)
+        recipe.train(Lessons(network, lines, 0, folder), schedule, None)
+        return network.state_dict()
+
+    def interrupted(stage, epoch):
+        if (stage, epoch) == ("strings", 2):
+            raise KeyboardInterrupt
+        return lines(stage, epoch)
+
+    lines = fresh_lines()
+    with pytest.raises(KeyboardInterrupt):
+        trained(tmp_path / "parted", interrupted)
+    resumed = trained(tmp_path / "parted", fresh_lines())
+    torch.testing.assert_close(resumed, trained(tmp_path / "whole", lines), rtol=0, atol=0)
 
 
 @pytest.mark.parametrize(

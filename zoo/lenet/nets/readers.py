@@ -43,7 +43,7 @@ class SweepWithContext(nn.Module):
     """`SpaceDisplacement` with one more layer at C4, and three after F6 that reach further and further.
 
     A column then sees about four digits each way, which tells a letter from a digit, a wall from a 1 and a
-    line through a number from a rule under it. New layers start at zero, and so change nothing at first.
+    line through a number from a rule under it.
     """
 
     def __init__(self, classes: int, c1: int, c3: int, s4: int, c5: int) -> None:
@@ -58,9 +58,6 @@ class SweepWithContext(nn.Module):
             SweptConvolution(c5, c5, (1, 3), padding=(0, reach), dilation=(1, reach)) for reach in (3, 9, 5)
         )
         self.OUTPUT = SweptConvolution(c5, classes, 1)
-        for layer in (self.C4b, self.F7, self.F8, self.F9):
-            for weight in layer.parameters():
-                nn.init.zeros_(weight)
 
     def forward(self, ink: Tensor) -> Tensor:
         x = self.S4(self.C3(self.C1(ink).relu_()).relu_()).relu_()  # s4 x 5 x (T + 4)

@@ -1,48 +1,47 @@
 """`lenet5-context.numbers`: the swept LeNet-5 with a long view, taught numbers as they stand on pages."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from lenet.models import credits
-from lenet.models.folder import read_record
-from lenet.models.opening import locate
-from lenet.models.record import GAP, RUBBISH, Notes, ReaderRecord, StripGeometry
-from lenet.nets.weights import load_network
+from lenet.models.record import Notes, StripGeometry
 from lenet.recipes.reader_recipe import ReaderRecipe
 from lenet.synthetic.lines.texts import LABELS
 from lenet.training.lines import sweeping
 from lenet.training.lines.lessons import Lessons, LineSchedule
+from lenet.training.normalising import batch_normalised
 
-NAME = "lenet5-context.numbers"
-# Training ends with a gentle pass over some lines as they were cut, which is how a user's will come.
-SETTLING_RATE, SETTLING_SHARE = 0.00006, 0.12
+# The CTC loss alone is slow to find where the characters are, so the first lines also say where each is.
+CENTRING_EPOCHS = 2
+# Training ends with a gentle pass without batch statistics, and with little warping, as a user's lines come.
+SETTLING_RATE, SETTLING_SHARE = 0.00004, 0.02
 
 
 def _train(lessons: Lessons, schedule: LineSchedule, note_error: Callable[[str], None]) -> None:
-    """It goes on from the weights that ship under its name. A new class starts as a little of rubbish."""
-    known, learned = read_record(locate(NAME)).as_a(ReaderRecord).classes, load_network(NAME).state_dict()
-    classes = (*LABELS, GAP, RUBBISH)
-    rows = [known.index(each if each in known else RUBBISH) for each in classes]
-    output = {name: learned[name][rows] for name in ("OUTPUT.weight", "OUTPUT.bias")}
-    output["OUTPUT.bias"][[each not in known for each in classes]] -= 3
-    lessons.network.load_state_dict(learned | output)
-    lessons.teach("strings", sweeping.anchored_loss, schedule, wobble=0.6)
-    last = replace(schedule, epochs=1, learning_rate=SETTLING_RATE)
-    lessons.teach("settling", sweeping.anchored_loss, last, wobble=0.3, share=SETTLING_SHARE)
+    hidden_layers = [name for name, _ in lessons.network.named_children() if name != "OUTPUT"]
+    with batch_normalised(lessons.network, hidden_layers):
+        centring = replace(schedule, epochs=CENTRING_EPOCHS)
+        lessons.teach("centring", partial(sweeping.string_loss, anchoring=1), centring, wobble=0.6)
+        lessons.teach("strings", sweeping.anchored_loss, schedule, wobble=0.6)
+    epochs = math.ceil(SETTLING_SHARE * schedule.epochs)
+    settling = replace(schedule, epochs=epochs, learning_rate=SETTLING_RATE)
+    lessons.teach("settling", sweeping.anchored_loss, settling, wobble=0.3)
 
 
 RECIPES = (
     ReaderRecipe(
-        name=NAME,
+        name="lenet5-context.numbers",
         description="A swept LeNet-5 with a long view, for numbers on cheques, forms, tables and displays.",
-        arguments={"classes": len(LABELS) + 2, "c1": 32, "c3": 48, "s4": 64, "c5": 160},
+        arguments={"classes": len(LABELS) + 2, "c1": 32, "c3": 64, "s4": 96, "c5": 256},
         labels=LABELS,
         method="sweep",
         strip=StripGeometry(digit_height=22, stretch=1.25, reach=2.2, contrast="line"),
         frontend_version=3,
-        schedule=LineSchedule(epochs=1, batch_size=16, learning_rate=0.0004, weight_decay=0.02, lines=56_000),
+        schedule=LineSchedule(epochs=280, batch_size=32, learning_rate=0.002, weight_decay=0.04, lines=6000),
         train=_train,
-        learns_from=(NAME,),
+        has_fresh_lines=True,
         notes=Notes(
             use="It reads handwritten, printed and displayed numbers from crops, photos and pages. Where a "
             "wrong number is costly, fine-tune or calibrate it on your own images, and have a person check "
@@ -51,8 +50,8 @@ RECIPES = (
                 "Our own network. It keeps the sweep, the character model and the discriminative forward "
                 "loss of LeCun, Bottou, Bengio and Haffner (1998), section VII, and adds layers that see "
                 "about four digits each way.",
-                "It starts from the earlier weights of the same name, which its commit holds. Those came "
-                "from lenet5-sdnn.strings, by a run that no commit repeats exactly.",
+                "It starts from random weights. Its batch normalisation serves training alone, and is "
+                "folded into the kernels afterwards.",
                 "It never saw a real cheque or table. Its lines were composed from scanned digits, "
                 "notaries' numbers, photos of meters, pen paths, templates, fonts and drawn segments.",
             ),

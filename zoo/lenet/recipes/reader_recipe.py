@@ -25,8 +25,9 @@ from lenet.reading.recognising.strips import HEIGHT
 from lenet.reading.recognising.sweep import WINDOW
 from lenet.synthetic.glyphs.sources import Sources
 from lenet.training.lines import held_out
-from lenet.training.lines.bundles import Composer, training_bundles, typical_ink
-from lenet.training.lines.lessons import Lessons, LineSchedule
+from lenet.training.lines.bundles import Composer, stored_lines, typical_ink
+from lenet.training.lines.fresh import FreshLines
+from lenet.training.lines.lessons import Lessons, Lines, LineSchedule
 from lenet.training.precision import round_kernels
 from lenet.training.recipe import Assessment, FolderRecipe
 
@@ -50,6 +51,7 @@ class ReaderRecipe(FolderRecipe[Settings]):
     rubbish_class: bool = True
     dataset: str = "strings"
     frontend_version: int = 1
+    has_fresh_lines: bool = False  # in each epoch
 
     @property
     def input_shape(self) -> tuple[int, int, int]:
@@ -66,14 +68,19 @@ class ReaderRecipe(FolderRecipe[Settings]):
         lines = map(pipeline, map(Image.fromarray, greys), grammars)
         return ScoredLines.of(data, truths, list(map(best_of, lines)))
 
-    def learn(
-        self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
-    ) -> tuple[onnx.ModelProto, Assessment]:
+    def _lines(self, count: int, seed: int, workspace: Path) -> Lines:
         sources = Sources.load(held_out=False)
         if credits.LECTAUREP not in self.notes.credits:
             sources = replace(sources, registers=[])
         composer = Composer(sources, self.strip, self.labels)
-        bundles = training_bundles(composer, schedule.lines, seed, workspace)
+        if self.has_fresh_lines:
+            return FreshLines(composer, count, seed)
+        return stored_lines(composer, count, seed, workspace)
+
+    def learn(
+        self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
+    ) -> tuple[onnx.ModelProto, Assessment]:
+        lines = self._lines(schedule.lines, seed, workspace)
         composed = cache(lambda: list(held_out.held_out_strings(HELD_OUT_STRINGS, self.labels)))
         earlier: list[Measurement] = []
 
@@ -81,13 +88,13 @@ class ReaderRecipe(FolderRecipe[Settings]):
             scored = self._score(network_to_onnx(network, self.input_shape), held_out.HELD_OUT, composed())
             earlier.append(replace(scored.error(), metric=metric))
 
-        self.train(Lessons(network.to(schedule.device), bundles, seed, workspace), schedule, note_error)
+        self.train(Lessons(network.to(schedule.device), lines, seed, workspace), schedule, note_error)
         round_kernels(network.cpu())
         graph = network_to_onnx(network, self.input_shape)
         scored = self._score(graph, held_out.HELD_OUT, composed())
         on_mnist = self._score(graph, held_out.MNIST_STRINGS, held_out.mnist_strings(self.labels)).error()
         results = (scored.error(), *earlier, on_mnist)
-        return graph, Assessment(calibrate(scored), results, typical_ink(bundles, self.method))
+        return graph, Assessment(calibrate(scored), results, typical_ink(lines("typical", 0), self.method))
 
     def record(self, **common: Any) -> Record:
         own = {name: getattr(self, name) for name in ("input_shape", "method", "strip", "frontend_version")}

@@ -1,12 +1,14 @@
 """Muon (Jordan et al., 2024): momentum whose update to each weight matrix is orthogonalised.
 
-PyTorch's own takes no convolution kernels and works in bfloat16, which most CPUs lack.
+PyTorch's own takes no convolution kernels and always works in bfloat16, which most CPUs lack.
 """
 
 from collections.abc import Iterable
 
 import torch
 from torch import Tensor, nn
+
+from lenet.training.precision import fast_arithmetic
 
 MOMENTUM = 0.95
 
@@ -16,12 +18,12 @@ def orthogonalise(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalise(matrix.T).T
     matrix = matrix / (matrix.norm() + 1e-12)
-    for _ in range(5):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(
-            matrix, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445
-        )
-    return matrix
+    with fast_arithmetic():
+        for _ in range(5):
+            gram = matrix @ matrix.T
+            polynomial = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+            matrix = torch.addmm(matrix, polynomial, matrix, beta=3.4445)
+    return matrix.float()
 
 
 class Muon(torch.optim.Optimizer):

@@ -1,7 +1,7 @@
 """The readers' training set: strips of composed lines, in bundles of one width."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress, groupby, islice
@@ -25,6 +25,7 @@ from lenet.synthetic.camera.picture import Page, Written
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.cuts.lines import line_cuts
 from lenet.synthetic.glyphs.sources import Sources
+from lenet.synthetic.lines.texts import as_labelled
 from lenet.synthetic.planes import Points
 from lenet.training.shards import Arrays, shards_of
 
@@ -34,6 +35,7 @@ TYPICAL_WIDTH = 208
 BUNDLE_COLUMNS, MOST_CHARACTERS = 1800, 24
 NO_CHARACTER = -1
 LINES_PER_SHARD = 4000
+BADLY_FRAMED_SHARE = 0.25
 
 
 class MarkedStrip(NamedTuple):
@@ -51,9 +53,11 @@ class Bundle(NamedTuple):
 
 
 def roughly(line: Line, chance: Chance) -> Line:
-    """With the errors of the line finder."""
-    shift = chance.gauss(0, 0.05) + chance.gauss(0, 0.04) * np.linspace(-1, 1, len(line.ys))
-    height = line.height * np.exp(chance.gauss(0, 0.1))
+    """With the errors of the line finder, which on some lines are twice the usual size."""
+    spread = 2 if chance.happens(BADLY_FRAMED_SHARE) else 1
+    tilt = chance.gauss(0, 0.04) * np.linspace(-1, 1, len(line.ys))
+    shift = (spread * (chance.gauss(0, 0.05) + tilt)).clip(-0.25, 0.25)
+    height = line.height * np.exp(np.clip(spread * chance.gauss(0, 0.1), -0.3, 0.45))
     return Line(line.xs, line.ys + shift * line.height, height, line.is_light)
 
 
@@ -74,8 +78,9 @@ class Composer:
             line = Line(np.array([0.0, columns]), np.full(2, rows / 2), height, chance.happens(0.2))
             return MarkedStrip(cut(line).ink, [], np.zeros((0, 2)))
         strip, rubbish = cut(roughly(written.line, chance)), len(self.labels) + 1
-        is_said = [each in self.labels or each not in SYMBOLS for each in written.text]
-        said = compress(written.text, is_said)
+        text = as_labelled(written.text)
+        is_said = [each in self.labels or each not in SYMBOLS for each in text]
+        said = compress(text, is_said)
         classes = [self.labels.index(each) if each in self.labels else rubbish for each in said]
         is_righted = BREAK in self.labels and chance.happens(0.7)
         ink = more_upright(strip.ink, chance.uniform(0.7, 1.2) * UPRIGHT) if is_righted else strip.ink
@@ -113,14 +118,19 @@ def bundled(strips: Iterable[MarkedStrip]) -> Iterator[Bundle]:
         yield from (bundle_of(alike[start : start + count]) for start in range(0, len(alike), count))
 
 
-def training_bundles(composer: Composer, lines: int, seed: int, workspace: Path) -> list[Bundle]:
+def stored_lines(
+    composer: Composer, lines: int, seed: int, workspace: Path
+) -> Callable[[str, int], list[Bundle]]:
+    """The same bundles for every stage and epoch. They stay in the workspace for a resumed run."""
+
     def shard(number: int) -> Arrays:
         bundles = composer.bundles(LINES_PER_SHARD, f"{seed}/lines-{number:03}")
         return {str(place): part for place, part in enumerate(part for bundle in bundles for part in bundle)}
 
     shards = shards_of(math.ceil(lines / LINES_PER_SHARD), shard, workspace / "lines")
     parts = (part for each in shards for part in each.values())
-    return list(map(Bundle, parts, parts, parts))
+    bundles = list(map(Bundle, parts, parts, parts))
+    return lambda stage, epoch: bundles
 
 
 def wobbled(bundle: Bundle, strength: float) -> Tensor:

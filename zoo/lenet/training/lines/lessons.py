@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from pathlib import Path
 
 import torch
@@ -12,6 +13,8 @@ from lenet.training.loop import Schedule, fit
 
 # Takes a bundle and how strongly to warp it, and sums over its lines.
 Loss = Callable[[nn.Module, Bundle, float], Tensor]
+# Takes a stage's name and an epoch's number, and gives the bundles to learn from in that epoch.
+Lines = Callable[[str, int], Sequence[Bundle]]
 ROW_COLUMNS = 448
 
 
@@ -19,7 +22,7 @@ ROW_COLUMNS = 448
 class LineSchedule(Schedule):
     """The batch size is in rows of ROW_COLUMNS, which hold about three lines each."""
 
-    lines: int
+    lines: int  # that are composed: once for all epochs, or anew for each
 
     def in_bundles(self) -> Schedule:
         """With no device, because a reader's losses move their own tensors."""
@@ -30,20 +33,24 @@ class LineSchedule(Schedule):
 @dataclass(frozen=True)
 class Lessons:
     network: nn.Module
-    bundles: Sequence[Bundle]
+    lines: Lines
     seed: int
     workspace: Path
 
     def teach(
         self, stage: str, loss: Loss, schedule: LineSchedule, wobble: float = 1, share: float = 1
     ) -> None:
-        """Each `stage` has a checkpoint and an order of its own."""
+        """Each `stage` has a checkpoint and an order of its own. It takes that `share` of the bundles."""
+        bundles_in = lru_cache(1)(partial(self.lines, stage))
 
         def batch_loss(batch: Tensor, done: float) -> Tensor:
-            bundles = [self.bundles[place] for place in batch.tolist()]
+            available = bundles_in(int(done * schedule.epochs))
+            # Every epoch takes as many bundles as the first, though fresh lines may fill a few less.
+            bundles = [available[place % len(available)] for place in batch.tolist()]
             characters = sum(int((each.classes != NO_CHARACTER).sum()) for each in bundles)
             losses = [loss(self.network, each, wobble * (1 - done**2 / 2)) for each in bundles]
             return torch.stack(losses).sum() / max(characters, 1)
 
-        examples, checkpoint = round(share * len(self.bundles)), self.workspace / f"{stage}.pt"
+        examples = round(share * len(bundles_in(0)))
+        checkpoint = self.workspace / f"{stage}.pt"
         fit(self.network, batch_loss, examples, schedule.in_bundles(), self.seed + len(stage), checkpoint)
