@@ -1,11 +1,11 @@
 """How pieces of writing fall into rows."""
 
-from lenet.documents.tables.rows import _text_rows
+from lenet.documents.tables.levels import rows_by_level
 from lenet.documents.writing.pieces import Piece
 
 
 def rows_of(*pieces):
-    return _text_rows(list(pieces), {each: each.y for each in pieces}, 18)
+    return rows_by_level(list(pieces), {piece: piece.y for piece in pieces}, 18)
 
 
 def test_neighbours_that_touch_share_a_row_and_stacked_ones_do_not():

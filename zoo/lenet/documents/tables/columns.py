@@ -1,147 +1,128 @@
-"""A table's columns, from its walls and from the white space between its writing."""
+"""Finds a table's columns, from its walls and its gutters.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+A wall is an upright rule between two columns. A gutter is a strip of white space between two.
+"""
+
 from itertools import pairwise
 
 import numpy as np
 
 from lenet.documents.ink import runs_of
+from lenet.documents.tables.borders import Border, in_order, strip_at
+from lenet.documents.tables.region import Span
 from lenet.documents.writing.pieces import Piece, boxes_of
-from lenet.documents.writing.rules import Rules
 from lenet.images.page import Numbers
 
-# Lengths are in the heights of the usual writing.
-NARROWEST, WALLED_GUTTER = 0.85, 0.7
-OPEN_CELL = 0.75  # Rules that run on by this share of a cell have one more, with no wall at its end.
-DRAWN, TRACE = 0.3, 0.05  # of its length: for a border, and for one that the pitch asks for
-CROSSING_SHARE = 0.25  # of the pieces on the emptier side of a gutter
-DOUBLE = 1.7  # as wide as the usual column: two, whose wall has faded
+# Against the pieces in the fullest column on its emptier side. A few merged cells may run across a gutter.
+CROSSING_SHARE = 0.25
 
 
-@dataclass(frozen=True)
-class Border:
-    place: float
-    rules: Rules | None = None  # None where only white space shows it
-
-    def drawn(self, start: float, end: float) -> float:
-        return self.rules.drawn(start, end) if self.rules else 0
-
-
-def drawn_borders(
-    rules: Rules, along: tuple[float, float], across: tuple[float, float], height: float, writing: list[float]
-) -> list[Border]:
-    """With one more at an end of `across`, where `writing` or a whole cell lies. A double rule is one."""
-    near = rules[(rules.places > across[0] - height) & (rules.places < across[1] + height)]
-    borders: list[Border] = []
-    for line in near.in_lines(*along, 0.45 * height):
-        if line.drawn(*along) > DRAWN:
-            borders.append(Border(line.place, line))
-            if len(borders) > 1 and borders[-1].place - borders[-2].place < NARROWEST * height:
-                borders[-2:] = [max(borders[-2:], key=lambda each: each.drawn(*along))]
-    if len(borders) < 2:
-        return sorted(
-            [
-                Border(across[0]),
-                *(each for each in borders if min(writing, default=0) < each.place < max(writing, default=0)),
-                Border(across[1]),
-            ],
-            key=lambda each: each.place,
-        )
-    first, last, usual = (
-        borders[0].place,
-        borders[-1].place,
-        np.median(np.diff([each.place for each in borders])),
-    )
-    is_open_before = first - across[0] > OPEN_CELL * usual or min(writing, default=first) < first
-    is_open_after = across[1] - last > OPEN_CELL * usual or max(writing, default=last) > last
-    return [Border(across[0])] * bool(is_open_before) + borders + [Border(across[1])] * bool(is_open_after)
-
-
-def _gutters(pieces: Sequence[Piece], least_width: float, least_pairs: float) -> list[float]:
-    """Where few pieces run across, against how many stand on each side. A header's space is no gutter."""
-    if len(pieces) < 2:
-        return []
-    lefts, tops, rights, bottoms = boxes_of(pieces).T
+def _clearest_gaps(boxes: Numbers) -> list[Span]:
+    """The stretches of x that the fewest boxes cross, with a column on each side. The widest comes first."""
+    lefts, _, rights, _ = boxes.T
     edges = np.sort(np.concatenate([lefts, rights]))
     middles = (edges[1:] + edges[:-1]) / 2
-    cover = ((lefts < middles[:, None]) & (middles[:, None] < rights)).sum(1)
-    sides = np.minimum(np.maximum.accumulate(cover), np.maximum.accumulate(cover[::-1])[::-1])
-    shares = np.where(sides > 0, cover / sides.clip(1), 1)
+    crossing = ((lefts < middles[:, None]) & (middles[:, None] < rights)).sum(1)
+    fullest_before = np.maximum.accumulate(crossing)
+    fullest_after = np.maximum.accumulate(crossing[::-1])[::-1]
+    emptier_side = np.minimum(fullest_before, fullest_after)
+    shares = np.where(emptier_side > 0, crossing / emptier_side.clip(1), 1)
     if shares.min() > CROSSING_SHARE:
         return []
-    for first, last in sorted(runs_of(shares == shares.min()), key=lambda run: edges[run[0]] - edges[run[1]]):
-        x = float(edges[first] + edges[last]) / 2
-        before, after = rights <= x, lefts >= x
-        pairs = (
-            (tops[before, None] < (tops + bottoms)[after] / 2)
-            & (bottoms[before, None] > (tops + bottoms)[after] / 2)
-        ).any(1)
-        width = edges[last] - edges[first]
-        is_a_space = min(before.sum(), after.sum()) == 1 < len(pieces) - 2 and width < (bottoms - tops).min()
-        if width >= least_width and pairs.sum() >= least_pairs and not is_a_space:
-            halves = (
-                [each for each, is_own in zip(pieces, side, strict=True) if is_own]
-                for side in (before, after)
-            )
-            return sorted(
-                [x, *(gutter for half in halves for gutter in _gutters(half, least_width, least_pairs))]
-            )
+    gaps = [(float(edges[first]), float(edges[last])) for first, last in runs_of(shares == shares.min())]
+    return sorted(gaps, key=lambda gap: gap[1] - gap[0], reverse=True)
+
+
+def _count_side_by_side(before: Numbers, after: Numbers) -> int:
+    """How many of the boxes `before` a gap have one of those `after` it at their level."""
+    _, tops, _, bottoms = before.T
+    ys = (after[:, 1] + after[:, 3]) / 2
+    return int(((tops[:, None] < ys) & (ys < bottoms[:, None])).any(1).sum())
+
+
+def _gutters(boxes: Numbers, least_width: float = 0, least_rows: float = 0) -> list[float]:
+    """The x of each gutter among the boxes. It takes the clearest, and then searches each side of that.
+
+    A gutter must be `least_width` wide, and `least_rows` rows must have writing on both of its sides.
+    """
+    if len(boxes) <= 1:
+        return []
+    lefts, tops, rights, bottoms = boxes.T
+    for start, end in _clearest_gaps(boxes):
+        x, width = (start + end) / 2, end - start
+        before, after = boxes[rights <= x], boxes[lefts >= x]
+        # One word that sticks out of a full column, a space away, is no column.
+        is_one_word = min(len(before), len(after)) == 1 and len(boxes) - 2 > 1
+        is_a_space = is_one_word and width < (bottoms - tops).min()
+        if width >= least_width and _count_side_by_side(before, after) >= least_rows and not is_a_space:
+            return [*_gutters(before, least_width, least_rows), x, *_gutters(after, least_width, least_rows)]
     return []
 
 
-def with_faded_ones(
-    borders: list[Border], rules: Rules, along: tuple[float, float], spans: Numbers
+def _with_headers_over_their_numbers(
+    borders: list[Border], header: list[Piece], body: list[Piece]
 ) -> list[Border]:
-    """Where a gap is so many usual cells, a trace of a rule will do, if no writing `spans` it."""
-    gaps, found = np.diff([each.place for each in borders]), list(borders)
-    near = rules[(rules.starts < along[1]) & (rules.ends > along[0])]
-    for first, gap in zip(borders, gaps.tolist(), strict=False):
-        for parts in (4, 3, 2):
-            places = first.place + gap * np.arange(1, parts) / parts
-            traces = [near[abs(near.places - place) < 0.15 * gap / parts] for place in places]
-            is_clear = not ((spans[:, :1] < places) & (places < spans[:, 1:])).any()
-            if (
-                (abs(gaps * parts / gap - 1) < 0.15).sum() >= 2
-                and is_clear
-                and all(each.drawn(*along) > TRACE for each in traces)
-            ):
-                found += [Border(each.place, each) for each in traces]
-                break
-    return sorted(found, key=lambda each: each.place)
+    """Drops each gutter that has only a header on its left and only numbers on its right.
 
-
-def _under_their_headers(borders: list[Border], header: list[Piece], body: list[Piece]) -> list[Border]:
-    """A header may stand to one side of its numbers. It then shares their column."""
-    for at in reversed(range(1, len(borders) - 1)):
-        sides = [(first.place, last.place) for first, last in pairwise(borders[at - 1 : at + 2])]
-        holds = [
-            tuple(any(low < each.x < high for each in some) for some in (header, body)) for low, high in sides
-        ]
-        if not borders[at].rules and holds == [(True, False), (False, True)]:
-            borders = borders[:at] + borders[at + 1 :]
+    That is one column, whose header is set flush left and whose numbers are set flush right.
+    """
+    borders = list(borders)
+    for index in reversed(range(1, len(borders) - 1)):
+        start, gutter, end = borders[index - 1 : index + 2]
+        headers = _has_a_piece(header, start, gutter), _has_a_piece(header, gutter, end)
+        entries = _has_a_piece(body, start, gutter), _has_a_piece(body, gutter, end)
+        if not gutter.rules and headers == (True, False) and entries == (False, True):
+            del borders[index]
     return borders
 
 
+def _has_a_piece(pieces: list[Piece], start: Border, end: Border) -> bool:
+    return any(start.place < piece.x < end.place for piece in pieces)
+
+
+def _stands_over_nothing(header: Piece, body: list[Piece]) -> bool:
+    return not any(piece.left < header.right and header.left < piece.right for piece in body)
+
+
+# Against the usual width between two walls. So wide a column may be two, whose wall has faded.
+DOUBLE_WIDTH = 1.7
+# In heights of the writing. Between two walls a narrower gutter is the space between two words of a cell.
+WALLED_GUTTER = 0.7
+
+
 def columns_of(
-    borders: list[Border], header: list[Piece], lines: list[list[Piece]], height: float
+    walls: list[Border], header: list[Piece], rows: list[list[Piece]], height: float
 ) -> list[Border]:
-    """`borders` are the walls, and `lines` the rows that hold numbers. A header of years is among those."""
-    body, rows = [each for line in lines for each in line], len(lines)
+    """The borders of all columns: the walls, and the gutters between them.
+
+    `rows` are the lines of writing that hold numbers. A header of years is the first of those, and `header`
+    is then empty.
+    """
+    pieces = [piece for row in rows for piece in row]
     # An empty column shows only by its header.
-    body += [
-        each
-        for each in header
-        if not any(other.left < each.right and each.left < other.right for other in body)
-    ]
-    widths, found = np.diff([each.place for each in borders]), list(borders)
-    for (first, last), width in zip(pairwise(borders), widths, strict=True):
-        own = [each for each in body if first.place < each.x < last.place]
-        # Between two walls, it takes more to show that there are two columns.
-        is_walled = first.rules and last.rules and len(borders) > 3 and width < DOUBLE * np.median(widths)
-        needs = (WALLED_GUTTER * height, max(rows / 2, 2)) if is_walled else (0, 0)
-        found += map(Border, _gutters(own, *needs))
-    header, *below = [header] * bool(header) + lines or [[]]
-    return _under_their_headers(
-        sorted(found, key=lambda each: each.place), header, [each for line in below for each in line]
-    )
+    pieces += [piece for piece in header if _stands_over_nothing(piece, pieces)]
+
+    widths = np.diff([wall.place for wall in walls])
+    is_walled_table = len(widths) - 1 > 1
+    gutters: list[float] = []
+    for start, end in pairwise(walls):
+        boxes = boxes_of([piece for piece in pieces if start.place < piece.x < end.place])
+        is_usual_width = end.place - start.place < DOUBLE_WIDTH * np.median(widths)
+        if is_walled_table and start.rules and end.rules and is_usual_width:
+            # The walls say that this is one column, so it takes more to show that it is two.
+            gutters += _gutters(boxes, WALLED_GUTTER * height, least_rows=max(len(rows) / 2, 2))
+        else:
+            gutters += _gutters(boxes)
+    borders = in_order([*walls, *map(Border, gutters)])
+
+    if rows and not header:
+        header, *rows = rows
+    return _with_headers_over_their_numbers(borders, header, [piece for row in rows for piece in row])
+
+
+def column_of(piece: Piece, borders: list[Border]) -> int:
+    """The column that holds the piece's middle or, if it runs across gutters, the one in which it starts."""
+    column = strip_at(borders, piece.x)
+    while column and not borders[column].rules and piece.left + piece.height < borders[column].place:
+        column -= 1
+    return column

@@ -1,33 +1,30 @@
-"""Fits a grid to a table's writing. A border never cuts a number."""
+"""Fits a grid of rows and columns to the writing in a table's region. A border never cuts a number."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from lenet.documents.tables.columns import Border, columns_of, drawn_borders, with_faded_ones
-from lenet.documents.tables.neighbours import TOUCHING, by_walls
-from lenet.documents.tables.nets import CROSSED
-from lenet.documents.tables.regions import Region
+from lenet.documents.tables.borders import Border, drawn_borders, strip_at, strips_between, with_faded_borders
+from lenet.documents.tables.cells import Place as Place
+from lenet.documents.tables.cells import cells_of
+from lenet.documents.tables.clusters import FEWEST_NUMBERS
+from lenet.documents.tables.columns import column_of, columns_of
+from lenet.documents.tables.frames import CROSSED_STRIP
+from lenet.documents.tables.neighbours import TOUCHING, regrouped
+from lenet.documents.tables.region import Region
 from lenet.documents.tables.rows import rows_of
 from lenet.documents.writing.pieces import Piece, boxes_of, text_lines, usual_height
+from lenet.documents.writing.rules import Rules
 from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey
-
-Place = tuple[int, int]  # a row and a column
-NARROW = 0.65  # of the usual row or column
-MISSING, FIRM = 0.15, 0.6  # the shares of a border that are drawn: beside a merged cell, and overall
-NEAT, FEWEST_NEAT_CELLS = 0.7, 4  # the share of its borders that a plain table has drawn, and its cells
-FEWEST_NUMBERS, LEAST_NUMBER_SHARE = 3, 0.15  # of the cells' pieces; prose or a logo can line up too
 
 
 @dataclass(frozen=True)
 class Grid:
-    columns: list[Border]
+    columns: list[Border]  # one more than there are columns
     rows: list[Border]
-    cells: dict[Place, list[Piece]]  # those with writing
-    disputed: list[Piece]  # that may be a part of the neighbouring cell's number
+    cells: dict[Place, list[Piece]]  # only those with writing
+    disputed: list[Piece]  # Each may be a part of another cell's number, so its cell cannot be accepted.
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -35,133 +32,120 @@ class Grid:
 
     @property
     def region(self) -> Region:
-        return Region(
-            self.columns[0].place,
-            self.rows[0].place,
-            self.columns[-1].place,
-            self.rows[-1].place,
-            is_framed=False,
-        )
+        left, right = self.columns[0].place, self.columns[-1].place
+        top, bottom = self.rows[0].place, self.rows[-1].place
+        return Region(left, top, right, bottom, is_framed=False)
 
     def box_of(self, row: int, column: int) -> tuple[float, float, float, float]:
-        return (
-            self.columns[column].place,
-            self.rows[row].place,
-            self.columns[column + 1].place,
-            self.rows[row + 1].place,
-        )
+        left, right = self.columns[column].place, self.columns[column + 1].place
+        top, bottom = self.rows[row].place, self.rows[row + 1].place
+        return left, top, right, bottom
 
-    def places_of(self, piece: Piece) -> list[Place]:
-        """For doubtful ink. If it goes on from a number, it belongs there, though a wall runs between.
+    def _sure_pieces(self, row: int, column: int) -> list[Piece]:
+        return [piece for piece in self.cells.get((row, column), ()) if piece.is_sure]
 
-        In the white space between two numbers it may be the minus of either.
+    def places_of(self, mark: Piece) -> list[Place]:
+        """The cells to which a doubtful mark may belong.
+
+        One that touches a number belongs to it, though a wall runs between. One in the gutter between two
+        numbers may be the minus of either.
         """
-        row, column = _index(self.rows, piece.y), _index(self.columns, piece.x)
-        for at in (column, column - 1, column + 1):
-            for other in (each for each in self.cells.get((row, at), ()) if each.is_sure):
-                gap = max(other.left - piece.right, piece.left - other.right)
-                if gap < TOUCHING * other.height and abs(other.y - piece.y) < other.height / 2:
-                    return [(row, at)]
-        own, after = (
-            [each for each in self.cells.get((row, at), ()) if each.is_sure] for at in (column, column + 1)
-        )
-        is_between = (
-            bool(own and after)
-            and all(each.x < piece.x for each in own)
-            and not self.columns[column + 1].rules
-        )
-        return [(row, column), (row, column + 1)][: 1 + is_between]
-
-    @property
-    def drawn(self) -> float:
-        """The share of its walls or of its level rules, whichever is less."""
-        ways = (self.columns, self.rows), (self.rows, self.columns)
-        return min(
-            float(np.mean([each.drawn(ends[0].place, ends[-1].place) for each in own])) for own, ends in ways
-        )
+        row, column = strip_at(self.rows, mark.y), strip_at(self.columns, mark.x)
+        for near in (column, column - 1, column + 1):
+            if any(_touches(mark, piece) for piece in self._sure_pieces(row, near)):
+                return [(row, near)]
+        own, following = self._sure_pieces(row, column), self._sure_pieces(row, column + 1)
+        is_between = bool(own and following) and all(piece.x < mark.x for piece in own)
+        if is_between and not self.columns[column + 1].rules:
+            return [(row, column), (row, column + 1)]
+        return [(row, column)]
 
 
-def _index(borders: list[Border], place: float) -> int:
-    return sum(each.place < place for each in borders[1:-1])
+def _touches(mark: Piece, piece: Piece) -> bool:
+    gap = max(piece.left - mark.right, mark.left - piece.right)
+    return gap < TOUCHING * piece.height and abs(piece.y - mark.y) < piece.height / 2
 
 
-def _without_margins(borders: list[Border], crossing: list[Border], written: set[int]) -> list[int]:
-    """The strips that count. An empty one must be ruled like the others, and not far narrower."""
-    strips = [(first.place, last.place) for first, last in pairwise(borders)]
-    shares = np.array([np.mean([each.drawn(*strip) for each in crossing]) for strip in strips])
-    sizes = np.diff(strips)[:, 0]
-    is_plain = (shares >= CROSSED * shares.max(initial=0)) & (sizes > NARROW * np.median(sizes))
-    return [at for at in range(len(strips)) if at in written or is_plain[at]]
+def _walls_of(region: Region, pieces: list[Piece], upright: Rules, height: float) -> list[Border]:
+    """The upright rules between the table's columns, and a border at each of its sides."""
+    walls = drawn_borders(upright, region.ys, region.xs, height, [piece.x for piece in pieces])
+    lefts_and_rights = boxes_of(pieces)[:, ::2]
+    return with_faded_borders(walls, upright, region.ys, lefts_and_rights)
 
 
-def _first_covered(
-    borders: list[Border],
-    crossing: list[Border],
-    cell: tuple[int, int],
-    span: tuple[float, float],
-    is_long: bool,
-) -> int:
-    """Of a merged cell. `cell` is the index between `borders`, then between the `crossing` ones."""
-    (at, other), middle = cell, sum(span) / 2
-    side = np.linspace(crossing[other].place, crossing[other + 1].place, 7)[[1, -2]]
+def _header_and_rows(pieces: list[Piece], script: Script) -> tuple[list[Piece], list[list[Piece]]]:
+    """The fullest line over the first number, and the lines that hold numbers."""
+    lines = text_lines(pieces)
+    rows = [line for line in lines if any(map(script.is_number, line))]
+    if not rows:
+        return [], []
+    above = [line for line in lines if line[0].y < rows[0][0].y]
+    return max(above, key=len, default=[]), rows
 
-    def is_open(border: Border) -> bool:
-        return border.drawn(*side) < MISSING and border.drawn(crossing[0].place, crossing[-1].place) > FIRM
 
-    first = last = at
-    while first > 0 and is_open(borders[first]):
-        first -= 1
-    while last < len(borders) - 2 and is_open(borders[last + 1]):
-        last += 1
-    whole, own = ((borders[a].place + borders[b + 1].place) / 2 for a, b in ((first, last), (at, at)))
-    # A faded wall looks the same, but then the writing still keeps to its own cell.
-    is_merged = abs(middle - whole) <= abs(middle - own) or span[0] < borders[at].place
-    return first if is_merged and (at - first != last - at or is_long) else at
+# Against the usual row or column. An empty one that is narrower is a margin between two rules.
+NARROW_STRIP = 0.65
+
+
+def _real_strips(borders: list[Border], crossing: list[Border], written: set[int]) -> list[int]:
+    """The indices of the rows or columns that count: the `written` ones, and those ruled like the others."""
+    strips = strips_between(borders)
+    crossed = np.array([np.mean([border.drawn(*strip) for border in crossing]) for strip in strips])
+    sizes = np.array([end - start for start, end in strips])
+    is_ruled_alike = crossed >= CROSSED_STRIP * crossed.max()
+    is_wide = sizes > NARROW_STRIP * np.median(sizes)
+    return [index for index in range(len(strips)) if index in written or (is_ruled_alike & is_wide)[index]]
+
+
+def _without_margins(grid: Grid) -> Grid | None:
+    """The grid without its empty margins, or None if nothing is left."""
+    if not grid.shape[0]:
+        return None
+    rows = _real_strips(grid.rows, grid.columns, {row for row, _ in grid.cells})
+    columns = _real_strips(grid.columns, grid.rows, {column for _, column in grid.cells})
+    if not (rows and columns):
+        return None
+    return Grid(
+        [grid.columns[index] for index in (*columns, columns[-1] + 1)],
+        [grid.rows[index] for index in (*rows, rows[-1] + 1)],
+        {(rows.index(row), columns.index(column)): pieces for (row, column), pieces in grid.cells.items()},
+        grid.disputed,
+    )
+
+
+# As a share of a grid's pieces. Prose or a logo can line up too, but has fewer numbers.
+LEAST_NUMBER_SHARE = 0.15
+# As a share of the length of a grid's borders, each way. So many rules make a table, even an empty one.
+FULLY_RULED = 0.7
+# Fewer ruled cells, with at most one number, are the boxes of a form or a letterhead.
+FEWEST_RULED_CELLS = 4
+
+
+def _is_a_table(grid: Grid, script: Script) -> bool:
+    """Whether the grid has enough numbers, or enough rules, to be more than chance."""
+    pieces = [piece for cell in grid.cells.values() for piece in cell]
+    numbers = sum(map(script.is_number, pieces))
+    rows, columns = grid.shape
+    if rows > 1 and columns > 1 and numbers >= max(FEWEST_NUMBERS, LEAST_NUMBER_SHARE * len(pieces)):
+        return True
+    walls_drawn = np.mean([border.drawn(*grid.region.ys) for border in grid.columns])
+    floors_drawn = np.mean([border.drawn(*grid.region.xs) for border in grid.rows])
+    is_ruled = bool(walls_drawn > FULLY_RULED and floors_drawn > FULLY_RULED)
+    return is_ruled and (rows * columns >= FEWEST_RULED_CELLS or numbers > 1)
 
 
 def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
-    """None if it has too little support to be a table."""
-    pieces = [each for each in survey.pieces if each.is_sure and region.holds(each)]
+    """The grid of the table in that region, or None if there proves to be no table."""
+    pieces = [piece for piece in survey.pieces if piece.is_sure and region.holds(piece)]
     height = usual_height(pieces, usual_height(survey.pieces))
-    along, sides = (region.top, region.bottom), (region.left, region.right)
-    walls = drawn_borders(survey.upright, along, sides, height, [each.x for each in pieces])
-    walls = with_faded_ones(walls, survey.upright, along, boxes_of(pieces)[:, ::2])
-    pieces, disputed = by_walls(pieces, walls, script)
-    every_line = text_lines(pieces)
-    lines = [line for line in every_line if any(map(script.is_number, line))]
-    above = [line for line in every_line if lines and line[0].y < lines[0][0].y]
-    columns = columns_of(walls, max(above, key=len, default=[]), lines, height)
 
-    def column_of(piece: Piece) -> int:
-        """Writing across white space starts a merged cell."""
-        at = _index(columns, piece.x)
-        while at and not columns[at].rules and piece.left + piece.height < columns[at].place:
-            at -= 1
-        return at
+    walls = _walls_of(region, pieces, survey.upright, height)
+    pieces, disputed = regrouped(pieces, walls, script)
+    header, rows_with_numbers = _header_and_rows(pieces, script)
+    columns = columns_of(walls, header, rows_with_numbers, height)
+    column_indices = {piece: column_of(piece, columns) for piece in pieces}
+    rows = rows_of(region, column_indices, survey.level, height, script.is_number)
+    cells = cells_of(rows, columns, column_indices)
 
-    places = {each: column_of(each) for each in pieces}
-    rows, foot = rows_of(region, places, survey.level, height, script.is_number)
-    borders, cells = [border for border, _ in rows] + [foot], defaultdict[Place, list[Piece]](list)
-    taken = {(row, places[each]) for row, (_, own) in enumerate(rows) for each in own}
-    for row, (_, own) in enumerate(rows):
-        for piece in own:
-            is_long = piece.length > 1.2 * piece.height
-            first = (
-                _first_covered(borders, columns, (row, places[piece]), piece.box[1::2], is_long),
-                _first_covered(columns, borders, (places[piece], row), piece.box[::2], is_long),
-            )
-            cells[(row, places[piece]) if first in taken else first].append(piece)
-    down = _without_margins(borders, columns, {row for row, _ in cells}) if rows else []
-    across = _without_margins(columns, borders, {column for _, column in cells})
-    if not (down and across):
-        return None
-    grid = Grid(
-        [columns[at] for at in (*across, across[-1] + 1)],
-        [borders[at] for at in (*down, down[-1] + 1)],
-        {(down.index(row), across.index(column)): own for (row, column), own in cells.items()},
-        disputed,
-    )
-    numbers = sum(map(script.is_number, pieces))
-    has_numbers = numbers >= max(FEWEST_NUMBERS, LEAST_NUMBER_SHARE * len(pieces)) and min(grid.shape) > 1
-    is_neat = grid.drawn > NEAT and (np.prod(grid.shape) >= FEWEST_NEAT_CELLS or numbers > 1)
-    return grid if has_numbers or is_neat else None
+    grid = _without_margins(Grid(columns, rows.borders, cells, disputed))
+    return grid if grid and _is_a_table(grid, script) else None

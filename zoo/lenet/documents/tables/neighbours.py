@@ -1,84 +1,140 @@
-"""Where writing meets a wall: one number that runs over it, or two that stand close."""
+"""Parts and joins a table's pieces until each is one number or phrase.
+
+The finder may take two numbers beside a wall for one piece, or one number that runs over a wall for two.
+"""
 
 from itertools import pairwise
+from typing import NamedTuple
 
-from lenet.documents.tables.columns import Border
+from lenet.documents.tables.borders import Border
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script
 
-# In a piece's heights.
-AT_A_WALL, OVERHANG, TWO_DIGITS = 0.45, 0.3, 1.7
-CLOSE, TOUCHING = 0.45, 0.3  # between two pieces
-FILLED = 0.7  # of each of two cells
+
+class Regrouped(NamedTuple):
+    pieces: list[Piece]
+    disputed: list[Piece]  # those of them that may be one number with their neighbour
 
 
-def _fills(piece: Piece, walls: list[Border], at: int) -> float:
-    """The share that it covers of the emptier of the two cells beside that wall."""
-    if not 0 < at < len(walls) - 1:
+# In heights of the piece. A part that is no longer has one or two digits, as much as spills over a wall.
+TWO_DIGITS = 1.7
+# In heights of the piece: about half a digit. Writing so near, or so little past a wall, merely touches it.
+TOUCHING = 0.3
+# In heights of the piece: a little less than a digit. So near to a wall, a gap may be the wall's own.
+CLOSE = 0.45
+# As shares of the emptier of two cells. A number that merely spills over a wall fills less.
+HALF_FILLED, FILLED = 0.5, 0.7
+# As a share of the piece's height. Along less of it, the wall stops for a merged cell.
+WALL_DRAWN = 0.5
+
+
+def _share_filled(piece: Piece, walls: list[Border], index: int) -> float:
+    """The share that the piece covers of the emptier of the two cells beside that wall."""
+    if not 0 < index < len(walls) - 1:
         return 0
-    before, wall, after = (each.place for each in walls[at - 1 : at + 2])
+    before, wall, after = (border.place for border in walls[index - 1 : index + 2])
     return min((wall - piece.left) / (wall - before), (piece.right - wall) / (after - wall))
 
 
-def _apart(piece: Piece, walls: list[Border], script: Script) -> list[Piece]:
-    inset = OVERHANG * piece.height
-    crossed = [at for at, wall in enumerate(walls) if piece.left + inset < wall.place < piece.right - inset]
+def _wall_parts(piece: Piece, walls: list[Border], index: int, script: Script) -> bool:
+    """Whether that wall, which runs through the piece, has a separate entry on each side."""
+    gaps = script.gaps_in(piece)
+    if not gaps:
+        return False
+    wall = walls[index]
+    _, top, _, bottom = piece.box
+    is_drawn = wall.drawn(top, bottom) > WALL_DRAWN
+    filled = _share_filled(piece, walls, index)
+    if filled > FILLED and (is_drawn or script.is_number(piece)):
+        return True
+
+    x, is_a_break = min(gaps, key=lambda gap: abs(gap[0] - wall.place))
+    if abs(x - wall.place) >= CLOSE * piece.height:
+        return False
+    if filled > HALF_FILLED and (is_drawn or is_a_break):
+        return True
+    shorter_part = min(x - piece.left, piece.right - x)
+    return is_a_break and shorter_part > TWO_DIGITS * piece.height
+
+
+def _parts_of(piece: Piece, walls: list[Border], script: Script) -> list[Piece]:
+    """Cuts the piece at the walls that part it and, away from walls, where the reader sees a break."""
+    inset = TOUCHING * piece.height
+    crossed = [
+        index for index, wall in enumerate(walls) if piece.left + inset < wall.place < piece.right - inset
+    ]
     if not crossed and not script.is_number(piece):
         return [piece]
-    gaps = script.gaps_in(piece)
-    cuts = [
-        x
-        for x, is_broken in gaps
-        if is_broken and all(abs(x - walls[at].place) > piece.height for at in crossed)
-    ]
-    for at in crossed if gaps else ():
-        x, is_broken = min(gaps, key=lambda gap: abs(gap[0] - walls[at].place))
-        is_drawn, filled = walls[at].drawn(*piece.box[1::2]) > 0.5, _fills(piece, walls, at)
-        is_roomy = min(x - piece.left, piece.right - x) > TWO_DIGITS * piece.height
-        is_in_a_gap = abs(x - walls[at].place) < AT_A_WALL * piece.height
-        is_parted = is_in_a_gap and ((filled > 0.5 and (is_drawn or is_broken)) or (is_broken and is_roomy))
-        if is_parted or (filled > FILLED and (is_drawn or script.is_number(piece))):
-            cuts.append(walls[at].place)
+    cuts = [walls[index].place for index in crossed if _wall_parts(piece, walls, index, script)]
+    for x, is_a_break in script.gaps_in(piece):
+        if is_a_break and all(abs(x - walls[index].place) > piece.height for index in crossed):
+            cuts.append(x)
     return script.parted(piece, sorted(cuts)) if cuts else [piece]
 
 
 def _is_a_sign(piece: Piece, pieces: list[Piece], script: Script) -> bool:
-    """A blurred 5 looks like a $, but it stands in a column of digits."""
+    """Whether the piece is a lone sign. A blurred 5 looks like a $, but it stands in a column of digits."""
     if not script.is_a_sign(piece):
         return False
-    stacked = [
-        each for each in pieces if abs(each.x - piece.x) + abs(each.length - piece.length) < piece.height
+    alike = [
+        other for other in pieces if abs(other.x - piece.x) + abs(other.length - piece.length) < piece.height
     ]
-    return sum(map(script.is_number, stacked)) <= sum(map(script.is_a_sign, stacked))
+    return sum(map(script.is_number, alike)) <= sum(map(script.is_a_sign, alike))
 
 
-def by_walls(pieces: list[Piece], walls: list[Border], script: Script) -> tuple[list[Piece], list[Piece]]:
-    """The pieces, each one number or phrase; and those of them that may be one with their neighbour."""
-    parts = [part for piece in pieces for part in _apart(piece, walls, script)]
-    gone, joined, disputed = set[Piece](), list[Piece](), list[Piece]()
+def _wall_between(first: Piece, second: Piece, walls: list[Border]) -> int | None:
+    """The index of the first drawn wall between the middles of the two pieces."""
+    between = (index for index, wall in enumerate(walls) if wall.rules and first.x < wall.place < second.x)
+    return next(between, None)
+
+
+def _gap_between(first: Piece, second: Piece) -> float:
+    """The white space between two neighbours, in heights of the taller."""
+    return (second.left - first.right) / max(first.height, second.height)
+
+
+def _may_spill(first: Piece, second: Piece, walls: list[Border], index: int, script: Script) -> bool:
+    """Whether the two may be one number, of which a digit or two lie past that wall."""
+    is_short = min(first.length, second.length) <= TWO_DIGITS * max(first.height, second.height)
+    if not is_short or _gap_between(first, second) > CLOSE:
+        return False
+    whole = script.joined(first, second)
+    return _share_filled(whole, walls, index) <= HALF_FILLED and script.is_number(whole)
+
+
+def _surely_spills(
+    first: Piece, second: Piece, line: list[Piece], walls: list[Border], index: int, script: Script
+) -> bool:
+    """Whether the shorter piece's cell has an entry of its own, or the reader sees no break at the wall."""
+    if first.length <= second.length:
+        spilt, cell = first, walls[max(index - 1, 0) :][:2]
+    else:
+        spilt, cell = second, walls[index:][:2]
+    if any(piece is not spilt and cell[0].place < piece.x < cell[-1].place for piece in line):
+        return True
+    return not any(is_a_break for _, is_a_break in script.gaps_in(script.joined(first, second)))
+
+
+def regrouped(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
+    """Parts the pieces that hold two entries. Joins a number with its sign, and with digits past a wall."""
+    parts = [part for piece in pieces for part in _parts_of(piece, walls, script)]
+    used: set[Piece] = set()
+    joined: list[Piece] = []
+    disputed: list[Piece] = []
     for line in text_lines(parts):
         for first, second in pairwise(line):
-            height, short = max(first.height, second.height), min(first, second, key=lambda each: each.length)
-            between = [at for at, wall in enumerate(walls) if wall.rules and first.x < wall.place < second.x]
-            gap = (second.left - first.right) / height
-            if (
-                not between
-                and first not in gone
-                and _is_a_sign(first, parts, script)
-                and script.is_number(second)
-            ):
-                gone |= {first, second}
+            if first in used:
+                continue
+            wall = _wall_between(first, second, walls)
+            if wall is None:
+                are_one = _is_a_sign(first, parts, script) and script.is_number(second)
+            elif _may_spill(first, second, walls, wall, script):
+                are_one = _surely_spills(first, second, line, walls, wall, script)
+                if not are_one and _gap_between(first, second) < TOUCHING:
+                    disputed += [first, second]
+            else:
+                are_one = False
+            if are_one:
+                used |= {first, second}
                 joined.append(script.joined(first, second))
-            if not between or gap > CLOSE or short.length > TWO_DIGITS * height or gone & {first, second}:
-                continue
-            (at, *_), whole = between, script.joined(first, second)
-            if _fills(whole, walls, at) > 0.5 or not script.is_number(whole):
-                continue
-            cell = [each.place for each in walls[max(at - (short is first), 0) :][:2]]
-            has_its_own = any(each is not short and cell[0] < each.x < cell[-1] for each in line)
-            if has_its_own or not any(is_broken for _, is_broken in script.gaps_in(whole)):
-                gone |= {first, second}
-                joined.append(whole)
-            elif gap < TOUCHING:
-                disputed += first, second
-    return [each for each in parts if each not in gone] + joined, disputed
+    return Regrouped([part for part in parts if part not in used] + joined, disputed)

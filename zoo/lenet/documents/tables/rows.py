@@ -1,142 +1,157 @@
-"""A table's rows, from its rules and from the levels of its writing."""
+"""Finds a table's rows, from its level rules and from the levels of its writing.
+
+A band is the writing between two neighbouring rules. It is one row in a fully ruled table, and else several.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from lenet.documents.tables.columns import Border, drawn_borders, with_faded_ones
-from lenet.documents.tables.regions import Region
+from lenet.documents.tables.borders import Border, drawn_borders, strip_at, with_faded_borders
+from lenet.documents.tables.growing import IsNumber
+from lenet.documents.tables.levels import levels_of, rows_by_level
+from lenet.documents.tables.region import Region
 from lenet.documents.writing.pieces import Piece, boxes_of, hull_of, text_lines
 from lenet.documents.writing.rules import Rules
 
-# Lengths are in the heights of the writing.
-THROUGH_THE_MIDDLE, ONE_LEVEL, STACKED, APART = 0.2, 0.15, 0.4, 0.8
-TALL = 1.6  # against the usual band between two rules
-Row = tuple[Border, list[Piece]]  # its upper border, and its writing
+ColumnOf = Mapping[Piece, int]  # the column of each of a table's pieces
+
+
+class Rows(NamedTuple):
+    borders: list[Border]  # each row's top border, followed by the last row's bottom
+    pieces: list[list[Piece]]  # each row's writing
+
+
+# In heights of the piece. A rule that passes further from its middle is one that the writing stands on.
+THROUGH_THE_MIDDLE = 0.2
 
 
 def is_struck(piece: Piece, level: Rules) -> bool:
-    across = level[
-        (level.starts < piece.left + piece.height / 3) & (level.ends > piece.right - piece.height / 3)
-    ]
+    """Whether a level rule runs through the piece's middle, from its first character to its last."""
+    half_a_digit = piece.height / 3
+    across = level[(level.starts < piece.left + half_a_digit) & (level.ends > piece.right - half_a_digit)]
     return bool((abs(across.at(piece.x) - piece.y) < THROUGH_THE_MIDDLE * piece.height).any())
 
 
-def _levels(columns: Mapping[int, list[Piece]]) -> dict[Piece, float]:
-    """Each column is moved up or down to agree with those before it, as a page may sag and a hand wander."""
-    levels: dict[Piece, float] = {}
-    for _, own in sorted(columns.items()):
-        known, ys = np.array([*levels.values()][-3 * len(own) - 30 :]), np.array([each.y for each in own])
-        offsets = ys[:, None] - known if known.size else np.zeros((len(own), 1))
-        nearest = np.take_along_axis(offsets, abs(offsets).argmin(1)[:, None], 1)[:, 0]
-        fitting = nearest[abs(nearest) < APART * np.median([each.height for each in own])]
-        shift = float(np.median(fitting)) if len(fitting) > 2 else 0
-        levels |= {each: each.y - shift for each in own}
-    return levels
+def _strikes_out_a_row(border: Border, column_of: ColumnOf, height: float) -> bool:
+    """Whether the rule runs through the writing of most columns, and of two at least."""
+    if not border.rules:
+        return False
+    near = [piece for piece in column_of if abs(piece.y - border.place) < height]
+    struck = sum(is_struck(piece, border.rules) for piece in near)
+    return struck > 1 and struck > len(set(column_of.values())) / 2
 
 
-def _is_over(one: Piece, other: Piece) -> bool:
-    """Neighbours on one level may touch too."""
-    overlap = min(one.right, other.right) - max(one.left, other.left)
-    return overlap > 0 and abs(one.y - other.y) > STACKED * min(one.height, other.height)
+def _band_borders(region: Region, column_of: ColumnOf, level: Rules, height: float) -> list[Border]:
+    pieces = list(column_of)
+    top, *inner, bottom = drawn_borders(level, region.xs, region.ys, height, [piece.y for piece in pieces])
+    inner = [border for border in inner if not _strikes_out_a_row(border, column_of, height)]
+    tops_and_bottoms = boxes_of(pieces)[:, 1::2]
+    return with_faded_borders([top, *inner, bottom], level, region.xs, tops_and_bottoms)
 
 
-def _text_rows(pieces: list[Piece], levels: Mapping[Piece, float], height: float) -> list[list[Piece]]:
-    """The closest are joined first, unless one's writing stands over the other's."""
-    rows: list[list[Piece]] = []
-    for piece in sorted(pieces, key=levels.__getitem__):
-        if rows and levels[piece] - levels[rows[-1][0]] < ONE_LEVEL * height:
-            rows[-1].append(piece)
-        else:
-            rows.append([piece])
-
-    def distance(upper: list[Piece], lower: list[Piece]) -> float:
-        first, second = (sum(map(levels.__getitem__, row)) / len(row) for row in (upper, lower))
-        gap = (second - first) / max(
-            height, *(sum(each.height for each in row) / len(row) for row in (upper, lower))
-        )
-        is_over = (_is_over(one, other) for one in upper for other in lower)
-        return np.inf if gap > APART or any(is_over) else gap
-
-    gaps = [distance(*pair) for pair in pairwise(rows)]
-    while gaps and gaps[at := int(np.argmin(gaps))] < np.inf:
-        rows[at : at + 2] = [rows[at] + rows[at + 1]]
-        first = max(at - 1, 0)
-        gaps[first : at + 2] = [distance(*pair) for pair in pairwise(rows[first : at + 2])]
-    return rows
-
-
-def _by_column(pieces: list[Piece], column_of: Mapping[Piece, int]) -> dict[int, list[Piece]]:
+def _in_columns(pieces: list[Piece], column_of: ColumnOf) -> list[list[Piece]]:
+    """The pieces of each column that has any, from the left."""
     columns = defaultdict(list)
     for piece in pieces:
         columns[column_of[piece]].append(piece)
-    return columns
+    return [columns[index] for index in sorted(columns)]
 
 
-def _is_mostly_stacked(own: list[Piece], column_of: Mapping[Piece, int]) -> bool:
-    columns = _by_column(own, column_of).values()
-    return 2 * sum(len(text_lines(column)) > 1 for column in columns) > len(columns) > 2
+def _count_stacked(columns: list[list[Piece]]) -> int:
+    """How many of the columns hold more than one line of writing."""
+    return sum(len(text_lines(column)) > 1 for column in columns)
 
 
-def _holds_several_rows(
-    own: list[Piece], column_of: Mapping[Piece, int], is_number: Callable[[Piece], bool]
-) -> bool:
-    """Words may wrap, and one cell may be crowded. Numbers under numbers across the table are rows."""
-    columns = _by_column(own, column_of).values()
-    stacked = sum(len(text_lines(column)) > 1 for column in columns)
-    of_numbers = [len(text_lines([each for each in column if is_number(each)])) for column in columns]
-    return stacked > 1 and sum(count > 1 for count in of_numbers) > 0.4 * sum(map(bool, of_numbers))
+# As a share of a band's columns with numbers. In fewer, stacked numbers are corrections or crowded cells.
+STACKED_NUMBERS = 0.4
+# Against the usual band. In an evenly ruled table, a taller one has room for a second row.
+TALL_BAND = 1.6
+# In heights of the writing. Numbers whose levels differ by more do not even touch one line.
+STAGGER = 1.3
 
 
-def _is_staggered(own: list[Piece], is_number: Callable[[Piece], bool]) -> bool:
-    """As a ledger's debits and credits are."""
-    numbers = [each for each in own if is_number(each)]
-    return any(
-        lower[0].y - upper[0].y > 1.3 * upper[0].height for upper, lower in pairwise(text_lines(numbers))
-    )
+def _holds_rows_of_numbers(columns: list[list[Piece]], is_tall: bool, is_number: IsNumber) -> bool:
+    """Whether a band's numbers stand under one another, or at different levels as in a ledger."""
+    numbers = [list(filter(is_number, column)) for column in columns]
+    numbers = [column for column in numbers if column]
+    if _count_stacked(columns) > 1 and _count_stacked(numbers) > STACKED_NUMBERS * len(numbers):
+        return True
+    if not is_tall:
+        return False
+    firsts = [line[0] for line in text_lines([number for column in numbers for number in column])]
+    return any(lower.y - upper.y > STAGGER * upper.height for upper, lower in pairwise(firsts))
 
 
-def rows_of(
-    region: Region,
-    column_of: Mapping[Piece, int],
-    level: Rules,
-    height: float,
-    is_number: Callable[[Piece], bool],
-) -> tuple[list[Row], Border]:
-    """And the border under the last."""
-    pieces, along = list(column_of), (region.left, region.right)
+# Fewer rows or columns than this show no pattern: two bands are just a header and a body.
+FEWEST_FOR_A_PATTERN = 3
 
-    def strikes(border: Border) -> bool:
-        return bool(border.rules) and 2 * sum(
-            is_struck(each, border.rules)
-            for each in pieces
-            if border.rules and abs(each.y - border.place) < height
-        ) > max(len(set(column_of.values())), 2)
 
-    borders = drawn_borders(level, along, (region.top, region.bottom), height, [each.y for each in pieces])
-    borders = [borders[0], *(each for each in borders[1:-1] if not strikes(each)), borders[-1]]
-    borders = with_faded_ones(borders, level, along, boxes_of(pieces)[:, 1::2])
-    places = np.array([each.place for each in borders])
-    bands: list[list[Piece]] = [[] for _ in borders[1:]]
-    for piece in pieces:
-        bands[int(places[1:-1].searchsorted(piece.y))].append(piece)
-    are_tall = (heights := np.diff(places)) > TALL * np.median(heights)
-    is_several = [
-        _holds_several_rows(band, column_of, is_number) or (is_tall and _is_staggered(band, is_number))
-        for band, is_tall in zip(bands, are_tall, strict=True)
-    ]
-    with_numbers = [
-        several for band, several in zip(bands, is_several, strict=True) if any(map(is_number, band))
-    ]
-    is_ruled = len(bands) > 2 and 2 * sum(with_numbers) < max(len(with_numbers), 1)
-    levels, rows = _levels(_by_column(pieces, column_of)), list[Row]()
-    for border, band, several in zip(borders, bands, is_several, strict=False):
-        if not several and (is_ruled or (region.is_framed and not _is_mostly_stacked(band, column_of))):
-            rows += [(border, band)] * bool(band or region.is_framed)
+@dataclass(frozen=True)
+class _Band:
+    top: Border
+    pieces: list[Piece]
+    columns: list[list[Piece]]  # the same pieces
+    has_numbers: bool
+    has_several_rows: bool  # of numbers
+
+    @property
+    def is_mostly_stacked(self) -> bool:
+        """Whether most of its columns hold several lines, be they words or numbers."""
+        count = len(self.columns)
+        return count >= FEWEST_FOR_A_PATTERN and _count_stacked(self.columns) > count / 2
+
+
+def _bands_between(borders: list[Border], column_of: ColumnOf, is_number: IsNumber) -> list[_Band]:
+    contents: list[list[Piece]] = [[] for _ in borders[1:]]
+    for piece in column_of:
+        contents[strip_at(borders, piece.y)].append(piece)
+    heights = np.diff([border.place for border in borders])
+    are_tall = heights > TALL_BAND * np.median(heights)
+
+    bands = []
+    for top, pieces, is_tall in zip(borders[:-1], contents, are_tall, strict=True):
+        columns = _in_columns(pieces, column_of)
+        has_several_rows = _holds_rows_of_numbers(columns, is_tall, is_number)
+        bands.append(_Band(top, pieces, columns, any(map(is_number, pieces)), has_several_rows))
+    return bands
+
+
+def _is_ruled_row_by_row(bands: list[_Band]) -> bool:
+    """Whether most bands with numbers hold a single row of them."""
+    with_numbers = [band for band in bands if band.has_numbers]
+    with_several = sum(band.has_several_rows for band in with_numbers)
+    return len(bands) >= FEWEST_FOR_A_PATTERN and with_several < max(len(with_numbers), 1) / 2
+
+
+def _border_between(upper: list[Piece], lower: list[Piece]) -> Border:
+    _, _, _, upper_bottom = hull_of(upper)
+    _, lower_top, _, _ = hull_of(lower)
+    return Border((upper_bottom + lower_top) / 2)
+
+
+def rows_of(region: Region, column_of: ColumnOf, level: Rules, height: float, is_number: IsNumber) -> Rows:
+    """A table's rows. Where its rules part the rows, words that wrap between two of them stay in one."""
+    band_borders = _band_borders(region, column_of, level, height)
+    bands = _bands_between(band_borders, column_of, is_number)
+    is_ruled = _is_ruled_row_by_row(bands)
+    levels = levels_of(_in_columns(list(column_of), column_of))
+
+    rows = Rows([], [])
+    for band in bands:
+        if not band.pieces and not region.is_framed:
             continue
-        own = _text_rows(band, levels, height)
-        between = [Border((hull_of(upper)[3] + hull_of(lower)[1]) / 2) for upper, lower in pairwise(own)]
-        rows += zip([border, *between], own, strict=False)
-    return rows, borders[-1]
+        rows.borders.append(band.top)
+        trusts_rules = is_ruled or (region.is_framed and not band.is_mostly_stacked)
+        if trusts_rules and not band.has_several_rows:
+            rows.pieces.append(band.pieces)
+        else:
+            own_rows = rows_by_level(band.pieces, levels, height)
+            rows.pieces.extend(own_rows)
+            rows.borders.extend(_border_between(upper, lower) for upper, lower in pairwise(own_rows))
+    rows.borders.append(band_borders[-1])
+    return rows

@@ -1,0 +1,71 @@
+"""Gives each piece of a table its cell. The writing of a merged cell goes into the first that it covers."""
+
+from collections import defaultdict
+
+from lenet.documents.tables.borders import Border, strips_between
+from lenet.documents.tables.region import Span
+from lenet.documents.tables.rows import ColumnOf, Rows
+from lenet.documents.writing.pieces import Piece
+
+Place = tuple[int, int]  # a row and a column
+
+# As shares of a rule's length. It was left out on purpose if so little is drawn beside one cell, and so much
+# along the whole table.
+LEFT_OUT, WELL_DRAWN = 0.15, 0.6
+# In its heights. A piece that is no longer is a single character.
+ONE_CHARACTER = 1.2
+
+
+def _is_left_out(border: Border, beside: Span, whole: Span) -> bool:
+    """Whether a rule that runs along the `whole` table is missing `beside` one cell."""
+    # The ends do not count, as the crossing rules thicken there.
+    inset = (beside[1] - beside[0]) / 6
+    return border.drawn(beside[0] + inset, beside[1] - inset) < LEFT_OUT and border.drawn(*whole) > WELL_DRAWN
+
+
+def _first_merged(
+    borders: list[Border], own: int, beside: Span, whole: Span, writing: Span, is_one_character: bool
+) -> int:
+    """The first row or column of the merged cell that includes the `own` one. Unmerged, that is `own`.
+
+    `borders` are those of the rows, or of the columns. `writing` is the piece's extent across them. `beside`
+    and `whole` are the cell's and the table's extent along them.
+    """
+    first = last = own
+    while first > 0 and _is_left_out(borders[first], beside, whole):
+        first -= 1
+    if first == own:
+        return own
+    while last + 1 < len(borders) - 1 and _is_left_out(borders[last + 1], beside, whole):
+        last += 1
+
+    # A faded rule looks like one that was left out, but the writing then keeps to its own cell.
+    middle = sum(writing) / 2
+    merged_middle = (borders[first].place + borders[last + 1].place) / 2
+    own_middle = (borders[own].place + borders[own + 1].place) / 2
+    is_centred_in_all = abs(middle - merged_middle) <= abs(middle - own_middle)
+    runs_over_the_border = writing[0] < borders[own].place
+    # In the middle one of three, its place says nothing. A lone digit there, as in a sudoku, stays.
+    is_undecided = own - first == last - own and is_one_character
+    return first if (is_centred_in_all or runs_over_the_border) and not is_undecided else own
+
+
+def cells_of(rows: Rows, columns: list[Border], column_of: ColumnOf) -> dict[Place, list[Piece]]:
+    """The pieces of each cell that has any."""
+    row_ys, column_xs = strips_between(rows.borders), strips_between(columns)
+    all_ys = rows.borders[0].place, rows.borders[-1].place
+    all_xs = columns[0].place, columns[-1].place
+    places = {piece: (row, column_of[piece]) for row, pieces in enumerate(rows.pieces) for piece in pieces}
+    written = set(places.values())
+
+    cells = defaultdict[Place, list[Piece]](list)
+    for piece, (row, column) in places.items():
+        left, top, right, bottom = piece.box
+        is_short = piece.length <= ONE_CHARACTER * piece.height
+        first_row = _first_merged(rows.borders, row, column_xs[column], all_xs, (top, bottom), is_short)
+        first_column = _first_merged(columns, column, row_ys[row], all_ys, (left, right), is_short)
+        if (first_row, first_column) in written:
+            cells[row, column].append(piece)
+        else:
+            cells[first_row, first_column].append(piece)
+    return cells

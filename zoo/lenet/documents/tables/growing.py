@@ -1,0 +1,150 @@
+"""Grows a table's region by the columns beside it, and by the headers and totals over and under it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lenet.documents.tables.clusters import PROSE_LENGTH
+from lenet.documents.tables.region import Region
+from lenet.documents.writing.pieces import Piece, hull_of, text_lines, usual_height
+
+IsNumber = Callable[[Piece], bool]
+LEFT, RIGHT = -1, 1
+UP, DOWN = -1, 1
+
+# In heights of the writing: the room around a table's outermost pieces, for their tails and marks.
+MARGIN = 0.3
+
+# In heights of the writing: how far a column may stand from a frame, or its ragged entries from its middle.
+COLUMN_REACH = 4
+# In heights of the writing. A row's name may be longer than other cells, but not a whole line of prose.
+LONGEST_ROW_NAME = 1.5 * PROSE_LENGTH
+# As shares of the table's rows: those with a piece beside them, and those where it lines up with the others.
+ROWS_WITH_A_NEIGHBOUR, ROWS_IN_THE_COLUMN = 0.6, 0.4
+
+
+def _next_column(region: Region, side: int, pieces: list[Piece], is_number: IsNumber) -> list[Piece]:
+    """The pieces that extend the table by a column on that side. Beside a frame, only near numbers do."""
+    inside = [piece for piece in pieces if region.holds(piece)]
+    height = usual_height(inside)
+    rows = text_lines([piece for piece in inside if is_number(piece)])
+    edge = region.right if side == RIGHT else region.left
+    beyond = [piece for piece in pieces if side * (piece.x - edge) > 0]
+    beyond = [piece for piece in beyond if region.top < piece.y < region.bottom]
+
+    neighbours = []
+    for row in rows:
+        outermost = row[-1] if side == RIGHT else row[0]
+        level = [piece for piece in beyond if abs(piece.y - outermost.y) < height / 2]
+        if not level:
+            continue
+        nearest = min(level, key=lambda piece: side * piece.x)
+        is_near = abs(nearest.x - edge) - nearest.length / 2 < COLUMN_REACH * height
+        may_join = not region.is_framed or (is_near and is_number(nearest))
+        if may_join and nearest.length < LONGEST_ROW_NAME * height:
+            neighbours.append(nearest)
+    if len(neighbours) <= 1 or len(neighbours) < ROWS_WITH_A_NEIGHBOUR * len(rows):
+        return []
+
+    middle = float(np.median([piece.x for piece in neighbours]))
+    column = [
+        piece for piece in neighbours if abs(piece.x - middle) < piece.length / 2 + COLUMN_REACH * height
+    ]
+    return column if len(column) > 1 and len(column) >= ROWS_IN_THE_COLUMN * len(rows) else []
+
+
+def _with_further_columns(region: Region, pieces: list[Piece], is_number: IsNumber) -> Region:
+    for side in (LEFT, RIGHT):
+        while column := _next_column(region, side, pieces, is_number):
+            margin = usual_height([piece for piece in pieces if region.holds(piece)]) / 2
+            left, _, right, _ = hull_of(column)
+            region = region.including((left - margin, region.top, right + margin, region.bottom))
+    return region
+
+
+@dataclass(frozen=True)
+class _Body:
+    """What the rows of a table look like, to compare the lines over and under it with."""
+
+    height: float  # of its usual writing
+    pitch: float  # from one row to the next
+    fullest_row: list[Piece]  # It stands for the columns.
+    numbers_in_a_row: int
+
+    @classmethod
+    def of(cls, pieces: list[Piece], is_number: IsNumber) -> "_Body":
+        rows, height = text_lines(pieces), usual_height(pieces)
+        pitch = float(np.median(np.diff([row[0].y for row in rows]))) if len(rows) > 1 else 2 * height
+        numbers_in_a_row = max(sum(map(is_number, row)) for row in rows[-3:])
+        return cls(height, pitch, max(rows, key=len), numbers_in_a_row)
+
+    def spans_columns(self, piece: Piece) -> bool:
+        return sum(piece.left < cell.x < piece.right for cell in self.fullest_row) > 1
+
+    def fits_columns(self, line: list[Piece]) -> bool:
+        return not any(map(self.spans_columns, line))
+
+    def is_row_of_numbers(self, line: list[Piece], is_number: IsNumber) -> bool:
+        if not self.fits_columns(line):
+            return False
+        count = sum(map(is_number, line))
+        return count > 1 and count >= self.numbers_in_a_row / 2
+
+    def is_row_of_words(self, line: list[Piece], gap: float) -> bool:
+        """Whether it is several cells of words, or the rest of a row's name that wrapped."""
+        is_under_the_names = abs(line[0].left - self.fullest_row[0].left) < self.height
+        return self.fits_columns(line) and (len(line) > 1 or (is_under_the_names and gap < self.pitch))
+
+    def is_prose(self, line: list[Piece]) -> bool:
+        """Whether it is a sentence or a title. A header may span columns too, but not from the first."""
+        is_long = any(piece.length > PROSE_LENGTH * self.height for piece in line)
+        return is_long or (self.spans_columns(line[0]) and line[0].left < self.fullest_row[0].x)
+
+
+# In row pitches: the farthest that rows are added, and the widest gap before one.
+FARTHEST_ROW, WIDEST_ROW_GAP = 12, 1.2
+# In heights of the writing. Without a frame, a rule and its white space may set a header off by so much.
+WIDEST_HEADER_GAP = 3.4
+# In heights of the writing. A line that sticks out further belongs to the text around the table.
+LONGEST_OVERHANG = 3
+# The headers of statistical tables wrap to about so many lines.
+MOST_HEADER_LINES = 6
+
+
+def _lines_beyond(region: Region, direction: int, pieces: list[Piece], reach: float) -> list[list[Piece]]:
+    """The lines of writing over or under the region, the nearest first."""
+    edge = region.bottom if direction == DOWN else region.top
+    beyond = [piece for piece in pieces if 0 < direction * (piece.y - edge) < reach]
+    in_line = [piece for piece in beyond if piece.right > region.left and piece.left < region.right]
+    return text_lines(in_line)[::direction]
+
+
+def _with_further_rows(region: Region, pieces: list[Piece], is_number: IsNumber) -> Region:
+    """Adds rows of numbers, such as totals under the last rule. Without a frame, it also adds words."""
+    inside = [piece for piece in pieces if region.holds(piece)]
+    if not inside:
+        return region
+    body = _Body.of(inside, is_number)
+    widest_gap = WIDEST_ROW_GAP * body.pitch
+    if not region.is_framed:
+        widest_gap = max(widest_gap, WIDEST_HEADER_GAP * body.height)
+
+    for direction in (UP, DOWN):
+        for count, line in enumerate(_lines_beyond(region, direction, pieces, FARTHEST_ROW * body.pitch)):
+            gap = line[0].y - region.bottom if direction == DOWN else region.top - line[0].y
+            overhang = max(region.left - line[0].left, line[-1].right - region.right)
+            if gap > widest_gap or overhang > LONGEST_OVERHANG * body.height:
+                break
+            is_header = direction == UP and count < MOST_HEADER_LINES and not body.is_prose(line)
+            are_its_words = not region.is_framed and (is_header or body.is_row_of_words(line, gap))
+            if not (are_its_words or body.is_row_of_numbers(line, is_number)):
+                break
+            region = region.including(hull_of(line), MARGIN * body.height)
+    return region
+
+
+def grown(seed: Region, pieces: list[Piece], is_number: IsNumber) -> Region:
+    """The seed with the columns and rows that fit it. `pieces` are those that no other table holds."""
+    widened = _with_further_columns(seed, pieces, is_number)
+    return _with_further_rows(widened, pieces, is_number)
