@@ -9,34 +9,38 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Pixels = NDArray[Any]
-DARKEST_PAPER = 40  # in grey levels; it keeps noise on black from becoming ink
-FAINTEST = 18  # of a blot, as darkness
-EDGE_SHARE = 0.42  # A stroke ends where it is this dark against the darkest ink near it.
+# In grey levels. Darker paper counts as this, which keeps noise on black from becoming ink.
+DARKEST_PAPER = 40
+# As darkness, out of 255. Faint pencil is darker than this, and print that shines through the paper is not.
+FAINTEST_BLOT = 18
+# Against the darkest ink near it: where a stroke ends. A little under half keeps thin strokes whole.
+EDGE_SHARE = 0.42
 
 
 def bar(height: float, width: float) -> Pixels:
-    """With odd sides, so that it has a middle."""
+    """A rectangular kernel for OpenCV's morphology. Its sides are odd, so that it has a middle."""
     return np.ones((int(height) | 1, int(width) | 1), np.uint8)
 
 
 def window_of(box: ArrayLike) -> tuple[slice, slice]:
+    """The index of the pixels within a box."""
     left, top, right, bottom = np.maximum(box, 0).round().astype(int).tolist()
     return np.s_[top:bottom, left:right]
 
 
 def unit_of(pixels: Pixels) -> float:
-    """A hundredth of a page's side. Rules are thinner, and cells larger."""
+    """A hundredth of a page's mean side, in pixels. Rules are thinner than that, and cells larger."""
     return max(math.sqrt(pixels.shape[0] * pixels.shape[1]) / 100, 4)
 
 
 def darkness(grey: Pixels, widest_stroke: float) -> Pixels:
-    """From 0 for paper to 255. Shadows and tinted cells count as paper."""
+    """How dark each pixel is against the paper near it, from 0 to 255. Shadows and tints count as paper."""
     paper = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, bar(widest_stroke, widest_stroke))
     return cv2.divide(cv2.subtract(paper, grey), np.maximum(paper, DARKEST_PAPER), scale=255)
 
 
 def runs_of(is_set: ArrayLike) -> Pixels:
-    """A row for each run: its start and its end."""
+    """[N, 2]: the index at which each run of true values starts, and the one after its end."""
     return np.flatnonzero(np.diff(np.asarray(is_set, np.int8), prepend=0, append=0)).reshape(-1, 2)
 
 
@@ -53,20 +57,23 @@ class Blots:
 
     @classmethod
     def of(cls, dark: Pixels, reach: float) -> "Blots":
-        """`reach` is about a character's size."""
+        """The blots that stand out from the paper's grain. `reach` is about a character's size."""
         smooth = cv2.GaussianBlur(dark, (3, 3), 0)
         grain = float(np.median(smooth[::3, ::3]))
-        near = cv2.dilate(smooth, bar(reach, reach))
-        inked = (smooth > grain + EDGE_SHARE * (near - np.float32(grain))) & (near > FAINTEST + 2 * grain)
-        return cls.within(dark, inked)
+        darkest_near = cv2.dilate(smooth, bar(reach, reach))
+        is_near_ink = darkest_near > FAINTEST_BLOT + 2 * grain
+        is_in_a_stroke = smooth > grain + EDGE_SHARE * (darkest_near - np.float32(grain))
+        return cls.within(dark, is_near_ink & is_in_a_stroke)
 
     @classmethod
     def within(cls, dark: Pixels, inked: Pixels) -> "Blots":
+        """The blots of a given mask."""
         count, labels, stats, centres = cv2.connectedComponentsWithStats(inked.view(np.uint8))
         peaks = np.zeros(count, np.uint8)
         np.maximum.at(peaks, labels[inked].astype(int), cv2.GaussianBlur(dark, (3, 3), 0)[inked])
-        boxes = np.hstack([stats[1:, :2], stats[1:, :2] + stats[1:, 2:4]])
-        return cls(dark, labels, boxes, stats[1:, 4], centres[1:], peaks[1:])
+        lefts, tops, widths, heights, areas = stats[1:].T  # Label 0 is the paper.
+        boxes = np.column_stack([lefts, tops, lefts + widths, tops + heights])
+        return cls(dark, labels, boxes, areas, centres[1:], peaks[1:])
 
     @property
     def heights(self) -> Pixels:
@@ -77,7 +84,7 @@ class Blots:
         return self.boxes[:, 2] - self.boxes[:, 0]
 
     def usual(self, values: Pixels, among: Pixels | slice = slice(None)) -> float:
-        """The median over the ink, so that specks do not count."""
+        """The median of a value of each blot, weighted by size and darkness so that specks do not count."""
         weights = np.sqrt(self.areas[among]) * self.peaks[among].astype(float) ** 2
         if not weights.size:
             return 0

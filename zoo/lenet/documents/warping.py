@@ -1,5 +1,7 @@
 """Resamples a page along a smooth mapping."""
 
+from functools import partial
+
 import cv2
 import numpy as np
 from PIL import Image
@@ -7,30 +9,47 @@ from PIL import Image
 from lenet.documents.ink import Pixels
 from lenet.images.page import Mapping, Numbers, Page
 
-MESH = 16  # pixels between the points at which a mapping is worked out
-BAND = 16 * MESH  # rows at a time, which bounds the memory
+# In pixels. The mapping is worked out only at knots so far apart, and is nearly linear between them.
+KNOT_SPACING = 16
+# In rows of pixels that are resampled at once, which bounds the memory.
+BAND = 16 * KNOT_SPACING
+
+
+def _mesh_of(back: Mapping, width: int, height: int) -> Pixels:
+    """[rows, columns, 2]: where each knot lies in the old page. A ring of knots lies outside the new one."""
+    xs = (np.arange(-1, width // KNOT_SPACING + 2) + 0.5) * KNOT_SPACING
+    ys = (np.arange(-1, height // KNOT_SPACING + 2) + 0.5) * KNOT_SPACING
+    places = np.stack(back(*np.meshgrid(xs, ys)), -1).astype(np.float32)
+    # OpenCV counts from the middle of the first pixel, and we from its corner.
+    return places - np.float32(0.5)
+
+
+def _looked_up(mesh: Pixels, width: int, height: int, xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
+    """Where points of the new page lie in the old one, by bilinear interpolation between the knots."""
+    columns, rightward = np.divmod(xs.clip(0, width) / KNOT_SPACING + 0.5, 1)
+    rows, downward = np.divmod(ys.clip(0, height) / KNOT_SPACING + 0.5, 1)
+    column, row = columns.astype(int), rows.astype(int)
+    rightward, downward = rightward[..., None], downward[..., None]
+    upper = mesh[row, column] * (1 - rightward) + mesh[row, column + 1] * rightward
+    lower = mesh[row + 1, column] * (1 - rightward) + mesh[row + 1, column + 1] * rightward
+    points = upper * (1 - downward) + lower * downward + 0.5
+    return points[..., 0], points[..., 1]
 
 
 def warped(page: Page, back: Mapping, size: tuple[int, ...]) -> tuple[Page, Pixels]:
-    """`back` leads from the new pixels to the page's. Also gives the mask of those that the page shows."""
-    knots = np.meshgrid(*((np.arange(-1, side // MESH + 2) + 0.5) * MESH for side in size))
-    mesh = np.stack(back(*knots), -1).astype(np.float32) - np.float32(0.5)
-    pixels, grey, shown = np.asarray(page.grey), np.empty(size[::-1], np.uint8), np.empty(size[::-1], bool)
-    for top in range(0, size[1], BAND):
-        part, rows = mesh[top // MESH :][: BAND // MESH + 2], np.s_[top : top + BAND]
-        places = cv2.resize(part, None, fx=MESH, fy=MESH)[MESH:, MESH:][: len(grey[rows]), : size[0]]
-        grey[rows] = cv2.remap(pixels, places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-        shown[rows] = cv2.inRange(places, (-1, -1), page.grey.size) > 0
+    """The page resampled to `size`, and the mask of the new pixels that lie within the old page.
 
-    def looked_up(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
-        (left, across), (top, down) = (
-            np.divmod(each.clip(0, side) / MESH + 0.5, 1) for each, side in zip((xs, ys), size, strict=True)
-        )
-        column, row, across, down = left.astype(int), top.astype(int), across[..., None], down[..., None]
-        upper, lower = (
-            mesh[at, column] * (1 - across) + mesh[at, column + 1] * across for at in (row, row + 1)
-        )
-        points = upper * (1 - down) + lower * down
-        return points[..., 0] + 0.5, points[..., 1] + 0.5
-
-    return page.seen_as(Image.fromarray(grey), looked_up), shown
+    `back` leads from the new pixels to the old ones.
+    """
+    width, height = size
+    mesh = _mesh_of(back, width, height)
+    old = np.asarray(page.grey)
+    grey, shown = np.empty((height, width), np.uint8), np.empty((height, width), bool)
+    for top in range(0, height, BAND):
+        bottom = min(top + BAND, height)
+        knots = mesh[top // KNOT_SPACING : (top + BAND) // KNOT_SPACING + 2]
+        with_ring = cv2.resize(knots, None, fx=KNOT_SPACING, fy=KNOT_SPACING)
+        places = with_ring[KNOT_SPACING:, KNOT_SPACING:][: bottom - top, :width]
+        grey[top:bottom] = cv2.remap(old, places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+        shown[top:bottom] = cv2.inRange(places, (-1, -1), page.grey.size) > 0
+    return page.seen_as(Image.fromarray(grey), partial(_looked_up, mesh, width, height)), shown
