@@ -1,6 +1,8 @@
 """PDFs as programs really write them, and as disks really spoil them."""
 
+import warnings
 import zlib
+from contextlib import closing
 from io import BytesIO
 
 import pikepdf
@@ -11,6 +13,7 @@ from pikepdf import Array, Dictionary, Name
 import lenet
 from lenet.images.decoding import PAGE_PIXELS
 from lenet.images.documents import pages_of
+from lenet.images.pdf import Pdf
 
 TEXT = b"BT /F 32 Tf 90 60 Td (4821) Tj ET\n"
 PADDED = b"".join(b"%d 0 m n\n" % step for step in range(400)) + TEXT
@@ -26,7 +29,8 @@ def pdf_with(content=TEXT, change=lambda pdf, page: None, **keys):
     page.Resources, page.Contents = Dictionary(Font=FONTS), pdf.make_stream(content, **keys)
     change(pdf, page)
     as_it_is = {"compress_streams": False, "stream_decode_level": pikepdf.StreamDecodeLevel.none}
-    pdf.save(saved := BytesIO(), **as_it_is)
+    with warnings.catch_warnings(action="ignore"):  # About fields that the AcroForm does not list.
+        pdf.save(saved := BytesIO(), **as_it_is)
     return saved.getvalue()
 
 
@@ -56,7 +60,51 @@ def form(value="4821", is_drawn=True, has_acroform=True, xfa=None, is_dynamic=Fa
     return pdf_with(b"", add_field)
 
 
+def joined_copies(*values, has_parents=False):
+    """Filled copies of one form, a page each. Only the first is listed in the AcroForm."""
+
+    def add_copies(pdf, first):
+        for value in values:
+            widget = pdf.make_indirect(Dictionary(Subtype=Name.Widget, F=4, Rect=Array([0, 0, 324, 144])))
+            field = pdf.make_indirect(Dictionary(Kids=Array([widget]))) if has_parents else widget
+            field.FT, field.T, field.V, field.DA = Name.Tx, "total", value, "/F 32 Tf 0 g"
+            if has_parents:
+                widget.Parent = field
+            pdf.add_blank_page(page_size=(324, 144)).Annots = Array([widget])
+            if "/AcroForm" not in pdf.Root:
+                pdf.Root.AcroForm = Dictionary(
+                    Fields=[field], NeedAppearances=True, DR=Dictionary(Font=FONTS)
+                )
+        del pdf.pages[0]
+
+    return pdf_with(b"", add_copies)
+
+
+def with_leftover_xfa(pdf, page):
+    data = pdf.make_stream(b"<xfa:data><total>4821</total></xfa:data>")
+    pdf.Root.AcroForm = Dictionary(Fields=Array(), XFA=data)
+
+
+def with_a_broken_hidden_note(pdf, page):
+    look = Dictionary(N=pdf.make_stream(PACKED[::-1], **FLATE))
+    page.Annots = Array([None, 7, Dictionary(Subtype=Name.Stamp, F=2, AP=look)])
+
+
+def with_height(jpeg, height):
+    at = jpeg.index(b"\xff\xc0") + 5
+    return jpeg[:at] + height.to_bytes(2) + jpeg[at + 2 :]
+
+
+RULE = b"q 300 0 0 0.5 12 20 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /Fl ID %b\nEI Q" % zlib.compress(b"\0")
 ORDINARY = {
+    "text before the header": b"<html>Your download starts now.</html>\n" * 20 + pdf_with(),
+    "a rule as an inline image": pdf_with(TEXT + RULE),
+    "a scan without its end marker": scanned(JPEG[:-2], Name.DCTDecode),
+    "a scan with a bad height": scanned(with_height(JPEG, 0xFFFF), Name.DCTDecode),
+    "a scan a byte short": scanned(zlib.compress(SCAN.tobytes()[:-1]), Name.FlateDecode),
+    "a flattened form with leftover XFA": pdf_with(change=with_leftover_xfa),
+    "a broken note that is hidden": pdf_with(change=with_a_broken_hidden_note),
+    "zeros as padding": pdf_with(TEXT + bytes(99)),
     "a field": form(),
     "a field that lost its AcroForm": form(has_acroform=False),
     "a field that only has its value": form(is_drawn=False, has_acroform=False),
@@ -66,6 +114,7 @@ ORDINARY = {
     "a scan within two filters": scanned(zlib.compress(JPEG), Array([Name.FlateDecode, Name.DCTDecode])),
     "a wrong length": pdf_with(TEXT).replace(b"/Length %d" % len(TEXT), b"/Length %d" % (len(TEXT) - 9)),
     "a lost index": pdf_with(TEXT).replace(b"startxref", b"startxxxx"),
+    "a stray word in an array": pdf_with(b"[nan] 0 d " + TEXT),
     "a stray word": pdf_with(b"nan " + TEXT),
     "a scan": scanned(zlib.compress(SCAN.tobytes()), Name.FlateDecode),
     "a scan with stray bytes": scanned(JPEG[:-2] + b"\0\1\2" + JPEG[-2:], Name.DCTDecode),
@@ -82,6 +131,8 @@ DAMAGED = {
     "half a packed photo": scanned(zlib.compress(JPEG[:900]), Array([Name.FlateDecode, Name.DCTDecode])),
     "wiped": pdf_with(bytes(len(TEXT))),
     "a garbled field": form().replace(TEXT, bytes(range(128, 128 + len(TEXT)))),
+    "half wiped": pdf_with(TEXT + bytes(99) + TEXT),
+    "a photo that is half wiped": scanned(JPEG[: len(JPEG) // 2].ljust(len(JPEG), b"\0"), Name.DCTDecode),
     "a garbled scan": scanned(PACKED[::-1], Name.FlateDecode),
     "too few pixels": scanned(zlib.compress(bytes(99)), Name.FlateDecode),
 }
@@ -134,3 +185,44 @@ def test_the_hard_files_are_read(data_set):
     folder = data_set("hard-files")
     done = run_lenet("read", *(path.name for path in folder.iterdir()), "--csv", cwd=folder)
     assert [line.split(",")[2] for line in done.stdout.splitlines()[1:]] == ["4821"] * 4
+
+
+@pytest.mark.parametrize("has_parents", [False, True])
+def test_joined_copies_of_a_form_each_show_their_own_value(has_parents):
+    items = lenet.read(joined_copies("4821", "5930", "", has_parents=has_parents))
+    assert [item.label or item.reject for item in items] == ["4821", "5930", "blank"]
+
+
+def test_a_page_with_its_own_unit_has_200_dpi_too():
+    def in_tens_of_points(pdf, page):
+        page.MediaBox, page.UserUnit = Array([0, 0, 32.4, 14.4]), 10
+
+    small = pdf_with(b"0.1 0 0 0.1 0 0 cm " + TEXT, in_tens_of_points)
+    assert next(pages_of(small)).decoded().size == (900, 400)
+    assert [item.label for item in lenet.read(small)] == ["4821"]
+
+
+def test_an_image_that_quotes_a_pdfs_header_is_an_image():
+    assert [item.label for item in lenet.read(encoded(SCAN, "JPEG", comment="%PDF-1.7"))] == ["4821"]
+
+
+def test_a_field_inherits_from_all_its_parents():
+    def add_field(pdf, page):
+        top = pdf.make_indirect(Dictionary(T="form", FT=Name.Tx, Ff=1 << 24, MaxLen=6))
+        parent = pdf.make_indirect(Dictionary(T="id", Parent=top))
+        widget = Dictionary(Subtype=Name.Widget, Parent=parent, Rect=Array([72, 108, 0, 144]))
+        page.Annots = Array([None, Dictionary(Subtype=Name.Widget, FT=Name.Tx), widget])
+
+    with closing(Pdf(pdf_with(b"", add_field))) as pdf:
+        assert pdf.text_fields(0) == [("form.id", (0, 0, 200, 100), 6)]
+
+
+def test_the_hard_documents_are_read(data_set):
+    files = sorted(data_set("hard-documents").glob("*.pdf"))
+    labels = [item.label for item in lenet.Reader().read_many(files)]
+    assert labels == ["4821", "4821", "4821", "5930", "4821", "4821"]
+
+
+def test_a_file_that_only_pdfium_repairs_is_drawn(data_set):
+    (taken,) = pages_of(data_set("real-pages") / "pdfs" / "agriculture.pdf")
+    assert taken.decoded().grey.getextrema() == (0, 255)

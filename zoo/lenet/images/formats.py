@@ -8,7 +8,8 @@ SUFFIXES = (
     ".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff",
     ".pgm", ".pbm", ".ppm", ".pnm", ".avif", ".heic", ".heif",
 )  # fmt: skip
-SNIFFED = 64  # bytes, which tell a PDF or a TIFF
+PDF_HEADER = b"%PDF-"
+SNIFFED = 1024 + len(PDF_HEADER)  # bytes. Viewers let so much text stand before the header of a PDF.
 HEIF = "LENET-HEIF"
 # Not all that Pillow knows: it hands EPS to another program. AVIF goes before HEIF, as both claim `mif1`.
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "AVIF", HEIF)
@@ -35,5 +36,12 @@ def start_of(source: str | bytes) -> bytes:
         return b""
 
 
+def _starts_an_image(start: bytes) -> bool:
+    Image.init()
+    tests = (Image.OPEN[name][1] for name in FORMATS if name in Image.OPEN)
+    return any(accepts(start) for accepts in tests if accepts)
+
+
 def is_pdf(start: bytes) -> bool:
-    return start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
+    """An image's metadata may quote a PDF's header."""
+    return start.startswith(PDF_HEADER) or (PDF_HEADER in start and not _starts_an_image(start))
