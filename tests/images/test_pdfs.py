@@ -225,4 +225,4 @@ def test_the_hard_documents_are_read(data_set):
 
 def test_a_file_that_only_pdfium_repairs_is_drawn(data_set):
     (taken,) = pages_of(data_set("real-pages") / "pdfs" / "agriculture.pdf")
-    assert taken.decoded().grey.getextrema() == (0, 255)
+    assert sum(taken.decoded().grey.histogram()[:128]) > 10_000  # pixels of ink
