@@ -25,7 +25,7 @@ class Line:
 
     @classmethod
     def through(cls, box: tuple[float, float, float, float], is_light: bool = False) -> "Line":
-        """For writing that fills a box: left, top, right and bottom."""
+        """The level line of writing that fills a box: left, top, right and bottom."""
         left, top, right, bottom = box
         return cls(np.array([left, right]), np.full(2, (top + bottom) / 2), bottom - top, is_light)
 
@@ -34,7 +34,7 @@ class Line:
         return float(self.xs[-1] - self.xs[0])
 
     def extended(self, left: float | None, right: float | None) -> "Line":
-        """Straight on to these places."""
+        """The line continued straight on to these xs. With None, that end stays."""
         slope = (self.ys[-1] - self.ys[0]) / (self.length + self.height)
         xs = np.array([x for x in (left, *self.xs, right) if x is not None])
         within = xs.clip(self.xs[0], self.xs[-1])

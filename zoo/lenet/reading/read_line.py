@@ -1,6 +1,7 @@
 """A line that has been read, and where its characters lie in its strip."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +16,11 @@ OFF_CENTRE_COST = 4  # as ink in a column, for a cut right at a character's cent
 WIDEST_HALF = 22  # of a character, in the strip's columns
 
 
+@cache
+def _off_centre_costs(width: int) -> Numbers:
+    return OFF_CENTRE_COST * np.linspace(-1, 1, width) ** 2
+
+
 @dataclass(frozen=True)
 class ReadLine:
     strip: Strip
@@ -25,25 +31,28 @@ class ReadLine:
 
     @property
     def width(self) -> float:
-        """Of its characters together, in the page's pixels."""
+        """The width of its characters together, in the page's pixels."""
         glyphs = self.interpretation.seen
-        return (
-            (glyphs[-1].centre - glyphs[0].centre) / self.strip.across + self.strip.line.height
-            if glyphs
-            else 0
-        )
+        if not glyphs:
+            return 0
+        return (glyphs[-1].centre - glyphs[0].centre) / self.strip.across + self.strip.line.height
+
+    @property
+    def digits(self) -> list[Glyph]:
+        """The digits that were seen, whether or not they fit the grammar."""
+        return [glyph for glyph in self.interpretation.seen if glyph.written.isdigit()]
 
     def borders_of(self, glyphs: list[Glyph]) -> list[tuple[int, int]]:
+        """The strip's columns between which each glyph lies."""
         if not self.lattice.is_swept:
             return [(glyph.left, glyph.right) for glyph in glyphs]
         # A sweep finds only the centres. Neighbours part where there is least ink, near halfway.
-        centres, profile = [round(glyph.centre) for glyph in glyphs], self.strip.ink.sum(0)
+        centres = [round(glyph.centre) for glyph in glyphs]
+        profile = self.strip.ink.sum(0)
         cuts = [0]
         for left, right in pairwise(centres):
-            off_centre = np.linspace(-1, 1, right - left)
-            cuts.append(
-                left + int((profile[left:right] + OFF_CENTRE_COST * off_centre * off_centre).argmin())
-            )
+            costs = profile[left:right] + _off_centre_costs(right - left)
+            cuts.append(left + int(costs.argmin()))
         cuts.append(len(profile))
         return [
             (max(cuts[place], centre - WIDEST_HALF), min(cuts[place + 1] + 1, centre + WIDEST_HALF))
@@ -56,6 +65,7 @@ class ReadLine:
         for place, (left, right) in enumerate(self.borders_of(glyphs)):
             part = self.strip.ink[:, left:right]
             inked = part >= INKED * part.max()
-            rows, columns = np.flatnonzero(inked.any(1)), left + np.flatnonzero(inked.any(0))
-            edges[place] = columns[0], rows[0], columns[-1] + 1, rows[-1] + 1
+            (rows,) = inked.any(1).nonzero()
+            (columns,) = inked.any(0).nonzero()
+            edges[place] = left + columns[0], rows[0], left + columns[-1] + 1, rows[-1] + 1
         return edges

@@ -2,38 +2,56 @@
 
 import numpy as np
 
+from lenet.reading.decoding.transducer import Transducer
+from lenet.reading.line import Numbers, Plane
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import HEIGHT, PADDING
 
 FEWEST_DIGITS = 3  # The bars of two fours or sevens may line up.
-FAINTEST, GAPS = 0.14, 0.03  # as ink; and the share of the stroke that may be fainter
-# In digit heights: the stroke's level at the number's middle and at its ends, and where it must have ended.
-MIDDLE, ENDS, BEYOND = 0.22, 0.55, (1.1, 1.6)
-OVERHANG = 0.45  # past the centres of the outer digits
+FAINTEST = 0.14  # as ink, for the stroke; paper has less than half of that
+GAPS = 0.03  # the share of the stroke that may be fainter
+SPECKS = 0.09  # the share of the paper beyond its ends that may be darker
+# In digit heights.
+MIDDLE, ENDS = 0.22, 0.55  # how far the stroke may lie above or below the line: at its middle, and its ends
+OVERHANG = 0.45  # how far it must run past the centres of the outer digits
+BEYOND = (1.1, 1.6)  # between these distances from those centres, it must have ended
 
 
-def is_struck_out(read: ReadLine) -> bool:
-    """The paper's own rules and patterns run on, and a stroke ends."""
-    centres = [glyph.centre for glyph in read.interpretation.seen if glyph.written.isdigit()]
-    if len(centres) < FEWEST_DIGITS:
+def courses_for(digit_height: float) -> tuple[Numbers, Numbers]:
+    """Every straight course that a stroke may take, as its row at the left end and at the right end."""
+    levels = np.arange(-ENDS * digit_height, ENDS * digit_height)
+    lefts, rights = np.meshgrid(levels, levels)
+    crosses_middle = abs(lefts + rights) / 2 < MIDDLE * digit_height
+    middle_row = (HEIGHT - 1) / 2
+    return middle_row + lefts[crosses_middle, None], middle_row + rights[crosses_middle, None]
+
+
+def is_struck_out(read: ReadLine, grammar: Transducer) -> bool:
+    """Whether a stroke runs through all digits and then ends. The paper's own rules and patterns run on."""
+    digits, strip = read.digits, read.strip
+    if len(digits) < FEWEST_DIGITS or not read.interpretation.margin:
         return False
-    strip = read.strip
-    ink = np.maximum(strip.ink[1:], strip.ink[:-1])
-    tall, wide = strip.line.height * strip.down, strip.line.height * strip.across
-    first, last = centres[0] - OVERHANG * wide, centres[-1] + OVERHANG * wide
-    levels = np.arange(-ENDS * tall, ENDS * tall)
-    lefts, rights = (each.ravel() for each in np.meshgrid(levels, levels))
-    lefts, rights = (each[abs(lefts + rights) < 2 * MIDDLE * tall, None] for each in (lefts, rights))
+    ink = np.maximum(strip.ink[1:], strip.ink[:-1])  # A fine stroke may fall between two rows.
+    columns_per_height = strip.line.height * strip.across
+    first, last = digits[0].centre, digits[-1].centre
+    start, end = first - OVERHANG * columns_per_height, last + OVERHANG * columns_per_height
 
-    def along(start: float, end: float) -> np.typing.NDArray[np.float32]:
-        columns = np.arange(max(start, PADDING), min(end, ink.shape[1] - PADDING)).astype(int)
-        rows = len(ink) / 2 + lefts + (rights - lefts) * (columns - first) / (last - first)
-        return np.asarray(ink[rows.clip(0, HEIGHT - 2).astype(int), columns])
+    def columns_between(left: float, right: float) -> np.typing.NDArray[np.intp]:
+        return np.arange(max(left, PADDING), min(right, ink.shape[1] - PADDING)).astype(np.intp)
 
-    is_drawn = (along(first, last) < FAINTEST).mean(1) < GAPS
+    crossed = columns_between(start, end)
+    if (ink.max(0)[crossed] < FAINTEST).mean() >= GAPS:  # Most numbers have bare paper between their digits.
+        return False
+    left_rows, right_rows = courses_for(strip.line.height * strip.down)
+
+    def ink_along_courses(columns: np.typing.NDArray[np.intp]) -> Plane:
+        rows = left_rows + (right_rows - left_rows) * (columns - start) / (end - start)
+        return ink.take(rows.clip(0, len(ink) - 1).astype(np.intp) * ink.shape[1] + columns)
+
+    is_drawn = (ink_along_courses(crossed) < FAINTEST).mean(1) < GAPS
     if not is_drawn.any():
         return False
-    near, far = (each * wide for each in BEYOND)
-    sides = along(centres[0] - far, centres[0] - near), along(centres[-1] + near, centres[-1] + far)
-    seen = [(side[is_drawn] < FAINTEST / 2).mean() for side in sides if side.size]
-    return bool(seen) and min(seen) > 1 - 3 * GAPS
+    near, far = (heights * columns_per_height for heights in BEYOND)
+    sides = columns_between(first - far, first - near), columns_between(last + near, last + far)
+    specks = [(ink_along_courses(side)[is_drawn] >= FAINTEST / 2).mean() for side in sides if side.size]
+    return bool(specks) and max(specks) < SPECKS

@@ -10,5 +10,5 @@ CURRENCIES = "$€£¥₹"
 
 
 def kind_of(name: str) -> str:
-    """A point in one column and a comma in the next are one mark, named twice."""
+    """The same for classes that run on as one character: a point in one column and a comma in the next."""
     return "." if name == "," else name

@@ -1,8 +1,8 @@
 """Parts a line into its numbers, where the recogniser saw a wall, a wide gap, or a space beside a word."""
 
 import math
-from dataclasses import replace
-from itertools import groupby, pairwise, product
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +11,10 @@ from lenet.models.record import GAP, RUBBISH
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.line import Numbers
-from lenet.reading.symbols import BREAK, SPACE, SPOILT
+from lenet.reading.spelling import is_figure, is_letter, is_word
+from lenet.reading.symbols import BREAK, SPACE
 
-LEAST_CHANCE = 1e-30
+LEAST_CHANCE = 1e-30  # It stands for none, and keeps a logarithm finite.
 
 
 class Run(NamedTuple):
@@ -23,8 +24,51 @@ class Run(NamedTuple):
     first: int
     last: int
 
+    @property
+    def is_separator(self) -> bool:
+        return self.name in (SPACE, BREAK)
 
-def likeliest_runs(lattice: Lattice, classes: tuple[str, ...]) -> list[Run]:
+    @property
+    def is_more_than_a_mark(self) -> bool:
+        return is_letter(self.name) or is_figure(self.name)
+
+
+@dataclass
+class Group:
+    """Runs that belong together: a number with its marks, or a word."""
+
+    runs: list[Run]
+
+    @property
+    def text(self) -> str:
+        return "".join(run.name for run in self.runs)
+
+    @property
+    def stretches(self) -> slice:
+        return slice(self.runs[0].first, self.runs[-1].last + 1)
+
+    @property
+    def writing(self) -> list[Run]:
+        return [run for run in self.runs if run.is_more_than_a_mark]
+
+    @property
+    def is_word(self) -> bool:
+        return is_word(run.name for run in self.runs)
+
+    @property
+    def is_number(self) -> bool:
+        return bool(self.writing) and not self.is_word
+
+
+class Part(NamedTuple):
+    """One number of a line."""
+
+    lattice: Lattice
+    penalty: float  # -log of the chance that the number really ends where it was cut
+
+
+def _likeliest_runs(lattice: Lattice, classes: tuple[str, ...]) -> list[Run]:
+    """The runs of a sweep's best path, without its gaps."""
     runs, first = [], 0
     for best, alike in groupby(lattice.scores.argmax(1).tolist()):
         count = len(list(alike))
@@ -34,106 +78,102 @@ def likeliest_runs(lattice: Lattice, classes: tuple[str, ...]) -> list[Run]:
     return runs
 
 
-def _is_a_word(runs: list[Run]) -> bool:
-    """Some of its letters may have passed for digits, as o, l and S do."""
-    names = [run.name for run in runs]
-    return 2 * names.count(RUBBISH) > names.count(RUBBISH) + sum(map(str.isdigit, names))
+def _stand_apart(before: Group, after: Group, has_break: bool) -> bool:
+    """A space parts only words. Bare marks stay with their neighbour, as a minus may stand well apart."""
+    if before.is_word:
+        return True
+    if not before.writing:
+        return False
+    return after.is_word or (has_break and bool(after.writing))
 
 
-def _has_writing(runs: list[Run]) -> bool:
-    return any(run.name.isalnum() or run.name == SPOILT for run in runs)
-
-
-def _groups(runs: list[Run]) -> list[list[Run]]:
-    """Bare marks stay with their neighbour: a minus may stand well apart. A space parts only words."""
-    groups: list[list[Run]] = []
-    between: set[str] = set()
-    for is_between, alike in groupby(runs, lambda run: run.name in (SPACE, BREAK)):
-        group = list(alike)
-        if is_between:
-            between = {run.name for run in group}
-        elif groups and not (
-            _is_a_word(groups[-1])
-            or (
-                _has_writing(groups[-1]) and (_is_a_word(group) or (BREAK in between and _has_writing(group)))
-            )
-        ):
-            groups[-1] += group
-        else:
+def _groups_in(lattice: Lattice, classes: tuple[str, ...]) -> list[Group]:
+    groups: list[Group] = []
+    has_break = False
+    for is_separator, runs in groupby(_likeliest_runs(lattice, classes), lambda run: run.is_separator):
+        group = Group(list(runs))
+        if is_separator:
+            has_break = BREAK in group.text
+        elif not groups or _stand_apart(groups[-1], group, has_break):
             groups.append(group)
+        else:
+            groups[-1].runs += group.runs
     return groups
 
 
-def _penalty_for(lattice: Lattice, stretches: slice, columns: list[int]) -> float:
-    """-log of the chance that one of these classes stands somewhere along the stretches."""
-    nowhere = (1 - np.exp(lattice.scores[stretches][:, columns]).sum(1)).clip(0).prod()
-    return -math.log(max(1 - nowhere, LEAST_CHANCE))
-
-
 def has_a_word(lattice: Lattice, classes: tuple[str, ...]) -> bool:
-    return any(map(_is_a_word, _groups(likeliest_runs(lattice, classes))))
+    return any(group.is_word for group in _groups_in(lattice, classes))
 
 
-def _pass_over(scores: Numbers, stretches: slice, column: int, gap: int) -> None:
-    scores[stretches, gap] = np.logaddexp(scores[stretches, gap], scores[stretches, column])
-    scores[stretches, column] = math.log(LEAST_CHANCE)
-
-
-def _part(lattice: Lattice, first: int, end: int, passed_over: list[int], gap: int) -> Lattice:
-    scores = lattice.scores[first:end].copy()
-    for column in passed_over:
-        _pass_over(scores, np.s_[:], column, gap)
-    return replace(lattice, nodes=lattice.nodes[: len(scores)], spans=lattice.spans[first:end], scores=scores)
+def _pass_over(scores: Numbers, classes: tuple[str, ...], *names: str) -> None:
+    """Gives the chances of these classes to the gap, in place."""
+    gap = classes.index(GAP)
+    for column in map(classes.index, names):
+        scores[:, gap] = np.logaddexp(scores[:, gap], scores[:, column])
+        scores[:, column] = math.log(LEAST_CHANCE)
 
 
 def as_one(lattice: Lattice, classes: tuple[str, ...]) -> Lattice:
-    """With every wall and space passed over."""
-    return _part(lattice, 0, len(lattice.scores), [*map(classes.index, (SPACE, BREAK))], classes.index(GAP))
+    """The line as one number, with every wall and space passed over."""
+    scores = lattice.scores.copy()
+    _pass_over(scores, classes, SPACE, BREAK)
+    return replace(lattice, scores=scores)
 
 
-def numbers_in(
-    lattice: Lattice, classes: tuple[str, ...], grammar: Transducer
-) -> list[tuple[Lattice, float]]:
-    """The lattice of each number, and a penalty for the doubt that it really ends there.
+def _fit_only_together(groups: list[Group], grammar: Transducer) -> bool:
+    """A pattern may ask for groups that stand apart, as a telephone number's do."""
+    if len(groups) == 1 or any(answer_to(group.text, grammar) for group in groups if group.is_number):
+        return False
+    return bool(answer_to("".join(group.text for group in groups), grammar))
+
+
+def _penalty_for(scores: Numbers, classes: tuple[str, ...], *names: str) -> float:
+    """-log of the chance that one of these classes stands somewhere along the scores."""
+    chances = np.exp(scores[:, [classes.index(name) for name in names]]).sum(1)
+    nowhere = (1 - chances).clip(0).prod()
+    return -math.log(max(1 - nowhere, LEAST_CHANCE))
+
+
+def _cut_between(
+    before: Group, after: Group, lattice: Lattice, classes: tuple[str, ...]
+) -> tuple[int, float]:
+    """The stretch at which two groups part, and the penalty for the doubt that they do."""
+    first = before.stretches.stop
+    between = lattice.scores[first : after.stretches.start]
+    separators = between[:, [classes.index(SPACE), classes.index(BREAK)]]
+    penalty = _penalty_for(between, classes, SPACE, BREAK)
+    for group in (before, after):
+        if group.is_word:
+            penalty += _penalty_for(lattice.scores[group.stretches], classes, RUBBISH)
+    return first + int(separators.max(1).argmax()), penalty
+
+
+def _lattice_of(
+    number: Group, stretches: slice, lattice: Lattice, classes: tuple[str, ...], grammar: Transducer
+) -> Lattice:
+    scores = lattice.scores[stretches].copy()
+    if SPACE not in grammar.moves:
+        _pass_over(scores, classes, SPACE)
+    # Only between two of its digits would a break change the number, or a space hide a point.
+    writing = number.writing
+    _pass_over(scores[: writing[0].last - stretches.start], classes, SPACE, BREAK)
+    _pass_over(scores[writing[-1].first - stretches.start :], classes, SPACE, BREAK)
+    return replace(lattice, nodes=lattice.nodes[: len(scores)], spans=lattice.spans[stretches], scores=scores)
+
+
+def numbers_in(lattice: Lattice, classes: tuple[str, ...], grammar: Transducer) -> list[Part]:
+    """A part for each number along a sweep's lattice, and one for a line that has none.
 
     A word beside a number is left out. Where a break is only possible, it stays among the number's rivals.
     """
-    space, wall, gap, rubbish = map(classes.index, (SPACE, BREAK, GAP, RUBBISH))
-    runs, length = likeliest_runs(lattice, classes), len(lattice.scores)
-    groups = _groups(runs)
-    numbers = [group for group in groups if _has_writing(group) and not _is_a_word(group)]
-
-    def fits(some: list[Run]) -> bool:
-        return bool(answer_to("".join(run.name for run in some), grammar))
-
-    # A pattern may ask for groups that stand apart, as a telephone number's do.
-    is_one = (
-        len(groups) > 1 and not any(map(fits, numbers)) and fits([run for each in groups for run in each])
-    )
-    if not numbers or is_one:
-        return [(as_one(lattice, classes), 0)]
-
-    betweens = [slice(before[-1].last + 1, after[0].first) for before, after in pairwise(groups)]
-    ends = [
-        0,
-        *(each.start + int(lattice.scores[each][:, [space, wall]].max(1).argmax()) for each in betweens),
-        length,
-    ]
+    groups = _groups_in(lattice, classes)
+    if not any(group.is_number for group in groups) or _fit_only_together(groups, grammar):
+        return [Part(as_one(lattice, classes), 0)]
+    inner_cuts = [_cut_between(before, after, lattice, classes) for before, after in pairwise(groups)]
+    cuts = [(0, 0.0), *inner_cuts, (len(lattice.scores), 0.0)]
     parts = []
-    for place, group in enumerate(groups):
-        if group not in numbers:
-            continue
-        penalty = 0.0
-        for side, neighbour in ((place - 1, place - 1), (place, place + 1)):
-            if 0 <= neighbour < len(groups):
-                penalty += _penalty_for(lattice, betweens[side], [space, wall])
-                if _is_a_word(other := groups[neighbour]):
-                    penalty += _penalty_for(lattice, slice(other[0].first, other[-1].last + 1), [rubbish])
-        part = _part(lattice, ends[place], ends[place + 1], [] if SPACE in grammar.moves else [space], gap)
-        # Only between two of its digits would a break change the number, or a space hide a point.
-        writing = [run for run in group if _has_writing([run])]
-        before, after = np.s_[: writing[0].last - ends[place]], np.s_[writing[-1].first - ends[place] :]
-        for outside, column in product((before, after), (space, wall)):
-            _pass_over(part.scores, outside, column, gap)
-        parts.append((part, penalty))
+    for group, ((start, left_penalty), (stop, right_penalty)) in zip(groups, pairwise(cuts), strict=True):
+        if group.is_number:
+            own = _lattice_of(group, slice(start, stop), lattice, classes, grammar)
+            parts.append(Part(own, left_penalty + right_penalty))
     return parts

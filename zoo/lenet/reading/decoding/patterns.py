@@ -12,13 +12,26 @@ from greenery.rxelems import Mult
 from lenet.errors import UsageError
 from lenet.reading.decoding.transducer import Transducer
 
-MAX_LENGTH, MAX_STATES = 200, 500
+MAX_LENGTH, MAX_STATES = 200, 500  # They keep compiling a pattern under a second.
+MOST_THOMPSON_STATES = 6 * MAX_STATES  # That construction takes several for each character.
 
 
 def _too_large() -> UsageError:
     return UsageError(
         f"the pattern is too large: its automaton needs more than the limit of {MAX_STATES} states"
     )
+
+
+def _in_greenerys_syntax(pattern: str) -> str:
+    """greenery takes fewer escapes and short forms than Python does, and no anchors."""
+    escaped_punctuation = r"\\([ -/:-@\[-`{-~])"
+    pattern = re.sub(escaped_punctuation, lambda match: f"\\x{ord(match[1]):02x}", pattern)
+    dash_at_the_end_of_a_class = r"\[\^?-|-\]"
+    pattern = re.sub(dash_at_the_end_of_a_class, lambda match: match[0].replace("-", r"\x2d"), pattern)
+    pattern = pattern.replace("{,", "{0,")
+    # A pattern is anchored anyway. Within a class, ^ and $ are no anchors.
+    class_or_anchor = r"\[[^\]]*\]|((?<![^|])\^|\$(?![^|]))"
+    return re.sub(class_or_anchor, lambda match: "" if match[1] else match[0], pattern)
 
 
 def _parse(pattern: str) -> greenery.Pattern:
@@ -29,10 +42,7 @@ def _parse(pattern: str) -> greenery.Pattern:
             re.compile(pattern)
     except (re.error, OverflowError) as error:
         raise UsageError(f"the pattern is not valid: {error}") from None
-    # greenery takes fewer escapes than Python does, and a pattern is anchored anyway.
-    plain = re.sub(r"\\([ -/:-@\[-`{-~])", lambda match: f"\\x{ord(match[1]):02x}", pattern)
-    plain = re.sub(r"\[\^?-|-\]", lambda match: match[0].replace("-", r"\x2d"), plain).replace("{,", "{0,")
-    plain = re.sub(r"\[[^\]]*\]|((?<![^|])\^|\$(?![^|]))", lambda match: "" if match[1] else match[0], plain)
+    plain = _in_greenerys_syntax(pattern)
     unsupported = UsageError(
         "the pattern is not supported: it may hold characters, classes, groups, | and greedy repeats, "
         "with ^ and $ only at its ends (write \\$ for the dollar sign)"
@@ -50,11 +60,12 @@ class _Automaton:
 
     def __init__(self, labels: Collection[str]) -> None:
         self.labels = labels
-        self.jumps: list[list[int]] = [[]]
-        self.steps: dict[int, list[str]] = {}  # what leads from a state to the one after it
+        self.jumps: list[list[int]] = [[]]  # for each state, those that it reaches without reading
+        self.steps: dict[int, list[str]] = {}  # the labels that lead from a state to the one after it
 
     def _state_after(self, *sources: int) -> int:
-        if len(self.jumps) > 6 * MAX_STATES:
+        """Adds a state, to which these jump."""
+        if len(self.jumps) > MOST_THOMPSON_STATES:
             raise _too_large()
         for source in sources:
             self.jumps[source].append(len(self.jumps))
@@ -70,18 +81,17 @@ class _Automaton:
         state = self._state_after(state)
         self.steps[state] = readable
         end = self._state_after()
-        if characters.accepts(" ") and len(readable) < len(self.labels) / 2:  # The readers pass over spaces.
+        is_wildcard = len(readable) >= len(self.labels) / 2
+        if characters.accepts(" ") and not is_wildcard:  # The readers pass over spaces, so it may be absent.
             self.jumps[state].append(end)
         return end
 
     def _add_repeat(self, repeat: Mult, state: int) -> int:
         def once(state: int) -> int:
             part = repeat.multiplicand
-            return (
-                self.add(part, state)
-                if isinstance(part, greenery.Pattern)
-                else self._add_character(part, state)
-            )
+            if isinstance(part, greenery.Pattern):
+                return self.add(part, state)
+            return self._add_character(part, state)
 
         least, most = repeat.multiplier.min.v or 0, repeat.multiplier.max.v
         for _ in range(least):
@@ -96,7 +106,7 @@ class _Automaton:
         return self._state_after(*ends) if len(ends) > 1 else state
 
     def add(self, pattern: greenery.Pattern, start: int) -> int:
-        """Returns the state in which it ends."""
+        """Adds the pattern after the state `start`, and returns the state in which it ends."""
         ends = []
         for branch in pattern.concs:
             state = start
@@ -106,14 +116,19 @@ class _Automaton:
         return self._state_after(*ends)
 
     def closure(self, states: Iterable[int]) -> frozenset[int]:
-        reached = frontier = set(states)
-        while frontier := {to for state in frontier for to in self.jumps[state]} - reached:
-            reached = reached | frontier
+        """These states, and all that they reach without reading."""
+        reached, frontier = set[int](), set(states)
+        while frontier:
+            reached |= frontier
+            frontier = {to for state in frontier for to in self.jumps[state]} - reached
         return frozenset(reached)
 
 
 def compile_pattern(pattern: str, labels: Collection[str]) -> Transducer:
-    """Deterministic, so that a text that matches in two ways still counts once."""
+    """The grammar that copies any text that matches.
+
+    The subset construction makes it deterministic, so that a text that matches in two ways counts once.
+    """
     automaton = _Automaton(labels)
     end = automaton.add(_parse(pattern), 0)
     grammar, subsets = Transducer(start=0), [automaton.closure([0])]
@@ -128,7 +143,8 @@ def compile_pattern(pattern: str, labels: Collection[str]) -> Transducer:
             for label in automaton.steps[state]:
                 following[label].append(state + 1)
         for label, states in following.items():
-            if (key := frozenset(states)) not in numbers:
+            key = frozenset(states)
+            if key not in numbers:
                 numbers[key] = len(subsets)
                 subsets.append(automaton.closure(key))
             grammar.add(number, [label], numbers[key])

@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 from lenet.reading.decoding.facts import Facts
 
 NULL = ""  # the output of a move that says nothing
+Move = tuple[Hashable, str]  # the next state, and the output
 
 
 @dataclass
 class Transducer:
-    """It never moves without reading, so no path is counted twice."""
+    """A finite-state transducer. Every move reads a label, so no path is counted twice."""
 
     start: Hashable
-    finals: set[Hashable] = field(default_factory=set)
-    # For each label and state, the next states with their outputs.
-    moves: dict[str, dict[Hashable, list[tuple[Hashable, str]]]] = field(default_factory=dict)
+    finals: set[Hashable] = field(default_factory=set)  # the states in which a text may end
+    moves: dict[str, dict[Hashable, list[Move]]] = field(default_factory=dict)  # by label, then by state
     facts: Facts = field(default_factory=Facts)  # They weigh the readings that it allows.
 
     def add(self, state: Hashable, labels: Iterable[str], to: Hashable, output: str | None = None) -> None:
-        """Without `output`, it writes what it reads."""
+        """Adds a move for each of the labels. Without `output`, a move writes the label that it reads."""
         for label in labels:
             move = to, label if output is None else output
             self.moves.setdefault(label, {}).setdefault(state, []).append(move)
@@ -27,8 +27,13 @@ class Transducer:
 
 def answer_to(text: str, grammar: Transducer) -> str | None:
     """What the grammar makes of a text, or None if it does not fit."""
-    ways = {grammar.start: NULL}
+    said_in = {grammar.start: NULL}  # for each state that the text so far can lead to
     for label in text:
         moves = grammar.moves.get(label, {})
-        ways = {to: said + output for state, said in ways.items() for to, output in moves.get(state, ())}
-    return next((said for state, said in ways.items() if state in grammar.finals), None) or None
+        said_in = {
+            to: said + output for state, said in said_in.items() for to, output in moves.get(state, ())
+        }
+    for state, said in said_in.items():
+        if state in grammar.finals:
+            return said or None
+    return None

@@ -13,7 +13,8 @@ class Recogniser:
         self, network: bytes, method: Method, geometry: StripGeometry, classes: tuple[str, ...]
     ) -> None:
         self.geometry, self.classes = geometry, classes
-        self._network, self._method = NetworkSession(network), {"sweep": sweep, "segment": segment}[method]
+        self._network = NetworkSession(network)
+        self._method = {"sweep": sweep, "segment": segment}[method]
 
     def lattice_of(self, ink: Plane) -> Lattice:
         return self._method(ink, self._network, self.classes)

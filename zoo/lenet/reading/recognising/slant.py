@@ -5,34 +5,41 @@ import numpy as np
 from lenet.reading.line import Numbers, Plane
 from lenet.reading.recognising.strips import HEIGHT
 
-SLANTS = np.arange(-0.2, 1.3, 0.15)  # that are tried, as columns to a row
-USUAL_SLANT, SLIGHT_SLANT = 0.1, 0.2
+# A slant is in columns to the right for each row up.
+SLANTS = np.arange(-0.2, 1.3, 0.15)  # those that are tried
+USUAL_SLANT = 0.1  # of handwriting, so none is made more upright than this
+SLIGHT_SLANT = 0.2  # A smaller one stays, since shearing blurs a little.
 UPRIGHT = 0.7  # the share of the slant that goes before a line is read
 BODY = slice(5, HEIGHT - 5)  # the rows that the digits fill
 _ROWS = np.arange(HEIGHT)[:, None]
-RISES = (HEIGHT - 1) / 2 - _ROWS
-SHIFTS = (SLANTS[:, None] * RISES[BODY].T).round().astype(int)  # of each row of the body, for each slant
+RISES = (HEIGHT - 1) / 2 - _ROWS  # how far each row lies above the middle
+SHIFTS = (SLANTS[:, None] * RISES[BODY].T).round().astype(int)  # [slants, rows of the body], in columns
+WIDEST_SHIFT = int(abs(SHIFTS).max())
 
 
 def _slant_of(ink: Plane) -> float:
-    """The one along which the ink piles up in the fewest columns."""
-    room = int(abs(SHIFTS).max())
-    margin = np.zeros((HEIGHT, room), np.float32)
-    shifted = np.lib.stride_tricks.sliding_window_view(np.hstack([margin, ink, margin]), ink.shape[1], 1)
-    piles = shifted[_ROWS[BODY].T, room + SHIFTS].sum(1)
+    """The slant along which the ink piles up in the fewest columns."""
+    width = ink.shape[1]
+    padded = np.zeros((HEIGHT, width + 2 * WIDEST_SHIFT), np.float32)
+    padded[:, WIDEST_SHIFT:-WIDEST_SHIFT] = ink
+    shifted = np.lib.stride_tricks.sliding_window_view(padded, width, 1)  # [rows, shifts, columns]
+    piles = shifted[_ROWS[BODY].T, WIDEST_SHIFT + SHIFTS].sum(1)  # [slants, columns]
     return float(SLANTS[np.square(piles).sum(1).argmax()])
 
 
 def shear_for(slants: float | Numbers, share: float) -> Numbers:
-    """A slight slant stays."""
+    """The shear that takes that share of each slant away."""
     return np.where(slants < SLIGHT_SLANT, 0, share * (slants - USUAL_SLANT))
 
 
 def more_upright(ink: Plane, share: float) -> Plane:
-    """With that share of its slant taken away."""
-    if not (shear := shear_for(_slant_of(ink), share)):
+    """The strip with that share of its slant taken away."""
+    shear = shear_for(_slant_of(ink), share)
+    if not shear:
         return ink
     width = ink.shape[1]
-    places = (np.arange(width) + shear * RISES).clip(0, width - 1.001)
-    before = ink[_ROWS, columns := places.astype(int)]
-    return np.asarray(before + (ink[_ROWS, columns + 1] - before) * (places - columns), np.float32)
+    columns = (np.arange(width) + shear * RISES).clip(0, width - 1.001)
+    whole = columns.astype(int)
+    places = _ROWS * width + whole
+    left, right = ink.take(places), ink.take(places + 1)
+    return np.asarray(left + (right - left) * (columns - whole), np.float32)

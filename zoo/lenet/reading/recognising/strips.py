@@ -1,6 +1,10 @@
-"""Cuts a line of writing out of a page, as the strip of ink that a reader's network takes."""
+"""Cuts a line of writing out of a page, as the strip of ink that a reader's network takes.
+
+`export.reader.strips` is the same in ONNX, and a test holds the two equal.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,14 +13,23 @@ from PIL import Image
 from lenet.models.record import StripGeometry
 from lenet.reading.line import Line, Numbers, Plane
 
+# Lengths are in the strip's pixels.
 HEIGHT = 32
 PADDING = 12  # of paper at each end, so that a window can centre on a character at the image's edge
-LEAST_CONTRAST = 0.04  # Below this, stretching the ink would show only noise.
+NARROWEST, LOWEST = 8, 2  # of the scaled part of the page, so that a sliver can still be interpolated
+OFF_THE_PAGE = 0.6  # A row this far beyond the page's outermost one is paper.
+# A dark patch is shade and not ink if it reaches this far to each side. That is more than the boldest digit.
+SHADE_ROWS, SHADE_COLUMNS = 4, 8
 PAPER_TENTHS = 3  # A column's paper is this many tenths from its lightest pixel, past any glare.
 DARKEST_PAPER = 8  # in grey levels; it keeps noise on black from becoming ink
+LEAST_CONTRAST = 0.04  # as a share of the paper's brightness; stretching less would show only noise
 # Full ink is what this share of the pixels exceeds. On a long strip fewer do, as it may be mostly empty.
 DARKEST_SHARE, DARKEST_COUNT, DARKEST_SHARE_IF_LONG = 1 / 80, 60, 1 / 400
-_ROWS = np.arange(HEIGHT, dtype=np.float32)[:, None] - (HEIGHT - 1) / 2
+PAST_THE_ENDS = 4  # of a line, for the pixels that set its contrast
+ROWS_FROM_MIDDLE = np.arange(HEIGHT, dtype=np.float32)[:, None] - (HEIGHT - 1) / 2
+
+Mask = NDArray[np.bool_]
+Places = TypeVar("Places", float, Numbers)
 
 
 @dataclass(frozen=True)
@@ -27,84 +40,125 @@ class Strip:
     across: float  # strip pixels per page pixel
     down: float
 
+    def x_of(self, columns: Places) -> Places:
+        """Where a column lies on the page."""
+        return self.left + columns / self.across
+
     def on_page(self, columns: Numbers, rows: Numbers) -> tuple[Numbers, Numbers]:
-        xs = self.left + columns / self.across
+        xs = self.x_of(columns)
         return xs, np.interp(xs, self.line.xs, self.line.ys) + (rows - HEIGHT / 2) / self.down
 
 
-def _running(extreme: np.ufunc, values: Plane, reach: int) -> Plane:
-    """Along the first axis, which loses `reach` places at each end. `reach` is a power of two."""
-    for shift in (*(1 << power for power in range(reach.bit_length())), 1):
-        values = extreme(values[:-shift], values[shift:])
+class _Band(NamedTuple):
+    """The part of the page around a line, at the strip's scale."""
+
+    pixels: Plane
+    left: float  # on the page
+    top: float
+    across: float  # its pixels per page pixel
+    down: float
+
+
+def _band_around(line: Line, page: Image.Image, geometry: StripGeometry) -> _Band:
+    scale = geometry.digit_height / line.height
+    reach = geometry.reach * line.height
+    left = max(line.xs[0] - reach, line.room[0], 0)
+    right = min(line.xs[-1] + reach, line.room[1], page.width)
+    half_height = (HEIGHT / 2 + 1) / scale
+    top = max(line.ys.min() - half_height, 0)
+    bottom = min(line.ys.max() + half_height, page.height)
+    width = max(round((right - left) * scale * geometry.stretch), NARROWEST)
+    height = max(round((bottom - top) * scale), LOWEST)
+    scaled = page.resize((width, height), Image.Resampling.HAMMING, (left, top, right, bottom))
+    return _Band(np.asarray(scaled, np.float32), left, top, width / (right - left), height / (bottom - top))
+
+
+def _levelled(band: _Band, line: Line) -> tuple[Plane, Mask]:
+    """Moves each column up or down to follow the line. Gives the pixels, and which lie on the page."""
+    height, width = band.pixels.shape
+    columns = np.arange(width)
+    xs = band.left + (columns + 0.5) / band.across
+    middles = (np.interp(xs, line.xs, line.ys) - band.top) * band.down - 0.5
+    rows = middles.astype(np.float32) + ROWS_FROM_MIDDLE
+    within = rows.clip(0, height - 1.001)
+    above = np.floor(within)
+    places = above.astype(np.intp) * width + columns
+    upper, lower = band.pixels.take(places), band.pixels.take(places + width)
+    return upper + (lower - upper) * (within - above), abs(rows - within) < OFF_THE_PAGE
+
+
+def _running(extreme: np.ufunc, values: Plane, reach: int, stride: int = 1) -> Plane:
+    """The extreme of each value and the `reach` that follow and precede it, `stride` places apart.
+
+    `reach` is a power of two. The result lacks the places at both ends that have too few neighbours.
+    """
+    doublings = [1 << power for power in range(reach.bit_length())]
+    for shift in (*doublings, 1):
+        values = extreme(values[: -shift * stride], values[shift * stride :])
     return values
 
 
-def _paper_by_column(brightness: Plane, inside: NDArray[np.bool_]) -> Plane:
-    """A light one among each column's pixels, closed over 17 columns: more than a stroke or a blot covers."""
+def _paper_by_column(brightness: Plane, inside: Mask) -> Plane:
+    """A light one among each column's pixels, without the dips that a stroke or a blot makes."""
     ranked = np.sort(brightness * inside, axis=0)
-    paper: Plane = ranked[HEIGHT - 1 - inside.sum(0) * PAPER_TENTHS // 10, np.arange(ranked.shape[1])]
+    rank = HEIGHT - 1 - inside.sum(0) * PAPER_TENTHS // 10
+    paper: Plane = ranked[rank, np.arange(ranked.shape[1])]
+    continued = np.arange(-SHADE_COLUMNS, len(paper) + SHADE_COLUMNS)
     for extreme in (np.maximum, np.minimum):
-        paper = _running(extreme, np.concatenate([paper[:1].repeat(8), paper, paper[-1:].repeat(8)]), 8)
+        paper = _running(extreme, paper.take(continued, mode="clip"), SHADE_COLUMNS)
     return paper
 
 
-def _shade(brightness: Plane, inside: NDArray[np.bool_]) -> Plane:
-    """Dark only where 9 rows by 17 columns are, which is wider than the boldest digit.
+def _shade(brightness: Plane, inside: Mask) -> Plane:
+    """The picture with only its large dark patches: a morphological closing.
 
-    By columns alone, a shadow's slanting edge would leave a 1.
+    With the paper by columns alone, a shadow's slanting edge would leave a 1.
     """
-    shade: Plane = np.pad(np.where(inside, brightness, 255), ((8, 8), (16, 16)), "edge")
+    width = brightness.shape[1]
+    rows = np.arange(-2 * SHADE_ROWS, HEIGHT + 2 * SHADE_ROWS)
+    columns = np.arange(-2 * SHADE_COLUMNS, width + 2 * SHADE_COLUMNS)
+    continued = np.where(inside, brightness, 255).take(rows, 0, mode="clip").take(columns, 1, mode="clip")
+    # As one long row it takes a third of the time. What runs on from the next row is cut off below.
+    shade: Plane = np.append(continued, continued[0, : 4 * SHADE_COLUMNS])
     for extreme in (np.maximum, np.minimum):
-        shade = _running(extreme, _running(extreme, shade, 4).T, 8).T
-    return shade
+        shade = _running(extreme, shade, SHADE_ROWS, stride=len(columns))
+        shade = _running(extreme, shade, SHADE_COLUMNS)
+    return shade.reshape(HEIGHT, -1)[:, :width]
 
 
-def _ink(
-    brightness: Plane, inside: NDArray[np.bool_], written: tuple[slice, slice], keep_shade: bool
-) -> Plane:
+def _darkness(brightness: Plane, inside: Mask, keep_shade: bool) -> Plane:
+    """How much darker each pixel is than the paper around it, as a share of that paper's brightness."""
     paper = _paper_by_column(brightness, inside)
     if not keep_shade:
         paper = np.minimum(paper, _shade(brightness, inside))
-    ink = (paper - brightness) / (paper + DARKEST_PAPER) * inside
-    sample = ink[written].ravel()
-    rank = (
-        sample.size
-        - 1
-        - int(min(sample.size * DARKEST_SHARE, DARKEST_COUNT + sample.size * DARKEST_SHARE_IF_LONG))
-    )
-    return np.asarray(ink / max(float(np.partition(sample, rank)[rank]), LEAST_CONTRAST)).clip(0, 1)
+    return (paper - brightness) / (paper + DARKEST_PAPER) * inside
+
+
+def rows_of_digits(geometry: StripGeometry) -> slice:
+    spare = int(HEIGHT - geometry.digit_height) // 2
+    return slice(spare, HEIGHT - spare)
+
+
+def _full_ink(darkness: Plane, band: _Band, line: Line, geometry: StripGeometry) -> float:
+    """The darkness that becomes 1."""
+    if geometry.contrast == "line":  # Darker neighbours and rules must not fade the line's own writing.
+        ends = (line.xs[[0, -1]] - band.left) * band.across
+        first, last = ends.clip(0, darkness.shape[1] - 1).astype(int)
+        darkness = darkness[
+            rows_of_digits(geometry), max(first - PAST_THE_ENDS, 0) : last + PAST_THE_ENDS + 1
+        ]
+    darker = int(min(darkness.size * DARKEST_SHARE, DARKEST_COUNT + darkness.size * DARKEST_SHARE_IF_LONG))
+    rank = darkness.size - 1 - darker
+    return max(float(np.partition(darkness.ravel(), rank)[rank]), LEAST_CONTRAST)
 
 
 def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, keep_shade: bool = False) -> Strip:
-    """`page` is grey. A tilted or bent line is levelled by moving each column up or down."""
-    scale = geometry.digit_height / line.height
-    room = (HEIGHT / 2 + 1) / scale
-    left = max(line.xs[0] - geometry.reach * line.height, line.room[0], 0)
-    right = min(line.xs[-1] + geometry.reach * line.height, line.room[1], page.width)
-    top, bottom = max(line.ys.min() - room, 0), min(line.ys.max() + room, page.height)
-    width, height = (
-        max(round((right - left) * scale * geometry.stretch), 8),
-        max(round((bottom - top) * scale), 2),
-    )
-    scaled = page.resize((width, height), Image.Resampling.HAMMING, (left, top, right, bottom))
-    pixels = np.asarray(scaled, np.float32)
-    across, down = width / (right - left), height / (bottom - top)
-
-    columns = np.arange(width)
-    middles = (np.interp(left + (columns + 0.5) / across, line.xs, line.ys) - top) * down - 0.5
-    rows = middles.astype(np.float32) + _ROWS
-    within = rows.clip(0, height - 1.001)
-    above = within.astype(np.intp)
-    upper = pixels[above, columns]
-    brightness = upper + (pixels[above + 1, columns] - upper) * (within - above.astype(np.float32))
-
-    written: tuple[slice, slice] = np.s_[:, :]
-    if geometry.contrast == "line":
-        first, last = ((line.xs[[0, -1]] - left) * across).clip(0, width - 1).astype(int)
-        spare = int(HEIGHT - geometry.digit_height) // 2
-        written = np.s_[spare : HEIGHT - spare, max(first - 4, 0) : last + 5]
-    ink = np.zeros((HEIGHT, width + 2 * PADDING), np.float32)
-    ink[:, PADDING:-PADDING] = _ink(
-        255 - brightness if line.is_light else brightness, abs(rows - within) < 0.6, written, keep_shade
-    )
-    return Strip(ink, line, left - PADDING / across, across, down)
+    """Scales the line to the network's size, levels it, and turns it into ink. `page` is grey."""
+    band = _band_around(line, page, geometry)
+    brightness, inside = _levelled(band, line)
+    if line.is_light:
+        brightness = 255 - brightness
+    darkness = _darkness(brightness, inside, keep_shade)
+    ink = np.zeros((HEIGHT, darkness.shape[1] + 2 * PADDING), np.float32)
+    ink[:, PADDING:-PADDING] = (darkness / _full_ink(darkness, band, line, geometry)).clip(0, 1)
+    return Strip(ink, line, band.left - PADDING / band.across, band.across, band.down)
