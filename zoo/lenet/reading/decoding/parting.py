@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from lenet.reading.spelling import is_figure, is_letter, is_word
 from lenet.reading.symbols import BREAK, SPACE
 
 LEAST_CHANCE = 1e-30  # It stands for none, and keeps a logarithm finite.
+LONGEST_CURRENCY_CODE = 3  # in letters, as USD has
 
 
 class Run(NamedTuple):
@@ -38,6 +39,7 @@ class Group:
     """Runs that belong together: a number with its marks, or a word."""
 
     runs: list[Run]
+    has_sign_before_word: bool = False  # as in -USD 45.20, which is no word however short its number is
 
     @property
     def text(self) -> str:
@@ -53,7 +55,13 @@ class Group:
 
     @property
     def is_word(self) -> bool:
-        return is_word(run.name for run in self.runs)
+        return is_word(run.name for run in self.runs) and not self.has_sign_before_word
+
+    @property
+    def may_sign_the_next(self) -> bool:
+        """Whether it is a word that opens with a minus, or with a bracket that it does not close."""
+        marks = [run.name for run in takewhile(lambda run: not run.is_more_than_a_mark, self.runs)]
+        return self.is_word and ("-" in marks or ("(" in marks and ")" not in self.text))
 
     @property
     def is_number(self) -> bool:
@@ -82,8 +90,8 @@ def _stand_apart(before: Group, after: Group, has_break: bool) -> bool:
     """A space parts only words. Bare marks stay with their neighbour, as a minus may stand well apart."""
     if before.is_word:
         return True
-    if not before.writing:
-        return False
+    if not before.writing:  # Before a long word, a dash is a bullet.
+        return after.is_word and len(after.writing) > LONGEST_CURRENCY_CODE
     return after.is_word or (has_break and bool(after.writing))
 
 
@@ -94,6 +102,8 @@ def _groups_in(lattice: Lattice, classes: tuple[str, ...]) -> list[Group]:
         group = Group(list(runs))
         if is_separator:
             has_break = BREAK in group.text
+        elif groups and groups[-1].may_sign_the_next and group.is_number:
+            groups[-1] = Group(groups[-1].runs + group.runs, has_sign_before_word=True)
         elif not groups or _stand_apart(groups[-1], group, has_break):
             groups.append(group)
         else:
