@@ -1,6 +1,7 @@
-"""A field with a box for each digit."""
+"""Combs: fields with a cell for each digit, which short upright teeth on a level rule mark off."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,34 +11,62 @@ from lenet.documents.ink import Pixels, bar, runs_of, window_of
 from lenet.images.page import Box
 from lenet.reading.read_line import ReadLine
 
-ROOM, SHORTEST_TOOTH, RULE_LENGTH = 0.2, 0.12, 0.6  # in the heights of the field
+# In the field's heights.
+ROOM = 0.2  # above and below the box, as a user may draw it just within the comb
+SHORTEST_RULE = 0.6  # longer than a character's level strokes
+SHORTEST_TOOTH, WIDEST_TOOTH = 0.12, 1 / 6
+WALL_REACH = 1 / 3  # An upright this near to the box's end is its wall.
+WIDEST_CELL = 1.5  # A wider one is for a whole number.
+
+SHORTEST_TOOTH_PIXELS = 7  # more than a level rule is thick
+NARROWEST_SHARE, WIDEST_SHARE = 0.7, 1.4  # of the usual cell. Other spaces are for a point or a dash.
 
 
-def comb_cells(dark: Pixels, box: Box) -> list[tuple[float, float]]:
-    """The left and right of each place for a digit, from the form's own image. Empty if it is no comb."""
-    height = box[3] - box[1]
-    rows, columns = window_of((box[0], box[1] - ROOM * height, box[2], box[3] + ROOM * height))
-    inked = (dark[rows, columns] > INKED).view(np.uint8)
-    level = inked * cv2.morphologyEx(
-        cv2.dilate(inked, bar(3, 1)), cv2.MORPH_OPEN, bar(1, RULE_LENGTH * height)
-    )
-    upright = cv2.morphologyEx(inked, cv2.MORPH_OPEN, bar(max(SHORTEST_TOOTH * height, 7), 1))
+class CombCell(NamedTuple):
+    left: float
+    right: float
+
+
+def _level_rules(inked: Pixels, height: int) -> Pixels:
+    thickened = cv2.dilate(inked, bar(3, 1))  # A rule may lean a little.
+    return inked * cv2.morphologyEx(thickened, cv2.MORPH_OPEN, bar(1, SHORTEST_RULE * height))
+
+
+def _teeth(inked: Pixels, rules: Pixels, height: int) -> Pixels:
+    """The x of each thin upright stroke that touches a level rule."""
+    shortest = max(SHORTEST_TOOTH * height, SHORTEST_TOOTH_PIXELS)
+    upright = cv2.morphologyEx(inked, cv2.MORPH_OPEN, bar(shortest, 1))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(upright)
-    is_tooth = np.isin(np.arange(count), labels[level > 0]) & (stats[:, 2] < height / 6)
-    xs = runs_of((is_tooth[labels.astype(int)] & (upright > 0)).any(0)).mean(1)
-    edges = [0, *xs[(xs > height / 3) & (xs < inked.shape[1] - height / 3)], inked.shape[1]]
+    touches_a_rule = np.isin(np.arange(count), labels[rules > 0])
+    is_tooth = touches_a_rule & (stats[:, cv2.CC_STAT_WIDTH] < WIDEST_TOOTH * height)
+    teeth = is_tooth[labels.astype(int)] & (upright > 0)
+    return runs_of(teeth.any(0)).mean(1)
+
+
+def comb_cells(dark: Pixels, box: Box) -> list[CombCell]:
+    """The cells of a field, from the darkness of the form's own image. Empty if it is no comb."""
+    left, top, right, bottom = box
+    height = bottom - top
+    near = dark[window_of((left, top - ROOM * height, right, bottom + ROOM * height))]
+    inked, width = (near > INKED).view(np.uint8), near.shape[1]
+    rules = _level_rules(inked, height)
+    inner_teeth = [x for x in _teeth(inked, rules, height) if min(x, width - x) > WALL_REACH * height]
+    edges = [0, *inner_teeth, width]
     usual = np.median(np.diff(edges))
-    cells = [(left, right) for left, right in pairwise(edges) if 0.7 < (right - left) / usual < 1.4]
-    if len(cells) < 2 or usual > 1.5 * height:
-        return []
-    return [
-        (box[0] + left, box[0] + right) for left, right in cells if level[:, round((left + right) / 2)].any()
+    cells = [
+        (start, end)
+        for start, end in pairwise(edges)
+        if NARROWEST_SHARE < (end - start) / usual < WIDEST_SHARE
     ]
+    if len(cells) <= 1 or usual > WIDEST_CELL * height:
+        return []
+    ruled = [(start, end) for start, end in cells if rules[:, round((start + end) / 2)].any()]
+    return [CombCell(left + start, left + end) for start, end in ruled]
 
 
-def has_a_gap(line: ReadLine, cells: list[tuple[float, float]]) -> bool:
-    """Whether a place between its first and its last character is empty."""
-    xs = line.strip.left + np.array([each.centre for each in line.interpretation.seen]) / line.strip.across
-    return any(
-        xs[0] < left and right < xs[-1] and not ((left < xs) & (xs < right)).any() for left, right in cells
-    )
+def has_a_gap(line: ReadLine, cells: list[CombCell]) -> bool:
+    """Whether a cell between the line's first and last character is empty."""
+    centres = np.array([glyph.centre for glyph in line.interpretation.seen])
+    xs = line.strip.left + centres / line.strip.across
+    inner = (cell for cell in cells if xs[0] < cell.left and cell.right < xs[-1])
+    return any(not ((cell.left < xs) & (xs < cell.right)).any() for cell in inner)

@@ -9,8 +9,12 @@ from lenet.documents.writing.rules import Rules
 from lenet.documents.writing.script import Script
 from lenet.images.page import Box
 
-# In a piece's heights.
-OVERHANG, BESIDE, ABOVE, NEXT_CHARACTER, TOUCHING, ON_A_RULE = 0.5, 1.0, 0.7, 1.2, 0.3, 2.0
+# In the heights of the writing.
+OVERHANG = 0.5  # Less than a character past the edge of a box is still within it.
+LEAST_DEPTH = 0.4  # Writing that reaches so far into a box from above or below belongs to it.
+NEAR_BESIDE, NEAR_ABOVE = 1.0, 0.7  # A number this near to a box may have been meant for it.
+NEXT_CHARACTER, TOUCHING = 1.2, 0.3  # the widest gap within a number, and one that parts nothing
+ON_A_RULE = 2.0  # from the middle of a number to the line or the box that it is written in
 
 
 class Filling(NamedTuple):
@@ -18,70 +22,95 @@ class Filling(NamedTuple):
     is_outside: bool  # whether some of it lies past the box, and so may not be this field's
 
 
-def _shared(box: Box, piece: Piece) -> tuple[float, float]:
-    """Across and down, in the piece's heights. A gap between them is negative."""
-    left, top, right, bottom = piece.box
-    return (min(right, box[2]) - max(left, box[0])) / piece.height, (
-        min(bottom, box[3]) - max(top, box[1])
-    ) / piece.height
+class _Overlap(NamedTuple):
+    """What a piece shares with a box, in the piece's heights. A gap between them is negative."""
+
+    across: float
+    down: float
+
+    @classmethod
+    def of(cls, box: Box, piece: Piece) -> "_Overlap":
+        box_left, box_top, box_right, box_bottom = box
+        left, top, right, bottom = piece.box
+        across = min(right, box_right) - max(left, box_left)
+        down = min(bottom, box_bottom) - max(top, box_top)
+        return cls(across / piece.height, down / piece.height)
 
 
 def _is_within(box: Box, piece: Piece) -> bool:
-    across, down = _shared(box, piece)
-    return holds(box, piece) or (piece.is_sure and across > OVERHANG and down > 0.4)
+    overlap = _Overlap.of(box, piece)
+    return holds(box, piece) or (piece.is_sure and overlap.across > OVERHANG and overlap.down > LEAST_DEPTH)
 
 
-def _apart(piece: Piece, boxes: list[Box], script: Script) -> list[Piece]:
-    """The numbers of neighbouring fields, where the finder joined them."""
-    own = sorted(box for box in boxes if _is_within(box, piece) and box[1] < piece.y < box[3])
-    if len(own) < 2 or not (gaps := script.gaps_in(piece)):
+def _is_level_with(box: Box, piece: Piece) -> bool:
+    _, top, _, bottom = box
+    return top < piece.y < bottom
+
+
+def _overhangs(box: Box, piece: Piece) -> bool:
+    left, _, right, _ = box
+    past_a_side = max(left - piece.left, piece.right - right)
+    return past_a_side > OVERHANG * piece.height or not _is_level_with(box, piece)
+
+
+def _parted_between_boxes(piece: Piece, boxes: list[Box], script: Script) -> list[Piece]:
+    """The numbers of neighbouring fields, where the finder has joined them. Otherwise the piece itself."""
+    spanned = sorted(box for box in boxes if _is_within(box, piece) and _is_level_with(box, piece))
+    gaps = script.gaps_in(piece) if len(spanned) > 1 else []
+    if not gaps:
         return [piece]
     cuts = []
-    for before, after in pairwise(own):
-        edge = (before[2] + after[0]) / 2
-        x, is_broken = min(gaps, key=lambda gap: abs(gap[0] - edge))
-        fills_both = piece.left < (before[0] + before[2]) / 2 and (after[0] + after[2]) / 2 < piece.right
-        cuts += [edge] * (abs(x - edge) < OVERHANG * piece.height and (is_broken or fills_both))
+    for (first_left, _, first_right, _), (second_left, _, second_right, _) in pairwise(spanned):
+        edge = (first_right + second_left) / 2
+        gap_x, is_a_break = min(gaps, key=lambda gap: abs(gap[0] - edge))
+        first_middle, second_middle = (first_left + first_right) / 2, (second_left + second_right) / 2
+        fills_both = piece.left < first_middle and second_middle < piece.right
+        if abs(gap_x - edge) < OVERHANG * piece.height and (is_a_break or fills_both):
+            cuts.append(edge)
     return script.parted(piece, cuts) if cuts else [piece]
 
 
+def _has_its_own_place(piece: Piece, box: Box, level: Rules) -> bool:
+    """Whether it stands in another box of the form, or on a writing line below this box.
+
+    A template need not name every box of its form.
+    """
+    room = piece.height / 2
+    spanning = level[(level.starts < piece.left - room) & (level.ends > piece.right + room)]
+    drops = (spanning.at(piece.x) - piece.y) / piece.height
+    has_a_floor = ((drops > 0) & (drops < ON_A_RULE)).any()
+    has_a_roof = ((drops < 0) & (drops > -ON_A_RULE)).any()
+    _, _, _, box_bottom = box
+    return bool(has_a_floor and (has_a_roof or piece.y > box_bottom))
+
+
+def _goes_on_from(own: list[Piece], piece: Piece, widest_gap: float) -> bool:
+    """Whether it is level with a box's own writing, and within so many heights of that."""
+    if not own:
+        return False
+    left, top, right, bottom = hull_of(own)
+    gap = max(left - piece.right, piece.left - right) / (bottom - top)
+    return bool(top < piece.y < bottom and gap < widest_gap)
+
+
+def _may_belong(piece: Piece, box: Box, own: list[Piece], level: Rules, script: Script) -> bool:
+    """Whether writing outside all boxes is a number beside this one, or a digit or a minus of its `own`."""
+    overlap = _Overlap.of(box, piece)
+    if overlap.across < -NEAR_BESIDE or overlap.down < -NEAR_ABOVE:
+        return False
+    if _has_its_own_place(piece, box, level):
+        return _goes_on_from(own, piece, TOUCHING)
+    return script.is_number(piece) or _goes_on_from(own, piece, NEXT_CHARACTER)
+
+
 def fillings_of(boxes: list[Box], writing: list[Piece], level: Rules, script: Script) -> list[Filling]:
-    writing = [part for piece in writing for part in _apart(piece, boxes, script)]
-    loose = [each for each in writing if not any(_is_within(box, each) for box in boxes)]
-
-    def has_its_own_place(piece: Piece, box: Box) -> bool:
-        """The template need not name every box of its form. A field's own line is no other place."""
-        across = level[
-            (level.starts < piece.left - piece.height / 2) & (level.ends > piece.right + piece.height / 2)
-        ]
-        drops = (across.at(piece.x) - piece.y) / piece.height
-        has_floor, has_roof = (((side > 0) & (side < ON_A_RULE)).any() for side in (drops, -drops))
-        return bool(has_floor and (has_roof or piece.y > box[3]))
-
-    def may_belong(piece: Piece, box: Box, own: list[Piece]) -> bool:
-        """A number beside the box, or a digit or a minus that goes on from the box's own."""
-        across, down = _shared(box, piece)
-        if across < -BESIDE or down < -ABOVE:
-            return False
-        left, top, right, bottom = hull_of(own or [piece])
-        gap = (
-            max(left - piece.right, piece.left - right) / (bottom - top)
-            if own and top < piece.y < bottom
-            else 9
-        )
-        if has_its_own_place(piece, box):
-            return bool(gap < TOUCHING)
-        return script.is_number(piece) or bool(gap < NEXT_CHARACTER)
-
-    def filling(box: Box) -> Filling:
-        own = [each for each in writing if _is_within(box, each)]
-        sure = [each for each in own if each.is_sure]
-        near = [each for each in loose if may_belong(each, box, sure)]
-        overhangs = (
-            max(box[0] - each.left, each.right - box[2]) > OVERHANG * each.height
-            or not box[1] < each.y < box[3]
-            for each in sure
-        )
-        return Filling(own + near, bool(near) or any(overhangs))
-
-    return list(map(filling, boxes))
+    """What is written in each box, or just beside it. `level` are the page's level rules."""
+    writing = [part for piece in writing for part in _parted_between_boxes(piece, boxes, script)]
+    loose = [piece for piece in writing if not any(_is_within(box, piece) for box in boxes)]
+    fillings = []
+    for box in boxes:
+        within = [piece for piece in writing if _is_within(box, piece)]
+        sure = [piece for piece in within if piece.is_sure]
+        near = [piece for piece in loose if _may_belong(piece, box, sure, level, script)]
+        fillings.append(Filling(within + near, bool(near) or any(_overhangs(box, piece) for piece in sure)))
+    return fillings

@@ -11,10 +11,10 @@ from lenet.documents.boxes import ReadBox, judged
 from lenet.documents.forms.aligning import Aligner
 from lenet.documents.forms.captions import has_other_captions
 from lenet.documents.forms.combs import comb_cells, has_a_gap
-from lenet.documents.forms.filling import fillings_of
+from lenet.documents.forms.filling import Filling, fillings_of
 from lenet.documents.forms.printing import Print
 from lenet.documents.forms.template import Template, load_template
-from lenet.documents.ink import window_of
+from lenet.documents.ink import Pixels, window_of
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Field
 from lenet.documents.threads import limit_opencv
@@ -53,15 +53,17 @@ class FormReader(PageReader[Field]):
         form = (
             template if isinstance(template, Template) else load_template(template, self._model.record.labels)
         )
-        self._sums, self._words = form.sums, words and require_words()
+        self._fields, self._sums = form.fields, form.sums
+        self._words = words and require_words()
         self._aligner = Aligner(form.grey, [field.box for field in form.fields])
-        self._fields, self._print = form.fields, Print.of(form, self._pipeline)
+        self._print = Print.of(form, self._pipeline)
         self._combs = [comb_cells(self._print.dark, box) for box in self._print.boxes]
 
     def _unreadable(self, failed: Field) -> list[Field]:
+        """An item for each field of a page that gave nothing, so that its row has every column."""
         return [
-            replace(expecting(failed, each.grammar.facts), line=line, field=each.name)
-            for line, each in enumerate(self._fields)
+            replace(expecting(failed, field.grammar.facts), line=line, field=field.name)
+            for line, field in enumerate(self._fields)
         ]
 
     def _draw(self, found: list[Found[Field]], page: Page | None) -> list[Image.Image]:
@@ -69,25 +71,46 @@ class FormReader(PageReader[Field]):
 
     def _find(self, page: Page, empty: Field) -> list[Found[Field]]:
         limit_opencv(self._threads)
-        aligned, window = self._aligner.align(page), self._print.window
-        if not aligned or has_other_captions(self._print, grey := np.asarray(aligned[0].grey)[window]):
-            return list(map(Found, self._unreadable(unanswered(empty, "not-this-form"))))
-        part = aligned[0].seen_as(Image.fromarray(grey), lambda xs, ys: (xs, ys + window[0].start))
+        alignment = self._aligner.align(page)
+        if alignment is None:
+            return self._another_form(empty)
+        part = self._part_with_fields(alignment.page)
+        if has_other_captions(self._print, np.asarray(part.grey)):
+            return self._another_form(empty)
+        return judged(self._read_boxes(part, alignment.shown, empty), self._sums, self._judge, self._words)
+
+    def _another_form(self, empty: Field) -> list[Found[Field]]:
+        return list(map(Found, self._unreadable(unanswered(empty, "not-this-form"))))
+
+    def _part_with_fields(self, aligned: Page) -> Page:
+        rows, columns = self._print.window
+        part = Image.fromarray(np.asarray(aligned.grey)[rows, columns])
+        return aligned.seen_as(part, lambda xs, ys: (xs + columns.start, ys + rows.start))
+
+    def _fillings_on(self, part: Page) -> tuple[list[Filling], Script]:
+        """What is written in each field, and the script that reads it."""
         survey = Survey.of(part.grey, page_finder(self._pipeline.finder))
-        # It is given no walls, since a minus may stand beyond a box's.
-        script_among = partial(Script, part.grey, walls=survey.upright[:0], reader=self._pipeline.line_reader)
-        writing = self._print.new_writing(grey, survey, script_among(survey.pieces))
+        no_walls = survey.upright[:0]  # A minus may stand beyond the wall of a box.
+        script_among = partial(Script, part.grey, walls=no_walls, reader=self._pipeline.line_reader)
+        writing = self._print.new_writing(np.asarray(part.grey), survey, script_among(survey.pieces))
         script = script_among(writing + self._print.words)
-        fillings, boxes = fillings_of(self._print.boxes, writing, survey.level, script), {}
+        return fillings_of(self._print.boxes, writing, survey.level, script), script
+
+    def _read_boxes(self, part: Page, shown: Pixels, empty: Field) -> dict[str, ReadBox[Field]]:
+        """Reads each field. `shown` is the mask of the form's pixels that the page's picture shows."""
+        fillings, script = self._fillings_on(part)
+        boxes = {}
         for field, edges, comb, filling in zip(
             self._fields, self._print.boxes, self._combs, fillings, strict=True
         ):
             box = ReadBox(
                 replace(empty, field=field.name), part.in_original(edges), field.grammar.facts, part
             )
-            if aligned[1][window_of(field.box)].mean() >= LEAST_SHOWN:
+            if shown[window_of(field.box)].mean() >= LEAST_SHOWN:
                 box = box.holding(filling.pieces, script.read(filling.pieces, field.grammar, bool(comb)))
             if box.line and filling.is_outside and box.reject != "text":
                 box = box._replace(reject="outside")
-            boxes[field.name] = box.rejected("ambiguous") if box.line and has_a_gap(box.line, comb) else box
-        return judged(boxes, self._sums, self._judge, self._words)
+            if box.line and has_a_gap(box.line, comb):
+                box = box.rejected("ambiguous")
+            boxes[field.name] = box
+        return boxes

@@ -21,18 +21,21 @@ KINDS: tuple[Sought, ...] = get_args(Sought)
 
 
 def penalties_by(weights: dict[str, Any], cues: Any, kind: Sought) -> Any:
-    """Of arrays or of tensors. They are against an arc of penalty 0, which says that no candidate is it."""
+    """Each candidate's penalty, by a network with one hidden layer. It takes arrays or tensors.
+
+    The lower it is, the likelier the candidate is the wanted one. That none of them is has a penalty of 0.
+    """
     column = KINDS.index(kind)
-    hidden = cues @ weights["hidden"] + weights["hidden_biases"]
+    hidden = (cues @ weights["hidden"] + weights["hidden_biases"]).clip(0)
     return (
-        hidden.clip(0) @ weights["output"][:, column]
+        hidden @ weights["output"][:, column]
         + cues @ weights["direct"][:, column]
         + weights["biases"][column]
     )
 
 
 def weights_for(reader: Model[ReaderRecord]) -> dict[str, Numbers]:
-    """Tries them, so that damaged ones fail here and not amid a user's batch."""
+    """The reader's own locator, or the shipped one. It is tried, so that damage shows before any page."""
     try:
         content = reader.helpers.get(FIELD_LOCATOR) or (WEIGHTS / FIELD_LOCATOR).read_bytes()
         weights = {name: np.array(each, float) for name, each in parse_json(content).items()}
@@ -43,14 +46,19 @@ def weights_for(reader: Model[ReaderRecord]) -> dict[str, Numbers]:
 
 
 def the_one(lines: list[ReadLine], penalties: Numbers) -> ReadLine:
-    """The likeliest field. Its odds are against every other reading of every field, legible or not."""
-    line, shares = (
-        lines[int(penalties.argmin())],
-        np.exp(-penalties - np.logaddexp.reduce(np.append(-penalties, 0))),
-    )
-    if not (found := line.interpretation).answer:
-        return line
-    agreeing = [
-        each.interpretation.confidence(1) * (each.interpretation.answer == found.answer) for each in lines
+    """The candidate of least penalty, with the odds that the wanted number is its answer.
+
+    Those count the chance that another candidate is the wanted one, unless that says the same.
+    """
+    chosen = lines[int(penalties.argmin())]
+    found = chosen.interpretation
+    if not found.answer:
+        return chosen
+    none_of_them = 0
+    chances_of_being_wanted = np.exp(-penalties - np.logaddexp.reduce(np.append(-penalties, none_of_them)))
+    chances_of_the_answer = [
+        line.interpretation.confidence(1) if line.interpretation.answer == found.answer else 0
+        for line in lines
     ]
-    return replace(line, interpretation=replace(found, log_odds=log_odds_of(float(shares @ agreeing))))
+    chance = float(chances_of_being_wanted @ chances_of_the_answer)
+    return replace(chosen, interpretation=replace(found, log_odds=log_odds_of(chance)))

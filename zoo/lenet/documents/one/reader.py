@@ -14,14 +14,19 @@ from lenet.reading.reader import Reader
 from lenet.reading.result import Reading
 
 
+def _kind_sought(options: dict[str, Any]) -> Sought:
+    if options.get("pattern") is not None:
+        return "pattern"
+    return "zip" if options.get("grammar") == "zip" else "amount"
+
+
 class OneReader(Reader):
     """A `Reader` that gives one item a page, such as a cheque's amount or an envelope's ZIP code."""
 
     def __init__(self, model: ModelName = DEFAULT_READER, **options: Any) -> None:
         super().__init__(model, **options)
         self._weights = weights_for(self._model)
-        is_zip, has_pattern = options.get("grammar") == "zip", options.get("pattern") is not None
-        self._kind: Sought = "pattern" if has_pattern else "zip" if is_zip else "amount"
+        self._kind = _kind_sought(options)
 
     def _find(self, page: Page, empty: Reading) -> list[Found[Reading]]:
         page, lines = read_upright(
@@ -29,5 +34,6 @@ class OneReader(Reader):
         )
         if not lines:
             return [Found(unanswered(expecting(empty, self._grammar.facts), "blank"))]
-        line = the_one(lines, penalties_by(self._weights, cues_of(page.grey, lines), self._kind))
+        penalties = penalties_by(self._weights, cues_of(page.grey, lines), self._kind)
+        line = the_one(lines, penalties)
         return [Found(self._judge(empty, line, page, self._grammar.facts), line)]
