@@ -9,7 +9,8 @@ from lenet.errors import extra_needed_for
 from lenet.models.names import DEFAULT_READER
 from lenet_cli import options
 from lenet_cli.answers import writer_of
-from lenet_cli.pages import read_pages, workbook_writer
+from lenet_cli.pages import read_pages
+from lenet_cli.workbooks import After, Force, WorkbookWriter
 
 EPILOG = options.EXIT_STATUSES
 
@@ -21,6 +22,8 @@ def run(
     as_json: options.Json = False,
     as_csv: options.Csv = False,
     output: options.Workbook = None,
+    force: Force = False,
+    after: After = None,
     max_error: options.MaxError = None,
     margin: options.Margin = None,
     no_reject: options.NoReject = False,
@@ -34,7 +37,7 @@ def run(
         from lenet.documents.forms.reader import FormReader
     write = writer_of(lenet.Field, as_json, as_csv)
     if output is not None:
-        write = workbook_writer(output, as_json or as_csv)
+        write = WorkbookWriter(output, as_json or as_csv, force)
     rule = options.reject_rule(max_error, margin, no_reject)
     reader = FormReader(template, model, threads=threads, pages=pages, words=not no_words, **rule)
-    return read_pages(reader, inputs, show, write)
+    return read_pages(reader, inputs, show, write, after)
