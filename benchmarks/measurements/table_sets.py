@@ -89,15 +89,23 @@ def matched(cells: Sequence[lenet.Cell], rows: Rows, any_table: bool = False) ->
     return max(ways, key=lambda pairs: sum(item is not None and item.best == truth for item, truth in pairs))
 
 
-def is_lost(item: lenet.Reading | None, items: Sequence[lenet.Reading]) -> bool:
-    is_reported = any(each.reject in ("outside", "no-table") for each in items)
-    return (item is None or item.reject in ("blank", "text")) and not is_reported
+def _digits_of(text: str | None) -> str:
+    return "".join(filter(str.isdigit, text or ""))
+
+
+def is_lost(item: lenet.Reading | None, truth: str, items: Sequence[lenet.Reading]) -> bool:
+    """Whether nothing tells of this very number: no cell, `outside` item with its digits, or `no-table`."""
+    if item is not None and item.reject not in ("blank", "text"):
+        return False
+    outside = (each for each in items if each.reject == "outside")
+    is_outside = any(_digits_of(each.best) == _digits_of(truth) for each in outside)
+    return not is_outside and all(each.reject != "no-table" for each in items)
 
 
 def on_table(cells: Sequence[lenet.Cell], rows: Rows, any_table: bool = False) -> Counter[str]:
     pairs = matched(cells, rows, any_table)
     counts = sum((scored(item, truth or None) for item, truth in pairs), Counter())
-    counts["lost"] = sum(is_lost(item, cells) for item, truth in pairs if truth)
+    counts["lost"] = sum(is_lost(item, truth, cells) for item, truth in pairs if truth)
     counts["whole"] = counts["right"] == counts["numbers"] and not counts["accepted_wrong"]
     return counts
 
@@ -124,7 +132,7 @@ def on_hard_page(page: dict[str, Any], items: list[Any], pairs: list[Pair]) -> C
         counts.update(
             cells=1,
             accepted_wrong=label is not None and label not in allowed,
-            lost=has_a_number and is_lost(item, items),
+            lost=has_a_number and is_lost(item, truth, items),
             must_read=page["must_read"] and is_plain and has_a_number,
             must_read_accepted=page["must_read"] and label == truth,
         )
