@@ -54,8 +54,12 @@ Range = Annotated[
     tuple[str, str] | None, Option("--range", metavar="LOW HIGH", help="a number lies from LOW to HIGH")
 ]
 Decimals = Annotated[int | None, Option(metavar="N", help="a number has N digits after its point")]
-OneOf = Annotated[str | None, Option(metavar="FILE.csv", help="a number is in this file's first column")]
+OneOf = Annotated[str | None, Option(metavar="FILE", help="a number is in this list, a CSV or .xlsx file")]
 CheckDigit = Annotated[str | None, Option(metavar="NAME", help="a number passes this check, such as luhn")]
+DecimalMark = Annotated[
+    str | None, Option(metavar="point|comma", help="the decimal mark; the other one parts thousands")
+]
+Brackets = Annotated[str | None, Option(metavar="minus|ignore", help="whether (436) is -436 or 436")]
 IgnoreWords = Annotated[bool, Option("--ignore-words", help="a number may stand beside a word")]
 NoWords = Annotated[bool, Option("--no-words", help="do not read the words, which is faster")]
 

@@ -29,6 +29,8 @@ def run(
     one_of: options.OneOf = None,
     check_digit: options.CheckDigit = None,
     ignore_words: options.IgnoreWords = False,
+    decimal_mark: options.DecimalMark = None,
+    brackets: options.Brackets = None,
     one: Annotated[
         bool, Option("--one", help="give only the number that each page is about, such as a cheque's amount")
     ] = False,

@@ -11,7 +11,8 @@ from lenet.models.names import DEFAULT_READER
 from lenet.text import for_terminal
 from lenet_cli import options
 from lenet_cli.answers import writer_of
-from lenet_cli.pages import read_pages, workbook_writer
+from lenet_cli.pages import read_pages
+from lenet_cli.workbooks import After, Force, WorkbookWriter
 
 EPILOG = f"The grammar is decimal unless you give another. {options.EXIT_STATUSES}"
 
@@ -38,6 +39,8 @@ def run(
     as_csv: options.Csv = False,
     long: Annotated[bool, Option("--long", help="with --csv, a row for each cell that is not blank")] = False,
     output: options.Workbook = None,
+    force: Force = False,
+    after: After = None,
     max_error: options.MaxError = None,
     margin: options.Margin = None,
     no_reject: options.NoReject = False,
@@ -49,6 +52,8 @@ def run(
     one_of: options.OneOf = None,
     check_digit: options.CheckDigit = None,
     ignore_words: options.IgnoreWords = False,
+    decimal_mark: options.DecimalMark = None,
+    brackets: options.Brackets = None,
     template: Annotated[
         str | None, Option(metavar="FILE.toml", help="each column's facts, and the sums")
     ] = None,
@@ -64,9 +69,9 @@ def run(
         raise lenet.UsageError("--long goes with --csv")
     write = writer_of(lenet.Cell, as_json, as_csv, _print_grids, lenet.Cell.long_rows if long else None)
     if output is not None:
-        write = workbook_writer(output, as_json or as_csv)
+        write = WorkbookWriter(output, as_json or as_csv, force)
     settings = options.reject_rule(max_error, margin, no_reject) | options.expected_among(locals())
     reader = TableReader(
         model, template=template, words=not no_words, threads=threads, pages=pages, **settings
     )
-    return read_pages(reader, inputs, show, write)
+    return read_pages(reader, inputs, show, write, after)

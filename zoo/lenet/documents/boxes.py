@@ -6,24 +6,72 @@ from typing import Generic, NamedTuple, TypeVar
 
 from lenet.documents.results import Boxed
 from lenet.documents.sums import Key, Sum, with_sums
+from lenet.documents.totals import parts_of
 from lenet.documents.words import words_in
 from lenet.documents.writing.pieces import Piece
+from lenet.documents.writing.script import Script
 from lenet.images.page import Box, Page
-from lenet.models.record import RUBBISH
 from lenet.reading.decoding.facts import Facts
 from lenet.reading.decoding.interpreting import NOTHING, Interpretation
-from lenet.reading.found import Found
+from lenet.reading.decoding.transducer import Transducer
+from lenet.reading.found import AnyLine, Found
 from lenet.reading.page_reader import expecting, unanswered
-from lenet.reading.read_line import ReadLine
+from lenet.reading.printed.numbers import TextLine
+from lenet.reading.printed.spelling import spelling_of
+from lenet.reading.spelling import (
+    holds_an_amount,
+    is_figure,
+    is_letter,
+    is_no_value,
+    is_sentence,
+    is_word,
+    spelled,
+)
 
 Item = TypeVar("Item", bound=Boxed)
-CLEAR_DIGIT = 0.9  # Among letters, a less likely one is an o, an l or an S.
+CLEAR = 0.9  # the chance of a character. Among letters, a less likely digit is an o, an l or an S.
 
 
-def is_text(line: ReadLine) -> bool:
-    """Clearly words: a lone letter may be a bad digit."""
-    written = [glyph.written for glyph in line.interpretation.seen]
-    return written.count(RUBBISH) >= 2 and written.count(RUBBISH) > sum(map(str.isdigit, written))
+def _names(line: AnyLine) -> list[str]:
+    return [glyph.written for glyph in line.interpretation.seen]
+
+
+def is_text(line: AnyLine) -> bool:
+    """Whether it is clearly words. In pixels, a lone letter may be a bad digit."""
+    names = _names(line)
+    if isinstance(line, TextLine):
+        return is_word(names) or not any(map(is_figure, names))
+    return is_word(names) and sum(map(is_letter, names)) > 1
+
+
+def _spelling_of(lines: Sequence[AnyLine]) -> str:
+    """All that is written along these lines. The numbers of one phrase share their spelling."""
+    phrases = dict.fromkeys(line.phrase for line in lines if isinstance(line, TextLine))
+    read = [spelled(_names(line)) for line in lines if not isinstance(line, TextLine)]
+    return " ".join([*map(spelling_of, phrases), *read])
+
+
+def _is_clearly_no_value(lines: Sequence[AnyLine], spelling: str, facts: Facts) -> bool:
+    """Whether it is a dash, a date, a time or a range. Where a code is wanted, only a dash surely is."""
+    if not is_no_value(spelling) or all(
+        line.interpretation.misfit is None and not line.has_a_word for line in lines
+    ):
+        return False
+    wants_a_code = facts or facts.keys.get("grammar") not in ("decimal", "amount")
+    if wants_a_code and any(map(is_figure, spelling)):
+        return False
+    return all(glyph.chance > CLEAR for line in lines for glyph in line.interpretation.seen)
+
+
+def _reason_among_words(lines: Sequence[AnyLine], spelling: str) -> str:
+    """Why a box with words in it has no number: it is `text`, or holds a number `with-text`."""
+    if all(isinstance(line, TextLine) for line in lines):
+        has_a_number = not all(map(is_text, lines)) and not is_sentence(spelling)
+        return "with-text" if has_a_number or holds_an_amount(spelling) else "text"
+    digits = [glyph for line in lines for glyph in line.interpretation.seen if glyph.written.isdigit()]
+    if all(map(is_text, lines)):
+        digits = [glyph for glyph in digits if glyph.chance > CLEAR]
+    return "with-text" if digits else "text"
 
 
 class ReadBox(NamedTuple, Generic[Item]):
@@ -31,63 +79,94 @@ class ReadBox(NamedTuple, Generic[Item]):
     region: Box
     facts: Facts
     page: Page  # that `line` was read from
-    line: ReadLine | None = None
+    line: AnyLine | None = None
     reject: str | None = None  # a reason that holds whatever `line` says, and whatever a sum makes of it
     pieces: Sequence[Piece] = ()
+    spelling: str = ""  # of all that it holds
 
-    def holding(self, pieces: Sequence[Piece], lines: list[ReadLine]) -> "ReadBox[Item]":
-        """A box is for one number, so two make it ambiguous."""
-        numbers = [each for each in lines if not is_text(each)]
+    def holding(self, pieces: Sequence[Piece], lines: Sequence[AnyLine]) -> "ReadBox[Item]":
+        """The box with what was read in it. It is for one number, so two make it ambiguous."""
         if not lines:
             return self._replace(
                 reject="not-a-character" if any(each.is_sure for each in pieces) else "blank"
             )
-        line = max(numbers or lines, key=lambda each: (bool(each.interpretation.answer), each.width))
-        reject = "text" if not numbers else "ambiguous" if len(numbers) > 1 else None
-        glyphs = [glyph for each in lines for glyph in each.interpretation.seen if glyph.written.isdigit()]
-        if not numbers and any(glyph.chance > CLEAR_DIGIT for glyph in glyphs):
-            reject = "with-text"
-        elif numbers and (len(numbers) < len(lines) or line.has_a_word) and not self.facts.ignore_words:
-            reject = "with-text" if glyphs else "text"
-        return self._replace(line=line, reject=reject, pieces=pieces)
+        numbers = [line for line in lines if not is_text(line)]
+        main = max(numbers or lines, key=lambda line: (bool(line.interpretation.answer), line.width))
+        spelling = _spelling_of(lines)
+        has_words = len(numbers) < len(lines) or main.has_a_word
+        reject = None
+        if _is_clearly_no_value(lines, spelling, self.facts):
+            reject = "text"
+        elif not numbers or (has_words and not self.facts.ignore_words):
+            reject = _reason_among_words(lines, spelling)
+        elif len(numbers) > 1:
+            reject = "ambiguous"
+        return self._replace(line=main, reject=reject, pieces=pieces, spelling=spelling)
 
     def rejected(self, reason: str) -> "ReadBox[Item]":
-        """Unless it has a reason already."""
+        """The box with this reason, unless it has one already."""
         return self._replace(reject=self.reject or reason)
 
     @property
     def number(self) -> Interpretation | None:
-        """None if it is empty."""
+        """What it holds, for a sum. None if it is empty, or holds only a dash."""
         if self.line and self.reject != "text":
             return self.line.interpretation
-        return None if self.reject == "blank" else NOTHING
+        is_a_dash = (
+            self.reject == "text" and is_no_value(self.spelling) and not any(map(is_figure, self.spelling))
+        )
+        return None if self.reject == "blank" or is_a_dash else NOTHING
+
+    @property
+    def words(self) -> str | None:
+        """A dash or a date has no letters for RapidOCR to find, so its spelling stands for it."""
+        if self.reject == "text" and not any(map(is_letter, self.spelling)) and self.line:
+            return self.line.phrase.text if isinstance(self.line, TextLine) else self.spelling
+        return words_in(self.page.grey, self.pieces)
 
 
-Judge = Callable[[Item, ReadLine, Page, Facts], Item]
+Judge = Callable[[Item, AnyLine, Page, Facts], Item]
 
 
 def _judged(
     box: ReadBox[Item], number: Interpretation | None, judge: Judge[Item], words: bool
 ) -> Found[Item]:
-    item, reject = replace(box.item, region=box.region), box.reject
-    if words and reject in ("text", "with-text"):
-        item = replace(item, words=words_in(box.page.grey, box.pieces))
-    if not (box.line and number):
-        return Found(
-            unanswered(expecting(item, box.facts), reject or "not-a-character", box.region, box.page.turn)
-        )
-    if reject:
-        own = box.line.interpretation if reject == "text" else number
-        number = replace(
-            own, note=None, log_odds=min(own.log_odds, 0) if reject == "ambiguous" else own.log_odds
-        )
-    item = judge(item, line := replace(box.line, interpretation=number), box.page, box.facts)
-    return Found(replace(expecting(item, box.facts), label=None, reject=reject) if reject else item, line)
+    """`number` is the box's own, as the sums have weighed it."""
+    item = replace(box.item, region=box.region)
+    if words and box.reject in ("text", "with-text"):
+        item = replace(item, words=box.words)
+    if box.line is None:
+        reason = box.reject or "not-a-character"
+        return Found(unanswered(expecting(item, box.facts), reason, box.region, box.page.turn))
+    if number is None or box.reject == "text":
+        number = box.line.interpretation
+    if box.reject == "ambiguous":
+        number = replace(number, log_odds=min(number.log_odds, 0))
+    line = replace(box.line, interpretation=number)
+    item = judge(item, line, box.page, box.facts)
+    if box.reject:
+        item = replace(expecting(item, box.facts), label=None, reject=box.reject, note=None)
+    return Found(item, line)
 
 
 def judged(
     boxes: Mapping[Key, ReadBox[Item]], sums: Sequence[Sum[Key]], judge: Judge[Item], words: bool
 ) -> list[Found[Item]]:
+    """An item for each box, in order."""
     read = {key: box.number for key, box in boxes.items()}
     weighed = with_sums(read, {key: box.facts for key, box in boxes.items()}, sums)
-    return [_judged(boxes[key], number, judge, words) for key, number in weighed.items()]
+    with_parts = dict(boxes)
+    for total in {stated.total for stated in sums}:
+        with_parts[total] = boxes[total]._replace(item=replace(boxes[total].item, sums=parts_of(total, sums)))
+    return [_judged(with_parts[key], number, judge, words) for key, number in weighed.items()]
+
+
+def outside_items(
+    pieces: Sequence[Piece], empty: Item, page: Page, script: Script, grammar: Transducer, judge: Judge[Item]
+) -> list[Found[Item]]:
+    """An `outside` item for each number that no cell or field holds."""
+    boxes = {}
+    for piece in pieces:
+        box = ReadBox(empty, page.in_original(piece.box), grammar.facts, page)
+        boxes[piece] = box.holding([piece], script.read([piece], grammar))._replace(reject="outside")
+    return judged(boxes, (), judge, words=False)

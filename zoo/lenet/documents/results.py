@@ -130,7 +130,7 @@ class Field(Boxed):
         header: Row = []
         for page in _pages(items):
             beside = [pair for item in page for pair in (item.entry or {}).items()]
-            names = ["source", "page", *(item.field for item in page)]
+            names = with_names(["source", "page"], (item.field for item in page))
             if header != (header := with_names(names, [*(name for name, _ in beside), "problem"])):
                 yield header
             cells = [*map(_shown, page), *(text for _, text in beside)]

@@ -10,11 +10,23 @@ from typing import Any, TypeVar
 import msgspec
 
 from lenet.errors import UsageError
+from lenet.reading.decoding.notation import Notation, notation_in
 from lenet.reading.expected import Expected
 from lenet.text import decoded
 
 MAX_BYTES = 1_000_000
 Keys = TypeVar("Keys")
+
+
+class NotationKeys(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """The keys at the top of a template that hold for all its numbers."""
+
+    decimal_mark: str | None = None
+    brackets: str | None = None
+
+    @property
+    def notation(self) -> Notation:
+        return notation_in({"decimal_mark": self.decimal_mark, "brackets": self.brackets})
 
 
 class NumberKeys(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -28,6 +40,8 @@ class NumberKeys(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     one_of: str | list[str | int | float] | None = None
     check_digit: str | None = None
     ignore_words: bool = False
+    decimal_mark: str | None = None
+    brackets: str | None = None
 
     @property
     def expected(self) -> Expected:

@@ -1,24 +1,33 @@
-"""A cell's words, from RapidOCR. They carry no promise, and never give a number."""
+"""A cell's words: a PDF's own, or those that RapidOCR reads. They carry no promise, and give no number."""
 
 import threading
 from collections.abc import Sequence
 from functools import cache
+from importlib.resources import files
 from importlib.util import find_spec
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from lenet.documents.writing.pieces import Piece, hull_of, text_lines
-from lenet.errors import extra_needed_for
+from lenet.errors import LenetError, extra_needed_for
 
-ROOM = (0.25, 0.45)  # beside a line and above it, in its heights
+# In a line's heights: room for tails and accents, but not so much that a wall would pass for a letter.
+ROOM_BESIDE, ROOM_ABOVE = 0.25, 0.45
+LONGEST_PICTURE = 150  # in its own heights. A longer line is squeezed, as memory grows with its length.
 MOST_LINES = 12
 _LOADING = threading.Lock()
 
 
+class Words(NamedTuple):
+    text: str
+    confidence: float
+
+
 def require_words() -> bool:
-    """Before any page is read, though the library is loaded only when one has words."""
+    """Fail before any page is read, though the library is loaded only when one has words."""
     with extra_needed_for("reading words", "documents"):
         if not find_spec("rapidocr"):
             raise ModuleNotFoundError(name="rapidocr")
@@ -29,22 +38,46 @@ def require_words() -> bool:
 def _recogniser() -> Any:
     from rapidocr import RapidOCR
 
-    # Each page has a thread of its own already.
-    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
-    steps = {"Global.use_det": False, "Global.use_cls": False, "Global.log_level": "critical"}
-    return RapidOCR(params=threads | steps)
+    bundled = (str(path) for path in files("rapidocr").joinpath("models").iterdir())
+    models = sorted(path for path in bundled if path.endswith(".onnx") and "_rec" in Path(path).name)
+    if not models:
+        raise LenetError("RapidOCR lacks its model for reading words; install it again")
+    settings = {
+        "Rec.model_path": models[-1],  # Without a path, it would download a model that fails its hash.
+        "Global.use_det": False,
+        "Global.use_cls": False,
+        "Global.use_preprocess_img": False,  # That step shrinks a long, low line to no height at all.
+        "Global.log_level": "critical",
+        # Each page has a thread of its own already.
+        "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+        "EngineConfig.onnxruntime.inter_op_num_threads": 1,
+    }
+    return RapidOCR(params=settings)
 
 
-def _picture_of(page: Image.Image, line: list[Piece]) -> np.typing.NDArray[np.uint8]:
-    """With room for tails and accents, but not so much that a wall would pass for a letter."""
-    room = max(each.height for each in line) * np.array([-ROOM[0], -ROOM[1], *ROOM])
+def _picture_of(page: Image.Image, line: Sequence[Piece]) -> Image.Image:
+    room = max(piece.height for piece in line) * np.array(
+        [-ROOM_BESIDE, -ROOM_ABOVE, ROOM_BESIDE, ROOM_ABOVE]
+    )
     left, top, right, bottom = (hull_of(line) + room).clip(0, page.size * 2).round().tolist()
-    grey = np.asarray(page.crop((left, top, right, bottom)))
-    return 255 - grey if line[0].is_light else grey
+    picture = page.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
+    picture = picture.resize((min(picture.width, LONGEST_PICTURE * picture.height), picture.height))
+    return ImageOps.invert(picture) if line[0].is_light else picture
+
+
+def words_along(page: Image.Image, line: Sequence[Piece]) -> Words:
+    """What the pieces of one line say."""
+    phrases = [piece.phrase for piece in line]
+    if all(phrases):
+        return Words(" ".join(phrase.text for phrase in phrases if phrase), 1.0)
+    with _LOADING:
+        recogniser = _recogniser()
+    read = recogniser(np.asarray(_picture_of(page, line)))
+    return Words(" ".join(read.txts or ()), min(read.scores or [0.0]))
 
 
 def _looks_like_a_number(words: str) -> bool:
-    """In a CSV, nothing would tell it from an accepted one."""
+    """In a CSV, nothing would tell such words from an accepted number."""
     try:
         float(words)
     except ValueError:
@@ -53,9 +86,7 @@ def _looks_like_a_number(words: str) -> bool:
 
 
 def words_in(page: Image.Image, pieces: Sequence[Piece]) -> str | None:
-    with _LOADING:
-        recogniser = _recogniser()
-    lines = text_lines([each for each in pieces if each.is_sure])[:MOST_LINES]
-    read = (recogniser(_picture_of(page, line)).txts or () for line in lines)
-    words = " ".join(word for texts in read for text in texts for word in text.split())
+    """The words of a cell or field on one line. None if there are none."""
+    lines = text_lines([piece for piece in pieces if piece.is_sure])[:MOST_LINES]
+    words = " ".join(word for line in lines for word in words_along(page, line).text.split())
     return None if _looks_like_a_number(words) else words

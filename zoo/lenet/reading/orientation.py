@@ -1,57 +1,83 @@
-"""Which way up a page is: the way in which digits are read that no turn could have made."""
+"""Which way up a page is. A PDF's text says so. Otherwise its digits show it, or failing them its words."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from lenet.images.page import Page
 from lenet.models.record import RUBBISH
+from lenet.reading.found import AnyLine
 from lenet.reading.read_line import ReadLine
 from lenet.reading.symbols import SPOILT
 
 Found = TypeVar("Found")
 
-ONE_WAY_DIGITS, SURE = "23457", 0.97  # Turned round, 0, 1, 6, 8 and 9 are digits still.
-# A crop has too little writing to outvote a lucky misreading, so it is never turned.
-SMALLEST_PAGE = 300
-FEWEST_DIGITS, LEAD = 5, 2.5  # that it takes to turn a page, and against the digits of any other way
-FEWEST_IN_A_TABLE, TELLING_SHARE, SMALLEST_TABLE = 2, 0.16, 60  # The share is of its pieces.
-LEGIBLE, LEGIBLE_SHARE = 1.0, 0.3  # as a margin; and of the lines, on a page that is plainly upright
+ONE_WAY_DIGITS = "23457"  # Turned round, 0, 1, 6, 8 and 9 are digits still.
+CLEAR_DIGIT = 0.97  # the chance of one that counts as evidence
+# In pixels. A crop has too little writing to outvote a lucky misreading, so it is never turned.
+SMALLEST_PAGE, SMALLEST_TABLE = 300, 60
+LEAD = 2.5  # of the evidence for one way, against that for any other
+FEWEST_DIGITS = 5  # that it takes to turn a page
+# A table of marks may hold little but 6, 8 and 9. There two digits will do, in this share of its pieces.
+FEWEST_IN_A_TABLE, TELLING_SHARE = 2, 0.16
+LEGIBLE_MARGIN, LEGIBLE_SHARE = 1.0, 0.3  # So many lines with such a margin show that a page is upright.
+
+
+def _in_pixels(lines: Iterable[AnyLine]) -> list[ReadLine]:
+    """A PDF's text reads the same whichever way the page lies."""
+    return [line for line in lines if isinstance(line, ReadLine)]
 
 
 def _is_clean(line: ReadLine) -> bool:
     return not any(glyph.written in (RUBBISH, SPOILT) for glyph in line.interpretation.seen)
 
 
-def _evidence(lines: Iterable[ReadLine]) -> int:
+def _one_way_digits(lines: Iterable[ReadLine]) -> int:
     glyphs = (glyph for line in lines if _is_clean(line) for glyph in line.interpretation.seen)
-    return sum(glyph.written in ONE_WAY_DIGITS and glyph.chance > SURE for glyph in glyphs)
+    return sum(glyph.written in ONE_WAY_DIGITS and glyph.chance > CLEAR_DIGIT for glyph in glyphs)
 
 
 def _is_plainly_upright(lines: list[ReadLine]) -> bool:
     spoilt = sum(glyph.written == SPOILT for line in lines for glyph in line.interpretation.seen)
-    if _evidence(lines) >= FEWEST_DIGITS:
-        return _evidence(lines) > LEAD * spoilt
-    legible = sum(line.interpretation.margin > LEGIBLE for line in lines)
+    evidence = _one_way_digits(lines)
+    if evidence >= FEWEST_DIGITS:
+        return evidence > LEAD * spoilt
+    legible = sum(line.interpretation.margin > LEGIBLE_MARGIN for line in lines)
     return not spoilt and legible > LEGIBLE_SHARE * len(lines)
+
+
+def _leading_way(evidence: Sequence[int], fewest: Sequence[float]) -> int | None:
+    """The place of the way with the most evidence, if that is its `fewest` at least and far ahead."""
+    rival, best = sorted(evidence)[-2:]
+    way = evidence.index(best)
+    return way if best >= max(fewest[way], LEAD * rival) else None
 
 
 def read_upright(
     page: Page,
     read: Callable[[Page], Found],
-    lines_of: Callable[[Found], list[ReadLine]],
-    is_table: bool = False,
+    lines_of: Callable[[Found], Sequence[AnyLine]],
+    legible_words: Callable[[Found], int] | None = None,
 ) -> Found:
     """What `read` finds on the page as it lies, unless a turn reads far better.
 
-    A table of marks may hold little but 6, 8 and 9, so there fewer digits decide, whatever its size.
+    `legible_words` is given for a table, and counts the words that can be read in what was found.
     """
-    lines = lines_of(first := read(page))
-    is_settled = _is_plainly_upright(lines) and (not is_table or _evidence(lines) >= FEWEST_IN_A_TABLE)
-    if is_settled or min(page.grey.size) < (SMALLEST_TABLE if is_table else SMALLEST_PAGE):
+    if page.text and page.text.is_most_ink:
+        return read(page.turned(page.text.main_turn))
+    first = read(page)
+    lines = _in_pixels(lines_of(first))
+    is_settled = _is_plainly_upright(lines)
+    if legible_words:
+        is_settled &= _one_way_digits(lines) >= FEWEST_IN_A_TABLE
+    if is_settled or min(page.grey.size) < (SMALLEST_TABLE if legible_words else SMALLEST_PAGE):
         return first
+
     tries = [first, *(read(page.turned(degrees)) for degrees in (90, 180, 270))]
-    every = [lines, *map(lines_of, tries[1:])]
-    rival, best = sorted(evidence := list(map(_evidence, every)))[-2:]
-    way = evidence.index(best)
-    fewest = max(FEWEST_IN_A_TABLE, TELLING_SHARE * len(every[way])) if is_table else FEWEST_DIGITS
-    return tries[way] if best >= max(fewest, LEAD * rival) else first
+    lines_by_way = [lines, *(_in_pixels(lines_of(found)) for found in tries[1:])]
+    digits = list(map(_one_way_digits, lines_by_way))
+    if legible_words is None:
+        return tries[_leading_way(digits, [FEWEST_DIGITS] * len(tries)) or 0]
+    way = _leading_way(digits, [max(FEWEST_IN_A_TABLE, TELLING_SHARE * len(own)) for own in lines_by_way])
+    if way is None:
+        way = _leading_way(list(map(legible_words, tries)), [FEWEST_IN_A_TABLE] * len(tries))
+    return tries[way or 0]

@@ -9,10 +9,10 @@ from typing import Any, Generic
 
 from PIL import Image
 
-from lenet.errors import ImageError
+from lenet.errors import ImageError, failing_one_page
 from lenet.files import fingerprint_of
 from lenet.images.documents import PageChoice, chosen_pages, pages_of_each
-from lenet.images.page import Box, Page, around, corners_of
+from lenet.images.page import Box, Page, around
 from lenet.images.sources import ImageSource, Taken
 from lenet.inference.outcome import require_readable
 from lenet.inference.rejection import least_margin
@@ -20,14 +20,16 @@ from lenet.inference.streaming import checked_threads, map_batches
 from lenet.models.model import ModelName
 from lenet.models.opening import open_reader
 from lenet.reading.decoding.facts import Facts
-from lenet.reading.decoding.grammars import settled
-from lenet.reading.decoding.interpreting import Glyph
-from lenet.reading.found import Found, Item
+from lenet.reading.decoding.interpreting import Glyph, Interpretation
+from lenet.reading.decoding.notation import flag_note_for, meanings_of
+from lenet.reading.found import AnyLine, Found, Item, corners_on_page
 from lenet.reading.pipeline import Pipeline
-from lenet.reading.read_line import ReadLine
+from lenet.reading.printed.fonts import with_fonts_checked
+from lenet.reading.printed.numbers import TextLine
 from lenet.reading.result import Character
 
-LIKELY, MOST_OTHERS = 0.01, 3
+LIKELY = 0.01  # A reading with less chance is not worth offering to a person.
+MOST_OTHERS = 3
 
 
 class PageReader(ABC, Generic[Item]):
@@ -69,9 +71,13 @@ class PageReader(ABC, Generic[Item]):
 
     def read_many(self, images: Iterable[ImageSource]) -> Iterator[Item]:
         """The items of each page, in order, from all cores. An unreadable one has its `error` set."""
+        return (item for page in self.read_each_page(images) for item in page)
 
-        def items_of(batch: list[Taken[Page]]) -> list[Item]:
-            return [each.item for image in batch for each in self._read(image)[0]]
+    def read_each_page(self, images: Iterable[ImageSource]) -> Iterator[list[Item]]:
+        """As `read_many`, with each page's items in a list."""
+
+        def items_of(batch: list[Taken[Page]]) -> list[list[Item]]:
+            return [[each.item for each in self._read(image)[0]] for image in batch]
 
         return map_batches(items_of, pages_of_each(images, self._pages), self._threads, largest_batch=1)
 
@@ -85,41 +91,54 @@ class PageReader(ABC, Generic[Item]):
 
         return show(pages_of_each(images, self._pages), Path(output), draw)
 
+    def _line_of(self, place: int) -> int:
+        """The `line` of a page's item in this place."""
+        return place
+
     def _read(self, image: Taken[Page]) -> tuple[list[Found[Item]], Page | None]:
+        """A page's items, and the page itself unless it failed."""
         empty = self.item(image.name, self.name, page=image.page, fingerprint=fingerprint_of(image.name))
         try:
-            found = self._find(page := image.decoded(), empty)
+            with failing_one_page():
+                page = image.decoded()
+                if page.text:
+                    page = replace(page, text=with_fonts_checked(page.text, self._pipeline.line_reader))
+                found = self._find(page, empty)
         except ImageError as error:
             return list(map(Found, self._unreadable(replace(empty, error=str(error))))), None
-        return [each._replace(item=replace(each.item, line=n)) for n, each in enumerate(found)], page
+        return [
+            Found(replace(item, line=self._line_of(place)), line) for place, (item, line) in enumerate(found)
+        ], page
 
-    def _judge(self, item: Item, line: ReadLine, page: Page, facts: Facts) -> Item:
-        """`line` was read from `page.grey`."""
+    def _judge(self, item: Item, line: AnyLine, page: Page, facts: Facts) -> Item:
+        """Fill in an item with the verdict on a line that was read from `page`."""
         found = line.interpretation
         reject = found.reject(self._least_margin)
+        label = None if reject else found.answer
 
-        def places(glyphs: list[Glyph]) -> list[Box]:
-            return page.boxes_around(*line.strip.on_page(*corners_of(line.edges_of(glyphs))))
+        def boxes_of(glyphs: list[Glyph]) -> list[Box]:
+            return page.boxes_around(*corners_on_page(line, glyphs)) if glyphs else []
 
-        of_answer = places(found.glyphs)
+        of_answer = boxes_of(found.glyphs)
         characters = (
-            Character(label, box, glyph.chance)
+            Character(said, box, glyph.chance)
             for glyph, box in zip(found.glyphs, of_answer, strict=True)
-            for label in glyph.said
+            for said in glyph.said
         )
-        rivals = (settled(said) for said, chance in found.readings.items() if chance > LIKELY)
+        likeliest = next(iter(found.readings), "")
         return replace(
-            expecting(item, facts, label := None if reject else found.answer),
+            expecting(item, facts, label),
             label=label,
             best=found.answer,
             confidence=found.confidence(self._model.record.calibration.temperature),
             margin=found.margin,
             reject=reject,
-            box=around(of_answer + places(found.seen) if found.misfit else of_answer),
+            box=around(of_answer + boxes_of(found.seen) if found.misfit else of_answer),
             characters=tuple(characters),
-            turn=page.turn,
-            others=tuple(each for each in dict.fromkeys(rivals) if each != found.answer)[:MOST_OTHERS],
-            note=found.note,
+            turn=(page.turn + line.phrase.turn) % 360 if isinstance(line, TextLine) else page.turn,
+            others=_other_answers(found),
+            note=found.note or (flag_note_for(likeliest) if reject == "ambiguous" else None),
+            read_from="text" if isinstance(line, TextLine) else "pixels",
         )
 
     # The graphs travel in the pickle, so a worker needs no copy of the model's folder.
@@ -131,7 +150,14 @@ class PageReader(ABC, Generic[Item]):
         self._pipeline = Pipeline.of(self._model)
 
 
+def _other_answers(found: Interpretation) -> tuple[str, ...]:
+    likely = (said for said, chance in found.readings.items() if chance > LIKELY)
+    answers = dict.fromkeys(meaning for said in likely for meaning in meanings_of(said))
+    return tuple(answer for answer in answers if answer != found.answer)[:MOST_OTHERS]
+
+
 def expecting(item: Item, facts: Facts, label: str | None = None) -> Item:
+    """The item with the facts that it was read under, and its label's entry in their roster."""
     return replace(
         item, expects=dict(facts.keys), entry=facts.roster.entry_for(label) if facts.roster else None
     )

@@ -50,6 +50,8 @@ def _draw_strip(reading: Reading, line: ReadLine) -> Image.Image:
 
 
 def draw_page(found: list[Found[Item]], page: Page | None) -> list[Image.Image]:
-    strips = [_draw_strip(each.item, each.line) for each in found[:MOST_STRIPS] if each.line]
+    """A number from a PDF's own text has no strip."""
+    read = [(item, line) for item, line in found if isinstance(line, ReadLine)]
+    strips = [_draw_strip(item, line) for item, line in read[:MOST_STRIPS]]
     title = heading(found[0].item, with_verdict=not strips)
     return [title] if page is None else [title, _draw_lines([each.item for each in found], page), *strips]

@@ -1,23 +1,42 @@
-"""A reader's two halves joined: the way from a grey page to the interpretation of each number on it."""
+"""A reader's two halves joined: the way from a page to the interpretation of each number on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
 
 from lenet.errors import ImageError, ModelError
+from lenet.images.page import Page
 from lenet.inference.runtime import trying_graphs
 from lenet.models.model import Model
 from lenet.models.record import ReaderRecord
 from lenet.reading.decoding.transducer import Transducer
-from lenet.reading.finding.lines import find_lines
+from lenet.reading.finding.lines import SAME_ROW, find_lines
 from lenet.reading.finding.votes import PIECE, Finder
+from lenet.reading.found import AnyLine, box_on_page
+from lenet.reading.line import Line
 from lenet.reading.line_reader import LineReader
+from lenet.reading.printed.combs import with_combs_joined
+from lenet.reading.printed.numbers import read_phrase
+from lenet.reading.printed.placing import Printed
+from lenet.reading.printed.spelling import spans_in, spelling_of
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.recogniser import Recogniser
 from lenet.reading.recognising.strips import HEIGHT
 
 MAX_WRITING = 20_000  # the length of all lines together, in line heights
+
+
+def _in_reading_order(lines: list[AnyLine]) -> list[AnyLine]:
+    """From the top, and from the left within a row, on a page that lies straight."""
+    boxes = [box_on_page(line) for line in lines]
+    keys, row = {}, -np.inf
+    for place in sorted(range(len(lines)), key=lambda place: boxes[place][3]):
+        left, top, _, bottom = boxes[place]
+        if bottom - row > SAME_ROW * (bottom - top):
+            row = bottom
+        keys[place] = row, left
+    return [lines[place] for place in sorted(keys, key=keys.__getitem__)]
 
 
 @dataclass(frozen=True)
@@ -27,7 +46,7 @@ class Pipeline:
 
     @classmethod
     def of(cls, model: Model[ReaderRecord]) -> "Pipeline":
-        """Tries both graphs, so that a damaged one fails here and not amid a user's batch."""
+        """Open both graphs and try them, so that a damaged one fails here and not amid a user's batch."""
         record, damaged = model.record, f"the model {model.path} is damaged"
         with trying_graphs(damaged):
             finder = Finder(model.frontend)
@@ -39,9 +58,30 @@ class Pipeline:
         return cls(finder, LineReader(recogniser))
 
     def __call__(self, page: Image.Image, grammar: Transducer) -> list[ReadLine]:
-        lines = find_lines(page, self.finder)
+        """Find and read the lines of a grey picture."""
+        return self._read(page, find_lines(page, self.finder), grammar)
+
+    def _read(self, page: Image.Image, lines: list[Line], grammar: Transducer) -> list[ReadLine]:
         if sum(line.length / line.height for line in lines) > MAX_WRITING:
             raise ImageError(
                 f"the image holds more than the limit of about {MAX_WRITING:,} characters; crop it"
             )
         return self.line_reader.read_all(page, lines, grammar)
+
+    def numbers_on(self, page: Page, grammar: Transducer) -> list[AnyLine]:
+        """The numbers of a page's own text, and those that its other ink holds, in reading order."""
+        printed = Printed.on(page)
+        rest = printed.rest_of(page.grey)
+        found = [
+            replace(line, xs=line.xs + window[0], ys=line.ys + window[1])
+            for window in printed.windows
+            for line in find_lines(rest.crop(window), self.finder)
+        ]
+        lines: list[AnyLine] = list(self._read(page.grey, found, grammar))
+        if not printed.phrases:
+            return lines
+        for phrase in with_combs_joined(printed.phrases):
+            if any(span.is_number for span in spans_in(spelling_of(phrase))):
+                lines += read_phrase(phrase, grammar)
+        # A page of nothing but words gets one item, which says that it is not blank.
+        return _in_reading_order(lines or list(read_phrase(printed.phrases[0], grammar)))

@@ -36,7 +36,7 @@ class GrammarReader(PageReader[Item]):
         return [expecting(failed, self._grammar.facts)]
 
     def _find_upright(self, page: Page, empty: Item) -> list[Found[Item]]:
-        lines = self._pipeline(page.grey, self._grammar)
+        lines = self._pipeline.numbers_on(page, self._grammar)
         found = [Found(self._judge(empty, line, page, self._grammar.facts), line) for line in lines]
         return found or [Found(unanswered(expecting(empty, self._grammar.facts), "blank"))]
 

@@ -1,9 +1,28 @@
 """Tells a word from a number, by its characters. They may be a reader's classes, or a PDF's own text."""
 
+import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from lenet.models.record import RUBBISH
-from lenet.reading.symbols import SPOILT
+from lenet.reading.symbols import CURRENCIES, SPACE, SPOILT
+
+MOST_LABEL_WORDS = 4  # More words make a sentence.
+FEWEST_AMOUNT_DIGITS = 3  # Pages, notes and sections mostly have fewer.
+
+_YEAR = re.compile(r"(?:18|19|20)\d\d")
+_DAY = r"(?:0?[1-9]|[12]\d|3[01])"  # or a month, as either may come first
+_DASH_DATE_OR_TIME = re.compile(
+    rf"""[{CURRENCIES}]? (?: -+ | \.{{2,}} ) %?
+    | {_DAY} (?P<mark>[-./]) {_DAY} (?P=mark) (?:{_YEAR.pattern}|\d\d)
+    | {_YEAR.pattern} (?P<other_mark>[-./]) {_DAY} (?P=other_mark) {_DAY}
+    | (?:[01]?\d|2[0-4]) (?: :[0-5]\d ){{1,2}}""",
+    re.VERBOSE,
+)
+_DATE_IN_WORDS = re.compile(
+    rf"(?:[^\W\d]{{3,9}}\.? {_DAY},?|{_DAY}\.?[- ][^\W\d]{{3,9}}\.?,?)[- |]{_YEAR.pattern}"
+)
+_RANGE = re.compile(r"(\d[\d,]*(?:\.\d+)?)%?-(\d[\d,]*(?:\.\d+)?)%?")
 
 
 def is_letter(name: str) -> bool:
@@ -28,3 +47,38 @@ def is_word(names: Iterable[str]) -> bool:
 def is_number(names: Iterable[str]) -> bool:
     """Whether it has more figures than letters. Bare marks are neither a word nor a number."""
     return _lead_of_letters(names) < 0
+
+
+def spelled(names: Iterable[str]) -> str:
+    """As one text, with an x for each letter that a reader could not name."""
+    return "".join("x" if name == RUBBISH else name for name in names)
+
+
+def is_no_value(spelling: str) -> bool:
+    """Whether it is a dash, a date, a time or a range. Those are whole as they are, and no number."""
+    plain = spelling.replace(SPACE, "")
+    if match := _RANGE.fullmatch(plain):
+        low, high = (float(end.replace(",", "")) for end in match.groups())
+        is_fiscal_year = _YEAR.fullmatch(match[1]) and len(match[2]) <= len("yy")
+        return low < high or bool(is_fiscal_year)
+    return bool(_DASH_DATE_OR_TIME.fullmatch(plain) or _DATE_IN_WORDS.fullmatch(spelling))
+
+
+def is_sentence(spelling: str) -> bool:
+    return sum(map(is_word, re.split(r"[ |]+", spelling))) > MOST_LABEL_WORDS
+
+
+def holds_an_amount(spelling: str) -> bool:
+    """Whether a few words stand beside a number that matters, as in `Total due 4,812.60`.
+
+    The small numbers of `Table 3` and `Page 2 of 10` do not, nor does a year, nor a number in a sentence.
+    """
+    if is_sentence(spelling) or is_no_value(spelling):
+        return False
+    for before, token in pairwise(["", *re.split(r"[ |]+", spelling)]):
+        digits = re.sub(r"^[^\d?]+|[^\d?]+$", "", token)
+        is_large = sum(map(is_figure, digits)) >= FEWEST_AMOUNT_DIGITS and not _YEAR.fullmatch(digits)
+        is_marked = before.endswith((":", "=")) or any(sign in before[-1:] + token for sign in CURRENCIES)
+        if not is_no_value(token) and (is_large or (digits and is_marked)):
+            return True
+    return False

@@ -1,58 +1,82 @@
-"""How a table's own numbers are spelled. That settles a doubtful mark, and shows a lost one."""
+"""Judges each cell of a table with its column. That settles a doubtful point, and shows a lost one."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
 from lenet.documents.boxes import ReadBox
 from lenet.documents.results import Cell
-from lenet.documents.tables.commas import votes_of, with_commas_settled
 from lenet.documents.tables.grid import Place
-from lenet.reading.decoding.facts import Facts
-from lenet.reading.decoding.interpreting import Interpretation
 from lenet.reading.decoding.weighing import judged_by, reweighed
+from lenet.reading.read_line import ReadLine
+from lenet.reading.spelling import holds_an_amount
 
-FEWEST, USUAL_SHARE = 3, 0.75  # of a column's numbers, for a habit
+Boxes = Mapping[Place, ReadBox[Cell]]
+
+FEWEST_ALIKE, USUAL_SHARE = 3, 0.75  # of a column's numbers, for a habit
 HABIT_ODDS = 12  # how much likelier a reading is if it has the decimals of its column
+_MAY_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 def _decimals(answer: str | None) -> int:
     return len((answer or "").partition(".")[2])
 
 
-def _with_usual_decimals(
-    found: Interpretation, usual: Counter[int], facts: Facts
-) -> tuple[Interpretation, bool]:
-    """And whether it lacks the point that the others have. `usual` counts the decimals of its column."""
-    (decimals, count), enough = usual.most_common(1)[0], max(FEWEST, USUAL_SHARE * usual.total())
+def _with_usual_decimals(box: ReadBox[Cell], line: ReadLine, counts: Counter[int]) -> ReadBox[Cell]:
+    """Favour the column's usual decimals. `counts` says how many of its numbers have each count of them."""
+    found = line.interpretation
+    usual, count = counts.most_common(1)[0]
+    enough = max(FEWEST_ALIKE, USUAL_SHARE * counts.total())
     if count >= enough:
-        found = reweighed(found, lambda said: HABIT_ODDS if _decimals(said) == decimals else 1, facts)
-    is_whole = not _decimals(found.answer) and bool((found.answer or "").strip("0"))
-    return found, is_whole and usual.total() - usual[0] >= enough
+        found = reweighed(found, lambda said: HABIT_ODDS if _decimals(said) == usual else 1, box.facts)
+    box = box._replace(line=replace(line, interpretation=judged_by(found, box.facts)))
+
+    answer, with_decimals = found.answer or "", counts.total() - counts[0]
+    lacks_its_point = not _decimals(answer) and bool(answer.strip("0")) and with_decimals >= enough
+    # In small print a comma and a point look alike, so among whole numbers 52.071 may be 52,071.
+    has_an_odd_point = _MAY_BE_THOUSANDS.fullmatch(answer) and with_decimals < USUAL_SHARE * counts.total()
+    return box.rejected("ambiguous") if lacks_its_point or has_an_odd_point else box
 
 
-def with_habits(boxes: Mapping[Place, ReadBox[Cell]]) -> dict[Place, ReadBox[Cell]]:
-    """A stated number of decimals says more than any habit."""
-    lines = {
-        at: box.line
-        for at, box in boxes.items()
-        if box.line and not box.reject and box.facts.decimals is None
+def _with_decimals_weighed(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
+    """A PDF's own text leaves no doubt to settle, and a stated number of decimals says more than a habit."""
+    answers = {
+        place: box.line.interpretation.answer
+        for place, box in boxes.items()
+        if box.line and box.line.interpretation.answer and not box.reject and box.facts.decimals is None
     }
-    numbers = {at: line.interpretation for at, line in lines.items() if line.interpretation.answer}
-    columns, rows = defaultdict[int, list[Place]](list), Counter(row for row, _ in numbers)
-    for at in numbers:
-        columns[at[1]].append(at)
-    first_pointed = min((row for (row, _), found in numbers.items() if _decimals(found.answer)), default=0)
-    votes, weighed = votes_of(numbers.values()), dict(boxes)
-    for places in columns.values():
-        settled = with_commas_settled([numbers[at] for at in places], votes)
-        usual = Counter(_decimals(found.answer) for found, _ in settled)
-        for at, (found, is_odd) in zip(places, settled, strict=True):
-            lacks_its_point = False
-            if at[0] >= first_pointed or rows[at[0]] < 2:  # A row of years above all points is a header.
-                found, lacks_its_point = _with_usual_decimals(found, usual, boxes[at].facts)
-            box = boxes[at]._replace(
-                line=replace(lines[at], interpretation=judged_by(found, boxes[at].facts))
-            )
-            weighed[at] = box.rejected("ambiguous") if is_odd or lacks_its_point else box
+    numbers_by_row = Counter(row for row, _ in answers)
+    first_pointed = min((row for (row, _), answer in answers.items() if _decimals(answer)), default=0)
+    counts_by_column: dict[int, Counter[int]] = defaultdict(Counter)
+    for (_, column), answer in answers.items():
+        counts_by_column[column][_decimals(answer)] += 1
+
+    weighed = dict(boxes)
+    for row, column in answers:
+        box = boxes[row, column]
+        is_header = row < first_pointed and numbers_by_row[row] > 1  # such as a row of years
+        if isinstance(box.line, ReadLine) and not is_header:
+            weighed[row, column] = _with_usual_decimals(box, box.line, counts_by_column[column])
     return weighed
+
+
+def _with_names_as_text(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
+    """A header or a row's name may hold a small number, as `Level 1` does. Among words, that is text."""
+    numbers = [place for place, box in boxes.items() if box.line and box.reject not in ("text", "with-text")]
+    first_row = min((row for row, _ in numbers), default=0)
+    columns_with_numbers = {column for _, column in numbers}
+    texts = Counter(column for (_, column), box in boxes.items() if box.reject == "text")
+    mixed = Counter(column for (_, column), box in boxes.items() if box.reject == "with-text")
+
+    named = dict(boxes)
+    for (row, column), box in boxes.items():
+        is_header = row < first_row and column in columns_with_numbers
+        is_name = column not in columns_with_numbers and texts[column] > mixed[column]
+        if box.reject == "with-text" and (is_header or is_name) and not holds_an_amount(box.spelling):
+            named[row, column] = box._replace(reject="text")
+    return named
+
+
+def with_habits(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
+    return _with_decimals_weighed(_with_names_as_text(boxes))

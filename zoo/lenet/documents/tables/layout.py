@@ -1,32 +1,57 @@
-"""The tables of a flat page, with all the ink in them and every number beside them."""
+"""The tables of a flat page, with all the ink in them, and the numbers that they leave over."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from lenet.documents.ink import Pixels, bar, darkness, window_of
+from lenet.documents.tables.borders import Border
 from lenet.documents.tables.grid import Grid, fit_grid
-from lenet.documents.tables.regions import Region, regions_on
+from lenet.documents.tables.region import Region
+from lenet.documents.tables.regions import regions_on
 from lenet.documents.tables.rows import is_struck
-from lenet.documents.writing.pieces import Piece, usual_height
-from lenet.documents.writing.script import LONGEST_NUMBER, Script
+from lenet.documents.words import words_along
+from lenet.documents.writing.pieces import Piece, boxes_of, lies_on, usual_height
+from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey, page_finder, strays_in
 from lenet.errors import ImageError
 from lenet.images.page import Page
+from lenet.reading.accounting import left_over
 from lenet.reading.decoding.transducer import Transducer
+from lenet.reading.found import AnyLine
 from lenet.reading.pipeline import Pipeline
-from lenet.reading.read_line import ReadLine
+from lenet.reading.printed.placing import Printed
 
 MAX_CELLS = 10_000  # on a page
-SAMPLED_PIECES = 30  # They show which way up a page is.
-BESIDE, UNDER, OVER, IN_A_SENTENCE, LONG_STROKE = 14, 8, 3, 1.5, 3  # in the heights of the writing
+SAMPLED_PIECES, SAMPLED_WORDS = 30, 5  # They show which way up a page is.
+LEGIBLE_WORD = 0.95  # RapidOCR's confidence. Upside down, a word seldom gets as much.
+SHORTEST_WORD = 2.5  # in its heights; a shorter one may read as well either way up
+LONG_STROKE = 3  # in the heights of the writing; a 1 is shorter
 RULED_PAPER = 0.3  # If rules run through this share of a page's writing, they strike nothing out.
+DARK_RIM = 0.8  # If this share of the picture's edge beside a piece is dark, that is a frame and no digit.
 
 
 class Table(NamedTuple):
     grid: Grid
-    outside: list[Piece]  # numbers beside it or just under it
+    outside: list[Piece]  # the numbers that no table holds, and that are nearest to this one
+
+
+def _distance(region: Region, piece: Piece) -> float:
+    across = max(region.left - piece.right, piece.left - region.right, 0)
+    down = max(region.top - piece.y, piece.y - region.bottom, 0)
+    return across + down
+
+
+def _is_a_trace_of_a_rule(piece: Piece, grid: Grid, height: float) -> bool:
+    is_a_wall = piece.length < height / 3 and any(
+        abs(wall.place - piece.x) < height / 3 for wall in grid.columns
+    )
+    drawn_floors = (floor for floor in grid.rows if floor.rules)
+    return is_a_wall or (
+        not piece.odds and any(abs(floor.place - piece.y) < height / 5 for floor in drawn_floors)
+    )
 
 
 class Layout:
@@ -34,16 +59,29 @@ class Layout:
         """`shown` is the mask of what the picture shows of the page."""
         self.page, self._grey = page, np.asarray(page.grey)
         self._rim = cv2.erode(shown.astype(np.uint8), bar(3, 3), borderValue=(0,)) == 0
-        self._survey = survey = Survey.of(page.grey, page_finder(pipeline.finder))
-        self.script = Script(page.grey, survey.pieces, survey.upright, pipeline.line_reader)
-        self._sure = [each for each in survey.pieces if each.is_sure]
-        struck = sum(is_struck(each, survey.level) for each in self._sure)
-        self._rules_strike = struck < RULED_PAPER * len(self._sure)
+        self._survey = Survey.of(page.grey, page_finder(pipeline.finder), Printed.on(page))
+        self.script = Script(page.grey, self._survey.pieces, self._survey.upright, pipeline.line_reader)
+        self.writing = [piece for piece in self._survey.pieces if piece.is_sure]
+        self._in_pixels = [piece for piece in self.writing if not piece.text]
+        struck = sum(is_struck(piece, self._survey.level) for piece in self._in_pixels)
+        self._rules_strike = struck < RULED_PAPER * len(self.writing)
 
-    def sample(self, grammar: Transducer) -> list[ReadLine]:
-        short = [each for each in self._sure if each.length < LONGEST_NUMBER * each.height]
+    def sample(self, grammar: Transducer) -> list[AnyLine]:
+        """Read a few short pieces, from all over the page."""
+        short = [piece for piece in self._in_pixels if not self.script.is_prose(piece)]
         chosen = np.random.default_rng(0).permutation(len(short))[:SAMPLED_PIECES]
-        return [line for at in chosen for line in self.script.read([short[at]], grammar)]
+        return [line for place in chosen for line in self.script.read([short[place]], grammar)]
+
+    def legible_words(self) -> int:
+        """How many of its few longest short phrases can be read as the page lies."""
+        short = [piece for piece in self._in_pixels if not self.script.is_prose(piece)]
+        words = [
+            each
+            for each in short
+            if each.length > SHORTEST_WORD * each.height and not self.script.is_number(each)
+        ]
+        longest = sorted(words, key=lambda piece: -piece.length)[:SAMPLED_WORDS]
+        return sum(words_along(self.page.grey, [piece]).confidence > LEGIBLE_WORD for piece in longest)
 
     def _is_cut_off(self, piece: Piece) -> bool:
         """Whether its ink reaches the picture's edge."""
@@ -53,101 +91,97 @@ class Layout:
         if not self._rim[window].any():
             return False
         dark = darkness(255 - self._grey[window] if piece.is_light else self._grey[window], piece.height)
-        at_the_edge = (dark > dark.max() / 2) & self._rim[window]
-        return bool(at_the_edge.any() and (dark[self._rim[window]] > dark.max() / 2).mean() < 0.8)
+        is_inked = dark[self._rim[window]] > dark.max() / 2
+        return bool(is_inked.any() and is_inked.mean() < DARK_RIM)
 
     def is_spoilt(self, piece: Piece) -> bool:
-        return piece.is_sure and (
-            (self._rules_strike and is_struck(piece, self._survey.level)) or self._is_cut_off(piece)
-        )
+        """Whether a rule strikes it out, or the picture's edge cuts it. A PDF's text was checked already."""
+        if piece.text or not piece.is_sure:
+            return False
+        return (self._rules_strike and is_struck(piece, self._survey.level)) or self._is_cut_off(piece)
 
     def is_crossed(self, piece: Piece, grid: Grid) -> bool:
-        """By a long upright stroke that is no wall, such as a stamp's rim. It could pass for a 1."""
+        """Whether a long upright stroke that is no wall crosses it. A stamp's rim could pass for a 1."""
+        if piece.text or not piece.is_sure:
+            return False
         strokes = self._survey.upright
         long = strokes[strokes.ends - strokes.starts > LONG_STROKE * piece.height]
         places = long.passing(piece.y, piece.height / 2)
         places = places[(piece.left < places) & (places < piece.right)]
-        if not (piece.is_sure and places.size):
+        if not places.size:
             return False
-        walls = [each.rules.at(piece.y) if each.rules else [each.place] for each in grid.columns]
+        walls = [wall.rules.at(piece.y) if wall.rules else [wall.place] for wall in grid.columns]
         return bool((abs(places[:, None] - np.concatenate(walls)).min(1) > piece.height / 2).any())
 
-    def _add_doubtful_ink(self, grid: Grid, region: Region) -> None:
-        height = usual_height(
-            [piece for own in grid.cells.values() for piece in own], usual_height(self._sure)
-        )
-        window = window_of((region.left, region.top, region.right, region.bottom))
-        top, left = (each.start for each in window)
+    def _strays_in(self, region: Region, height: float) -> list[Piece]:
+        if not self._survey.windows:
+            return []
+        rows, columns = window = window_of(region.box)
         explained = self._survey.explained(self._grey.shape, height) | self._rim
-        strays = (each.moved(left, top) for each in strays_in(self._grey[window], explained[window], height))
-        for piece in (*(each for each in self._survey.pieces if not each.is_sure), *strays):
-            # A trace of a faint rule is no writing.
-            is_a_wall = piece.length < height / 3 and any(
-                abs(each.place - piece.x) < height / 3 for each in grid.columns
-            )
-            is_a_rule = not piece.odds and any(
-                abs(each.place - piece.y) < height / 5 for each in grid.rows if each.rules
-            )
-            if region.holds(piece) and not (is_a_wall or is_a_rule):
+        strays = strays_in(self._grey[window], explained[window], height)
+        return [stray.moved(columns.start, rows.start) for stray in strays]
+
+    def _add_doubtful_ink(self, grid: Grid) -> None:
+        """Give the cells their faint pieces and stray blots too, so that no ink is passed over unseen."""
+        own = [piece for cell in grid.cells.values() for piece in cell]
+        height = usual_height(own, usual_height(self.writing))
+        faint = [piece for piece in self._survey.pieces if not piece.is_sure]
+        for piece in faint + self._strays_in(grid.region, height):
+            if grid.region.holds(piece) and not _is_a_trace_of_a_rule(piece, grid, height):
                 for place in grid.places_of(piece):
                     grid.cells.setdefault(place, []).append(piece)
 
-    def _is_outside(self, piece: Piece, region: Region) -> bool:
-        height = piece.height
-        is_beside = (
-            region.top < piece.y < region.bottom
-            and max(region.left - piece.right, piece.left - region.right) < BESIDE * height
-        )
-        is_under = (
-            region.left < piece.x < region.right
-            and region.top - OVER * height < piece.y < region.bottom + UNDER * height
-        )
-        if not (is_beside or is_under) or not self.script.is_number(piece):
-            return False
-        # A footnote's number, or one within a sentence, is no entry.
-        after = (each for each in self._sure if abs(each.y - piece.y) < height and each.x > piece.x)
-        return not any(
-            each.left - piece.right < IN_A_SENTENCE * height and not self.script.is_number(each)
-            for each in after
-        )
+    def _run_off_the_page(self, borders: list[Border], are_upright: bool) -> bool:
+        """Whether most of these borders reach the picture's edge, at one end or the other."""
+        reach = usual_height(self.writing) / 2
+
+        def is_at_the_edge(place: float, end: float) -> bool:
+            x, y = (place, end) if are_upright else (end, place)
+            return bool(self._rim[window_of((x - reach, y - reach, x + reach, y + reach))].any())
+
+        starts = sum(is_at_the_edge(each.place, each.rules.starts.min()) for each in borders if each.rules)
+        ends = sum(is_at_the_edge(each.place, each.rules.ends.max()) for each in borders if each.rules)
+        return 2 * max(starts, ends) > len(borders)
 
     def _is_cut(self, grid: Grid) -> bool:
         """Whether the picture's edge runs through its writing, or most of its walls or level rules."""
-        reach = usual_height(self._sure) / 2
-        for borders, way in ((grid.columns, 1), (grid.rows, -1)):
-            lines = [(each.place, each.rules) for each in borders if each.rules]
-            ends = (
-                [(place, rules.starts.min()) for place, rules in lines],
-                [(place, rules.ends.max()) for place, rules in lines],
-            )
-            for points in ends:
-                boxes = (np.add(point[::way] * 2, (-reach, -reach, reach, reach)) for point in points)
-                if 2 * sum(self._rim[window_of(box)].any() for box in boxes) > len(borders):
-                    return True
-        return any(self._is_cut_off(piece) for own in grid.cells.values() for piece in own)
+        if self._run_off_the_page(grid.columns, True) or self._run_off_the_page(grid.rows, False):
+            return True
+        return any(self._is_cut_off(piece) for cell in grid.cells.values() for piece in cell)
+
+    def _in_reading_order(self, grids: Iterable[Grid]) -> list[Grid]:
+        """Those that the picture's edge cuts come last, the largest first."""
+        cut, rows = list[Grid](), list[list[Grid]]()
+        for grid in sorted(grids, key=lambda grid: grid.region.top):
+            if self._is_cut(grid):
+                cut.append(grid)
+            elif rows and grid.region.top < sum(rows[-1][0].region.ys) / 2:  # It stands beside that table.
+                rows[-1].append(grid)
+            else:
+                rows.append([grid])
+        whole = [grid for row in rows for grid in sorted(row, key=lambda grid: grid.region.left)]
+        return whole + sorted(cut, key=lambda grid: -grid.region.area)
 
     def tables(self) -> list[Table]:
-        """In reading order. Those that the picture's edge cuts come last, the largest first."""
-        fitted = (
-            fit_grid(each, self._survey, self.script)
-            for each in regions_on(self._survey, self.script.is_number)
-        )
+        """The page's tables in reading order."""
+        regions = regions_on(self._survey, self.script.is_number)
+        fitted = (fit_grid(region, self._survey, self.script) for region in regions)
         grids = {grid.region: grid for grid in fitted if grid}
         if sum(np.prod(grid.shape) for grid in grids.values()) > MAX_CELLS:
             raise ImageError(f"the page holds more than the limit of {MAX_CELLS:,} cells; crop it")
-        order: dict[Region, tuple[float, ...]] = {}
-        top = bottom = 0.0
-        for region in sorted(grids, key=lambda each: each.top):
-            if self._is_cut(grids[region]):
-                order[region] = 1, -region.area
-                continue
-            if not top <= region.top < (top + bottom) / 2:
-                top, bottom = region.top, region.bottom
-            order[region] = 0, top, region.left
-        rest, tables = [each for each in self._sure if not any(region.holds(each) for region in grids)], []
-        for region in sorted(grids, key=order.__getitem__):
-            self._add_doubtful_ink(grids[region], region)
-            outside = [each for each in rest if self._is_outside(each, region)]
-            rest = [each for each in rest if each not in outside]
-            tables.append(Table(grids[region], sorted(outside, key=lambda each: (each.y, each.x))))
+        if not grids:
+            return []
+        tables = [Table(grid, []) for grid in self._in_reading_order(grids.values())]
+        placed = {piece for grid in grids.values() for cell in grid.cells.values() for piece in cell}
+        placed_boxes = boxes_of(list(placed))
+        outside = left_over(
+            self.writing,
+            is_placed=lambda piece: piece in placed or lies_on(placed_boxes, piece),
+            spelling_of=lambda piece: "" if self.script.is_prose(piece) else self.script.spelling(piece),
+            page_height=self.page.grey.height,
+        )
+        for piece in outside:
+            min(tables, key=lambda table: _distance(table.grid.region, piece)).outside.append(piece)
+        for table in tables:
+            self._add_doubtful_ink(table.grid)
         return tables

@@ -8,23 +8,46 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from lenet.documents.boxes import ReadBox, judged
+from lenet.documents.boxes import ReadBox, judged, outside_items
+from lenet.documents.notation import brackets_shown, decimal_mark_on, in_notation
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Cell
 from lenet.documents.tables.flattening import flattened
+from lenet.documents.tables.grid import Grid, Place
 from lenet.documents.tables.habits import with_habits
 from lenet.documents.tables.layout import Layout, Table
 from lenet.documents.tables.template import load_table_template
 from lenet.documents.threads import limit_opencv
 from lenet.documents.words import require_words
+from lenet.documents.writing.pieces import Piece
 from lenet.errors import UsageError
 from lenet.images.page import Page
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
+from lenet.reading.decoding.notation import Notation
+from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.found import Found
 from lenet.reading.orientation import read_upright
 from lenet.reading.page_reader import unanswered
 from lenet.reading.reader import GrammarReader
+
+
+def _columns_of(grid: Grid) -> list[list[Piece]]:
+    columns: list[list[Piece]] = [[] for _ in range(grid.shape[1])]
+    for (_, column), pieces in grid.cells.items():
+        columns[column] += pieces
+    return columns
+
+
+def _read_cell(cell: Cell, place: Place, grid: Grid, layout: Layout, grammar: Transducer) -> ReadBox[Cell]:
+    pieces = grid.cells.get(place, [])
+    box = ReadBox(cell, layout.page.in_original(grid.box_of(*place)), grammar.facts, layout.page)
+    box = box.holding(pieces, layout.script.read(pieces, grammar))
+    if any(map(layout.is_spoilt, pieces)):
+        return box.rejected("not-a-character")
+    if any(piece in grid.disputed or layout.is_crossed(piece, grid) for piece in pieces):
+        return box.rejected("ambiguous")
+    return box
 
 
 class TableReader(GrammarReader[Cell]):
@@ -41,11 +64,16 @@ class TableReader(GrammarReader[Cell]):
         **options: Any,
     ) -> None:
         super().__init__(model, **options)
-        if template is not None and self._grammar.facts.keys != {"grammar": self.default_grammar}:
+        own_keys = {
+            key: value for key, value in self._grammar.facts.keys.items() if key not in Notation._fields
+        }
+        if template is not None and own_keys != {"grammar": self.default_grammar}:
             raise UsageError("a template gives each column its grammar and its facts, so give no others")
-        self._template = (
-            None if template is None else load_table_template(template, self._model.record.labels)
-        )
+        self._stated = Notation(options.get("decimal_mark"), options.get("brackets"))
+        self._template = None
+        if template is not None:
+            self._template = load_table_template(template, self._model.record.labels)
+            self._stated = self._stated.or_else(self._template.notation)
         self._words = words and require_words()
 
     def _unreadable(self, failed: Cell) -> list[Cell]:
@@ -54,54 +82,67 @@ class TableReader(GrammarReader[Cell]):
     def _draw(self, found: list[Found[Cell]], page: Page | None) -> list[Image.Image]:
         return draw_regions(found, page)
 
-    def _find(self, page: Page, empty: Cell) -> list[Found[Cell]]:
-        limit_opencv(self._threads)
-        flat, shown = flattened(page)
-        layout = read_upright(
+    def _upright_layout(self, page: Page) -> Layout:
+        if page.text and page.text.is_most_ink:  # Such a page is flat.
+            flat, shown = page, np.ones(page.grey.size[::-1], bool)
+        else:
+            flat, shown = flattened(page)
+        return read_upright(
             flat,
             lambda turned: Layout(turned, np.rot90(shown, turned.turn // 90), self._pipeline),
-            lambda each: each.sample(self._grammar),
-            is_table=True,
+            lambda layout: layout.sample(self._grammar),
+            legible_words=Layout.legible_words,
         )
-        found = [
-            each
-            for number, table in enumerate(layout.tables())
-            for each in self._read_table(table, layout, replace(empty, table=number))
+
+    def _find(self, page: Page, empty: Cell) -> list[Found[Cell]]:
+        limit_opencv(self._threads)
+        layout = self._upright_layout(page)
+        tables = layout.tables()
+        if not tables:
+            return [Found(unanswered(empty, "no-table"))]
+        decimal_mark = self._stated.decimal_mark
+        if decimal_mark is None:
+            columns = [column for table in tables for column in _columns_of(table.grid)]
+            decimal_mark = decimal_mark_on(layout.page.grey, layout.script, layout.writing, columns)
+        return [
+            found
+            for number, table in enumerate(tables)
+            for found in self._read_table(table, layout, decimal_mark, replace(empty, table=number))
         ]
-        return found or [Found(unanswered(empty, "no-table"))]
 
-    def _read_table(self, table: Table, layout: Layout, empty: Cell) -> list[Found[Cell]]:
-        (rows, columns), template, page = table.grid.shape, self._template, layout.page
-        fitting = template if template and len(template.columns) == columns else None
-
-        def read_cell(row: int, column: int) -> ReadBox[Cell]:
-            grammar = (fitting and fitting.grammar_at(row, column, rows)) or self._grammar
-            region = page.in_original(table.grid.box_of(row, column))
-            box = ReadBox(replace(empty, row=row, column=column), region, grammar.facts, page)
-            pieces = table.grid.cells.get((row, column), [])
-            box = box.holding(pieces, layout.script.read(pieces, grammar))
-            if any(map(layout.is_spoilt, pieces)):
-                return box.rejected("not-a-character")
-            is_doubtful = (
-                each in table.grid.disputed or layout.is_crossed(each, table.grid) for each in pieces
+    def _read_table(self, table: Table, layout: Layout, decimal_mark: str, empty: Cell) -> list[Found[Cell]]:
+        grid, script = table.grid, layout.script
+        rows, columns = grid.shape
+        template = self._template if self._template and len(self._template.columns) == columns else None
+        spellings = (
+            "".join(
+                script.spelling(piece) for piece in pieces if piece.is_sure and not script.is_prose(piece)
             )
-            return box.rejected("ambiguous") if any(is_doubtful) else box
-
-        boxes = {place: read_cell(*place) for place in product(range(rows), range(columns))}
-        if template and not fitting:
-            note = f"it has {columns} columns, and the template {len(template.columns)}"
-            unfit = {at: box._replace(reject="not-this-form") for at, box in boxes.items()}
-            return [
-                each._replace(item=replace(each.item, note=note))
-                for each in judged(unfit, (), self._judge, False)
-            ]
-        outside = {
-            piece: ReadBox(empty, page.in_original(piece.box), self._grammar.facts, page)
-            .holding([piece], layout.script.read([piece], self._grammar))
-            ._replace(reject="outside")
-            for piece in table.outside
-        }
-        cells = judged(
-            with_habits(boxes), fitting.sums_for(rows) if fitting else (), self._judge, self._words
+            for _, pieces in sorted(grid.cells.items())
         )
-        return cells + judged(outside, (), self._judge, False)
+        shown = Notation(decimal_mark, brackets_shown(spellings))
+
+        def on_this_page(grammar: Transducer) -> Transducer:
+            return in_notation(grammar, self._model.record.labels, self._stated, shown)
+
+        usual = on_this_page(self._grammar)
+        boxes = {}
+        for row, column in product(range(rows), range(columns)):
+            own = template.grammar_at(row, column, rows) if template else None
+            cell = replace(empty, row=row, column=column)
+            boxes[row, column] = _read_cell(
+                cell, (row, column), grid, layout, on_this_page(own) if own else usual
+            )
+        if self._template and not template:
+            return self._unfit(
+                boxes, f"it has {columns} columns, and the template {len(self._template.columns)}"
+            )
+        cells = judged(
+            with_habits(boxes), template.sums_for(rows) if template else (), self._judge, self._words
+        )
+        return cells + outside_items(table.outside, empty, layout.page, script, usual, self._judge)
+
+    def _unfit(self, boxes: dict[Place, ReadBox[Cell]], note: str) -> list[Found[Cell]]:
+        """The cells of a table that does not fit the template."""
+        unfit = {place: box._replace(reject="not-this-form") for place, box in boxes.items()}
+        return [Found(replace(item, note=note), line) for item, line in judged(unfit, (), self._judge, False)]

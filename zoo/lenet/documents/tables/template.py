@@ -10,8 +10,9 @@ from typing import Annotated, Any
 import msgspec
 
 from lenet.documents.sums import Sum, parse_sum
-from lenet.documents.templates import NumberKeys, blaming, checked, template_text
+from lenet.documents.templates import NotationKeys, NumberKeys, blaming, checked, template_text
 from lenet.errors import UsageError
+from lenet.reading.decoding.notation import Notation
 from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.expected import Expected, grammar_for
 
@@ -24,11 +25,11 @@ class _ColumnKeys(NumberKeys, kw_only=True):
     summed: bool = True
 
 
-class _Keys(msgspec.Struct, forbid_unknown_fields=True):
+class _Keys(NotationKeys, kw_only=True):
     columns: dict[str, Any]
     header_rows: Annotated[int, msgspec.Meta(ge=0)] = 0
     total_row: bool = False
-    sums: list[str] = []
+    sums: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,15 +45,17 @@ class TableTemplate:
     header_rows: int
     total_row: bool
     row_sums: list[Sum[int]]
+    notation: Notation
 
     def grammar_at(self, row: int, column: int, rows: int) -> Transducer | None:
-        """None where it says nothing."""
+        """The grammar of a cell in a table of so many rows. None where the template says nothing."""
         if row < self.header_rows:
             return None
         own = self.columns[column]
         return own.total_grammar if self.total_row and row == rows - 1 else own.grammar
 
     def sums_for(self, rows: int) -> list[Sum[Place]]:
+        """The sums along each row and down each column, in a table of so many rows."""
         sums = [
             Sum((row, stated.total), tuple((sign, (row, at)) for sign, at in stated.parts), stated.wording)
             for row in range(rows)
@@ -71,10 +74,15 @@ def _copies(name: str, given: Any, labels: Collection[str], home: Path) -> list[
         keys = checked(given, _ColumnKeys)
         grammar = grammar_for(keys.expected, labels, "decimal", home)
     # A total is written as its parts are, but it is larger and on no list.
-    written = Expected(grammar=keys.grammar, decimals=keys.decimals, ignore_words=keys.ignore_words)
-    return [
-        Column(name, grammar, grammar_for(written, labels, "decimal") if keys.summed else None)
-    ] * keys.repeat
+    written = Expected(
+        grammar=keys.grammar,
+        decimals=keys.decimals,
+        ignore_words=keys.ignore_words,
+        decimal_mark=keys.decimal_mark,
+        brackets=keys.brackets,
+    )
+    total_grammar = grammar_for(written, labels, "decimal") if keys.summed else None
+    return [Column(name, grammar, total_grammar)] * keys.repeat
 
 
 def _by_place(stated: Sum[str], names: list[str]) -> Sum[int]:
@@ -92,9 +100,10 @@ def load_table_template(path: str | os.PathLike[str], labels: Collection[str]) -
             raise UsageError("it has fields, so it is for `lenet form`; a table's has [columns.NAME]")
         keys, columns = checked(given, _Keys), list[Column]()
         for name, column in keys.columns.items():
-            if len(columns := columns + _copies(name, column, labels, Path(path).parent)) > MAX_COLUMNS:
+            columns += _copies(name, column, labels, Path(path).parent)
+            if len(columns) > MAX_COLUMNS:
                 break
         if not 1 <= len(columns) <= MAX_COLUMNS:
             raise UsageError(f"it needs from 1 to {MAX_COLUMNS:,} columns, each under [columns.NAME]")
         sums = [_by_place(parse_sum(each, keys.columns), [at.name for at in columns]) for each in keys.sums]
-        return TableTemplate(columns, keys.header_rows, keys.total_row, sums)
+        return TableTemplate(columns, keys.header_rows, keys.total_row, sums, keys.notation)

@@ -1,6 +1,6 @@
 """The rules in a finder's maps. They are evidence for a grid, and are never erased."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,6 +63,28 @@ class Rules:
         is_rule = (stats[:, 2] >= SHORTEST) & (np.bincount(own, odds[rows, columns] > SURE, count) > 0)
         starts, ends, places = (pitch * (CELL * each - RIM) for each in (starts, ends, places))
         return cls(starts, ends, places, slopes)[is_rule]
+
+    @classmethod
+    def in_boxes(cls, boxes: Numbers) -> "Rules":
+        """Level ones, each along the middle of its box."""
+        lefts, tops, rights, bottoms = boxes.T
+        return cls(lefts, rights, (tops + bottoms) / 2, np.zeros(len(boxes)))
+
+    @classmethod
+    def together(cls, parts: Sequence["Rules"]) -> "Rules":
+        return cls(
+            np.concatenate([part.starts for part in parts]),
+            np.concatenate([part.ends for part in parts]),
+            np.concatenate([part.places for part in parts]),
+            np.concatenate([part.slopes for part in parts]),
+        )
+
+    def moved(self, along: float, across: float) -> "Rules":
+        return Rules(self.starts + along, self.ends + along, self.places + across, self.slopes)
+
+    def end_points(self) -> Numbers:
+        """[rules, 2, 2]: the two ends of each, as their places along it and across."""
+        return np.stack([np.column_stack([along, self.at(along)]) for along in (self.starts, self.ends)], 1)
 
     def __getitem__(self, chosen: Any) -> "Rules":
         return Rules(self.starts[chosen], self.ends[chosen], self.places[chosen], self.slopes[chosen])

@@ -1,24 +1,53 @@
-"""Reads a page's pieces where they stand, with their rules still in the picture."""
+"""Reads a page's pieces: from their own text, or from their pixels with the rules still in the picture."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from lenet.documents.writing.pieces import Piece, boxes_of, text_lines
 from lenet.documents.writing.rules import Rules
-from lenet.models.record import RUBBISH
+from lenet.images.printed.records import UNSPACED_GAP, Phrase
+from lenet.reading.decoding.interpreting import in_doubt
 from lenet.reading.decoding.transducer import Transducer
+from lenet.reading.found import AnyLine
 from lenet.reading.line import Line
 from lenet.reading.line_reader import LineReader, Scored
-from lenet.reading.read_line import ReadLine
-from lenet.reading.symbols import BREAK, COMPARISONS, CURRENCIES, SPACE, SPOILT
+from lenet.reading.printed.numbers import read_phrase
+from lenet.reading.printed.spelling import spelling_of
+from lenet.reading.spelling import is_number, spelled
+from lenet.reading.symbols import BREAK, COMPARISONS, CURRENCIES, SPACE
 
-# In a piece's heights: how far a reading looks past its ends, past a wall, and how near to a neighbour.
-REACH, PAST_A_WALL, SHORT_OF_A_NEIGHBOUR = 1.3, 0.4, 0.2
+# Lengths are in a piece's heights.
+REACH = 1.3  # how far a reading looks past a piece's ends, for a sign or a mark that the finder left out
+PAST_A_WALL = 0.4  # A digit may overhang its wall by this much.
+SHORT_OF_A_NEIGHBOUR = 0.2  # A reading stops this far before other writing, or else halfway.
+LEVEL_OVERLAP = 0.35  # A piece that shares less of the line's height is on another line.
 LONGEST_NUMBER = 16  # A longer piece is prose, and is read only if a cell holds it.
+LONGEST_SIGN = 2
+PARTING_GAP = 0.2  # between the parts of a piece
+
+
+class _Character(NamedTuple):
+    name: str
+    x: float  # on the page
+
+
+def _together(pieces: Sequence[Piece], between: str) -> Phrase | None:
+    """The text of pieces that follow one another. None unless all are text."""
+    phrases = [piece.phrase for piece in pieces]
+    known = [phrase for phrase in phrases if phrase]
+    if not known or len(known) < len(phrases):
+        return None
+    return reduce(lambda first, second: first.followed_by(second, between), known)
+
+
+def _answers(lines: Sequence[AnyLine]) -> list[str]:
+    return [line.interpretation.answer for line in lines if line.interpretation.answer]
 
 
 class Script:
@@ -26,101 +55,131 @@ class Script:
 
     def __init__(self, page: Image.Image, pieces: Sequence[Piece], walls: Rules, reader: LineReader) -> None:
         self._page, self._walls, self._reader = page, walls, reader
-        self._others = boxes_of([each for each in pieces if each.is_sure])
-        self._is_number: dict[Piece, bool] = {}
+        self._sure_boxes = boxes_of([piece for piece in pieces if piece.is_sure])
         self._scores: dict[tuple[Piece, ...], Scored] = {}
+        self._spellings: dict[Piece, str] = {}
+        self._are_numbers: dict[Piece, bool] = {}
 
-    def _room(self, line: Line) -> tuple[float, float]:
-        lefts, tops, rights, bottoms = self._others.T
-        room = []
-        for way, x, y, nearer in ((-1, line.xs[0], line.ys[0], rights), (1, line.xs[-1], line.ys[-1], lefts)):
-            is_level = np.minimum(bottoms, y + line.height / 2) - np.maximum(tops, y - line.height / 2)
-            is_next = (is_level > 0.35 * line.height) & (way * (lefts + rights - 2 * x) > 0)
-            gap = (way * (nearer[is_next] - x) / line.height).min(initial=9)
-            walls = way * (self._walls.passing(y) - x) / line.height
-            reach = min(REACH, max(gap - SHORT_OF_A_NEIGHBOUR, gap / 2, 0.05))
-            room.append(x + way * line.height * min(reach, walls[walls > 0].min(initial=9) + PAST_A_WALL))
-        return room[0], room[1]
+    def _reach(self, x: float, y: float, height: float, way: int) -> float:
+        """How far a strip may go on from a line's end. `way` is -1 to the left, and 1 to the right."""
+        lefts, tops, rights, bottoms = self._sure_boxes.T
+        shared = np.minimum(bottoms, y + height / 2) - np.maximum(tops, y - height / 2)
+        is_beyond = (shared > LEVEL_OVERLAP * height) & (way * (lefts + rights - 2 * x) > 0)
+        near_ends = lefts if way > 0 else rights
+        to_neighbour = (way * (near_ends[is_beyond] - x) / height).min(initial=np.inf)
+        to_walls = way * (self._walls.passing(y) - x) / height
+        by_neighbour = max(to_neighbour - SHORT_OF_A_NEIGHBOUR, to_neighbour / 2, 0.05)
+        by_wall = to_walls[to_walls > 0].min(initial=np.inf) + PAST_A_WALL
+        return float(height * min(REACH, by_neighbour, by_wall))
 
     def _line(self, pieces: Sequence[Piece]) -> Line:
-        """The sure ones give its course and its size."""
-        guides = [each for each in pieces if each.is_sure] or [max(pieces, key=lambda each: each.length)]
-        ends = np.array([min(each.left for each in pieces), max(each.right for each in pieces)])
-        xs, ys, lengths = np.array([(each.x, each.y, each.length) for each in guides]).T
-        height, x = max(each.height for each in guides), np.average(xs, weights=lengths)
-        slope = (
-            guides[0].slope
-            if len(guides) == 1
-            else (xs - x) @ (ys - ys.mean()) / ((xs - x) @ (xs - x) + 4 * height**2)
-        )
+        """The line through these pieces. The sure ones give its course and its size."""
+        guides = [piece for piece in pieces if piece.is_sure] or [max(pieces, key=lambda piece: piece.length)]
+        xs, ys, lengths = np.array([(piece.x, piece.y, piece.length) for piece in guides]).T
+        height = max(piece.height for piece in guides)
+        x, y = np.average(xs, weights=lengths), np.average(ys, weights=lengths)
+        slope = guides[0].slope
+        if len(guides) > 1:
+            slope = (xs - x) @ (ys - ys.mean()) / ((xs - x) @ (xs - x) + 4 * height**2)
+        ends = np.array([min(piece.left for piece in pieces), max(piece.right for piece in pieces)])
         ends = ends.clip(0, self._page.width)
-        course = (np.average(ys, weights=lengths) + slope * (ends - x)).clip(0, self._page.height)
-        line = Line(ends, course, height, max(guides, key=lambda each: each.length).is_light)
-        return replace(line, room=self._room(line))
+        course = (y + slope * (ends - x)).clip(0, self._page.height)
+        first = ends[0] - self._reach(ends[0], course[0], height, -1)
+        last = ends[1] + self._reach(ends[1], course[1], height, 1)
+        return Line(
+            ends, course, height, max(guides, key=lambda piece: piece.length).is_light, room=(first, last)
+        )
 
     def _scored(self, *pieces: Piece) -> Scored:
         if pieces not in self._scores:
             self._scores[pieces] = self._reader.score(self._page, self._line(pieces))
         return self._scores[pieces]
 
-    def _characters(self, piece: Piece) -> Iterator[tuple[str, float]]:
-        """The likeliest, each with its place along the page."""
+    def _characters(self, piece: Piece) -> list[_Character]:
+        """The exact ones, or else the likeliest."""
+        if phrase := piece.phrase:
+            return list(map(_Character, spelling_of(phrase), phrase.boxes[:, ::2].mean(1).tolist()))
         strip, lattice = self._scored(piece)
-        classes = self._reader.recogniser.classes
-        for stretch, name in lattice.spelling(classes):
-            yield name, strip.left + lattice.spans[stretch].mean() / strip.across
+        return [
+            _Character(name, strip.left + lattice.spans[stretch].mean() / strip.across)
+            for stretch, name in lattice.spelling(self._reader.recogniser.classes)
+        ]
+
+    def spelling(self, piece: Piece) -> str:
+        """Its characters, with SPACE and BREAK between them. From pixels, a letter is an x."""
+        if piece not in self._spellings:
+            phrase = piece.phrase
+            spelling = spelling_of(phrase) if phrase else spelled(name for name, _ in self._characters(piece))
+            self._spellings[piece] = spelling.strip(SPACE + BREAK)
+        return self._spellings[piece]
+
+    def is_prose(self, piece: Piece) -> bool:
+        """Whether it is too long to be worth reading from its pixels."""
+        return piece.text is None and piece.length > LONGEST_NUMBER * piece.height
 
     def is_number(self, piece: Piece) -> bool:
-        """Mostly digits, whatever the grammar."""
-        if not piece.is_sure or piece.length > LONGEST_NUMBER * piece.height:
-            return False
-        if piece not in self._is_number:
-            names = [name for _, name in self._scored(piece)[1].spelling(self._reader.recogniser.classes)]
-            self._is_number[piece] = sum(map(str.isdigit, names)) + names.count(SPOILT) > names.count(RUBBISH)
-        return self._is_number[piece]
+        """Whether it is mostly digits, whatever the grammar."""
+        if piece not in self._are_numbers:
+            is_worth_reading = piece.is_sure and not self.is_prose(piece)
+            self._are_numbers[piece] = is_worth_reading and is_number(self.spelling(piece))
+        return self._are_numbers[piece]
 
     def is_a_sign(self, piece: Piece) -> bool:
-        """One that belongs to the number after it, however far that is."""
-        names = (
-            [name for name, _ in self._characters(piece) if name != BREAK]
-            if piece.length < 2 * piece.height
-            else []
-        )
-        return len(names) == 1 and names[0] in CURRENCIES + COMPARISONS + "+-"
+        """Whether it is one that belongs to the number after it, however far that is."""
+        if piece.length >= LONGEST_SIGN * piece.height:
+            return False
+        return self.spelling(piece) in tuple(CURRENCIES + COMPARISONS + "+-")
 
     def gaps_in(self, piece: Piece) -> list[tuple[float, bool]]:
-        """The middle between each two of its characters, and whether the recogniser parts them."""
-        named = [each for each in self._characters(piece) if piece.left < each[1] < piece.right]
-        writing = [(place, x) for place, (name, x) in enumerate(named) if name not in (SPACE, BREAK)]
-        return [
-            ((before + after) / 2, any(name == BREAK for name, _ in named[first:last]))
-            for (first, before), (last, after) in pairwise(writing)
-        ]
+        """The middle between each two of its characters, and whether two numbers part there."""
+        characters = [each for each in self._characters(piece) if piece.left < each.x < piece.right]
+        written = [place for place, each in enumerate(characters) if each.name not in (SPACE, BREAK)]
+        gaps = []
+        for first, second in pairwise(written):
+            is_broken = any(each.name == BREAK for each in characters[first:second])
+            gaps.append(((characters[first].x + characters[second].x) / 2, is_broken))
+        return gaps
 
     def parted(self, piece: Piece, places: Sequence[float]) -> list[Piece]:
-        ends = pairwise([piece.left - 0.1 * piece.height, *places, piece.right + 0.1 * piece.height])
-        inset = 0.1 * piece.height
-        parts = [
-            replace(
-                piece,
-                left=left + inset,
-                right=right - inset,
-                y=piece.y + piece.slope * ((left + right) / 2 - piece.x),
-            )
-            for left, right in ends
-        ]
-        is_other = (self._others != piece.box).any(1)
-        self._others = np.concatenate([self._others[is_other], boxes_of(parts)])
+        """Cut a piece at these xs."""
+        inset = PARTING_GAP / 2 * piece.height
+        parts = []
+        for left, right in pairwise([piece.left - inset, *places, piece.right + inset]):
+            y = piece.y + piece.slope * ((left + right) / 2 - piece.x)
+            part = replace(piece, left=left + inset, right=right - inset, y=y)
+            parts.append(Piece.of_text(part.phrase) if part.phrase else part)
+        is_other = (self._sure_boxes != piece.box).any(1)
+        self._sure_boxes = np.concatenate([self._sure_boxes[is_other], boxes_of(parts)])
         return parts
 
     def joined(self, first: Piece, second: Piece) -> Piece:
-        return replace(max(first, second, key=lambda each: each.length), left=first.left, right=second.right)
+        longer = max(first, second, key=lambda piece: piece.length)
+        return replace(longer, left=first.left, right=second.right, text=_together([first, second], SPACE))
 
-    def read(self, pieces: Sequence[Piece], grammar: Transducer, is_comb: bool = False) -> list[ReadLine]:
+    def _read_line(self, pieces: list[Piece], grammar: Transducer, is_comb: bool) -> Sequence[AnyLine]:
+        """Where other ink shares a line with a PDF's text, the pixels say whether it changes the number."""
+        printed = [piece for piece in pieces if piece.phrase]
+        phrase = _together(printed, UNSPACED_GAP)
+        exact = read_phrase(phrase, grammar, is_comb) if phrase else []
+        if len(printed) == len(pieces):
+            return exact
+        seen = self._reader.read(self._page, self._scored(*pieces), grammar, is_comb)
+        if not _answers(exact):
+            return seen or exact
+        if _answers(seen) in ([], _answers(exact)) and not any(
+            each.is_sure for each in pieces if not each.text
+        ):
+            return exact
+        if _answers(seen) == _answers(exact):
+            return seen
+        return [replace(line, interpretation=in_doubt(line.interpretation)) for line in seen or exact]
+
+    def read(self, pieces: Sequence[Piece], grammar: Transducer, is_comb: bool = False) -> list[AnyLine]:
         """All that the pieces of one cell or field say. A doubtful mark on a line of its own says nothing."""
-        read = []
-        for line in (lines := text_lines(pieces)):
-            own = self._reader.read(self._page, self._scored(*line), grammar, is_comb)
-            is_beside = len(lines) > 1 and not any(each.is_sure for each in line)
-            read += [each for each in own if not is_beside or each.interpretation.margin > 0]
+        lines = text_lines(pieces)
+        read: list[AnyLine] = []
+        for line in lines:
+            own = self._read_line(line, grammar, is_comb)
+            is_only_marks = len(lines) > 1 and not any(piece.is_sure for piece in line)
+            read += [each for each in own if not is_only_marks or each.interpretation.margin > 0]
         return read

@@ -1,17 +1,20 @@
-"""Shows a page to the finder at every size, and gathers its writing, its rules and any ink beside them."""
+"""Gathers a page's writing and its rules: from a PDF's own text, and from the finder for all other ink."""
 
 import math
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
 from lenet.documents.ink import Blots, Pixels, darkness
-from lenet.documents.writing.pieces import SURE, Piece, distinct, pieces_in, usual_height
+from lenet.documents.writing.mapped import distinct, pieces_in
+from lenet.documents.writing.pieces import SURE_ODDS, Piece, usual_height
 from lenet.documents.writing.rules import Rules
 from lenet.errors import ImageError
+from lenet.images.page import Page
 from lenet.models.names import DEFAULT_READER
 from lenet.models.opening import open_reader
 from lenet.reading.finding.votes import (
@@ -24,10 +27,15 @@ from lenet.reading.finding.votes import (
     Finder,
     framed,
 )
+from lenet.reading.line import Plane
+from lenet.reading.printed.placing import Printed, Window
 
 MAX_PIECES = 20_000
-TINY, TINY_SHARE, ZOOMS = 10.5, 0.03, (2.4, 1.5)  # So much writing so low is looked at again, enlarged.
+# The finder misses the smallest print, or takes it for larger than it is. So a page is also seen enlarged if
+# this share of its pieces is lower than the second of these heights in pixels, by the zoom for their height.
+TINY_SHARE, TINY_HEIGHTS, ZOOMS = 0.03, (8.0, 10.5), (2.4, 1.5)
 EMPTY_PAGE_LINES = 40  # With no writing to go by, its rules are sought as if a page held so many.
+SPECK_ODDS = 2.5 * SURE_ODDS  # Enlarged, the paper's grain can pass for a small character up to these odds.
 # In the usual heights of the writing: a stray's longer side, and how far a piece or a rule spreads.
 SMALLEST_STRAY, LARGEST_STRAY, SPREAD = 0.3, 6, 0.16
 
@@ -38,13 +46,50 @@ def _shipped_finder() -> Finder:
 
 
 def page_finder(own: Finder) -> Finder:
-    """A reader's own, unless that knows only lines."""
+    """A reader's own finder, unless that knows only lines, and no pieces or rules."""
     return own if len(own(np.zeros((16, 16), np.float32))) == MAPS else _shipped_finder()
 
 
-def _is_a_speck(piece: Piece, usual: float) -> bool:
-    """Enlarged, the paper's grain can pass for a small character."""
-    return piece.height < usual / 2 and piece.length < usual and SURE < piece.odds < 2.5 * SURE
+class _Sight(NamedTuple):
+    """What the finder made of a picture at one size."""
+
+    pitch: float  # how many of the page's pixels one of `grey` covers
+    grey: Plane
+    maps: Plane
+    pieces: list[Piece]
+
+    @classmethod
+    def of(cls, level: Image.Image, pitch: float, finder: Finder) -> "_Sight":
+        grey = framed(level)
+        maps = finder(grey)
+        return cls(pitch, grey, maps, pieces_in(maps, pitch))
+
+
+def _sights_of(picture: Image.Image, finder: Finder, text_height: float | None) -> list[_Sight]:
+    """At every halving of its size, and enlarged if its print may be tiny."""
+    levels = [picture]
+    while min(levels[-1].size) >= 3 * SMALL_PRINT:
+        levels.append(levels[-1].reduce(2))
+    sights = [_Sight.of(level, 2.0**halvings, finder) for halvings, level in enumerate(levels)]
+    heights = [piece.height for sight in sights for piece in sight.pieces if piece.is_sure]
+    if text_height and not heights:
+        heights = [text_height]
+    tiny = [height for height in heights if height < TINY_HEIGHTS[-1]]
+    if len(tiny) >= TINY_SHARE * len(heights):
+        wanted = float(np.interp(np.median(tiny or [0]), TINY_HEIGHTS, ZOOMS))
+        zoom = min(wanted, math.sqrt(ENLARGED_PIXELS / (picture.width * picture.height)))
+        sights.append(_Sight.of(ImageOps.scale(picture, zoom, Image.Resampling.BICUBIC), 1 / zoom, finder))
+    return sights
+
+
+def _doubted_if_a_speck(piece: Piece, usual: float) -> Piece:
+    is_small = piece.height < usual / 2 and piece.length < usual
+    return replace(piece, odds=SURE_ODDS) if is_small and SURE_ODDS < piece.odds < SPECK_ODDS else piece
+
+
+def _require_few(pieces: list[Piece]) -> None:
+    if len(pieces) > MAX_PIECES:
+        raise ImageError(f"the page holds more than the limit of {MAX_PIECES:,} pieces of writing; crop it")
 
 
 @dataclass(frozen=True)
@@ -52,59 +97,78 @@ class Survey:
     pieces: list[Piece]
     level: Rules
     upright: Rules
+    windows: list[Window]  # in which the finder looked; outside them, a PDF's text and rules are all the ink
 
     @classmethod
-    def of(cls, page: Image.Image, finder: Finder) -> "Survey":
-        levels = [page]
-        while min(levels[-1].size) >= 3 * SMALL_PRINT:
-            levels.append(levels[-1].reduce(2))
-        greys = {2.0**halvings: level for halvings, level in enumerate(levels)}
-        maps = {pitch: finder(framed(level)) for pitch, level in greys.items()}
-        seen = [piece for pitch, each in maps.items() for piece in pieces_in(each, pitch)]
-        sure = [each.height for each in seen if each.is_sure]
-        if len(tiny := [each for each in sure if each < TINY]) >= TINY_SHARE * len(sure):
-            # The finder takes the smallest print for larger than it is, or misses it.
-            wanted = np.interp(np.median(tiny or [0]), (TINY - 2.5, TINY), ZOOMS)
-            zoom = min(float(wanted), math.sqrt(ENLARGED_PIXELS / (page.width * page.height)))
-            greys[1 / zoom] = ImageOps.scale(page, zoom, Image.Resampling.BICUBIC)
-            maps[1 / zoom] = finder(framed(greys[1 / zoom]))
-            seen += pieces_in(maps[1 / zoom], 1 / zoom)
-        if len(seen) > MAX_PIECES:
-            raise ImageError(
-                f"the page holds more than the limit of {MAX_PIECES:,} pieces of writing; crop it"
-            )
-        pieces = [each for each in distinct(seen) if 0 < each.x < page.width and 0 < each.y < page.height]
-        height = usual_height(pieces, max(page.size) / EMPTY_PAGE_LINES)
-        pitch = min(maps, key=lambda each: abs(math.log(height / each / USUAL_HEIGHT)))
-        level = Rules.in_map(maps[pitch][LEVEL_RULE], grey := framed(greys[pitch]), pitch)
-        upright = Rules.in_map(maps[pitch][UPRIGHT_RULE].T, grey.T, pitch)
-        pieces = [replace(each, odds=SURE) if _is_a_speck(each, height) else each for each in pieces]
-        return cls(pieces, level.firm(upright, height), upright.firm(level, height))
+    def of(cls, grey: Image.Image, finder: Finder, printed: Printed | None = None) -> "Survey":
+        """`printed` is the page's own text, if it has any."""
+        printed = printed or Printed.on(Page.of(grey, grey.size))
+        pieces = list(map(Piece.of_text, printed.phrases))
+        _require_few(pieces)
+        text_height = usual_height(pieces) if pieces else None
+        rest = printed.rest_of(grey)
+        parts = [cls._of_window(rest, window, finder, text_height) for window in printed.windows]
+        level = Rules.in_boxes(printed.level_rules)
+        upright = Rules.in_boxes(printed.upright_rules[:, [1, 0, 3, 2]])
+        height = text_height or USUAL_HEIGHT
+        return cls(
+            pieces + [piece for part in parts for piece in part.pieces],
+            Rules.together([level.firm(upright, height), *(part.level for part in parts)]),
+            Rules.together([upright.firm(level, height), *(part.upright for part in parts)]),
+            printed.windows,
+        )
+
+    @classmethod
+    def _of_window(
+        cls, grey: Image.Image, window: Window, finder: Finder, text_height: float | None
+    ) -> "Survey":
+        picture = grey.crop(window)
+        sights = _sights_of(picture, finder, text_height)
+        seen = [piece for sight in sights for piece in sight.pieces]
+        _require_few(seen)
+        pieces = [
+            each for each in distinct(seen) if 0 < each.x < picture.width and 0 < each.y < picture.height
+        ]
+        height = usual_height(pieces, text_height or max(picture.size) / EMPTY_PAGE_LINES)
+        best = min(sights, key=lambda sight: abs(math.log(height / sight.pitch / USUAL_HEIGHT)))
+        level = Rules.in_map(best.maps[LEVEL_RULE], best.grey, best.pitch)
+        upright = Rules.in_map(best.maps[UPRIGHT_RULE].T, best.grey.T, best.pitch)
+        left, top, _, _ = window
+        return cls(
+            [_doubted_if_a_speck(piece, height).moved(left, top) for piece in pieces],
+            level.firm(upright, height).moved(left, top),
+            upright.firm(level, height).moved(top, left),
+            [window],
+        )
 
     def explained(self, shape: tuple[int, ...], height: float) -> Pixels:
-        """The mask of its pieces and rules."""
-        mask = np.zeros(shape, np.uint8)
+        """The mask of its pieces and rules, and of all that lies outside its windows."""
+        mask = np.ones(shape, np.uint8)
+        for left, top, right, bottom in self.windows:
+            mask[top:bottom, left:right] = 0
         for piece in self.pieces:
-            left, top, right, bottom = np.add(piece.box, SPREAD * piece.height * np.array([-1, -2, 1, 2]))
-            mask[max(round(top), 0) : round(bottom), max(round(left), 0) : round(right)] = 1
-        for rules, way in ((self.level, 1), (self.upright, -1)):
-            ends = np.array([(along, rules.at(along))[::way] for along in (rules.starts, rules.ends)])
-            lines = list(np.ascontiguousarray(ends.transpose(2, 0, 1)).round().astype(np.int32))
-            cv2.polylines(mask, lines, False, (1,), round(2 * SPREAD * height) + 3)
+            room = SPREAD * piece.height * np.array([-1, -2, 1, 2])
+            left, top, right, bottom = (max(round(edge), 0) for edge in piece.box + room)
+            mask[top:bottom, left:right] = 1
+        ends = np.concatenate([self.level.end_points(), self.upright.end_points()[..., ::-1]])
+        cv2.polylines(mask, list(ends.round().astype(np.int32)), False, (1,), round(2 * SPREAD * height) + 3)
         return mask > 0
 
 
 def strays_in(grey: Pixels, explained: Pixels, height: float) -> list[Piece]:
-    """Blots that the finder took for nothing, such as a dash, a tick or very faint pencil."""
-    whole = Blots.of(darkness(grey, max(0.7 * height, 5)), height)
-    blots = Blots.within(whole.dark, (whole.labels > 0) & ~explained)
-    # What sticks out of a rule or a piece must be longer, or it is their own ragged edge.
-    wholes = np.zeros(len(blots.areas) + 1, int)
-    wholes[blots.labels] = whole.labels
-    sticks_out = blots.areas < whole.areas[wholes[1:] - 1] / 2
-    sides = np.maximum(blots.widths, blots.heights) / height
-    is_stray = (sides > SMALLEST_STRAY * (1 + sticks_out)) & (sides < LARGEST_STRAY)
-    return [
-        Piece(left, right, (top + bottom) / 2, max(bottom - top, height * (bottom - top < height / 2)))
-        for left, top, right, bottom in blots.boxes[is_stray].tolist()
-    ]
+    """The blots that the finder took for nothing, such as a dash, a tick or very faint pencil."""
+    if explained.all():
+        return []
+    all_ink = Blots.of(darkness(grey, max(0.7 * height, 5)), height)
+    strays = Blots.within(all_ink.dark, (all_ink.labels > 0) & ~explained)
+    parents = np.zeros(len(strays.areas) + 1, int)  # for each stray's label, that of the blot it is a part of
+    parents[strays.labels] = all_ink.labels
+    # What only sticks out of a rule or a piece must be twice as long, or it is their own ragged edge.
+    sticks_out = strays.areas < all_ink.areas[parents[1:] - 1] / 2
+    sides = np.maximum(strays.widths, strays.heights) / height
+    is_stray = (sides > np.where(sticks_out, 2, 1) * SMALLEST_STRAY) & (sides < LARGEST_STRAY)
+    pieces = []
+    for left, top, right, bottom in strays.boxes[is_stray].tolist():
+        is_flat = bottom - top < height / 2  # A dash is read as if it stood in a line of the usual height.
+        pieces.append(Piece(left, right, (top + bottom) / 2, height if is_flat else bottom - top))
+    return pieces

@@ -1,6 +1,8 @@
 """What a PDF page prints. All places are in the pixels of the page's picture, unless a reader moved them."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,8 @@ Edges = tuple[float, float, float, float]  # left, top, right and bottom
 
 UNSPACED_GAP = "\t"  # in a phrase: a gap as wide as a space, where the PDF holds no space
 NO_SHAPE = -1
+DIGIT_HEIGHT = 0.7  # in ems, in most fonts
+INK_SQUARE = 16  # pixels; other ink is noted for each square of this side
 
 
 class Shape(NamedTuple):
@@ -36,7 +40,7 @@ class Phrase:
     is_light: bool = False
     is_struck: bool = False  # whether a stroke runs through its digits
 
-    @property
+    @cached_property
     def box(self) -> Edges:
         left, top = self.boxes[:, :2].min(0).tolist()
         right, bottom = self.boxes[:, 2:].max(0).tolist()
@@ -53,12 +57,12 @@ class Phrase:
             shapes=self.shapes[own],
         )
 
-    def followed_by(self, other: "Phrase") -> "Phrase":
-        """Both as one, with a space between."""
+    def followed_by(self, other: "Phrase", between: str = " ") -> "Phrase":
+        """Both as one, with one character between them."""
         space = [self.boxes[-1, 2], self.boxes[-1, 1], other.boxes[0, 0], self.boxes[-1, 3]]
         return replace(
             self,
-            text=f"{self.text} {other.text}",
+            text=f"{self.text}{between}{other.text}",
             boxes=np.vstack([self.boxes, space, other.boxes]),
             is_raised=np.concatenate([self.is_raised, [False], other.is_raised]),
             shapes=np.concatenate([self.shapes, [NO_SHAPE], other.shapes]),
@@ -68,8 +72,32 @@ class Phrase:
 
 @dataclass(frozen=True)
 class PageText:
+    size: tuple[int, int]  # of the picture
     phrases: list[Phrase]
     shapes: list[Shape]
-    level_rules: Places  # [rules, 4]: the x and y of each one's start, then of its end
+    level_rules: Places  # [rules, 4]: the box of each
     upright_rules: Places
-    other_ink: list[Edges]  # around all ink that is neither a phrase nor a rule
+    has_other_ink: NDArray[np.bool_]  # for each square of the picture: ink that is no phrase and no rule
+
+    @property
+    def is_most_ink(self) -> bool:
+        """Whether the phrases cover more than the other ink does. Otherwise the page is mostly a picture."""
+        boxes = np.array([phrase.box for phrase in self.phrases]).reshape(-1, 4)
+        covered = (boxes[:, 2:] - boxes[:, :2]).prod(1).sum()
+        return bool(covered > INK_SQUARE**2 * self.has_other_ink.sum())
+
+    @property
+    def main_turn(self) -> int:
+        """The degrees, anticlockwise, that bring most of its characters upright."""
+        counts = Counter[int]()
+        for phrase in self.phrases:
+            counts[phrase.turn] += len(phrase.text)
+        return max(counts, key=counts.__getitem__, default=0)
+
+    def with_other_ink(self, boxes: list[Edges]) -> "PageText":
+        """Count what lies in these boxes as other ink too."""
+        has_other_ink = self.has_other_ink.copy()
+        for box in boxes:
+            left, top, right, bottom = (max(int(edge // INK_SQUARE), 0) for edge in box)
+            has_other_ink[top : bottom + 1, left : right + 1] = True
+        return replace(self, has_other_ink=has_other_ink)

@@ -291,7 +291,9 @@ def build_grammar(
     else:
         from lenet.reading.decoding.patterns import compile_pattern
 
-        grammar = compile_pattern(pattern, labels)
+        # A reader whose only letter is E knows it just as an exponent's, so [A-Z] is refused.
+        has_only_e = [label for label in labels if label.isalpha()] == ["E"]
+        grammar = compile_pattern(pattern, [label for label in labels if not (has_only_e and label == "E")])
         if notation.decimal_mark == EITHER:
             _write_commas_as_points(grammar)
     if notation.brackets and pattern is None and name != "zip":

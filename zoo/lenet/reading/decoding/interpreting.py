@@ -1,7 +1,7 @@
 """From a line's lattice and a grammar to its answer and that answer's odds."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from lenet.reading.decoding.grammars import settled
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.search import Step, candidates_in
 from lenet.reading.decoding.transducer import Transducer, answer_to
+from lenet.reading.spelling import is_figure, is_letter
 from lenet.reading.symbols import SPOILT, kind_of
 
 SUREST = 1e-6  # Nearer to certainty than this, rounding decides.
@@ -87,11 +88,14 @@ def _glyphs(steps: list[Step], lattice: Lattice, classes: tuple[str, ...]) -> li
 
 
 def _misfit(written: list[str], grammar: Transducer) -> str | None:
-    if RUBBISH in written or SPOILT in written:
-        return "not-a-character"
-    if answer_to("".join(written), grammar):
+    """Why these characters are no answer. None if they are one."""
+    if RUBBISH not in written and answer_to("".join(written), grammar):
         return None
-    return "no-match" if any(map(str.isalnum, written)) else "not-a-character" if written else "blank"
+    if SPOILT in written or any(map(is_letter, written)):
+        return "not-a-character"
+    if not written:
+        return "blank"
+    return "no-match" if any(map(is_figure, written)) else "not-a-character"
 
 
 def with_reading(found: Interpretation, reading: str, chance: float) -> Interpretation:
@@ -109,6 +113,11 @@ def with_reading(found: Interpretation, reading: str, chance: float) -> Interpre
         glyphs=glyphs,
         seen=found.seen if misfit else glyphs,
     )
+
+
+def in_doubt(found: Interpretation) -> Interpretation:
+    """The same answer, as no more than a guess."""
+    return replace(found, log_odds=min(found.log_odds, 0), misfit=found.misfit or "ambiguous")
 
 
 def interpret(
@@ -136,3 +145,27 @@ def interpret(
 
     found = Interpretation(None, -math.inf, misfit, [], seen, readings, legible * whole, glyphs_of)
     return with_reading(found, *next(iter(readings.items())))
+
+
+def _outputs_for(written: list[str], grammar: Transducer) -> tuple[str, ...] | None:
+    """What the grammar writes for each character. None if they do not fit."""
+    ways: dict[Hashable, tuple[str, ...]] = {grammar.start: ()}
+    for name in written:
+        moves = grammar.moves.get(name, {})
+        ways = {to: (*said, output) for state, said in ways.items() for to, output in moves.get(state, ())}
+    return next((said for state, said in ways.items() if state in grammar.finals and any(said)), None)
+
+
+def interpret_sure(seen: list[Glyph], grammar: Transducer) -> Interpretation:
+    """Interpret characters that are known for certain, as those of a PDF's own text are."""
+    written = [glyph.written for glyph in seen]
+    outputs = _outputs_for(written, grammar)
+    if outputs is None:
+        return Interpretation(None, -math.inf, _misfit(written, grammar), [], seen)
+    reading = "".join(outputs)
+    glyphs = [
+        Glyph(glyph.written, settled(output), glyph.left, glyph.right, glyph.chance)
+        for glyph, output in zip(seen, outputs, strict=True)
+    ]
+    found = Interpretation(None, -math.inf, None, [], seen, {reading: 1.0}, 1.0, lambda _: glyphs)
+    return with_reading(found, reading, 1.0)

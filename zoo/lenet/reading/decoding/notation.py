@@ -53,5 +53,15 @@ def flag_note_for(reading: str) -> str | None:
     return "; ".join(note for unsure, note in FLAG_NOTES.items() if unsure in reading) or None
 
 
+def meanings_of(reading: str) -> list[str]:
+    """The answers that a reading may stand for, the likelier first."""
+    meanings = [reading]
+    for unsure, likelier in LIKELIER.items():
+        if unsure in reading:
+            ways = dict.fromkeys((likelier, ""))
+            meanings = [meaning.replace(unsure, way) for meaning in meanings for way in ways]
+    return meanings
+
+
 def waits_for_a_flag(note: str | None) -> bool:
     return note is not None and note.startswith(tuple(FLAG_NOTES.values()))

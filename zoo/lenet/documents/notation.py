@@ -1,0 +1,142 @@
+"""Settles once for each page what its marks mean: whether 28,408 has decimals, and (436) a minus."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from PIL import Image
+
+from lenet.documents.language import MARK_NAMES, decimal_mark_for
+from lenet.documents.words import words_along
+from lenet.documents.writing.pieces import Piece, boxes_of, lies_on
+from lenet.documents.writing.script import Script
+from lenet.reading.decoding.grammars import build_grammar
+from lenet.reading.decoding.notation import UNKNOWN, Notation, notation_in
+from lenet.reading.decoding.transducer import Transducer
+from lenet.reading.symbols import CURRENCIES
+
+LEAD = 4  # One sign against four is a misreading or an aside. Against fewer, the signs disagree.
+SAMPLED_PHRASES = 10  # From pixels, so many of the longest show the language.
+SAMPLED_LENGTH = 30  # of each of those, in its heights
+
+_NUMBER = re.compile(rf"[-+{CURRENCIES}]*[\d.,]*\d%?")
+_COULD_BE_EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}%?")
+_GROUPED = re.compile(
+    r"\D*[1-9]\d{0,2}(?P<separator>[.,])(?:\d\d(?P=separator))*\d{3}(?P<rest>(?:[.,]\d+)+)%?"
+)
+_DECIMAL = re.compile(r"(?P<sign>\D*?)(?P<whole>\d*)(?P<mark>[.,])\d+(?P<unit>%?)")
+_BRACKETED = re.compile(rf"[{CURRENCIES}]?\([{CURRENCIES}]?[\d.,]*\d%?\)%?")
+_NEGATIVE = re.compile(rf"[{CURRENCIES}]?-[{CURRENCIES}]?[.,]?\d|[\d.,]+-$")
+
+
+def _decimal_mark_in(number: str, is_in_the_column: bool) -> str | None:
+    """The decimal mark that a number proves. Only in the column of a doubtful one does any decimal count."""
+    if _COULD_BE_EITHER.fullmatch(number):
+        return None
+    if grouped := _GROUPED.fullmatch(number):
+        separator, later_groups = grouped["separator"], grouped["rest"]
+        is_well_formed = re.fullmatch(rf"(\{separator}\d{{3}})*([^\d{separator}]\d+)?", later_groups)
+        return ".,".replace(separator, "") if is_well_formed else None
+    if not (decimal := _DECIMAL.fullmatch(number)):
+        return None
+    # 1.1 may be an item's number, and 12.03 a date. Neither has a comma, a sign, a unit or such a whole part.
+    may_be_a_label = decimal["mark"] == "." and re.fullmatch(r"0?[1-9]|[1-9]\d", decimal["whole"])
+    is_a_value = decimal["sign"] or decimal["unit"] or not may_be_a_label
+    return decimal["mark"] if is_a_value or is_in_the_column else None
+
+
+def _numbers_in(spellings: Iterable[str]) -> list[str]:
+    return [number for spelling in spellings for number in _NUMBER.findall(spelling)]
+
+
+def _leader(signs: Counter[str]) -> str | None:
+    """The mark that outnumbers the other."""
+    (mark, count), *_ = signs.most_common(1) or [(None, 0)]
+    return mark if count >= LEAD * (signs.total() - count) else None
+
+
+def decimal_mark_shown(
+    columns: Sequence[Sequence[str]], other: Sequence[str], words: Callable[[], str]
+) -> str:
+    """The decimal mark that a page shows, or UNKNOWN.
+
+    `columns` has the spellings in each column of its tables, and `other` those elsewhere. The language of its
+    `words` counts as one more sign. It is asked for only if it could matter.
+    """
+    signs, is_needed = Counter[str](), False
+    for spellings, is_column in [*((column, True) for column in columns), (other, False)]:
+        numbers = _numbers_in(spellings)
+        has_doubtful = any(map(_COULD_BE_EITHER.fullmatch, numbers))
+        is_needed |= has_doubtful
+        marks = (_decimal_mark_in(number, is_column and has_doubtful) for number in numbers)
+        signs.update(MARK_NAMES[mark] for mark in marks if mark)
+    most = max(signs.values(), default=0)
+    outweighs_language = most >= LEAD * (signs.total() - most + 1)
+    if is_needed and not outweighs_language and (by_language := decimal_mark_for(words())):
+        signs[by_language] += 1
+    return _leader(signs) or UNKNOWN
+
+
+def brackets_shown(spellings: Iterable[str]) -> str:
+    """Brackets are a minus among numbers that carry a currency sign and no minus. Otherwise UNKNOWN."""
+    plain = [spelling.replace(" ", "").replace("|", "") for spelling in spellings]
+    bracketed = [spelling for spelling in plain if _BRACKETED.fullmatch(spelling)]
+    numbers_its_columns = bracketed[:2] == ["(1)", "(2)"]
+    numbers = [spelling for spelling in plain if not any(map(str.isalpha, spelling))]
+    has_currency = any(sign in spelling for spelling in numbers for sign in CURRENCIES)
+    has_minus = any(map(_NEGATIVE.match, numbers))
+    return "minus" if has_currency and not has_minus and not numbers_its_columns else UNKNOWN
+
+
+def _sample_of_words(page: Image.Image, pieces: Sequence[Piece], script: Script) -> str:
+    """All of a PDF's own words, and a few of those in its pixels."""
+    words = [piece for piece in pieces if piece.is_sure and not script.is_number(piece)]
+    exact = [piece for piece in words if piece.text]
+    longest = sorted((piece for piece in words if not piece.text), key=lambda piece: -piece.length)
+    wanted = max(SAMPLED_PHRASES - len(exact), 0)
+    starts = [
+        replace(piece, right=min(piece.right, piece.left + SAMPLED_LENGTH * piece.height))
+        for piece in longest[:wanted]
+    ]
+    return " ".join(words_along(page, [piece]).text for piece in exact + starts)
+
+
+def decimal_mark_on(
+    page: Image.Image, script: Script, pieces: Sequence[Piece], columns: Sequence[Sequence[Piece]]
+) -> str:
+    """The decimal mark that a page's `pieces` show. `columns` are those in each column of its tables."""
+    in_columns = {piece for column in columns for piece in column}
+    boxes = boxes_of(list(in_columns))
+    other = [piece for piece in pieces if piece not in in_columns and not lies_on(boxes, piece)]
+
+    def spellings_of(some: Sequence[Piece]) -> list[str]:
+        return [script.spelling(piece) for piece in some if piece.text or script.is_number(piece)]
+
+    return decimal_mark_shown(
+        list(map(spellings_of, columns)), spellings_of(other), lambda: _sample_of_words(page, pieces, script)
+    )
+
+
+@lru_cache(maxsize=64)
+def _built(name: str, ignore_marks: bool, labels: tuple[str, ...], notation: Notation) -> Transducer:
+    return build_grammar(name, None, ignore_marks, labels, notation)
+
+
+def in_notation(grammar: Transducer, labels: Sequence[str], stated: Notation, shown: Notation) -> Transducer:
+    """The grammar as it holds on a page. Its own keys count first, then what the user `stated` for all.
+
+    What the page has `shown` counts last. It gives the decimal mark only to `decimal`, since an amount shows
+    its own, and brackets only to those two, since the other grammars have no minus.
+    """
+    keys = grammar.facts.keys
+    name = keys.get("grammar")
+    if name not in ("digits", "amount", "decimal"):
+        return grammar
+    fitting = Notation(
+        shown.decimal_mark if name == "decimal" else None, shown.brackets if name != "digits" else None
+    )
+    own = Notation(keys.get("decimal_mark"), keys.get("brackets"))
+    notation = own.or_else(stated).or_else(notation_in(keys)).or_else(fitting)
+    return replace(_built(name, "ignore_marks" in keys, tuple(labels), notation), facts=grammar.facts)

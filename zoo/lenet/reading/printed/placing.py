@@ -1,0 +1,120 @@
+"""A PDF's text as it lies on a page that has since been turned, flattened or aligned to a form."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from lenet.images.page import Page, corners_of
+from lenet.images.printed.records import INK_SQUARE, Edges, PageText, Phrase, Places
+
+Window = tuple[int, int, int, int]  # left, top, right and bottom, in whole pixels
+
+INVERSION_STEPS = 4  # Each one cuts the error to a small share, as a page's mapping is nearly affine.
+INK_APART = 4  # squares of clear paper that part two windows of other ink; each window gets half as its rim
+TAILS = 0.4  # in digit heights: how far letters reach above and below the digits
+
+
+class _View:
+    """Leads from the picture of a PDF's text to a page's pixels. The page knows only the way back."""
+
+    def __init__(self, page: Page, text: PageText) -> None:
+        self._page, self._scale = page, np.divide(text.size, page.size)
+        knots = np.stack(np.meshgrid(*(np.linspace(0, side, 4) for side in page.grey.size)), -1).reshape(
+            -1, 2
+        )
+        known = np.column_stack([self._back(knots), np.ones(len(knots))])
+        affine = np.linalg.lstsq(known, knots)[0]
+        self._matrix, self._offset = affine[:2], affine[2]
+        rightwards = self._matrix[0]
+        self.turn = round(math.degrees(math.atan2(-rightwards[1], rightwards[0])) / 90) % 4 * 90
+
+    def _back(self, points: Places) -> Places:
+        return np.column_stack(self._page.to_original(points[:, 0], points[:, 1])) * self._scale
+
+    def boxes(self, boxes: Places) -> Places:
+        wanted = np.stack(corners_of(boxes), -1).reshape(-1, 2)
+        points = wanted @ self._matrix + self._offset
+        for _ in range(INVERSION_STEPS):
+            within = points.clip(0, self._page.grey.size)  # A warp is known only on its page.
+            error = wanted - self._back(within)
+            points = within + error @ self._matrix
+            if abs(error).max(initial=0) < 1:
+                break
+        corners = points.reshape(-1, 4, 2)
+        return np.hstack([corners.min(1), corners.max(1)])
+
+
+def _bands(has_ink: NDArray[np.bool_]) -> Iterator[Edges]:
+    """A box around each band of squares with ink, with a rim of paper."""
+    rows, rim = np.flatnonzero(has_ink.any(1)), INK_APART // 2
+    for band in np.split(rows, 1 + np.flatnonzero(np.diff(rows) > INK_APART)) if rows.size else ():
+        columns = np.flatnonzero(has_ink[band].any(0))
+        left, top, right, bottom = columns[0] - rim, band[0] - rim, columns[-1] + 1 + rim, band[-1] + 1 + rim
+        yield INK_SQUARE * left, INK_SQUARE * top, INK_SQUARE * right, INK_SQUARE * bottom
+
+
+def _windows_on(page: Page, boxes: Places) -> list[Window]:
+    within = boxes.clip(0, page.grey.size * 2).round().astype(int).tolist()
+    return [
+        (left, top, right, bottom) for left, top, right, bottom in within if left < right and top < bottom
+    ]
+
+
+def _phrases_on(page: Page, phrases: list[Phrase], view: _View) -> list[Phrase]:
+    if not phrases:
+        return []
+    boxes = view.boxes(np.vstack([phrase.boxes for phrase in phrases]))
+    ends = np.cumsum([len(phrase.text) for phrase in phrases])
+    moved = (
+        replace(phrase, boxes=own, turn=(phrase.turn - view.turn) % 360)
+        for phrase, own in zip(phrases, np.split(boxes, ends[:-1]), strict=True)
+    )
+    width, height = page.grey.size
+
+    def is_on_the_page(box: Edges) -> bool:
+        left, top, right, bottom = box
+        return 0 < left + right < 2 * width and 0 < top + bottom < 2 * height
+
+    return [phrase for phrase in moved if is_on_the_page(phrase.box)]
+
+
+@dataclass(frozen=True)
+class Printed:
+    """What a page's text accounts for, in the pixels of `page.grey`. A page without text has one window."""
+
+    phrases: list[Phrase]
+    level_rules: Places
+    upright_rules: Places
+    windows: list[Window]  # around all other ink, which is read from its pixels
+
+    @classmethod
+    def on(cls, page: Page) -> "Printed":
+        whole_page = [(0, 0, *page.grey.size)]
+        if page.text is None:
+            return cls([], np.zeros((0, 4)), np.zeros((0, 4)), whole_page)
+        view = _View(page, page.text)
+        level, upright = view.boxes(page.text.level_rules), view.boxes(page.text.upright_rules)
+        if view.turn % 180:
+            level, upright = upright, level
+        bands = np.array(list(_bands(page.text.has_other_ink)), float).reshape(-1, 4)
+        windows = _windows_on(page, view.boxes(bands)) if page.text.is_most_ink else whole_page
+        return cls(_phrases_on(page, page.text.phrases, view), level, upright, windows)
+
+    def rest_of(self, grey: Image.Image) -> Image.Image:
+        """The page with its phrases painted out, for the finder. Its finds are read from the whole page."""
+        if not (self.phrases and self.windows):
+            return grey
+        rest = grey.copy()
+        draw = ImageDraw.Draw(rest)
+        for phrase in self.phrases:
+            left, top, right, bottom = phrase.box
+            if phrase.turn % 180:
+                across, down = TAILS * (right - left), 2.0
+            else:
+                across, down = 2.0, TAILS * (bottom - top)
+            draw.rectangle((left - across, top - down, right + across, bottom + down), phrase.paper)
+        return rest
