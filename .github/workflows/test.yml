@@ -1,5 +1,5 @@
-# The linters and the README's test command. Tests that need data sets, a browser or an emulator skip here;
-# .ci/run runs them all.
+# The linters, the manual and the README's test command. Tests that need data sets, a browser or an emulator skip
+# here; .ci/run runs them all.
 name: test
 
 on:
@@ -15,11 +15,11 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0  # A test looks up the commits that the models name.
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - name: Install, with PyTorch's build for the CPU
@@ -31,4 +31,6 @@ jobs:
       - run: .venv/bin/ruff format --check .
       - run: .venv/bin/mypy
       - run: .venv/bin/lint-imports
-      - run: .venv/bin/pytest
+      - run: .ci/javascript/check
+      - run: .venv/bin/mkdocs build --config-file .ci/manual/mkdocs.yml
+      - run: .venv/bin/pytest --durations 30
