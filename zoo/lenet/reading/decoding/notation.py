@@ -61,7 +61,3 @@ def meanings_of(reading: str) -> list[str]:
             ways = dict.fromkeys((likelier, ""))
             meanings = [meaning.replace(unsure, way) for meaning in meanings for way in ways]
     return meanings
-
-
-def waits_for_a_flag(note: str | None) -> bool:
-    return note is not None and note.startswith(tuple(FLAG_NOTES.values()))
