@@ -257,6 +257,7 @@ def test_an_impossible_figure_in_an_exported_file_is_damage(tmp_path):
         ("lenet5.ascii", 1, "29665d81eef212c9"),
         ("lenet5.mnist", 1, "39c8e6c637e419c0"),
         ("lenet5-wide.photos", 1, "695070b20f112a55"),
+        ("lenet5.mnist", 3, "7ef4af6d5908363c"),
         ("lenet-deep.photos", 2, "8a41fd62bf991ffd"),
         ("lenet5-sdnn.strings", 1, "8b51065a9a72b6cb"),
     ],

@@ -101,8 +101,9 @@ def test_no_graph_holds_a_source_path(any_name):
         assert b"pkg.torch" not in content
 
 
-def test_the_shipped_front_end_is_the_pytorch_one():
-    model = shipped("digits")
+@pytest.mark.parametrize("name", ["digits", "lenet5"])
+def test_the_shipped_front_end_is_the_pytorch_one(name):
+    model = shipped(name)
     frontend, session = (
         load_frontend(model.record.framing),
         FrontEndSession(model.frontend),

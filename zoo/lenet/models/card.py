@@ -12,6 +12,7 @@ from lenet.models.record import CUSTOM, NO_LICENCE, UNMEASURED, Calibration, Mod
 from lenet.text import for_markdown, for_terminal, percent
 
 QUOTED_LIMITS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1)
+FIRST_FRONTEND_TO_COUNT, FIRST_FRONTEND_TO_DOUBT = 3, 4  # versions
 WHOLE_PICTURES = {"grey": "its grey", "colour": "its red, green and blue", "stereo": "each half's grey"}
 
 
@@ -82,10 +83,13 @@ def _reading(record: Record) -> str:
 @_reading.register
 def _reading_characters(record: ModelRecord) -> str:
     calibration = record.calibration
-    counts = record.frontend_version >= 3 and not record.takes_several
-    causes = ["the front end finds several characters"] * counts + [
-        "the rubbish class wins"
-    ] * record.rubbish_class
+    causes = []
+    if record.frontend_version >= FIRST_FRONTEND_TO_COUNT and not record.takes_several:
+        causes.append("the front end finds several characters")
+        if record.frontend_version >= FIRST_FRONTEND_TO_DOUBT:
+            causes.append("it doubts that a mark is writing")
+    if record.rubbish_class:
+        causes.append("the rubbish class wins")
     rubbish = f"It is `not-a-character` when {' or '.join(causes)}."
     if not causes:
         rubbish = "This model has no rubbish class, so it never says `not-a-character`."

@@ -35,6 +35,8 @@ DATASET_IDS = {
     PENDIGITS.data: "pendigits",
     BHMSDS.data: "bhmsds",
     USPS.data: "usps",
+    LECTAUREP.data: "lectaurep",
+    METERS.data: "meter-digits",
     NORB.data: "small-norb",
     CIFAR10.data: "cifar10",
     FASHION_MNIST.data: "fashion-mnist",

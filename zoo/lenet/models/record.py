@@ -48,6 +48,10 @@ class Framing:
         return cls(size, box=size, centre="box", surroundings=1, content=content)
 
     @property
+    def is_like_mnist(self) -> bool:
+        return self.centre == "mass"
+
+    @property
     def shape(self) -> tuple[int, int, int]:
         return {"colour": 3, "stereo": 2}.get(self.content, 1), self.size, self.size
 

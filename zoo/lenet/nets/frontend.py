@@ -24,6 +24,17 @@ RIM_PIXELS = 2.4  # how much wider a 3x3 maximum makes a stroke, over all direct
 # A wrong rejection costs less than a 17 that is read as 7, but most pictures hold one character.
 LEAST_ODDS_OF_SEVERAL = 0.5  # as log-odds
 
+# The rest is for the networks that know only MNIST. The figures were chosen on composed pictures.
+# With no rubbish class, they read any grain or speck as a digit. Below these odds that both looks saw
+# writing, such misreadings outnumber a tenth of the real digits.
+LEAST_ODDS_OF_WRITING = 3000
+# Only a mark that is fainter than the median digit is doubted. A bold, straight 1 has low odds, like a rule.
+BOLD_CONTRAST = 0.3
+# Blur widens a stroke until it fills the loop of a 6 or an 8. About 1 in 50 of MNIST's digits is wider.
+WIDEST_STROKE_PIXELS = 4.5
+# Of the ink's full level, how much is taken off for each pixel of width beyond that, and at most.
+TRIM_PER_PIXEL, MOST_TRIM = 0.3, 0.5
+
 
 def _row_sums(planes: Tensor) -> Tensor:
     """ncnn's converter gets a sum or a maximum along one axis wrong at opset 18, so this file has none."""
@@ -73,9 +84,9 @@ def _ink_box(profiles: Tensor) -> tuple[Viewport, Tensor]:
     return Viewport(centre, size.clamp(min=2.0)), highest[:, :1]
 
 
-def _centre_of_mass(mask: Tensor) -> Tensor:
+def _centre_of_mass(ink: Tensor) -> Tensor:
     places = torch.cartesian_prod(*[positions(VIEW_SIDE)] * 2)
-    return ((mask.reshape(1, -1) @ places) / (_total(mask).reshape(1, 1) + TINY)).reshape(1, 2, 1, 1)
+    return ((ink.reshape(1, -1) @ places) / (_total(ink).reshape(1, 1) + TINY)).reshape(1, 2, 1, 1)
 
 
 def _cut(planes: Tensor, frame: Viewport, side: int) -> list[Tensor]:
@@ -99,11 +110,28 @@ def _total(planes: Tensor) -> Tensor:
     return planes.sum((2, 3), keepdim=True)
 
 
+def _ink_and_marks(grey: Tensor, mask: Tensor, inside: Tensor) -> tuple[Tensor, Tensor]:
+    """The contrast to the paper: of what the mask calls writing, and of all marks."""
+    gate = (1.3 * F.max_pool2d(mask, 3, 1, 1)).clamp(max=1.0)
+    marks = grey - _paper(grey, gate, inside)
+    marks = (marks * sign(_total(mask * mask * marks))).relu() * inside
+    return marks * gate, marks
+
+
+def _stroke_width(ink: Tensor) -> Tensor:
+    return RIM_PIXELS * _total(ink) / (_total(F.max_pool2d(ink, 3, 1, 1) - ink) + TINY)
+
+
 def _thicken(ink: Tensor) -> Tensor:
     """A hairline shrinks to a faint trace, and no training set has such."""
-    stroke_width = RIM_PIXELS * _total(ink) / (_total(F.max_pool2d(ink, 3, 1, 1) - ink) + TINY)
-    lack = (THINNEST_STROKE_PIXELS - stroke_width).clamp(0.0, 1.0)
+    lack = (THINNEST_STROKE_PIXELS - _stroke_width(ink)).clamp(0.0, 1.0)
     return (ink + lack * F.avg_pool2d(ink, 3, 1, 1)).clamp(max=1.0)
+
+
+def _trim(ink: Tensor) -> Tensor:
+    """Takes the faint rim off strokes that blur has made too wide."""
+    level = ((_stroke_width(ink) - WIDEST_STROKE_PIXELS) * TRIM_PER_PIXEL).clamp(0.0, MOST_TRIM)
+    return (ink - level).relu() / (1 - level)
 
 
 def _at_full_contrast(ink: Tensor, marks: Tensor, surroundings: float) -> tuple[Tensor, Tensor]:
@@ -111,7 +139,13 @@ def _at_full_contrast(ink: Tensor, marks: Tensor, surroundings: float) -> tuple[
     # Near the darkest stroke's contrast, but one dark spot does not set it.
     contrast = 1.08 * _total(ink * ink * ink) / (_total(ink * ink) + TINY)
     ink = ink + (marks - ink) * surroundings
-    return _thicken((ink / (contrast + TINY)).clamp(max=1.0)), contrast
+    return (ink / (contrast + TINY)).clamp(max=1.0), contrast
+
+
+def _like_grain(first_chance: Tensor, second_chance: Tensor, contrast: Tensor) -> Tensor:
+    """Positive for a faint mark that the two looks together are not sure of."""
+    for_writing, against = first_chance * second_chance, (1 - first_chance) * (1 - second_chance)
+    return torch.minimum(LEAST_ODDS_OF_WRITING * against - for_writing, BOLD_CONTRAST - contrast)
 
 
 def _is_positive(value: Tensor) -> Tensor:
@@ -125,7 +159,7 @@ class FrontEnd(nn.Module):
         self.framing = framing
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Ink [1, 1, S, S] from 0 to 1, whether the image is blank [1], and whether it holds several [1]."""
+        """Ink [1, 1, S, S] from 0 to 1, whether the image is blank, and whether it is not one character."""
         extent, lattice = glances.extent_of(image), glances.lattice_for(image)
         even = torch.ones(1, lattice.shape[2])  # A product is several times as fast as a mean.
         even = even / even.sum()
@@ -147,21 +181,24 @@ class FrontEnd(nn.Module):
         odds, several = self.spotter(marks_in(view, inside))
         mask = odds.sigmoid() * inside
         box, chance = _ink_box(_profiles(mask))
-        if self.framing.centre == "mass":
-            box = box._replace(centre=_centre_of_mass(mask))
-        ink, contrast = self._frame(torch.cat([view, mask, inside], 1), box)
+        ink, contrast = self._frame(view, mask, inside, box)
         lack = torch.maximum(
             LEAST_CHANCE_OF_INK + MORE_IF_UNSEEN * (1 - hint) - chance, LEAST_CONTRAST - contrast
         )
-        return ink, _is_positive(lack), _is_positive(several - LEAST_ODDS_OF_SEVERAL)
+        doubt = several - LEAST_ODDS_OF_SEVERAL
+        if self.framing.is_like_mnist:
+            ink = _trim(ink)
+            # Such a mark may still be a digit, so the picture is not called blank.
+            doubt = torch.maximum(doubt, _like_grain(hint, chance, contrast))
+        return _thicken(ink), _is_positive(lack), _is_positive(doubt)
 
-    def _frame(self, planes: Tensor, box: Viewport) -> tuple[Tensor, Tensor]:
-        """The mask only says where to look. The ink itself is cut from the view."""
-        size = self.framing.size
+    def _frame(self, view: Tensor, mask: Tensor, inside: Tensor, box: Viewport) -> tuple[Tensor, Tensor]:
+        """The ink and its contrast. The mask only says where to look: the ink itself is cut from the view."""
+        size, centre = self.framing.size, box.centre
         side = _longer(box.size) * (size / self.framing.box)
-        grey, mask, inside = _cut(planes, Viewport(box.centre, side), size)
-        gate = (1.3 * F.max_pool2d(mask, 3, 1, 1)).clamp(max=1.0)
-        marks = grey - _paper(grey, gate, inside)
-        marks = (marks * sign(_total(mask * mask * marks))).relu() * inside
-        ink = marks * gate
-        return _at_full_contrast(ink, marks, self.framing.surroundings)
+        if self.framing.is_like_mnist:
+            ink, _ = _ink_and_marks(view, mask, inside)
+            # MNIST has the centre of mass on pixel 14, which is half a pixel past the middle.
+            centre = _centre_of_mass(ink) - side * (0.5 / size)
+        planes = _cut(torch.cat([view, mask, inside], 1), Viewport(centre, side), size)
+        return _at_full_contrast(*_ink_and_marks(*planes), self.framing.surroundings)

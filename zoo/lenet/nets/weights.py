@@ -17,7 +17,7 @@ from lenet.nets.line_finder import LineFinder
 from lenet.nets.spotter import Spotter
 
 Network = TypeVar("Network", bound=nn.Module)
-FRONTEND_VERSION, SPOTTER_WEIGHTS = 3, "spotter.safetensors"  # Earlier versions remain as ONNX files only.
+FRONTEND_VERSION, SPOTTER_WEIGHTS = 3, "spotter.safetensors"
 LINE_FINDER_WEIGHTS = {1: "line-finder.safetensors"} | {
     each: f"line-finder-{each}.safetensors" for each in (2, 3)
 }
@@ -52,6 +52,13 @@ def load_network(model: ModelName) -> nn.Module:
 def _shipped(network: Network, file: str) -> Network:
     network.load_state_dict(safetensors.torch.load_file(WEIGHTS / file))
     return network.eval()
+
+
+def frontend_version(framing: Framing) -> int:
+    """Of the front end that this code makes for a framing. Earlier versions remain as ONNX files only."""
+    if framing.content != "ink":
+        return 1
+    return 4 if framing.is_like_mnist else 3
 
 
 def load_frontend(framing: Framing) -> FrontEnd:
