@@ -36,20 +36,32 @@ def test_a_tall_straight_1_is_read_wherever_it_stands(name):
     assert [each.label for each in lenet.Classifier(name).classify_many(TALL_ONES)] == ["1"] * len(TALL_ONES)
 
 
-TOO_STRICT = pytest.mark.xfail(strict=True, reason="that limit rejects half of all digits, and a tall 1 too")
-
-
-@pytest.mark.parametrize(
-    "options", [{}, {"model": "lenet5"}, pytest.param({"max_error": 0.003}, marks=TOO_STRICT)], ids=str
-)
-def test_the_hard_pages_that_hold_one_digit_or_two(data_set, options):
+@pytest.fixture(scope="module")
+def hard_pages(data_set):
+    """The pictures of one digit or of two, each with its label, or None if it must be rejected."""
     folder = data_set("hard-pages")
     truths = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
-    wanted = {each["file"]: each["truth"] for each in truths if each["args"][0] == "classify"}
-    assert len(wanted) == 15
-    classifier = lenet.Classifier(**options)
-    for file, truth in wanted.items():
-        assert classifier.classify(folder / file).label == (None if truth.startswith("!") else truth), file
+    pages = sorted((each["file"], each["truth"]) for each in truths if each["args"][0] == "classify")
+    assert len(pages) == HARD_PAGES
+    return [(folder / file, None if truth.startswith("!") else truth) for file, truth in pages]
+
+
+HARD_PAGES = 15
+RULES = {"default": {}, "lenet5": {"model": "lenet5"}, "max_error": {"max_error": 0.003}}
+TOO_STRICT = pytest.mark.xfail(
+    strict=True, reason="that limit rejects half of all digits, and this tall 1 too"
+)
+
+
+@pytest.mark.parametrize("page", range(HARD_PAGES))
+@pytest.mark.parametrize("rule", RULES)
+def test_a_hard_page_that_holds_one_digit_or_two(hard_pages, rule, page, request):
+    path, label = hard_pages[page]
+    result = lenet.classify(path, **RULES[rule])
+    assert result.label in (label, None), path
+    if rule == "max_error" and path.name.startswith("classify-tall-one"):
+        request.applymarker(TOO_STRICT)
+    assert result.label == label, path
 
 
 def test_a_model_without_a_rubbish_class_says_why_and_so_does_its_one_file(tmp_path):

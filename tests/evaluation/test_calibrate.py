@@ -57,10 +57,6 @@ def test_most_calibrations_support_a_limit_that_can_be_kept():
     assert hundred_calibrations(falling)[0] > 85
 
 
-def test_three_in_four_calibrations_support_it_at_least():
-    assert hundred_calibrations(falling)[0] > 75
-
-
 def test_more_images_do_not_help_where_the_surest_answers_err():
     assert answers_needed(Answers(flawless(300).margins, np.arange(300) % 10 == 9), 0.05) is None
 
