@@ -1,5 +1,6 @@
 """Writes an ONNX graph as arithmetic in Python. Exporting must work without PyTorch."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -29,9 +30,13 @@ class Builder:
         self.constants.append(numpy_helper.from_array(array, self._fresh_name()))
         return self[self.constants[-1].name]
 
-    def axis(self, number: int) -> "Value":
-        self.constants.append(numpy_helper.from_array(np.array(number, np.int64), self._fresh_name()))
+    def table(self, array: "np.typing.NDArray[Any]") -> "Value":
+        """A constant that keeps its type."""
+        self.constants.append(numpy_helper.from_array(array, self._fresh_name()))
         return self[self.constants[-1].name]
+
+    def axis(self, number: int) -> "Value":
+        return self.table(np.array(number, np.int64))
 
     def node(self, operator: str, *inputs: Any, outputs: int = 1, **settings: Any) -> "Value":
         """Returns the first output."""
@@ -61,7 +66,7 @@ class Builder:
         return model
 
 
-def _operator(name: str, swapped: bool = False) -> Any:
+def _operator(name: str, swapped: bool = False) -> Callable[["Value", Any], "Value"]:
     def apply(value: "Value", other: Any) -> "Value":
         return value.builder.node(name, *((other, value) if swapped else (value, other)))
 
@@ -79,6 +84,21 @@ class Value:
     __sub__, __rsub__ = _operator("Sub"), _operator("Sub", swapped=True)
     __truediv__, __rtruediv__ = _operator("Div"), _operator("Div", swapped=True)
     __matmul__, __rmatmul__ = _operator("MatMul"), _operator("MatMul", swapped=True)
+    # These give and take booleans, so a graph for ncnn must do without them.
+    __lt__, __gt__ = _operator("Less"), _operator("Greater")
+    __and__, __or__ = _operator("And"), _operator("Or")
+
+    def __invert__(self) -> "Value":
+        return self.op("Not")
+
+    def where(self, if_true: Any, if_false: Any) -> "Value":
+        return self.op("Where", if_true, if_false)
+
+    def as_float(self) -> "Value":
+        return self.op("Cast", to=FLOAT)
+
+    def as_index(self) -> "Value":
+        return self.op("Cast", to=INT64)
 
     def op(self, operator: str, *others: Any, **settings: Any) -> "Value":
         return self.builder.node(operator, self, *others, **settings)
