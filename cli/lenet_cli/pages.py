@@ -9,12 +9,11 @@ from lenet import UsageError
 from lenet_cli.answers import Item, Writer, write_items
 from lenet_cli.console import FAILURE, INTERRUPTED, mute_native_libraries
 from lenet_cli.inputs import gather, images_at
+from lenet_cli.notation import Waiting
 from lenet_cli.workbooks import WorkbookWriter
 
 if TYPE_CHECKING:
     from lenet.reading.page_reader import PageReader
-
-workbook_writer = WorkbookWriter
 
 
 def _remaining(paths: list[str], after: str) -> tuple[list[str], int]:
@@ -53,6 +52,8 @@ def read_pages(
     if show and paths:
         pages: Iterable[list[Item]] = [reader.show(images, show)]
     else:
-        pages = ([item] for item in reader.read_many(images))
-    status = _write_pages(pages, len(paths), write)
+        pages = reader.read_each_page(images)
+    waiting = Waiting()
+    status = _write_pages(map(waiting.counted, pages), len(paths), write)
+    waiting.report()
     return FAILURE if has_failed and status != INTERRUPTED else status

@@ -1,6 +1,7 @@
 """`-o FILE.xlsx` loses neither a person's work nor a run's."""
 
 import os
+import shlex
 import signal
 import subprocess
 import zipfile
@@ -63,6 +64,8 @@ def test_the_command_refuses_before_it_reads_and_obeys_force(tmp_path):
     done = run_lenet("table", "lost.png", "-o", "mine.xlsx", cwd=tmp_path)
     assert (done.returncode, done.stderr.count("\n"), "--force" in done.stderr) == (2, 1, True)
     assert first_cell(tmp_path / "mine.xlsx") == 99
+    run_lenet("table", saved(table_page(), tmp_path / "a.png"), "-o", "mine.xlsx", "--force", cwd=tmp_path)
+    assert first_cell(tmp_path / "mine.xlsx") == "Item"
 
 
 @pytest.mark.parametrize(("name", "status"), [("typo.png", 1), ("blank.png", 3), ("empty", 1)])
@@ -97,6 +100,11 @@ def test_ctrl_c_saves_the_pages_that_are_done_and_says_how_to_go_on(tmp_path):
     book = openpyxl.load_workbook(tmp_path / "out-partial.xlsx")
     assert book.sheetnames == ["1 a b p1", "2 a b p2", "summary", "stopped"]
     assert list(book["stopped"].values) == [(place,), (advice,)]
+
+    (tmp_path / "c.png").unlink()
+    saved(table_page(), tmp_path / "c.png")
+    assert run_lenet(*shlex.split(advice.partition(": lenet ")[2]), cwd=tmp_path).returncode == 0
+    assert openpyxl.load_workbook(tmp_path / "out-rest.xlsx").sheetnames == ["1 c p1", "summary"]
 
 
 def test_ctrl_c_never_cuts_a_page_short():

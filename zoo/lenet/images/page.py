@@ -21,7 +21,7 @@ class Page:
     size: tuple[int, int]  # of the original, which may be larger
     to_original: Mapping
     turn: int = 0  # by which the original was turned anticlockwise, in degrees
-    text: PageText | None = None  # a PDF's own, in the pixels of the original
+    text: PageText | None = None  # a PDF's own
 
     @classmethod
     def of(cls, grey: Image.Image, size: tuple[int, int]) -> "Page":

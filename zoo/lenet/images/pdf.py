@@ -5,6 +5,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from decimal import Decimal
 from io import BytesIO
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from lenet.images.grey import to_grey
 from lenet.images.page import Box, Page
 from lenet.images.pdf_damage import require_whole
 from lenet.images.pdf_fields import has_clashing_fields, is_only_xfa, separate_fields, widgets_of
+from lenet.images.printed.extraction import text_of
 
 # Of boxes and templates, whatever the scale at which a page is drawn.
 DOTS_PER_POINT = 200 / 72
@@ -123,7 +125,7 @@ class Pdf:
             size = self._size_of(page, number)
             with closing(page.render(self._dots_per_unit(number) * min(page_scale(*size), 1))) as bitmap:
                 grey = to_grey(bitmap.to_pil())
-        return Page.of(grey, size)
+            return replace(Page.of(grey, size), text=text_of(page, number, grey))
 
     def text_fields(self, number: int) -> list[TextField]:
         """The page's fields into which text can be typed."""
