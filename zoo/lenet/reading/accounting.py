@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
-from lenet.reading.spelling import holds_an_amount, is_letter, is_no_value, is_number, is_word
+from lenet.reading.spelling import holds_an_amount, is_letter, is_no_value, is_number, is_sentence, is_word
 
 # Lengths are in the heights of the number.
-WORD_SPACE = 1.5  # A word that follows this closely makes it a heading's or a footnote's number.
-CLEAR_OF_THE_PAGE = 2.5  # from a page number to all other writing
+WIDEST_INDENT = 7  # from the number of a heading or a footnote to its words
+LINE_PITCH = 2.2  # The next line of a paragraph is nearer.
+CLEAR_OF_THE_PAGE = 3  # from a page number to the lines above and below it
 PAGE_MARGIN = 0.12  # the share of a page's height, at its head and its foot, in which a page number stands
-_PAGE_NUMBER = re.compile(r"[- ]*\d{1,3}[- ]*")
+_PAGE_NUMBER = re.compile(r"(?:.*[^\d.,])?\d{1,3}[- ]*")  # It may end a running head.
+_ORDINAL = re.compile(r"[(\[]?\d{1,3}(?:\.\d{1,2})*[.)\]]?")
 
 
 class Writing(Protocol):
@@ -23,40 +25,76 @@ class Writing(Protocol):
 AnyWriting = TypeVar("AnyWriting", bound=Writing)
 
 
+class _Page(Generic[AnyWriting]):
+    """A page's writing, each piece of which is known by its place in the list."""
+
+    def __init__(
+        self,
+        writing: Sequence[AnyWriting],
+        spelling_of: Callable[[AnyWriting], str | None],
+        size: tuple[int, int],
+    ) -> None:
+        self._writing, self._spelling_of = writing, spelling_of
+        self._width, self._height = size
+        self.lefts, tops, self._rights, bottoms = np.array([each.box for each in writing]).reshape(-1, 4).T
+        self.middles, self._heights = (tops + bottoms) / 2, bottoms - tops
+
+    def _lines_apart(self, place: int) -> np.typing.NDArray[np.float64]:
+        return np.asarray(abs(self.middles - self.middles[place]) / self._heights[place])
+
+    def _any_of(self, is_chosen: np.typing.NDArray[np.bool_], holds: Callable[[str], bool]) -> bool:
+        """Writing that is too long to have a spelling is a sentence."""
+        spellings = (self._spelling_of(self._writing[other]) for other in np.flatnonzero(is_chosen))
+        return any(spelling is None or holds(spelling) for spelling in spellings)
+
+    def _starts_a_heading(self, place: int) -> bool:
+        """Whether it is the first on its line, and words follow it."""
+        is_level = self._lines_apart(place) < 1
+        gaps = (self.lefts - self._rights[place]) / self._heights[place]
+        is_after = is_level & (self.lefts > self.lefts[place])
+        is_first = not (is_level & (self.lefts < self.lefts[place]) & (gaps > -WIDEST_INDENT)).any()
+        return is_first and self._any_of(is_after & (gaps < WIDEST_INDENT), is_word)
+
+    def _is_in_a_paragraph(self, place: int) -> bool:
+        """Whether it goes on from a sentence in the line above."""
+        is_above = (self._lines_apart(place) < LINE_PITCH) & (self.middles < self.middles[place])
+        is_over = (self.lefts < self._rights[place]) & (self.lefts[place] < self._rights)
+        return self._any_of(is_above & is_over, is_sentence)
+
+    def _has_a_page_numbers_place(self, place: int) -> bool:
+        """Whether it stands clear of the rest: in a margin, or last of all in the middle of the page."""
+        apart = self._lines_apart(place)
+        if ((apart > 1) & (apart < CLEAR_OF_THE_PAGE)).any():
+            return False
+        from_edge = min(self.middles[place], self._height - self.middles[place])
+        is_centred = abs(self.lefts[place] + self._rights[place] - self._width) < 2 * self._heights[place]
+        is_last = self.middles[place] == self.middles.max() and (apart < 1).sum() == 1
+        return bool(from_edge < PAGE_MARGIN * self._height or (is_centred and is_last))
+
+    def stands_alone(self, place: int) -> bool:
+        """Whether it is a number, or a few words with an amount, and not a part of the page's prose."""
+        spelling = self._spelling_of(self._writing[place])
+        if not spelling or is_no_value(spelling):
+            return False
+        if _PAGE_NUMBER.fullmatch(spelling) and self._has_a_page_numbers_place(place):
+            return False
+        if any(map(is_letter, spelling)) and not (is_number(spelling) and " " not in spelling):
+            return holds_an_amount(spelling) and not self._is_in_a_paragraph(place)
+        return is_number(spelling) and not (_ORDINAL.fullmatch(spelling) and self._starts_a_heading(place))
+
+
 def left_over(
     writing: Sequence[AnyWriting],
     is_placed: Callable[[AnyWriting], bool],
-    spelling_of: Callable[[AnyWriting], str],
-    page_height: float,
+    spelling_of: Callable[[AnyWriting], str | None],
+    page_size: tuple[int, int],
 ) -> list[AnyWriting]:
     """The numbers that stand alone among a page's writing and that nothing holds, from the top.
 
-    A number within a sentence, a date and a page number need no item.
+    A number within a sentence, a date, and the number of a page or a heading need no item.
+    `spelling_of` gives None for a long line of prose, which is not worth reading.
     """
-    lefts, tops, rights, bottoms = np.array([each.box for each in writing]).reshape(-1, 4).T
-    middles, heights = (tops + bottoms) / 2, bottoms - tops
-
-    def leads_words(place: int) -> bool:
-        gaps = lefts - rights[place]
-        is_next = (abs(middles - middles[place]) < heights[place] / 2) & (lefts > lefts[place])
-        following = np.flatnonzero(is_next & (gaps < WORD_SPACE * heights[place]))
-        return any(is_word(spelling_of(writing[other]) or "x") for other in following)
-
-    def is_in_the_margin(place: int) -> bool:
-        from_edge = min(middles[place], page_height - middles[place])
-        apart = abs(middles - middles[place]) / heights[place]
-        is_clear = not ((apart > 1) & (apart < 1 + CLEAR_OF_THE_PAGE)).any()
-        return bool(from_edge < PAGE_MARGIN * page_height and is_clear)
-
-    def stands_alone(place: int) -> bool:
-        spelling = spelling_of(writing[place])
-        if holds_an_amount(spelling) and not _PAGE_NUMBER.fullmatch(spelling):
-            return True
-        if not is_number(spelling) or any(map(is_letter, spelling)) or is_no_value(spelling):
-            return False
-        is_page_number = _PAGE_NUMBER.fullmatch(spelling) and is_in_the_margin(place)
-        return not (is_page_number or leads_words(place))
-
-    unplaced = [place for place, each in enumerate(writing) if not is_placed(each)]
-    alone = sorted(filter(stands_alone, unplaced), key=lambda place: (middles[place], lefts[place]))
+    page = _Page(writing, spelling_of, page_size)
+    alone = [place for place, each in enumerate(writing) if not is_placed(each) and page.stands_alone(place)]
+    alone.sort(key=lambda place: (page.middles[place], page.lefts[place]))
     return [writing[place] for place in alone]

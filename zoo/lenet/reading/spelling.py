@@ -22,6 +22,7 @@ _DASH_DATE_OR_TIME = re.compile(
 _DATE_IN_WORDS = re.compile(
     rf"(?:[^\W\d]{{3,9}}\.? {_DAY},?|{_DAY}\.?[- ][^\W\d]{{3,9}}\.?,?)[- |]{_YEAR.pattern}"
 )
+_NUMBER_IN_A_TOKEN = re.compile(r"[^\d?]*(?P<digits>[\d?]+(?:[.,'][\d?]+)*)[^\d?]{0,4}")
 _RANGE = re.compile(r"(\d[\d,]*(?:\.\d+)?)%?-(\d[\d,]*(?:\.\d+)?)%?")
 
 
@@ -75,10 +76,15 @@ def holds_an_amount(spelling: str) -> bool:
     """
     if is_sentence(spelling) or is_no_value(spelling):
         return False
-    for before, token in pairwise(["", *re.split(r"[ |]+", spelling)]):
-        digits = re.sub(r"^[^\d?]+|[^\d?]+$", "", token)
-        is_large = sum(map(is_figure, digits)) >= FEWEST_AMOUNT_DIGITS and not _YEAR.fullmatch(digits)
+    tokens = ["", *re.split(r"[ |]+", spelling)]
+    for before, token in list(pairwise(tokens))[-2:]:  # It comes last, or before its unit.
+        number = _NUMBER_IN_A_TOKEN.fullmatch(token)
+        if number is None or is_no_value(token):
+            continue
+        is_large = sum(map(is_figure, token)) >= FEWEST_AMOUNT_DIGITS and not _YEAR.fullmatch(
+            number["digits"]
+        )
         is_marked = before.endswith((":", "=")) or any(sign in before[-1:] + token for sign in CURRENCIES)
-        if not is_no_value(token) and (is_large or (digits and is_marked)):
+        if is_large or is_marked:
             return True
     return False

@@ -177,8 +177,8 @@ class Layout:
         outside = left_over(
             self.writing,
             is_placed=lambda piece: piece in placed or lies_on(placed_boxes, piece),
-            spelling_of=lambda piece: "" if self.script.is_prose(piece) else self.script.spelling(piece),
-            page_height=self.page.grey.height,
+            spelling_of=self.script.short_spelling,
+            page_size=self.page.grey.size,
         )
         for piece in outside:
             min(tables, key=lambda table: _distance(table.grid.region, piece)).outside.append(piece)

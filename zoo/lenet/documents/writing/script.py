@@ -117,6 +117,10 @@ class Script:
         """Whether it is too long to be worth reading from its pixels."""
         return piece.text is None and piece.length > LONGEST_NUMBER * piece.height
 
+    def short_spelling(self, piece: Piece) -> str | None:
+        """None for prose."""
+        return None if self.is_prose(piece) else self.spelling(piece)
+
     def is_number(self, piece: Piece) -> bool:
         """Whether it is mostly digits, whatever the grammar."""
         if piece not in self._are_numbers:
