@@ -132,7 +132,7 @@ def _judged(
     box: ReadBox[Item], number: Interpretation | None, judge: Judge[Item], words: bool
 ) -> Found[Item]:
     """`number` is the box's own, as the sums have weighed it."""
-    item = replace(box.item, region=box.region)
+    item = box.item if box.item.region else replace(box.item, region=box.region)
     if words and box.reject in ("text", "with-text"):
         item = replace(item, words=box.words)
     if box.line is None:
@@ -142,10 +142,10 @@ def _judged(
         number = box.line.interpretation
     if box.reject == "ambiguous":
         number = replace(number, log_odds=min(number.log_odds, 0))
-    line = replace(box.line, interpretation=number)
+    line = box.line if number is box.line.interpretation else replace(box.line, interpretation=number)
     item = judge(item, line, box.page, box.facts)
     if box.reject:
-        item = replace(expecting(item, box.facts), label=None, reject=box.reject, note=None)
+        item = expecting(item, box.facts, reject=box.reject, note=None)
     return Found(item, line)
 
 

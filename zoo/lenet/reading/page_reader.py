@@ -126,9 +126,10 @@ class PageReader(ABC, Generic[Item]):
             for said in glyph.said
         )
         likeliest = next(iter(found.readings), "")
-        return replace(
-            expecting(item, facts, label),
-            label=label,
+        return expecting(
+            item,
+            facts,
+            label,
             best=found.answer,
             confidence=found.confidence(self._model.record.calibration.temperature),
             margin=found.margin,
@@ -156,11 +157,10 @@ def _other_answers(found: Interpretation) -> tuple[str, ...]:
     return tuple(answer for answer in answers if answer != found.answer)[:MOST_OTHERS]
 
 
-def expecting(item: Item, facts: Facts, label: str | None = None) -> Item:
-    """The item with the facts that it was read under, and its label's entry in their roster."""
-    return replace(
-        item, expects=dict(facts.keys), entry=facts.roster.entry_for(label) if facts.roster else None
-    )
+def expecting(item: Item, facts: Facts, label: str | None = None, **changes: Any) -> Item:
+    """The item with this label, the facts that it was read under, and the label's entry in their roster."""
+    entry = facts.roster.entry_for(label) if facts.roster else None
+    return replace(item, label=label, expects=dict(facts.keys), entry=entry, **changes)
 
 
 def unanswered(item: Item, reason: str, box: Box | None = None, turn: int = 0) -> Item:

@@ -71,11 +71,10 @@ class Pipeline:
     def numbers_on(self, page: Page, grammar: Transducer) -> list[AnyLine]:
         """The numbers of a page's own text, and those that its other ink holds, in reading order."""
         printed = Printed.on(page)
-        rest = printed.rest_of(page.grey)
         found = [
             replace(line, xs=line.xs + window[0], ys=line.ys + window[1])
             for window in printed.windows
-            for line in find_lines(rest.crop(window), self.finder)
+            for line in find_lines(printed.rest_in(window, page.grey), self.finder)
         ]
         lines: list[AnyLine] = list(self._read(page.grey, found, grammar))
         if not printed.phrases:

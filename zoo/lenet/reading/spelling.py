@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 
 from lenet.models.record import RUBBISH
@@ -26,18 +27,25 @@ _NUMBER_IN_A_TOKEN = re.compile(r"[^\d?]*(?P<digits>[\d?]+(?:[.,'][\d?]+)*)[^\d?
 _RANGE = re.compile(r"(\d[\d,]*(?:\.\d+)?)%?-(\d[\d,]*(?:\.\d+)?)%?")
 
 
+@cache
 def is_letter(name: str) -> bool:
     """A reader names most letters alike, as rubbish."""
     return name == RUBBISH or (len(name) == 1 and name.isalpha())
 
 
+@cache
 def is_figure(name: str) -> bool:
     """A digit, even a spoilt one, or a fraction such as ¾."""
     return name == SPOILT or name.isnumeric()
 
 
+@cache
+def _weight(name: str) -> int:
+    return is_letter(name) - is_figure(name)
+
+
 def _lead_of_letters(names: Iterable[str]) -> int:
-    return sum(is_letter(name) - is_figure(name) for name in names)
+    return sum(map(_weight, names))
 
 
 def is_word(names: Iterable[str]) -> bool:

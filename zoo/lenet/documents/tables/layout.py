@@ -1,6 +1,7 @@
 """The tables of a flat page, with all the ink in them, and the numbers that they leave over."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -57,14 +58,22 @@ def _is_a_trace_of_a_rule(piece: Piece, grid: Grid, height: float) -> bool:
 class Layout:
     def __init__(self, page: Page, shown: Pixels, pipeline: Pipeline) -> None:
         """`shown` is the mask of what the picture shows of the page."""
-        self.page, self._grey = page, np.asarray(page.grey)
-        self._rim = cv2.erode(shown.astype(np.uint8), bar(3, 3), borderValue=(0,)) == 0
+        self.page, self._shown = page, shown
         self._survey = Survey.of(page.grey, page_finder(pipeline.finder), Printed.on(page))
         self.script = Script(page.grey, self._survey.pieces, self._survey.upright, pipeline.line_reader)
         self.writing = [piece for piece in self._survey.pieces if piece.is_sure]
         self._in_pixels = [piece for piece in self.writing if not piece.text]
         struck = sum(is_struck(piece, self._survey.level) for piece in self._in_pixels)
         self._rules_strike = struck < RULED_PAPER * len(self.writing)
+
+    @cached_property
+    def _grey(self) -> Pixels:
+        return np.asarray(self.page.grey)
+
+    @cached_property
+    def _rim(self) -> Pixels:
+        """The mask of the picture's edge, and of all beyond it."""
+        return cv2.erode(self._shown.astype(np.uint8), bar(3, 3), borderValue=(0,)) == 0
 
     def sample(self, grammar: Transducer) -> list[AnyLine]:
         """Read a few short pieces, from all over the page."""
@@ -114,12 +123,20 @@ class Layout:
         return bool((abs(places[:, None] - np.concatenate(walls)).min(1) > piece.height / 2).any())
 
     def _strays_in(self, region: Region, height: float) -> list[Piece]:
-        if not self._survey.windows:
+        """They can only lie where the finder looked."""
+        windows = np.reshape(self._survey.windows, (-1, 4))
+        shared = np.hstack(
+            [np.maximum(windows[:, :2], region.box[:2]), np.minimum(windows[:, 2:], region.box[2:])]
+        )
+        shared = shared[(shared[:, 2:] - shared[:, :2] > 1).all(1)]
+        if not shared.size:
             return []
-        rows, columns = window = window_of(region.box)
         explained = self._survey.explained(self._grey.shape, height) | self._rim
-        strays = strays_in(self._grey[window], explained[window], height)
-        return [stray.moved(columns.start, rows.start) for stray in strays]
+        return [
+            stray.moved(columns.start, rows.start)
+            for rows, columns in map(window_of, shared)
+            for stray in strays_in(self._grey[rows, columns], explained[rows, columns], height)
+        ]
 
     def _add_doubtful_ink(self, grid: Grid) -> None:
         """Give the cells their faint pieces and stray blots too, so that no ink is passed over unseen."""
@@ -145,9 +162,13 @@ class Layout:
 
     def _is_cut(self, grid: Grid) -> bool:
         """Whether the picture's edge runs through its writing, or most of its walls or level rules."""
+        if not self._in_pixels:  # A PDF's own page is whole.
+            return False
         if self._run_off_the_page(grid.columns, True) or self._run_off_the_page(grid.rows, False):
             return True
-        return any(self._is_cut_off(piece) for cell in grid.cells.values() for piece in cell)
+        return any(
+            self._is_cut_off(piece) for cell in grid.cells.values() for piece in cell if not piece.text
+        )
 
     def _in_reading_order(self, grids: Iterable[Grid]) -> list[Grid]:
         """Those that the picture's edge cuts come last, the largest first."""

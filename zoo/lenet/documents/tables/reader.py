@@ -21,7 +21,7 @@ from lenet.documents.threads import limit_opencv
 from lenet.documents.words import require_words
 from lenet.documents.writing.pieces import Piece
 from lenet.errors import UsageError
-from lenet.images.page import Page
+from lenet.images.page import Page, corners_of
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
 from lenet.reading.decoding.notation import Notation
@@ -39,9 +39,11 @@ def _columns_of(grid: Grid) -> list[list[Piece]]:
     return columns
 
 
-def _read_cell(cell: Cell, place: Place, grid: Grid, layout: Layout, grammar: Transducer) -> ReadBox[Cell]:
-    pieces = grid.cells.get(place, [])
-    box = ReadBox(cell, layout.page.in_original(grid.box_of(*place)), grammar.facts, layout.page)
+def _read_cell(
+    cell: Cell, pieces: list[Piece], grid: Grid, layout: Layout, grammar: Transducer
+) -> ReadBox[Cell]:
+    assert cell.region is not None
+    box = ReadBox(cell, cell.region, grammar.facts, layout.page)
     box = box.holding(pieces, layout.script.read(pieces, grammar))
     if any(map(layout.is_spoilt, pieces)):
         return box.rejected("not-a-character")
@@ -84,7 +86,7 @@ class TableReader(GrammarReader[Cell]):
 
     def _upright_layout(self, page: Page) -> Layout:
         if page.text and page.text.is_most_ink:  # Such a page is flat.
-            flat, shown = page, np.ones(page.grey.size[::-1], bool)
+            flat, shown = page, np.broadcast_to(True, page.grey.size[::-1])
         else:
             flat, shown = flattened(page)
         return read_upright(
@@ -127,12 +129,13 @@ class TableReader(GrammarReader[Cell]):
 
         usual = on_this_page(self._grammar)
         boxes = {}
-        for row, column in product(range(rows), range(columns)):
+        places = list(product(range(rows), range(columns)))
+        regions = layout.page.boxes_around(*corners_of(np.array([grid.box_of(*place) for place in places])))
+        for (row, column), region in zip(places, regions, strict=True):
             own = template.grammar_at(row, column, rows) if template else None
-            cell = replace(empty, row=row, column=column)
-            boxes[row, column] = _read_cell(
-                cell, (row, column), grid, layout, on_this_page(own) if own else usual
-            )
+            cell = replace(empty, row=row, column=column, region=region)
+            pieces = grid.cells.get((row, column), [])
+            boxes[row, column] = _read_cell(cell, pieces, grid, layout, on_this_page(own) if own else usual)
         if self._template and not template:
             return self._unfit(
                 boxes, f"it has {columns} columns, and the template {len(self._template.columns)}"

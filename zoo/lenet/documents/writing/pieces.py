@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -49,7 +50,7 @@ class Piece:
     def box(self) -> tuple[float, float, float, float]:
         return self.left, self.y - self.height / 2, self.right, self.y + self.height / 2
 
-    @property
+    @cached_property
     def phrase(self) -> Phrase | None:
         """Its own characters. None if it must be read from its pixels."""
         if self.text is None:
@@ -86,19 +87,23 @@ def lies_on(boxes: Numbers, piece: Piece) -> bool:
 
 def usual_height(pieces: Sequence[Piece], default: float = USUAL_HEIGHT) -> float:
     """The median height of the sure pieces. Each counts by its height, so that specks count little."""
-    heights = np.array([piece.height for piece in pieces if piece.is_sure] or [default])
-    return float(np.quantile(heights, 0.5, weights=heights, method="inverted_cdf"))
+    heights = np.sort([piece.height for piece in pieces if piece.is_sure] or [default])
+    totals = heights.cumsum()
+    return float(heights[totals.searchsorted(totals[-1] / 2)])
 
 
 def text_lines(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """Sort pieces into lines from the top, and each line from the left. Its largest sets a line's level."""
     lines: list[list[Piece]] = []
+    levels: list[tuple[float, float]] = []  # the y of each line, and how far from it a piece may lie
     for piece in sorted(pieces, key=lambda piece: (not piece.is_sure, -piece.length * piece.height)):
-        for line in lines:
-            if abs(line[0].y - piece.y) < SAME_LINE * max(line[0].height, piece.height):
+        y, reach = piece.y, SAME_LINE * piece.height
+        for line, (its_y, its_reach) in zip(lines, levels, strict=True):
+            if -reach < its_y - y < reach or -its_reach < its_y - y < its_reach:
                 line.append(piece)
                 break
         else:
             lines.append([piece])
+            levels.append((y, reach))
     lines.sort(key=lambda line: line[0].y)
     return [sorted(line, key=lambda piece: piece.x) for line in lines]

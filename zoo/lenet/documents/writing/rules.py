@@ -1,4 +1,4 @@
-"""The rules in a finder's maps. They are evidence for a grid, and are never erased."""
+"""A page's rules, from the finder's maps or a PDF's drawing. They show a grid, and are never erased."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,13 +14,14 @@ from lenet.reading.finding.votes import CELL, RIM
 from lenet.reading.line import Plane
 
 SHORTEST = 5  # cells of the map
-SHOWN = 0.25  # of the usual sharpness of a rule's edges
-LONE_RULE = 3.2  # in the heights of the writing
-SURE, POSSIBLE = 1.0, -0.7  # as log-odds: somewhere along a rule, and all along it
+SHOWN = 0.25  # of the usual sharpness of a rule's edges; where it is less sharp, it has ended
+LONE_RULE = 3.2  # in the heights of the writing; a dash or a 1 is shorter
+SURE_SOMEWHERE, POSSIBLE_THROUGHOUT = 1.0, -0.7  # the finder's log-odds along a rule
+_SAMPLES = np.linspace(0, 1, 81)[1::2, None]  # the shares of a stretch at which it is tried for a rule
 
 
 def _shown(marked: NDArray[np.bool_], grey: Plane) -> NDArray[np.uint8]:
-    """The finder bridges a rule's gaps, and so runs on past its end. There the picture has no edge."""
+    """The marked cells at which the picture has an edge. The finder runs on past a rule's end."""
     smooth = cv2.blur(np.ascontiguousarray(grey), (CELL + 1, 1))
     edges = cv2.dilate(cv2.absdiff(smooth, np.roll(smooth, 2, 0)), bar(2 * CELL + 1, 1))
     edges = edges[CELL // 2 + 1 :: CELL, CELL // 2 :: CELL]
@@ -28,10 +29,10 @@ def _shown(marked: NDArray[np.bool_], grey: Plane) -> NDArray[np.uint8]:
     count, found = cv2.connectedComponents(np.ascontiguousarray(marked).view(np.uint8))
     labels = found.astype(int)
     # The geometric mean, as the writing on a rule is far darker than a faint rule itself.
-    logs = np.bincount(labels[marked], np.log(edges[marked].clip(1)), count) / np.bincount(
-        labels[marked], minlength=count
-    ).clip(1)
-    return np.asarray(marked & (edges > SHOWN * np.exp(logs)[labels]), np.uint8)
+    log_sums = np.bincount(labels[marked], np.log(edges[marked].clip(1)), count)
+    areas = np.bincount(labels[marked], minlength=count).clip(1)
+    usual_edges = np.exp(log_sums / areas)
+    return np.asarray(marked & (edges > SHOWN * usual_edges[labels]), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,12 @@ class Rules:
 
     @classmethod
     def in_map(cls, odds: Plane, grey: Plane, pitch: float) -> "Rules":
-        """They run along the map's rows. `grey` is what the finder saw."""
-        mask = cv2.morphologyEx(_shown(odds > POSSIBLE, grey), cv2.MORPH_CLOSE, bar(1, 3))
+        """The rules that run along the map's rows. `grey` is what the finder saw."""
+        mask = cv2.morphologyEx(_shown(odds > POSSIBLE_THROUGHOUT, grey), cv2.MORPH_CLOSE, bar(1, 3))
         count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
         rows, columns = np.nonzero(mask)
-        own, weights = labels[rows, columns].astype(int), 1 / (1 + np.exp(-odds[rows, columns].clip(-9, 9)))
+        own = labels[rows, columns].astype(int)
+        weights = 1 / (1 + np.exp(-odds[rows, columns].clip(-9, 9)))
 
         def mean(values: NDArray[Any]) -> Numbers:
             return np.asarray(
@@ -60,7 +62,9 @@ class Rules:
         slopes = mean((columns - x[own]) * (rows - y[own])) / (mean((columns - x[own]) ** 2) + SHORTEST**2)
         starts, ends = stats[:, 0], stats[:, 0] + stats[:, 2]
         places = y + 0.5 + slopes * ((starts + ends - 1) / 2 - x)
-        is_rule = (stats[:, 2] >= SHORTEST) & (np.bincount(own, odds[rows, columns] > SURE, count) > 0)
+        is_rule = (stats[:, 2] >= SHORTEST) & (
+            np.bincount(own, odds[rows, columns] > SURE_SOMEWHERE, count) > 0
+        )
         starts, ends, places = (pitch * (CELL * each - RIM) for each in (starts, ends, places))
         return cls(starts, ends, places, slopes)[is_rule]
 
@@ -93,6 +97,7 @@ class Rules:
         return len(self.starts)
 
     def at(self, along: float | Numbers) -> Numbers:
+        """The place of each at that point along it, even past its ends."""
         return self.places + self.slopes * (along - (self.starts + self.ends) / 2)
 
     def passing(self, along: float, slack: float = 0) -> Numbers:
@@ -101,8 +106,9 @@ class Rules:
 
     def drawn(self, start: float, end: float) -> float:
         """The share of that stretch along which one of them runs."""
-        along = np.linspace(start, end, 81)[1::2, None]
-        return float(((self.starts < along) & (along < self.ends)).any(1).mean())
+        along = start + (end - start) * _SAMPLES
+        is_drawn = ((self.starts < along) & (along < self.ends)).any(1)
+        return int(np.count_nonzero(is_drawn)) / len(_SAMPLES)
 
     def in_lines(self, start: float, end: float, slack: float) -> list["Rules"]:
         """Those along that stretch, in order. The fragments of one line and a double rule come together."""
@@ -124,6 +130,7 @@ class Rules:
 
     @property
     def place(self) -> float:
+        """Of them all together, where they are the fragments of one line."""
         return float(np.average(self.places, weights=self.ends - self.starts))
 
 

@@ -106,8 +106,10 @@ class Survey:
         pieces = list(map(Piece.of_text, printed.phrases))
         _require_few(pieces)
         text_height = usual_height(pieces) if pieces else None
-        rest = printed.rest_of(grey)
-        parts = [cls._of_window(rest, window, finder, text_height) for window in printed.windows]
+        parts = [
+            cls._of_window(printed.rest_in(window, grey), window, finder, text_height)
+            for window in printed.windows
+        ]
         level = Rules.in_boxes(printed.level_rules)
         upright = Rules.in_boxes(printed.upright_rules[:, [1, 0, 3, 2]])
         height = text_height or USUAL_HEIGHT
@@ -120,9 +122,8 @@ class Survey:
 
     @classmethod
     def _of_window(
-        cls, grey: Image.Image, window: Window, finder: Finder, text_height: float | None
+        cls, picture: Image.Image, window: Window, finder: Finder, text_height: float | None
     ) -> "Survey":
-        picture = grey.crop(window)
         sights = _sights_of(picture, finder, text_height)
         seen = [piece for sight in sights for piece in sight.pieces]
         _require_few(seen)
@@ -157,8 +158,6 @@ class Survey:
 
 def strays_in(grey: Pixels, explained: Pixels, height: float) -> list[Piece]:
     """The blots that the finder took for nothing, such as a dash, a tick or very faint pencil."""
-    if explained.all():
-        return []
     all_ink = Blots.of(darkness(grey, max(0.7 * height, 5)), height)
     strays = Blots.within(all_ink.dark, (all_ink.labels > 0) & ~explained)
     parents = np.zeros(len(strays.areas) + 1, int)  # for each stray's label, that of the blot it is a part of

@@ -15,7 +15,7 @@ from lenet.images.printed.records import INK_SQUARE, Places
 from lenet.images.printed.visibility import Grey, difference
 
 # Lengths are in the pixels of a page at 200 dpi.
-FAINTEST_EDGE, FAINTEST_INK = 12, 28  # in grey levels: of a shaded row, and of writing
+FAINTEST_EDGE, FAINTEST_INK = 12, 24  # in grey levels: of a shaded row, and of writing
 SHORTEST_RULE = 34  # A dash or a stroke of a letter is shorter.
 WIDEST_CROSSING = 7  # An edge stops where another rule crosses it.
 THICKEST_RULE = 7  # Closer edges are the two sides of one rule.

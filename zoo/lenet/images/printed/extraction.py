@@ -1,5 +1,6 @@
 """Takes from a PDF page the text and the rules that its picture bears out."""
 
+import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -9,7 +10,6 @@ import pypdfium2 as pdfium
 from PIL import Image
 from pypdfium2 import raw
 
-from lenet.images.grey import to_grey
 from lenet.images.printed.characters import characters_of
 from lenet.images.printed.drawing import Drawing
 from lenet.images.printed.frames import window_of
@@ -32,11 +32,14 @@ def _text_objects(holder: Any, count: Any, object_at: Any) -> Iterator[Any]:
 
 
 def _drawn(page: pdfium.PdfPage, size: tuple[int, int]) -> Grey:
-    """In colour first, as PDFium's own grey weighs the colours otherwise than the page's picture does."""
-    with closing(pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx)) as bitmap:
-        bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
-        raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, *size, 0, raw.FPDF_ANNOT)
-        return np.asarray(to_grey(bitmap.to_pil()))
+    """In PDFium's own grey, which is several times as fast as the page's picture from its colours."""
+    grey = np.full(size[::-1], 255, np.uint8)
+    bitmap = raw.FPDFBitmap_CreateEx(*size, raw.FPDFBitmap_Gray, grey.ctypes.data, size[0])
+    raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, *size, 0, raw.FPDF_ANNOT)
+    if page.formenv:
+        raw.FPDF_FFLDraw(page.formenv, bitmap, page, 0, 0, *size, 0, raw.FPDF_ANNOT)
+    raw.FPDFBitmap_Destroy(bitmap)
+    return grey
 
 
 def _drawn_without_text(page: pdfium.PdfPage, size: tuple[int, int]) -> Grey:
@@ -72,18 +75,20 @@ def _with_fields_as_text(page: pdfium.PdfPage, number: int) -> Iterator[pdfium.P
             yield flattened
 
 
-def text_of(page: pdfium.PdfPage, number: int, picture: Image.Image) -> PageText | None:
-    """`picture` is the page in grey as a viewer shows it, and `number` its place in its document.
+def page_text(page: pdfium.PdfPage, number: int, scale: float) -> PageText | None:
+    """The page's text, in a picture with `scale` pixels to its unit. None if no text shows, as on a scan.
 
-    None if no text shows, as on a scan.
+    `number` is the page's place in its document.
     """
+    width, height = (math.ceil(side * scale) for side in page.get_size())
+    size = width, height
     with _with_fields_as_text(page, number) as source:
-        characters = characters_of(source, picture.size)
+        characters = characters_of(source, size)
         if characters is None:
             return None
-        shown = np.asarray(picture)
-        drawn = shown if source is page else _drawn(source, picture.size)
-        pictures = Pictures(shown, drawn, _drawn_without_text(source, picture.size))
+        shown = _drawn(page, size)
+        drawn = shown if source is page else _drawn(source, size)
+        pictures = Pictures(shown, drawn, _drawn_without_text(source, size))
     words, laid_over = shown_words(words_of(characters), pictures, characters)
     if not words:
         return None
@@ -99,5 +104,9 @@ def text_of(page: pdfium.PdfPage, number: int, picture: Image.Image) -> PageText
         words, characters, shape_numbers, np.vstack([drawing.level, drawing.upright])
     )
     doubted += [word for word in laid_over if word.is_doubtful]
-    text = PageText(picture.size, phrases, shapes, drawing.level, drawing.upright, drawing.has_ink)
+    text = PageText(Image.fromarray(shown), phrases, shapes, drawing.level, drawing.upright, drawing.has_ink)
     return text.with_other_ink([word.box for word in doubted])
+
+
+def text_of(page: pdfium.PdfPage, number: int, picture: Image.Image) -> PageText | None:
+    return page_text(page, number, (picture.width - 0.01) / page.get_width())

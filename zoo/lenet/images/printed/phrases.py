@@ -120,7 +120,6 @@ class _Joiner:
             is_raised=np.array(is_raised),
             shapes=shapes,
             turn=main.turn,
-            paper=main.paper,
             is_light=main.is_light,
             is_struck=any(word.is_struck for word in line),
         )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 Places = NDArray[np.float64]
 Edges = tuple[float, float, float, float]  # left, top, right and bottom
@@ -36,15 +37,16 @@ class Phrase:
     is_raised: NDArray[np.bool_]  # for each character, as a footnote's mark is
     shapes: NDArray[np.intp]  # for each character, its place in `PageText.shapes`, or NO_SHAPE
     turn: int  # the degrees, anticlockwise, that bring it upright
-    paper: int  # the grey level behind it
     is_light: bool = False
     is_struck: bool = False  # whether a stroke runs through its digits
 
     @cached_property
     def box(self) -> Edges:
-        left, top = self.boxes[:, :2].min(0).tolist()
-        right, bottom = self.boxes[:, 2:].max(0).tolist()
-        return left, top, right, bottom
+        lefts, tops, rights, bottoms = self.boxes.T.tolist()
+        return min(lefts), min(tops), max(rights), max(bottoms)
+
+    def moved(self, boxes: Places, turn: int) -> "Phrase":
+        return Phrase(self.text, boxes, self.is_raised, self.shapes, turn, self.is_light, self.is_struck)
 
     def part(self, start: int, end: int) -> "Phrase":
         """Its characters from `start` up to `end`."""
@@ -72,14 +74,14 @@ class Phrase:
 
 @dataclass(frozen=True)
 class PageText:
-    size: tuple[int, int]  # of the picture
+    picture: Image.Image  # of the whole page, in PDFium's own grey
     phrases: list[Phrase]
     shapes: list[Shape]
     level_rules: Places  # [rules, 4]: the box of each
     upright_rules: Places
     has_other_ink: NDArray[np.bool_]  # for each square of the picture: ink that is no phrase and no rule
 
-    @property
+    @cached_property
     def is_most_ink(self) -> bool:
         """Whether the phrases cover more than the other ink does. Otherwise the page is mostly a picture."""
         boxes = np.array([phrase.box for phrase in self.phrases]).reshape(-1, 4)

@@ -11,6 +11,7 @@ from lenet.images.printed.words import Word
 
 # In ems: the least and the most that a digit measures, and how far off the baseline it may end.
 DIGIT_WIDTHS, DIGIT_HEIGHTS, OFF_BASELINE = (0.2, 0.62), (0.58, 0.8), 0.05
+TALLEST_MARK = 0.35  # in ems: a point, a comma or a dash
 FONT_UNITS = 1000  # to an em
 
 
@@ -29,8 +30,9 @@ def _shape_at(place: int, characters: Characters, pictures: Pictures) -> Shape:
 def shapes_of(
     words: list[Word], characters: Characters, pictures: Pictures
 ) -> tuple[list[Shape], NDArray[np.intp]]:
-    """The distinct shapes in these words, and for each of the page's characters its place among them.
+    """The digits in these words, and the glyphs of words that look like numbers.
 
+    Returns the distinct shapes, and for each of the page's characters its place among them.
     A font may call two glyphs by one name, so its glyphs are also told apart by their exact measures.
     """
     left, top, right, bottom = characters.upright.T
@@ -43,10 +45,14 @@ def shapes_of(
         & (abs(depths) < OFF_BASELINE)
     )
     codes = np.array(list(map(ord, characters.text)))
+    is_chosen = codes.clip(ord("0"), ord("9")) == codes
+    could_be_in_a_number = (looks_like_a_digit | is_chosen | (heights < TALLEST_MARK)).tolist()
     is_in_a_word = np.zeros(len(codes), bool)
     for word in words:
         is_in_a_word[word.own] = True
-    places = np.flatnonzero(is_in_a_word & (looks_like_a_digit | (codes.clip(ord("0"), ord("9")) == codes)))
+        if all(could_be_in_a_number[word.own]):
+            is_chosen[word.own] |= looks_like_a_digit[word.own]
+    places = np.flatnonzero(is_in_a_word & is_chosen)
     places = places[np.argsort(-characters.sizes[places], kind="stable")]  # The largest is the clearest.
 
     keys = np.vstack([characters.fonts, codes, np.round(FONT_UNITS * measures)]).T[places]

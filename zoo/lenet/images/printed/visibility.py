@@ -48,9 +48,9 @@ def slack_of(word: Word) -> float:
     return BOX_SLACK_PIXELS + BOX_SLACK_EMS * word.size
 
 
-def _is_whole(word: Word, ink: Grey, characters: Characters) -> bool:
+def _is_whole(word: Word, is_inked: NDArray[np.bool_], characters: Characters) -> bool:
     """Whether the ink in its box reaches all four sides, and each of its characters has some."""
-    inked = np.rot90(ink > INKED * ink.max(), word.turn // 90) if word.turn else ink > INKED * ink.max()
+    inked = np.rot90(is_inked, word.turn // 90) if word.turn else is_inked
     left, top, right, bottom = word.box
     width, height = (bottom - top, right - left) if word.turn % 180 else (right - left, bottom - top)
     rows, columns = inked.any(1).nonzero()[0], inked.any(0).nonzero()[0]
@@ -88,19 +88,20 @@ def _shows(word: Word, pictures: Pictures, characters: Characters) -> bool:
     """Whether any of it shows. If so, this notes on the word how it does."""
     window = window_of(word.box)
     ink = pictures.ink_in(window)
-    if not ink.size or ink.max() < FAINTEST:
+    if not ink.size:
         return False
     strongest = divmod(int(ink.argmax()), ink.shape[1])
-    word.paper = int(pictures.bare[window][strongest])
-    word.is_light = bool(pictures.drawn[window][strongest] > word.paper)
+    if ink[strongest] < FAINTEST:
+        return False
+    word.is_light = bool(pictures.drawn[window][strongest] > pictures.bare[window][strongest])
     word.is_doubtful = UNKNOWN in word.text or _differs_from_viewer(window, ink, pictures)
     if word.has_digits and word.is_straight:
-        word.is_doubtful |= not _is_whole(word, ink, characters)
-        word.is_struck = _stroke_length(word, word.start, word.end, pictures.bare) > SHORTEST_STROKE
+        word.is_doubtful |= not _is_whole(word, ink > INKED * ink[strongest], characters)
         # A minus may be drawn as a line, and a digit added by hand. Only the pixels show those.
         reach = BESIDE * word.size
-        around = _stroke_length(word, word.start - reach, word.end + reach, pictures.bare)
-        word.is_doubtful |= not word.is_struck and around > SHORTEST_STROKE
+        if _stroke_length(word, word.start - reach, word.end + reach, pictures.bare) > SHORTEST_STROKE:
+            word.is_struck = _stroke_length(word, word.start, word.end, pictures.bare) > SHORTEST_STROKE
+            word.is_doubtful |= not word.is_struck
     return True
 
 

@@ -31,7 +31,6 @@ class Word:
     is_doubtful: bool = False
     is_struck: bool = False
     is_light: bool = False
-    paper: int = 255
 
 
 def words_of(characters: Characters) -> list[Word]:

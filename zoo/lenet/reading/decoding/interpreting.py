@@ -9,6 +9,7 @@ import numpy as np
 from lenet.models.record import GAP, RUBBISH
 from lenet.reading.decoding.grammars import settled
 from lenet.reading.decoding.lattice import Lattice
+from lenet.reading.decoding.notation import LIKELIER
 from lenet.reading.decoding.search import Step, candidates_in
 from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.spelling import is_figure, is_letter
@@ -164,8 +165,9 @@ def interpret_sure(seen: list[Glyph], grammar: Transducer) -> Interpretation:
         return Interpretation(None, -math.inf, _misfit(written, grammar), [], seen)
     reading = "".join(outputs)
     glyphs = [
-        Glyph(glyph.written, settled(output), glyph.left, glyph.right, glyph.chance)
+        Glyph(glyph.written, LIKELIER.get(output, output), glyph.left, glyph.right, glyph.chance)
         for glyph, output in zip(seen, outputs, strict=True)
     ]
-    found = Interpretation(None, -math.inf, None, [], seen, {reading: 1.0}, 1.0, lambda _: glyphs)
-    return with_reading(found, reading, 1.0)
+    answer = settled(reading)
+    found = Interpretation(answer, log_odds_of(1), None, glyphs, glyphs, {reading: 1}, 1, lambda _: glyphs)
+    return found if answer == reading else in_doubt(found)

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageStat
 
 from lenet.images.page import Page, corners_of
 from lenet.images.printed.records import INK_SQUARE, Edges, PageText, Phrase, Places
@@ -15,6 +15,7 @@ Window = tuple[int, int, int, int]  # left, top, right and bottom, in whole pixe
 
 INVERSION_STEPS = 4  # Each one cuts the error to a small share, as a page's mapping is nearly affine.
 INK_APART = 4  # squares of clear paper that part two windows of other ink; each window gets half as its rim
+FRINGE = 2  # pixels of blur around a glyph
 TAILS = 0.4  # in digit heights: how far letters reach above and below the digits
 
 
@@ -22,7 +23,7 @@ class _View:
     """Leads from the picture of a PDF's text to a page's pixels. The page knows only the way back."""
 
     def __init__(self, page: Page, text: PageText) -> None:
-        self._page, self._scale = page, np.divide(text.size, page.size)
+        self._page, self._scale = page, np.divide(text.picture.size, page.size)
         knots = np.stack(np.meshgrid(*(np.linspace(0, side, 4) for side in page.grey.size)), -1).reshape(
             -1, 2
         )
@@ -36,6 +37,7 @@ class _View:
         return np.column_stack(self._page.to_original(points[:, 0], points[:, 1])) * self._scale
 
     def boxes(self, boxes: Places) -> Places:
+        """Guess where their corners lie, and correct each by how far it lands off on the way back."""
         wanted = np.stack(corners_of(boxes), -1).reshape(-1, 2)
         points = wanted @ self._matrix + self._offset
         for _ in range(INVERSION_STEPS):
@@ -70,8 +72,8 @@ def _phrases_on(page: Page, phrases: list[Phrase], view: _View) -> list[Phrase]:
     boxes = view.boxes(np.vstack([phrase.boxes for phrase in phrases]))
     ends = np.cumsum([len(phrase.text) for phrase in phrases])
     moved = (
-        replace(phrase, boxes=own, turn=(phrase.turn - view.turn) % 360)
-        for phrase, own in zip(phrases, np.split(boxes, ends[:-1]), strict=True)
+        phrase.moved(boxes[end - len(phrase.text) : end], (phrase.turn - view.turn) % 360)
+        for phrase, end in zip(phrases, ends.tolist(), strict=True)
     )
     width, height = page.grey.size
 
@@ -104,17 +106,16 @@ class Printed:
         windows = _windows_on(page, view.boxes(bands)) if page.text.is_most_ink else whole_page
         return cls(_phrases_on(page, page.text.phrases, view), level, upright, windows)
 
-    def rest_of(self, grey: Image.Image) -> Image.Image:
-        """The page with its phrases painted out, for the finder. Its finds are read from the whole page."""
-        if not (self.phrases and self.windows):
-            return grey
-        rest = grey.copy()
+    def rest_in(self, window: Window, grey: Image.Image) -> Image.Image:
+        """A window of the page with its phrases painted out, for the finder. Reading uses the whole page."""
+        rest = grey.crop(window)
         draw = ImageDraw.Draw(rest)
         for phrase in self.phrases:
             left, top, right, bottom = phrase.box
-            if phrase.turn % 180:
-                across, down = TAILS * (right - left), 2.0
-            else:
-                across, down = 2.0, TAILS * (bottom - top)
-            draw.rectangle((left - across, top - down, right + across, bottom + down), phrase.paper)
+            across = TAILS * (right - left) if phrase.turn % 180 else FRINGE
+            down = FRINGE if phrase.turn % 180 else TAILS * (bottom - top)
+            left, top, right, bottom = left - across, top - down, right + across, bottom + down
+            if left < window[2] and window[0] < right and top < window[3] and window[1] < bottom:
+                paper = ImageStat.Stat(grey.crop((left, top, right, bottom))).median[0]
+                draw.rectangle(np.subtract((left, top, right, bottom), window[:2] * 2).tolist(), paper)
         return rest

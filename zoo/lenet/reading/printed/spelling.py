@@ -90,7 +90,8 @@ def _with_marks_joined(spelled: str) -> list[Span]:
     return spans
 
 
-def spans_in(spelled: str) -> list[Span]:
+@lru_cache(maxsize=4096)
+def spans_in(spelled: str) -> tuple[Span, ...]:
     """Its words and its numbers, in order. It has none if it is only marks.
 
     A word stays with the number after it, and so spoils it, where a dash leaves that number's sign in doubt:
@@ -102,4 +103,4 @@ def spans_in(spelled: str) -> list[Span]:
             is_sign_before = re.fullmatch(r"-[ |]?\w{1,3}\.?|-\w+", spelled[word.start : word.end])
             if is_sign_before or re.match(r"-[ |]", spelled[number.start : number.end]):
                 spans[place : place + 2] = [Span(word.start, number.end, is_number=True)]
-    return spans
+    return tuple(spans)
