@@ -14,7 +14,11 @@ EPILOG = "Every entry is saved at once. Ctrl-C stops the server, and the same co
 
 def run(
     results: Annotated[
-        str, Argument(metavar="RESULTS.jsonl", help="what classify, read, table or form printed with --json")
+        list[str],
+        Argument(
+            metavar="RESULTS.jsonl...",
+            help="what classify, read, table or form printed with --json; a further file adds a rescan",
+        ),
     ],
     output: Annotated[
         str, Option("-o", "--output", metavar="FOLDER", help="for the corrected spreadsheets and crops")
@@ -23,12 +27,14 @@ def run(
 ) -> None:
     """Check the rejected items in the browser, and correct them."""
     from lenet.web.review.folder import Review
-    from lenet.web.review.site import ReviewSite
+    from lenet.web.review.site import LONGEST_POST, ReviewSite
     from lenet.web.server import server_of
 
     mute_native_libraries()
-    site = ReviewSite(review := Review(Path(results), Path(output)))
+    first, *rescans = map(Path, results)
+    review = Review(first, Path(output), rescans)
+    site = ReviewSite(review)
     try:
-        serve(server_of(site.find, port, site.actions, Path(output)))
+        serve(server_of(site.find, port, site.actions, Path(output), LONGEST_POST))
     finally:
         review.publish()

@@ -74,7 +74,10 @@ export async function ask(name, body) {
   return answer.json();
 }
 
-/** A scanned page with boxes on it, in a frame that scrolls. The buttons #larger and #smaller zoom it. */
+/**
+ * A scanned page with boxes on it, in a frame that scrolls. The buttons #larger and #smaller zoom it.
+ * A style sheet finds its zoom in --zoom, and its width over its height in --aspect.
+ */
 export class Sheet {
   #zoom = 1;
   #image = shape("image", {});
@@ -100,6 +103,7 @@ export class Sheet {
    */
   show(address, [width, height]) {
     this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    this.svg.style.setProperty("--aspect", String(width / height));
     if (this.#image.getAttribute("href") !== address) {
       // In a new element, since the old one would show the last page under these boxes while it loads.
       const image = shape("image", { href: address, preserveAspectRatio: "none" });
@@ -115,6 +119,7 @@ export class Sheet {
     const wanted = this.#zoom * ZOOM_STEP ** steps;
     this.#zoom = Math.min(Math.max(wanted, LEAST_ZOOM), MOST_ZOOM);
     this.svg.setAttribute("width", `${100 * this.#zoom}%`);
+    this.svg.style.setProperty("--zoom", String(this.#zoom));
     this.revealCurrent();
   }
 

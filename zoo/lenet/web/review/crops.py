@@ -1,8 +1,10 @@
 """Finds an item's file again, and cuts the item or its whole page out of it."""
 
 import os
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -11,88 +13,129 @@ from lenet.errors import ImageError
 from lenet.files import fingerprint_of
 from lenet.images.decoding import decode
 from lenet.images.documents import pages_of
-from lenet.images.page import Box, Page, around
+from lenet.images.page import Box, Numbers, Page, around
 from lenet.inference.picture import REJECTED
 from lenet.reading.result import Reading
 from lenet.web.review.items import Item
 from lenet.web.server import encoded
 
-MARGIN, SURROUNDINGS, AROUND_A_REGION = 0.25, 1.8, 0.6  # in the heights of an item's box
-SHOWN = 900, 360
+# The room around a box, in its heights.
+ROOM_TO_LEARN_FROM = 0.25
+ROOM_AROUND_INK = 1.8  # enough to show a digit or a sign that was missed
+ROOM_AROUND_A_CELL = 0.6  # less, as a cell has room of its own
+OUTLINE_SHARE = 0.14  # of that room, between the box and its outline
+LEAST_HEIGHT = 12  # pixels; the box of a dash has next to none
+SHOWN_SIZE = 900, 360  # pixels
+MOST_ZOOM = 6
+
+
+class _Cut(NamedTuple):
+    image: Image.Image  # as the page lies
+    box: Numbers  # the top left and bottom right corners of the item in it
+    room: float  # around the box, in pixels
 
 
 @lru_cache(maxsize=4)
 def _page(path: str, number: int, fingerprint: str | None) -> Page:
+    """The fingerprint keeps a file that has changed from being served out of the cache."""
     return next(pages_of(path, (number,))).decoded()
 
 
-def whole_box(item: Reading) -> Box | None:
-    """Its cell or field too, where a digit that was missed may lie."""
-    boxes = [each for each in (item.box, getattr(item, "region", None)) if each]
+def whole_box(item: Item) -> Box | None:
+    """The box around an item's ink and its cell or field, where a digit that was missed may lie."""
+    boxes = [box for box in (getattr(item, "box", None), getattr(item, "region", None)) if box]
     return around(boxes) if boxes else None
 
 
+def turned_size(size: tuple[int, int], turn: int) -> tuple[int, int]:
+    return (size[1], size[0]) if turn % 180 else size
+
+
+def turned_box(box: Box, size: tuple[int, int], turn: int) -> Box:
+    """Where a box lies after its page, of this size, is turned anticlockwise by so many degrees."""
+    width, height = size
+    for _ in range(turn // 90 % 4):
+        left, top, right, bottom = box
+        box = top, width - right, bottom, width - left
+        width, height = height, width
+    return box
+
+
+def _widened(corners: Numbers, room: float) -> Numbers:
+    return np.array([corners[0] - room, corners[1] + room])
+
+
+def _digits_in(text: str | None) -> int:
+    return sum(map(str.isdigit, text or ""))
+
+
 class Cropper:
-    def __init__(self, results: Path) -> None:
-        self._homes = results.absolute().parents
+    def __init__(self, homes: Sequence[Path]) -> None:
+        """`homes` are the folders from which a relative path may start, besides the current one."""
+        self._homes = (*homes, Path())
 
     def path_of(self, item: Item) -> str:
-        """A relative path starts in a folder that holds the results, or here."""
-        paths = (os.path.join(home, item.source or "") for home in (*self._homes, Path()))
-        found = {path: fingerprint_of(path) for path in paths if os.path.isfile(path)}
-        if not found:
+        """The file that the item was read from. Another file of the same name is refused."""
+        paths = (os.path.join(home, item.source or "") for home in self._homes)
+        fingerprints = {path: fingerprint_of(path) for path in paths if os.path.isfile(path)}
+        if not fingerprints:
             raise ImageError(f"{item.source} is not found; review in the folder where it was read")
-        first, *others = found
-        if not (wanted := getattr(item, "fingerprint", None)):
-            if others and not os.path.isabs(others[-1]) and found[others[-1]] != found[first]:
+        first, *_ = fingerprints
+        wanted = getattr(item, "fingerprint", None)
+        if not wanted:
+            here = fingerprints.get(os.path.join(Path(), item.source or ""))
+            if here not in (None, fingerprints[first]):
                 raise ImageError(f"{item.source} may be {first} or the one here; move the results beside it")
             return first
-        if path := next((path for path, own in found.items() if own == wanted), None):
-            return path
+        for path, fingerprint in fingerprints.items():
+            if fingerprint == wanted:
+                return path
         raise ImageError(f"{first} is not the file that was read, or it has changed since")
 
     def page_of(self, item: Reading) -> Page:
-        return _page(path := self.path_of(item), item.page, fingerprint_of(path))
+        path = self.path_of(item)
+        return _page(path, item.page, fingerprint_of(path))
 
-    def _cut(self, item: Reading, wanted: Box | None, room: float, outlined: bool) -> Image.Image:
+    def _cut(self, item: Reading, box: Box | None, room_in_heights: float) -> _Cut:
+        """Without a box, it is the whole page."""
         page = self.page_of(item)
-        box = np.array(wanted or (0, 0, *page.size)).reshape(2, 2) * np.divide(page.grey.size, page.size)
-        height = max((box[1] - box[0])[0 if item.turn % 180 else 1], 12)
-        window = (box + room * height * np.array([[-1], [1]])).clip(0, page.grey.size).round()
-        if (window[1] <= window[0]).any() or (box[1] < box[0]).any():
+        corners = np.array(box or (0, 0, *page.size)).reshape(2, 2) * np.divide(page.grey.size, page.size)
+        width, height = corners[1] - corners[0]
+        room = room_in_heights * max(width if item.turn % 180 else height, LEAST_HEIGHT)
+        window = _widened(corners, room).clip(0, page.grey.size).round()
+        if (window[1] <= window[0]).any() or min(width, height) < 0:
             raise ImageError(f"{item.source} has changed since it was read: the box lies outside it")
-        crop = page.grey.crop(tuple(window.ravel()))
-        if outlined:
-            zoom = min(*np.divide(SHOWN, crop.size[:: -1 if item.turn % 180 else 1]), 6)
-            size = max(round(crop.width * zoom), 1), max(round(crop.height * zoom), 1)
-            crop = crop.resize(size, Image.Resampling.LANCZOS).convert("RGB")
-            outline = (box - window[0] + room / SURROUNDINGS * MARGIN * height * np.array([[-1], [1]])) * zoom
-            ImageDraw.Draw(crop).rectangle(outline.ravel().tolist(), None, REJECTED, 2)
-        return crop.rotate(item.turn, expand=True)
+        return _Cut(page.grey.crop(tuple(window.ravel())), corners - window[0], room)
+
+    def _outlined(self, item: Reading) -> Image.Image:
+        has_a_cell = getattr(item, "region", None)
+        cut = self._cut(item, whole_box(item), ROOM_AROUND_A_CELL if has_a_cell else ROOM_AROUND_INK)
+        zoom = min(*np.divide(SHOWN_SIZE, turned_size(cut.image.size, item.turn)), MOST_ZOOM)
+        size = max(round(cut.image.width * zoom), 1), max(round(cut.image.height * zoom), 1)
+        image = cut.image.resize(size, Image.Resampling.LANCZOS).convert("RGB")
+        outline = _widened(cut.box, OUTLINE_SHARE * cut.room) * zoom
+        ImageDraw.Draw(image).rectangle(outline.ravel().tolist(), outline=REJECTED, width=2)
+        return image.rotate(item.turn, expand=True)
+
+    def _whole_file(self, item: Item) -> Image.Image:
+        return Image.fromarray(decode(self.path_of(item)))
 
     def to_look_at(self, item: Item) -> bytes:
-        if isinstance(item, Reading):
-            room = AROUND_A_REGION if getattr(item, "region", None) else SURROUNDINGS
-            crop = self._cut(item, whole_box(item), room, outlined=True)
-        else:
-            crop = Image.fromarray(decode(self.path_of(item)))
-        crop.thumbnail(SHOWN)
-        return encoded(crop, "PNG")
+        """A PNG of the item in its surroundings."""
+        image = self._outlined(item) if isinstance(item, Reading) else self._whole_file(item)
+        image.thumbnail(SHOWN_SIZE)
+        return encoded(image, "PNG")
 
     def to_learn_from(self, item: Item) -> bytes:
-        """With more digits than were read, some may lie outside the ink's box."""
+        """A PNG of the item alone, for its label."""
         if not isinstance(item, Reading):
-            return encoded(Image.fromarray(decode(self.path_of(item))), "PNG")
-        entered, read = (sum(map(str.isdigit, each or "")) for each in (item.label, item.best))
-        box, room = (whole_box(item), MARGIN / 2) if entered > read else (item.box, MARGIN)
-        return encoded(self._cut(item, box, room, outlined=False), "PNG")
+            return encoded(self._whole_file(item), "PNG")
+        if _digits_in(item.label) > _digits_in(item.best):  # The missed ones may lie outside the ink's box.
+            cut = self._cut(item, whole_box(item), ROOM_TO_LEARN_FROM / 2)
+        else:
+            cut = self._cut(item, item.box, ROOM_TO_LEARN_FROM)
+        return encoded(cut.image.rotate(item.turn, expand=True), "PNG")
 
-    def upright_page(self, item: Reading) -> bytes:
-        return encoded(self.page_of(item).grey.rotate(item.turn, expand=True), "JPEG")
-
-
-def upright(box: Box, size: tuple[int, int], turn: int) -> tuple[Box, tuple[int, int]]:
-    """The box and its page's size, after an anticlockwise turn."""
-    for _ in range(turn // 90 % 4):
-        box, size = (box[1], size[0] - box[2], box[3], size[0] - box[0]), (size[1], size[0])
-    return box, size
+    def page_picture(self, item: Reading, turn: int) -> bytes:
+        """A JPEG of the item's whole page, turned anticlockwise by so many degrees."""
+        return encoded(self.page_of(item).grey.rotate(turn, expand=True), "JPEG")

@@ -1,4 +1,4 @@
-"""The files that follow from a review's entries. One that a person has edited is never overwritten."""
+"""Makes a review's spreadsheets and writes them, but never over one that a person has edited."""
 
 import json
 import logging
@@ -14,16 +14,19 @@ from lenet.inference.outcome import Row
 from lenet.inference.sheets import write_csv
 from lenet.web.review.items import Item
 
-SHEET, WORKBOOK, LABELS, MARK = "results.csv", "results.xlsx", "labels.csv", ".reviewing"
+MARK = ".reviewing"
+SHEET, WORKBOOK, LABELS = "results.csv", "results.xlsx", "labels.csv"
 
 
 def as_csv(rows: Iterable[Row]) -> bytes:
-    write_csv(rows, text := StringIO())
+    text = StringIO()
+    write_csv(rows, text)
     return text.getvalue().encode(errors="backslashreplace")
 
 
-def spreadsheets_of(first: Item) -> tuple[str, ...]:
-    return (SHEET, WORKBOOK) if isinstance(first, Boxed) and find_spec("xlsxwriter") else (SHEET,)
+def spreadsheet_names(item: Item) -> tuple[str, ...]:
+    """The spreadsheets that are made of items of this kind."""
+    return (SHEET, WORKBOOK) if isinstance(item, Boxed) and find_spec("xlsxwriter") else (SHEET,)
 
 
 def spreadsheet(name: str, items: Sequence[Item]) -> bytes:
@@ -40,28 +43,36 @@ class Outputs:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         try:
-            self._ours: dict[str, list[str]] = dict(json.loads((folder / MARK).read_bytes() or b"{}"))
+            self._our_hashes: dict[str, list[str]] = dict(json.loads((folder / MARK).read_bytes() or b"{}"))
         except (ValueError, TypeError):
-            self._ours = {}
+            self._our_hashes = {}
         for name in (SHEET, WORKBOOK, LABELS):
-            if name in self._ours and self._edited(name):
+            if name in self._our_hashes and not self._is_ours(name, self._content_of(name)):
                 raise UsageError(
                     f"{folder / name} was edited, and the review would overwrite it; rename it, and resume"
                 )
 
-    def _edited(self, name: str) -> bytes | None:
-        content = (self._folder / name).read_bytes() if (self._folder / name).exists() else None
-        return None if content is None or sha256(content) in self._ours.get(name, ()) else content
+    def _content_of(self, name: str) -> bytes:
+        """It is empty if there is no such file."""
+        path = self._folder / name
+        return path.read_bytes() if path.exists() else b""
+
+    def _is_ours(self, name: str, content: bytes) -> bool:
+        return not content or sha256(content) in self._our_hashes.get(name, ())
+
+    def _keep_aside(self, name: str, content: bytes) -> None:
+        path = self._folder / name
+        kept = path.with_stem(f"{path.stem}.{sha256(content)[:8]}")
+        write_atomically(kept, content)
+        logging.getLogger("lenet").warning(f"{name} may have been edited, and is kept as {kept}")
 
     def write(self, files: dict[str, bytes]) -> None:
         for name, content in files.items():
-            if (theirs := self._edited(name)) not in (None, content) and theirs:
-                kept = (self._folder / name).with_stem(f"{Path(name).stem}.{sha256(theirs)[:8]}")
-                write_atomically(kept, theirs)
-                logging.getLogger("lenet").warning(f"{name} may have been edited, and is kept as {kept}")
+            old = self._content_of(name)
+            if old != content and not self._is_ours(name, old):
+                self._keep_aside(name, old)
             # The old file stays ours too, in case the new one is never written.
-            old = [sha256(path.read_bytes())] if (path := self._folder / name).exists() else []
-            self._ours[name] = [*old, sha256(content)]
-        write_atomically(self._folder / MARK, json.dumps(self._ours).encode())
+            self._our_hashes[name] = [sha256(old), sha256(content)]
+        write_atomically(self._folder / MARK, json.dumps(self._our_hashes).encode())
         for name, content in files.items():
             write_atomically(self._folder / name, content)

@@ -1,163 +1,163 @@
 """What the review page may ask for, and what it may send."""
 
+import json
 import re
-from bisect import bisect_right
+from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
-from lenet.documents.results import Cell, Field, problem_of
-from lenet.documents.wording import reason_for, starts_a_problem
 from lenet.errors import UsageError
 from lenet.reading.result import Reading
-from lenet.text import for_terminal
-from lenet.web.review.crops import upright, whole_box
+from lenet.web.review.contents import items_to_show
 from lenet.web.review.folder import Review
-from lenet.web.review.items import Item
-from lenet.web.review.outputs import spreadsheet, spreadsheets_of
+from lenet.web.review.items import Keys, Line
+from lenet.web.review.outputs import spreadsheet, spreadsheet_names
+from lenet.web.review.proposals import proposal_for
+from lenet.web.review.views import hint_views, item_view, overview, page_view, version_of
 from lenet.web.server import Action, Maker, as_json, files_of, parsed
 
+LONGEST_POST = 4_000_000  # bytes; undoing a dismissal sends every cell of the page
+STALE = {"isStale": True}
 
-class Entry(msgspec.Struct):
+
+class Target(msgspec.Struct, kw_only=True):
     place: int
-    label: str | None = None
+    seen: str | None = None  # the version that the tab knows, by which a stale one is told
+
+
+class Entry(Target):
+    label: str | None = None  # None says that it is no number
     overrule: bool = False
-    # What the tab knows, by which a stale one is told.
-    review: str | None = None
-    seen: str | None = None
 
 
-def _where(item: Item) -> str:
-    parts = [item.source or ""]
-    if isinstance(item, Reading):
-        parts.append(f"page {item.page + 1}")
-    if isinstance(item, Cell) and item.table is not None:
-        keys = ("table",) if problem_of(item) or item.row is None else ("table", "row", "column")
-        parts += [f"{key} {(getattr(item, key) or 0) + 1}" for key in keys]
-    if isinstance(item, Field) and not problem_of(item):
-        parts.append(item.field)
-    return for_terminal(", ".join(parts))
+class Dismissal(Target):
+    dismissed: bool = True
+
+
+class Earlier(Target):
+    """What a line was before a change. The tab keeps these, so Undo outlives a restart of the server."""
+
+    entered: str  # as JSON text, since JavaScript would reorder keys that look like numbers
 
 
 class ReviewSite:
     def __init__(self, review: Review) -> None:
-        self._review, self._files = review, files_of(Path(__file__).with_name("page"))
-        self._places = {place for place, item in enumerate(review.originals) if not problem_of(item)}
-        # A page is named by the place of its first item.
-        firsts = (0 if getattr(item, "line", 0) else place for place, item in enumerate(review.originals))
-        self._pages = list(accumulate(firsts, max))
-        self.actions: dict[str, Action] = {"check": self._check, "entry": self._enter, "undo": self._undo}
-
-    def _about(self) -> bytes:
-        originals = self._review.originals
-        unread = [
-            for_terminal(f"{_where(each)}: {reason_for(each)}")
-            for each in originals
-            if starts_a_problem(each)
-        ]
-        return as_json(
-            {"review": self._review.name, "unread": unread, "downloads": spreadsheets_of(originals[0])}
-        )
-
-    def _queue(self, rejected: bool) -> bytes:
-        originals = self._review.originals
-
-        def turn_of(place: int) -> tuple[bool, float, int]:
-            item = originals[place]
-            return item.reject in ("blank", "text") and not item.needs_a_person, item.confidence or 0, place
-
-        places = sorted(
-            (each for each in self._places if originals[each].needs_a_person == rejected), key=turn_of
-        )
-        return as_json({"places": places, "done": list(filter(self._review.is_reviewed, places))})
-
-    def _described(self, place: int) -> dict[str, Any]:
-        original, item = self._review.originals[place], self._review.items[place]
-        is_done, words = self._review.is_reviewed(place), getattr(item, "words", None)
-        names = ", ".join(filter(None, (getattr(item, "entry", None) or {}).values()))
-        return {
-            "place": place,
-            "version": self._review.version_of(place),
-            "page": self._pages[place] if isinstance(original, Reading) else None,
-            "where": _where(original),
-            "isDone": is_done,
-            "state": ("checked" if item.label or words else "no number") if is_done else "",
-            "reason": for_terminal(f"{reason_for(original)}. {names}"),
-            "text": words if item.reject == "text" else item.label if is_done else original.best,
-            "others": getattr(original, "others", ()),
+        self._review, self._pile = review, review.pile
+        self._files = files_of(Path(__file__).with_name("page"))
+        actions = {"check": self._check, "entry": self._enter, "dismiss": self._dismiss, "undo": self._undo}
+        self.actions: dict[str, Action] = {
+            name: partial(self._locked, action) for name, action in actions.items()
         }
 
-    def _boxes(self, first: int) -> bytes:
-        review, boxes = self._review, []
-        top = review.originals[first]
-        assert isinstance(top, Reading)
-        size = review.cropper.page_of(top).size
-        for place in range(first, bisect_right(self._pages, first)):
-            item = review.originals[place]
-            if place in self._places and isinstance(item, Reading) and (box := whole_box(item)):
-                is_open = item.needs_a_person and not review.is_reviewed(place)
-                state = "rejected" if is_open else "accepted" if review.items[place].label else ""
-                boxes.append({"place": place, "box": upright(box, size, top.turn)[0], "state": state})
-        return as_json({"size": upright((0, 0, 0, 0), size, top.turn)[1], "boxes": boxes})
+    def _locked(self, function: Callable[..., object], *arguments: object) -> object:
+        with self._review.lock:
+            return function(*arguments)
+
+    def _view(self, view: Callable[..., Keys], *arguments: object) -> Maker:
+        return lambda: as_json(self._locked(view, *arguments))
 
     def find(self, name: str) -> Maker | None:
-        review = self._review
-        if match := re.fullmatch(r"([a-z]+)/([0-9]{1,9})(\.[a-z]+)", name):
-            if (place := int(match[2])) >= len(review.originals):
-                return None
-            item, makers = review.originals[place], dict[str, Maker]()
-            if place in self._places:
-                makers["items.json"] = lambda: as_json(self._described(place))
-                makers["crops.png"] = partial(review.cropper.to_look_at, item)
-            if isinstance(item, Reading) and self._pages[place] == place:
-                makers["pages.json"] = partial(self._boxes, place)
-                makers["pages.jpg"] = partial(review.cropper.upright_page, item)
-            return makers.get(match[1] + match[3])
-        if name in spreadsheets_of(review.items[0]):
-            return partial(spreadsheet, name, list(review.items))
-        lists: dict[str, Maker] = {
-            "about.json": self._about,
-            "rejected.json": partial(self._queue, True),
-            "others.json": partial(self._queue, False),
-        }
-        return (self._files | lists).get(name)
+        if name in ("rejected.json", "accepted.json"):
+            return self._view(overview, self._pile, name.removesuffix(".json"))
+        if name in spreadsheet_names(self._pile.originals[0]):
+            return partial(self._download, name)
+        numbered = re.fullmatch(r"(items|pages)/([0-9]{1,9})(.+)", name)
+        if not numbered:
+            return self._files.get(name)
+        kind, number, ending = numbered.groups()
+        makers = self._of_an_item(int(number)) if kind == "items" else self._of_a_page(int(number))
+        return makers.get(ending)
 
-    def _entry(self, body: bytes) -> Entry:
+    def _of_an_item(self, place: int) -> dict[str, Maker]:
+        """What there is of an item, by the ending of its address."""
+        return {".json": self._view(item_view, self._review, place)} if place < len(self._pile.lines) else {}
+
+    def _of_a_page(self, number: int) -> dict[str, Maker]:
+        """What there is of a page, by the ending of its address."""
+        if number >= len(self._pile.pages):
+            return {}
+        makers = {".json": self._view(page_view, self._review, number)}
+        first = self._pile.originals[self._pile.pages[number][0]]
+        if isinstance(first, Reading):
+            for turn in (0, 90, 180, 270):
+                makers[f"-{turn}.jpg"] = partial(self._review.cropper.page_picture, first, turn)
+        return makers
+
+    def _download(self, name: str) -> bytes:
+        with self._review.lock:
+            items = items_to_show(self._pile)
+        return spreadsheet(name, items)
+
+    def _line_at(self, target: Target) -> Line:
+        if not 0 <= target.place < len(self._pile.lines):
+            raise UsageError("there is no such item; reload this tab")
+        return self._pile.lines[target.place]
+
+    def _is_stale(self, target: Target) -> bool:
+        return target.seen not in (None, version_of(self._line_at(target)))
+
+    def _check(self, body: bytes) -> Keys:
+        """What to say of a text while it is typed."""
         entry = parsed(body, Entry)
-        if entry.review not in (None, self._review.name):
-            raise UsageError("this tab is of another review; reload it")
-        if entry.place not in self._places:
-            raise UsageError("there is no such item")
-        return entry
-
-    def _is_stale(self, entry: Entry) -> bool:
-        return entry.seen not in (None, self._review.version_of(entry.place))
-
-    def _check(self, body: bytes) -> object:
-        entry = self._entry(body)
+        line = self._line_at(entry)
         try:
-            verdict = self._review.judge.verdict(self._review.items[entry.place], entry.label)
+            objection = self._review.judge.verdict(line, entry.label).objection
         except UsageError as error:
-            return {"objection": f"{str(error).capitalize()}."}
-        return {"objection": verdict.objection}
+            return {"objection": _as_a_sentence(error), "hints": []}
+        hints = proposal_for(self._pile, self._review.judge, entry.place, entry.label).hints
+        return {"objection": objection or "", "hints": hint_views(hints)}
 
-    def _enter(self, body: bytes) -> object:
-        entry = self._entry(body)
-        with self._review.lock:
-            if self._is_stale(entry):
-                return self._described(entry.place) | {"isStale": True}
-            changes, objection = self._review.judge.verdict(self._review.items[entry.place], entry.label)
-            if objection and not entry.overrule:
-                return self._described(entry.place) | {"objection": objection}
-            self._review.enter(entry.place, changes)
-            return self._described(entry.place)
+    def _enter(self, body: bytes) -> Keys:
+        entry = parsed(body, Entry)
+        if self._is_stale(entry):
+            return STALE
+        if self._line_at(entry).marks.dismissed:
+            raise UsageError("this is dismissed; restore it first")
+        proposal = proposal_for(self._pile, self._review.judge, entry.place, entry.label)
+        if proposal.objections and not entry.overrule:
+            return {"objection": " ".join(proposal.objections), "hints": hint_views(proposal.hints)}
+        return self._save(entry.place, proposal.changed)
 
-    def _undo(self, body: bytes) -> object:
-        entry = self._entry(body)
-        with self._review.lock:
-            if not (is_stale := self._is_stale(entry)):
-                self._review.undo(entry.place)
-            return self._described(entry.place) | {"isStale": is_stale}
+    def _dismiss(self, body: bytes) -> Keys:
+        dismissal = parsed(body, Dismissal)
+        if self._is_stale(dismissal):
+            return STALE
+        changed = {
+            place: self._pile.lines[place].changed({"dismissed": dismissal.dismissed})
+            for place in self._pile.dismissed_with(dismissal.place)
+        }
+        return self._save(dismissal.place, changed)
+
+    def _undo(self, body: bytes) -> Keys:
+        earlier_lines = parsed(body, list[Earlier])
+        if any(map(self._is_stale, earlier_lines)):
+            return STALE
+        self._review.save({earlier.place: self._restored(earlier) for earlier in earlier_lines})
+        return {}
+
+    def _restored(self, earlier: Earlier) -> Line:
+        try:
+            entered = msgspec.convert(json.loads(earlier.entered), Keys)
+            return self._line_at(earlier).with_entered(entered)
+        except (ValueError, msgspec.ValidationError) as error:
+            raise UsageError(f"the page sent something else: {error}") from error
+
+    def _save(self, place: int, changed: Mapping[int, Line]) -> Keys:
+        """Saves the lines. The answer says how to undo that, and what is left on the page of `place`."""
+        before = {at: self._pile.lines[at] for at in changed}
+        self._review.save(changed)
+        return {
+            "undo": [
+                {"place": at, "seen": version_of(line), "entered": json.dumps(before[at].entered)}
+                for at, line in changed.items()
+            ],
+            "hasReopened": any(line.is_open and not before[at].is_open for at, line in changed.items()),
+            "openOnPage": self._pile.open_on(self._pile.page_of(place)),
+        }
+
+
+def _as_a_sentence(error: UsageError) -> str:
+    message = str(error)
+    return f"{message[0].upper()}{message[1:]}."
