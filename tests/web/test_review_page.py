@@ -240,6 +240,15 @@ def test_a_typed_number_shows_its_name_and_the_other_page_that_has_it(page, fold
         assert "stands twice" in person.reads("instead")
 
 
+def test_a_number_that_was_typed_ahead_shows_its_own_name(page, folder):
+    with reviewing(folder) as address:
+        Person(page, address)
+        page.route("**/entry", lambda route: None)
+        page.keyboard.type("7\n103")
+        page.unroute("**/entry")  # This lets the entry go on.
+        expect(page.locator("#hints")).to_have_text("Cleo")
+
+
 def test_a_mended_total_is_no_label_for_its_picture(page, tmp_path):
     write_results(
         tmp_path,

@@ -24,10 +24,15 @@ const BOUNCE = { key: 150, tap: 450 };
 const PAUSE = 700; // It ends a run of typing.
 
 /** @param {string} text */
-export async function type(text) {
+export function type(text) {
   textTyped(text);
-  const { item } = state;
-  if (!item || state.busy) return;
+  checkTyping();
+}
+
+/** Asks the server what to say of the typed text. Keys that were typed ahead wait for their item. */
+export async function checkTyping() {
+  const { item, text } = state;
+  if (!item || !state.isTyped || state.busy) return;
   // A server that has stopped is reported when the entry is confirmed.
   const remarks = await server.check(item, text).catch(() => null);
   const isStillTyped = state.isTyped && state.item === item && state.text === text;

@@ -1,5 +1,5 @@
 // The review page: ties the keys and the buttons to their actions, and the state to what draws it.
-import { confirm, pressEscape, sayNoNumber, switchDismissal, type, undo } from "./entering.mjs";
+import { checkTyping, confirm, pressEscape, sayNoNumber, switchDismissal, type, undo } from "./entering.mjs";
 import { chooseQueue, step, stepPage } from "./moving.mjs";
 import { byId } from "./page.mjs";
 import { drawPages } from "./pages.mjs";
@@ -76,6 +76,9 @@ function keepFocus(event) {
 }
 
 for (const draw of [drawPanel, drawSheet, drawPages]) onChange(draw);
+onChange((now, before) => {
+  if (before.busy && !now.busy && !now.problem) checkTyping();
+});
 for (const [id, action] of Object.entries(BUTTONS)) byId(id).onclick = () => action();
 for (const id of ["label", "rows"]) byId(id).oninput = () => type(field().value);
 which.onchange = () => {

@@ -92,7 +92,7 @@ export function itemShown(item, page, isBrowsing) {
     text: state.isTyped ? state.text : startingTextOf(item),
     objected: null,
     problem: "",
-    hints: item?.hints ?? [],
+    hints: state.isTyped ? [] : (item?.hints ?? []),
     turn: page?.number === state.page?.number ? state.turn : 0,
     hasOtherKeyboard: false,
   });
