@@ -2,17 +2,23 @@ import gzip
 import signal
 import subprocess
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import safetensors.torch
 import torch
 from helpers import LENET, MNIST_DIGITS, MNIST_LABELS, handwritten, heed_ctrl_c, run_lenet
+from PIL import Image, ImageDraw
 from torch.nn import functional as F
 
 import lenet
 from lenet.data.mnist import load_mnist
-from lenet.models.names import WEIGHTS
+from lenet.documents.one.locator import KINDS, penalties_by, weights_for
+from lenet.models.folder import FIELD_LOCATOR
 from lenet.nets.lenet5_wide import LeNet5Wide
+from lenet.nets.line_finder import LineFinder
+from lenet.reading.finding.votes import CELL, LINE
 from lenet.recipes import field_locator, line_finder, mnist_tuned, scene_sets, spotter
 from lenet.synthetic.glyphs.sources import each_of
 from lenet.training import loop
@@ -122,18 +128,37 @@ def test_the_tiny_recipe_learns_from_its_teacher(swiss_held_out, tmp_path, monke
     assert lenet.model_info(folder).test_error < 0.3
 
 
-@pytest.mark.parametrize(
-    ("name", "module", "size", "file"),
-    [
-        ("line-finder-3", line_finder, "TILES_PER_SHARD", "line-finder-3.safetensors"),
-        ("field-locator", field_locator, "ROUNDS_PER_SHARD", "field-locator.json"),
-    ],
-    ids=["line finder", "field locator"],
-)
-def test_a_helpers_recipe_writes_its_file(name, module, size, file, sources, tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "SHARDS", 1)
-    monkeypatch.setattr(module, size, 1)
-    made = (lenet.train(name, tmp_path / "run", epochs=1) / file).read_bytes()
-    shipped = (WEIGHTS / file).read_bytes()
-    assert made != shipped
-    assert len(made) == pytest.approx(len(shipped), rel=0.2)
+def test_the_line_finders_recipe_writes_weights_that_find_a_line(sources, tmp_path, monkeypatch):
+    monkeypatch.setattr(line_finder, "SHARDS", 1)
+    monkeypatch.setattr(line_finder, "TILES_PER_SHARD", 300)
+    folder = lenet.train(line_finder.NAME, tmp_path / "run", epochs=8, batch_size=8)
+    finder = LineFinder(line_finder.VERSION)
+    finder.load_state_dict(safetensors.torch.load_file(folder / f"{line_finder.NAME}.safetensors"))
+
+    page = Image.new("L", (160, 96), 240)
+    ImageDraw.Draw(page).text((80, 62), "402816", 30, font_size=22, anchor="mm")
+    odds = finder.eval()(torch.tensor(np.asarray(page), dtype=torch.float32)[None, None])[0, LINE]
+    row, column = divmod(int(odds.argmax()), odds.shape[1])
+    assert CELL * (row + 0.5) == pytest.approx(62, abs=6)
+    assert CELL * column == pytest.approx(80, abs=42)
+    assert odds[: 32 // CELL].max() < odds.max() - 2
+
+
+def test_the_field_locators_recipe_writes_penalties_that_find_an_amount(sources, tmp_path, monkeypatch):
+    monkeypatch.setattr(field_locator, "SHARDS", 1)
+    monkeypatch.setattr(field_locator, "ROUNDS_PER_SHARD", 1)
+    shards = []
+    monkeypatch.setattr(field_locator, "in_shards", lambda _, make, __: shards.append(make(0)) or shards[0])
+    content = (lenet.train("field-locator", tmp_path / "run") / FIELD_LOCATOR).read_bytes()
+    weights = weights_for(SimpleNamespace(helpers={FIELD_LOCATOR: content}))
+
+    (made,) = shards
+    ends = made["counts"].cumsum()[:-1]
+    pages = zip(np.split(made["cues"], ends), np.split(made["worths"], ends), made["kinds"], strict=True)
+    found = [
+        worths[penalties_by(weights, cues, KINDS[kind]).argmin()] > 0.5
+        for cues, worths, kind in pages
+        if len(worths) > 1 and worths.max() > 0.5
+    ]
+    assert len(found) > 2
+    assert all(found)

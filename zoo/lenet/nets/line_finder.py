@@ -9,7 +9,7 @@ from lenet.nets.swept_convolution import SweptConvolution
 LEAST_CONTRAST = 3.0  # in grey levels
 REACHES = ((1, 1), (2, 2), (2, 4), (4, 3), (1, 1))
 # For each version, how many of those layers it has, and how many maps it gives.
-SIZES = {1: (3, 4), 2: (3, 4), 3: (5, 7)}
+SIZES = {1: (3, 4), 2: (3, 4), 3: (5, 7), 4: (5, 7)}
 
 
 def _surroundings(plane: Tensor) -> Tensor:

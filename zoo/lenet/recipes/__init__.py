@@ -12,6 +12,7 @@ RETIRED = {
     "lenet5-wide.photos": "c9ed989",
     "line-finder": "1301a25",
     "line-finder-2": "1f2219d",
+    "line-finder-3": "2f9cb5f",
     "locator": "1301a25",
 }
 
