@@ -13,7 +13,16 @@ from torch import nn
 from lenet.evaluation.calibration import calibrate
 from lenet.evaluation.lines import ScoredLines, best_of
 from lenet.models import credits
-from lenet.models.record import GAP, RUBBISH, Measurement, Method, ReaderRecord, Record, StripGeometry
+from lenet.models.record import (
+    GAP,
+    RUBBISH,
+    Calibration,
+    Measurement,
+    Method,
+    ReaderRecord,
+    Record,
+    StripGeometry,
+)
 from lenet.nets.to_onnx import line_finder_to_onnx, network_to_onnx
 from lenet.nets.weights import load_line_finder
 from lenet.reading.finding.votes import Finder
@@ -68,6 +77,15 @@ class ReaderRecipe(FolderRecipe[Settings]):
         lines = map(pipeline, map(Image.fromarray, greys), grammars)
         return ScoredLines.of(data, truths, list(map(best_of, lines)))
 
+    def _score_held_out(self, graph: onnx.ModelProto) -> ScoredLines:
+        return self._score(graph, held_out.HELD_OUT, held_out.held_out_strings(HELD_OUT_STRINGS, self.labels))
+
+    def assess(self, graph: onnx.ModelProto) -> tuple[Calibration, Measurement, Measurement]:
+        """Its calibration behind this front end, its held-out error, and its error on MNIST strings."""
+        scored = self._score_held_out(graph)
+        on_mnist = self._score(graph, held_out.MNIST_STRINGS, held_out.mnist_strings(self.labels))
+        return calibrate(scored), scored.error(), on_mnist.error()
+
     def _lines(self, count: int, seed: int, workspace: Path) -> Lines:
         sources = Sources.load(held_out=False)
         if credits.LECTAUREP not in self.notes.credits:
@@ -81,20 +99,18 @@ class ReaderRecipe(FolderRecipe[Settings]):
         self, network: nn.Module, schedule: Settings, seed: int, workspace: Path
     ) -> tuple[onnx.ModelProto, Assessment]:
         lines = self._lines(schedule.lines, seed, workspace)
-        composed = cache(lambda: list(held_out.held_out_strings(HELD_OUT_STRINGS, self.labels)))
         earlier: list[Measurement] = []
 
         def note_error(metric: str) -> None:
-            scored = self._score(network_to_onnx(network, self.input_shape), held_out.HELD_OUT, composed())
+            scored = self._score_held_out(network_to_onnx(network, self.input_shape))
             earlier.append(replace(scored.error(), metric=metric))
 
         self.train(Lessons(network.to(schedule.device), lines, seed, workspace), schedule, note_error)
         round_kernels(network.cpu())
         graph = network_to_onnx(network, self.input_shape)
-        scored = self._score(graph, held_out.HELD_OUT, composed())
-        on_mnist = self._score(graph, held_out.MNIST_STRINGS, held_out.mnist_strings(self.labels)).error()
-        results = (scored.error(), *earlier, on_mnist)
-        return graph, Assessment(calibrate(scored), results, typical_ink(lines("typical", 0), self.method))
+        calibration, error, on_mnist = self.assess(graph)
+        typical = typical_ink(lines("typical", 0), self.method)
+        return graph, Assessment(calibration, (error, *earlier, on_mnist), typical)
 
     def record(self, **common: Any) -> Record:
         own = {name: getattr(self, name) for name in ("input_shape", "method", "strip", "frontend_version")}

@@ -10,20 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.data.mnist import load_mnist
+from lenet.data.scans import Scan
 from lenet.reading.decoding.grammars import build_grammar, settled
 from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.symbols import BREAK, SPACE
 from lenet.synthetic.camera.picture import Page
 from lenet.synthetic.chance import Chance
-from lenet.synthetic.cuts.lines import CLEAR_NOTE, CUT_SHARE, cells_of_a_table, cut_short, page_of
+from lenet.synthetic.cuts.lines import CUT_SHARE, Cut, cells_of_a_table, cut_short, page_of
 from lenet.synthetic.glyphs.sources import SCRIBBLE, Sources
 from lenet.synthetic.lines.company import any_writing
 from lenet.synthetic.lines.in_type import side_by_side
+from lenet.synthetic.lines.texts import as_labelled
 from lenet.synthetic.pages.notes import any_margins
 
-HELD_OUT = "numbers of held-out notaries, and composed ones of held-out writers and fonts"
+HELD_OUT = "legible numbers of held-out notaries, and composed ones of held-out writers and fonts"
 REAL_SHARE, TABLE_SHARE = 0.1, 0.05  # at most; and of the composed pages, each of which gives several cells
-WORDY = f"[A-Za-z{SCRIBBLE}]"
+# As clarity. Training takes much worse pictures than people bring, and a threshold fitted on those would
+# reject many numbers that are read right.
+LEGIBLE = 0.85
+# A register's crop with less width than this for each digit, in its heights, holds a second line.
+LEAST_DIGIT_WIDTH = 0.28
 MNIST_STRINGS = "five-digit strings of MNIST's test digits"
 MNIST_GAPS = (-1, 4)
 
@@ -34,44 +40,68 @@ class Sample(NamedTuple):
     truth: str | None  # None if it should be rejected
 
 
-def _crops(sources: Sources, chance: Chance, plain: bool) -> Iterator[tuple[Page, str]]:
+def _composed(sources: Sources, chance: Chance, plain: bool) -> Iterator[Cut]:
     while True:
         if not plain and chance.happens(TABLE_SHARE):
-            yield from ((page, each.text) for page, each in cells_of_a_table(sources, chance) if each)
+            yield from cells_of_a_table(sources, chance)
             continue
-        page = page_of(
-            [any_writing(chance.log_uniform(18, 45), sources, chance, plain)], any_margins(chance), chance
-        )
+        writing = any_writing(chance.log_uniform(18, 45), sources, chance, plain)
+        page = page_of([writing], any_margins(chance), chance)
         if not plain and chance.happens(CUT_SHARE):
             page = cut_short(page, chance)
-        if page.written[0].clarity > CLEAR_NOTE:
-            yield page, page.written[0].text
+        yield page, page.written[0]
+
+
+def _legible_crops(sources: Sources, chance: Chance, plain: bool) -> Iterator[tuple[Page, str]]:
+    """Composed crops with their texts. An image has one label, so none holds two numbers."""
+    for page, written in _composed(sources, chance, plain):
+        if written and written.clarity > LEGIBLE and BREAK not in written.text:
+            yield page, as_labelled(written.text)
+
+
+def _holds_one_line(scan: Scan) -> bool:
+    height, width = scan.grey.shape
+    return bool(width > LEAST_DIGIT_WIDTH * height * len(scan.text))
+
+
+def _is_a_word(part: str) -> bool:
+    return bool(re.search(f"[A-Za-z{SCRIBBLE}]", part)) and not re.search(r"\d", part)
+
+
+def _answer_to(text: str, grammar: Transducer, plain: bool) -> str | None:
+    """The right answer to a line that says `text`. The words beside its number are no part of that."""
+    parts = [part for part in text.split(SPACE) if not _is_a_word(part)]
+    space = SPACE if SPACE in grammar.moves and not plain else ""
+    return answer_to(space.join(parts), grammar)
+
+
+def _first_fitting(text: str, grammars: list[Transducer], plain: bool) -> Transducer | None:
+    """The first grammar that gives the text one sure meaning."""
+    for grammar in grammars:
+        answer = _answer_to(text, grammar, plain)
+        if answer and answer == settled(answer):
+            return grammar
+    return None
 
 
 def held_out_strings(count: int, labels: tuple[str, ...]) -> Iterator[Sample]:
     """Real crops, and composed ones. Each is to be read with the grammar that a user would choose for it."""
-    sources, chance = Sources.load(held_out=True), Chance("held-out strings")
+    sources = Sources.load(held_out=True)
+    chance = Chance("held-out strings")
+    plain = BREAK not in labels
     strict = [build_grammar(name, None, False, labels) for name in ("digits", "amount", "decimal")]
     bare = build_grammar("digits", None, True, labels)
-    real = chance.sample(sources.registers, min(int(REAL_SHARE * count), len(sources.registers)))
-    yield from (Sample(scan.grey, bare, answer_to(scan.text, bare)) for scan in real)
-    # An image has one label.
-    crops = (
-        each
-        for each in _crops(replace(sources, registers=[]), chance, BREAK not in labels)
-        if BREAK not in each[1]
-    )
+
+    registers = list(filter(_holds_one_line, sources.registers))
+    real = chance.sample(registers, min(int(REAL_SHARE * count), len(registers)))
+    for scan in real:
+        yield Sample(scan.grey, bare, answer_to(scan.text, bare))
+
+    crops = _legible_crops(replace(sources, registers=[]), chance, plain)
     for page, text in islice(crops, count - len(real)):
-        words = [each for each in text.split(SPACE) if re.search(r"\d", each) or not re.search(WORDY, each)]
-
-        def answer_by(grammar: Transducer, words: list[str] = words) -> str | None:
-            return answer_to(
-                (SPACE if SPACE in grammar.moves and BREAK in labels else "").join(words), grammar
-            )
-
-        fitting = (each for each in strict if (answer := answer_by(each)) and answer == settled(answer))
-        grammar = bare if chance.happens(0.5) else next(fitting, bare)
-        yield Sample(page.grey, grammar, answer_by(grammar))
+        grammar = _first_fitting(text, strict, plain) if chance.happens(0.5) else None
+        grammar = grammar or bare
+        yield Sample(page.grey, grammar, _answer_to(text, grammar, plain))
 
 
 def mnist_strings(known: tuple[str, ...]) -> Iterator[Sample]:
