@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
+
+from torch import nn
 
 from lenet.models import credits
 from lenet.models.record import Notes, StripGeometry
@@ -19,9 +22,13 @@ CENTRING_EPOCHS = 2
 SETTLING_RATE, SETTLING_SHARE = 0.00004, 0.02
 
 
+def normalised(network: nn.Module) -> AbstractContextManager[None]:
+    """The network as it learns, and as its checkpoints hold it."""
+    return batch_normalised(network, [name for name, _ in network.named_children() if name != "OUTPUT"])
+
+
 def _train(lessons: Lessons, schedule: LineSchedule, note_error: Callable[[str], None]) -> None:
-    hidden_layers = [name for name, _ in lessons.network.named_children() if name != "OUTPUT"]
-    with batch_normalised(lessons.network, hidden_layers):
+    with normalised(lessons.network):
         centring = replace(schedule, epochs=CENTRING_EPOCHS)
         lessons.teach("centring", partial(sweeping.string_loss, anchoring=1), centring, wobble=0.6)
         lessons.teach("strings", sweeping.anchored_loss, schedule, wobble=0.6)
