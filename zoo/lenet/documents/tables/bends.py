@@ -50,6 +50,12 @@ class Bend:
         lowest, highest = pairs.min((0, 1), initial=0), pairs.max((0, 1), initial=0)
         return cls(coefficients, lowest - EXTRAPOLATION, highest + EXTRAPOLATION)
 
+    @classmethod
+    def sloping(cls, slope: float) -> "Bend":
+        """Lines that are straight and parallel."""
+        is_linear = POWERS.sum(1) == 1
+        return cls(slope * is_linear, np.full(2, -np.inf), np.full(2, np.inf))
+
     def at(self, points: Numbers) -> Numbers:
         """The displacement across the lines at each point, which is a place along them and one across."""
         return _terms(points.clip(self.lowest, self.highest)) @ self.coefficients

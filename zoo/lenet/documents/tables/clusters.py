@@ -1,6 +1,7 @@
 """Finds the numbers that stand in rows and columns, which is how a table without a frame shows itself."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lenet.documents.writing.pieces import Piece, boxes_of, hull_of, usual_height
 from lenet.documents.writing.rules import groups_of
@@ -18,7 +19,7 @@ DROP_PAST_BLANKS = 14  # There is room for some six empty cells.
 SAME_LEVEL = 0.6
 
 
-def _are_prose(boxes: Numbers) -> Numbers:
+def _are_prose(boxes: Numbers) -> NDArray[np.bool_]:
     lefts, tops, rights, bottoms = boxes.T
     return np.asarray(rights - lefts > PROSE_LENGTH * (bottoms - tops))
 

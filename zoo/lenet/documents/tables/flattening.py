@@ -16,59 +16,79 @@ from lenet.images.page import Numbers, Page
 INK_SHARE = 0.08
 # More points of ink would only take longer.
 MOST_INK_POINTS = 8000
+
+
+def _ink_points(dark: Pixels) -> Numbers:
+    """[N, 2]: the x and y of an even sample of the darkest pixels, from the picture's middle."""
+    least_darkness = max(np.quantile(dark[::3, ::3], 1 - INK_SHARE), FAINTEST_RIDGE)
+    rows_and_columns = np.argwhere(dark > least_darkness) - np.array(dark.shape) / 2
+    step = len(rows_and_columns) // MOST_INK_POINTS + 1
+    return rows_and_columns[::step, ::-1]
+
+
+# Bins of the ink's profile to a pixel. With whole pixels, places that were not moved would seem the sharpest.
+BINS_PER_PIXEL = 4
+_SLOPE_FILTER = np.diff(cv2.getGaussianKernel(8 * BINS_PER_PIXEL + 1, sigma=BINS_PER_PIXEL).ravel())
+
+
+def _sharpness(places: Numbers) -> float:
+    """How sharply ink at these places falls into lines: the summed squares of its profile's slope."""
+    bins = np.round((places - places.min(initial=0)) * BINS_PER_PIXEL).astype(int)
+    profile = np.bincount(bins, minlength=1)
+    return float((np.convolve(profile, _SLOPE_FILTER) ** 2).sum())
+
+
+def _sharpness_both_ways(points: Numbers) -> float:
+    return _sharpness(points[:, 0]) + _sharpness(points[:, 1])
+
+
+def _rotation(degrees: float) -> Numbers:
+    cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([[cosine, -sine], [sine, cosine]])
+
+
 # In degrees. A quarter turn is the business of `reading.orientation`.
 STEEPEST_TILT = 40
 
 
-def _ink_points(dark: Pixels) -> tuple[Pixels, Pixels]:
-    """The xs and ys of an even sample of the darkest pixels."""
-    least_darkness = max(np.quantile(dark[::3, ::3], 1 - INK_SHARE), FAINTEST_RIDGE)
-    ys, xs = np.nonzero(dark > least_darkness)
-    step = len(ys) // MOST_INK_POINTS + 1
-    return xs[::step], ys[::step]
-
-
-def _tilt(dark: Pixels) -> float:
-    """The angle, in whole degrees, at which the ink falls into the sharpest rows and columns."""
-    xs, ys = _ink_points(dark)
-
-    def sharpness(degrees: float) -> float:
-        cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-        total = 0.0
-        for places in (ys * cosine - xs * sine, xs * cosine + ys * sine):
-            # Bins of three pixels blur little at a degree's error. The offset keeps them positive.
-            profile = np.bincount((places / 3 + sum(dark.shape)).astype(int), minlength=2)
-            total += (np.diff(profile) ** 2).sum()
-        return total
-
-    # The smallest angle wins a tie.
-    rough = max(sorted(range(-STEEPEST_TILT, STEEPEST_TILT + 1, 2), key=abs), key=sharpness)
-    return max((rough, rough - 1, rough + 1), key=sharpness)
+def _tilt_of(ink: Numbers) -> Numbers:
+    """The rotation, by whole degrees, against which the ink falls into the sharpest rows and columns."""
+    angles = sorted(range(-STEEPEST_TILT, STEEPEST_TILT + 1), key=abs)  # The smallest wins a tie.
+    return max(map(_rotation, angles), key=lambda rotation: _sharpness_both_ways(ink @ rotation))
 
 
 # So many pairs on rules, about one rule across the page, show a bend without help from the writing.
 FEWEST_PAIRS = 30
 # Against that for rules. Characters' middles scatter about their line, so they may bend a page far less.
 WRITING_STIFFNESS = 30
-# On a page that no lens has seen, this share of the pairs is level to this part of a pixel.
-LEVEL_SHARE, LEVEL = 0.5, 0.08
 
 
-def _bend_of(
-    dark: Pixels, unit: float, half: float, middle: Numbers, is_transposed: bool, is_tilted: bool
-) -> Bend:
-    """The bend of the level lines or, transposed, of the upright ones."""
+def _pairs_and_stiffness(dark: Pixels, unit: float, is_transposed: bool) -> tuple[Numbers, float]:
+    """Pairs of points on the level lines or, transposed, the upright ones; and how stiff their bend is."""
     pairs = pairs_on_rules(np.ascontiguousarray(dark.T) if is_transposed else dark, unit)
-    stiffness = 1
-    if len(pairs) < FEWEST_PAIRS:
-        pairs = np.concatenate([pairs, pairs_in_writing(Blots.of(dark, 2 * unit), is_transposed)])
-        stiffness = WRITING_STIFFNESS
-    rises = abs(pairs[:, 1, 1] - pairs[:, 0, 1])
-    if not is_tilted and (rises < LEVEL).sum() >= LEVEL_SHARE * len(rises):
-        pairs = pairs[:0]  # A fit would follow the strays.
-    return Bend.fitted((pairs - middle) / half, 1 / half, stiffness)
+    if len(pairs) >= FEWEST_PAIRS:
+        return pairs, 1
+    in_writing = pairs_in_writing(Blots.of(dark, 2 * unit), is_transposed)
+    return np.concatenate([pairs, in_writing]), WRITING_STIFFNESS
 
 
+# What a tilt in whole degrees may leave over: the slopes of up to a degree, in tenths of one.
+SLOPES = sorted(np.tan(np.radians(np.linspace(-1, 1, 21))).tolist(), key=abs)
+
+
+def _best_bend(fitted: Bend, ink: Numbers, half: float) -> Bend:
+    """The fitted bend, unless a plain slope lines up the ink better. `half` is a bend's unit, in pixels.
+
+    A fit finds some bend on any page, since uneven rows and ragged columns look like curved lines to it.
+    """
+    along, across = ink.T
+    slope = max(SLOPES, key=lambda slope: _sharpness(across - slope * along))
+    unbent = across - half * fitted.at(ink / half)
+    return fitted if _sharpness(unbent) > _sharpness(across - slope * along) else Bend.sloping(slope)
+
+
+# As a ratio of sharpness. A flat page gains up to 3% by chance, and a photo or a skewed scan 6% or more.
+LEAST_GAIN = 1.05
 # The course of lines shows well enough in a copy of this many pixels.
 SMALL_COPY_PIXELS = 500_000
 # OpenCV's limit on a side, and a bound on memory. Only a long strip that lies at a slant passes these.
@@ -84,8 +104,8 @@ def flattened(page: Page) -> tuple[Page, Pixels]:
     unit = unit_of(small)
     dark = darkness(small, widest_stroke=2.5 * unit)
 
-    tilt = math.radians(_tilt(dark))
-    turn = np.array([[math.cos(tilt), -math.sin(tilt)], [math.sin(tilt), math.cos(tilt)]])
+    ink = _ink_points(dark)
+    turn = _tilt_of(ink)
     extent = abs(turn) @ small_size  # of the small copy, once it is turned
     flat_size = np.ceil(extent / scale).astype(int).clip(1)
     if flat_size.prod() > MOST_FLAT_PIXELS or flat_size.max() > LONGEST_FLAT_SIDE:
@@ -95,17 +115,27 @@ def flattened(page: Page) -> tuple[Page, Pixels]:
     dark = cv2.warpAffine(dark, to_tilted, extent.round().astype(int), flags=flags)
 
     middle, half = extent / 2, max(small.shape) / 2
-    level = _bend_of(dark, unit, half, middle, is_transposed=False, is_tilted=bool(tilt))
-    upright = _bend_of(dark, unit, half, middle[::-1], is_transposed=True, is_tilted=bool(tilt))
-    if not (tilt or level.coefficients.any() or upright.coefficients.any()):
-        return page, np.ones(grey.shape, bool)  # Resampling would blur small print.
+    turned_ink = ink @ turn
+    pairs, stiffness = _pairs_and_stiffness(dark, unit, is_transposed=False)
+    fitted = Bend.fitted((pairs - middle) / half, 1 / half, stiffness)
+    level = _best_bend(fitted, turned_ink, half)
+    pairs, stiffness = _pairs_and_stiffness(dark, unit, is_transposed=True)
+    fitted = Bend.fitted((pairs - middle[::-1]) / half, 1 / half, stiffness)
+    upright = _best_bend(fitted, turned_ink[:, ::-1], half)
+
+    def displacements(places: Numbers) -> Numbers:
+        return np.stack([upright.at(places[..., ::-1]), level.at(places)], -1)
+
+    flat_ink = turned_ink - half * displacements(turned_ink / half)
+    if _sharpness_both_ways(flat_ink) <= LEAST_GAIN * _sharpness_both_ways(ink):
+        return page, np.ones(grey.shape, bool)  # It is flat already, and resampling would blur small print.
 
     def back(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
         flat = (np.stack([xs, ys], -1) * scale - middle) / half
         # The bends are known at the bent places, so a few rounds close in on those.
         bent = flat
         for _ in range(4):
-            bent = flat + np.stack([upright.at(bent[..., ::-1]), level.at(bent)], -1)
+            bent = flat + displacements(bent)
         points = (bent * half @ turn.T) / scale + np.array(page.grey.size) / 2
         return points[..., 0], points[..., 1]
 
