@@ -90,6 +90,12 @@ def brackets_shown(spellings: Iterable[str]) -> str:
     return "minus" if has_currency and not has_minus and not numbers_its_columns else UNKNOWN
 
 
+def brackets_in(boxes: Iterable[Sequence[Piece]], script: Script) -> str:
+    """What brackets mean among these cells or fields, which come in reading order."""
+    in_order = (sorted((piece for piece in box if piece.is_sure), key=lambda piece: piece.x) for box in boxes)
+    return brackets_shown("".join(script.short_spelling(piece) or "x" for piece in box) for box in in_order)
+
+
 def _sample_of_words(page: Image.Image, pieces: Sequence[Piece], script: Script) -> str:
     """All of a PDF's own words, and a few of those in its pixels."""
     words = [piece for piece in pieces if piece.is_sure and not script.is_number(piece)]
@@ -122,6 +128,13 @@ def decimal_mark_on(
 @lru_cache(maxsize=64)
 def _built(name: str, ignore_marks: bool, labels: tuple[str, ...], notation: Notation) -> Transducer:
     return build_grammar(name, None, ignore_marks, labels, notation)
+
+
+def notation_on(
+    page: Image.Image, script: Script, pieces: Sequence[Piece], boxes: Sequence[Sequence[Piece]]
+) -> Notation:
+    """What a form's page shows. `pieces` are its writing and its words, and `boxes` those in each field."""
+    return Notation(decimal_mark_on(page, script, pieces, boxes), brackets_in(boxes, script))
 
 
 def in_notation(grammar: Transducer, labels: Sequence[str], stated: Notation, shown: Notation) -> Transducer:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, groupby, tee
+from itertools import chain, groupby
 from typing import Self, TypeVar
 
 from lenet.documents.totals import Parts
@@ -24,8 +24,11 @@ class Doubt(str):
 
 
 def _shown(item: "Boxed") -> str:
-    if item.label or item.reject in ("blank", NO_NUMBER):
-        return Label(item.label) if item.label else ""
+    """What stands for an item in a row: its label, its words, or a question mark."""
+    if item.label:
+        return Label(item.label)
+    if item.reject in ("blank", NO_NUMBER):
+        return ""
     if problem_of(item) or not item.needs_a_person:
         return item.words or UNREAD
     doubt = Doubt(item.words or UNREAD)
@@ -39,10 +42,15 @@ def problem_of(item: Outcome) -> str | None:
 
 
 def _pages(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """By `line`, since a file may be given twice."""
-    items, again = tee(items)
-    numbered = zip(accumulate(item.line == 0 for item in again), items, strict=True)
-    return ([item for _, item in page] for _, page in groupby(numbered, lambda each: each[0]))
+    """The items of each page. A page starts at `line` 0, as its file may be given twice."""
+    page: list[Item] = []
+    for item in items:
+        if page and item.line == 0:
+            yield page
+            page = []
+        page.append(item)
+    if page:
+        yield page
 
 
 @dataclass(frozen=True)
@@ -84,20 +92,12 @@ class Cell(Boxed):
         yield with_names(list(LONG_COLUMNS), names)
         for cell in chain(first, chain.from_iterable(pages)):
             if cell.reject != "blank":
-                places = [
-                    None if each is None else each + 1
-                    for each in (cell.page, cell.table, cell.row, cell.column)
-                ]
-                answers = [each and Label(each) for each in (cell.label, cell.best)]
-                yield [
-                    cell.source,
-                    *places,
-                    *answers,
-                    cell.confidence,
-                    cell.error or cell.reject,
-                    cell.words,
-                    *((cell.entry or {}).get(name) for name in names),
-                ]
+                yield [*cell._long_row(), *((cell.entry or {}).get(name) for name in names)]
+
+    def _long_row(self) -> Row:
+        from_one = [None if at is None else at + 1 for at in (self.page, self.table, self.row, self.column)]
+        answers = [answer and Label(answer) for answer in (self.label, self.best)]
+        return [self.source, *from_one, *answers, self.confidence, self.error or self.reject, self.words]
 
 
 def _row_of(cells: list[Cell]) -> Row:
@@ -109,15 +109,18 @@ def grids_of(cells: Iterable[Cell]) -> Iterator[tuple[Cell, list[Row]]]:
     for page in _pages(cells):
         for number, alike in groupby(page, lambda cell: cell.table):
             table = list(alike)
-            # The numbers outside it make a last row.
-            rows = () if number is None or problem_of(table[0]) else groupby(table, lambda cell: cell.row)
-            grid = [_row_of(list(row)) for _, row in rows]
-            yield table[0], [row + [""] * (max(map(len, grid)) - len(row)) for row in grid]
+            if number is None or problem_of(table[0]):
+                yield table[0], []
+                continue
+            # The numbers outside it have no row, and so make a last one.
+            rows = [_row_of(list(row)) for _, row in groupby(table, lambda cell: cell.row)]
+            width = max(map(len, rows))
+            yield table[0], [row + [""] * (width - len(row)) for row in rows]
 
 
 @dataclass(frozen=True)
 class Field(Boxed):
-    """The fields are the keys of `lenet form --json`."""
+    """The fields are the keys of `lenet form --json`. A number `outside` all fields has an empty `field`."""
 
     field: str = ""
 
@@ -127,11 +130,17 @@ class Field(Boxed):
 
     @classmethod
     def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
-        header: Row = []
+        """A row for each page, under a header that comes again whenever the fields change."""
+        last_header: Row = []
         for page in _pages(items):
-            beside = [pair for item in page for pair in (item.entry or {}).items()]
-            names = with_names(["source", "page"], (item.field for item in page))
-            if header != (header := with_names(names, [*(name for name, _ in beside), "problem"])):
+            fields = [item for item in page if item.field]
+            beside = [pair for item in fields for pair in (item.entry or {}).items()]
+            header = with_names(["source", "page"], (item.field for item in fields))
+            header = with_names(header, [*(name for name, _ in beside), "problem"])
+            if header != last_header:
                 yield header
-            cells = [*map(_shown, page), *(text for _, text in beside)]
-            yield [page[0].source, page[0].page + 1, *cells, problem_of(page[0])]
+            last_header = header
+            cells = [*map(_shown, fields), *(text for _, text in beside)]
+            # A number in no field has no column, so the row can only say that there is one.
+            outside = next((item.reject for item in page if not item.field and item.needs_a_person), None)
+            yield [page[0].source, page[0].page + 1, *cells, problem_of(page[0]) or outside]

@@ -1,4 +1,4 @@
-"""Which way up a page is. A PDF's text says so. Otherwise its digits show it, or failing them its words."""
+"""Which way up a page is. A PDF's text says so. Otherwise its digits show it, or a table's words."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -17,7 +17,7 @@ CLEAR_DIGIT = 0.97  # the chance of one that counts as evidence
 SMALLEST_PAGE, SMALLEST_TABLE = 300, 60
 LEAD = 2.5  # of the evidence for one way, against that for any other
 FEWEST_DIGITS = 5  # that it takes to turn a page
-# A table of marks may hold little but 6, 8 and 9. There two digits will do, in this share of its pieces.
+# A table of marks may hold little but 6, 8 and 9. There two words will do, or two digits in this share.
 FEWEST_IN_A_TABLE, TELLING_SHARE = 2, 0.16
 LEGIBLE_MARGIN, LEGIBLE_SHARE = 1.0, 0.3  # So many lines with such a margin show that a page is upright.
 
@@ -71,13 +71,15 @@ def read_upright(
         is_settled &= _one_way_digits(lines) >= FEWEST_IN_A_TABLE
     if is_settled or min(page.grey.size) < (SMALLEST_TABLE if legible_words else SMALLEST_PAGE):
         return first
+    if legible_words and legible_words(first) >= FEWEST_IN_A_TABLE:
+        return first
 
     tries = [first, *(read(page.turned(degrees)) for degrees in (90, 180, 270))]
     lines_by_way = [lines, *(_in_pixels(lines_of(found)) for found in tries[1:])]
     digits = list(map(_one_way_digits, lines_by_way))
     if legible_words is None:
         return tries[_leading_way(digits, [FEWEST_DIGITS] * len(tries)) or 0]
-    way = _leading_way(digits, [max(FEWEST_IN_A_TABLE, TELLING_SHARE * len(own)) for own in lines_by_way])
-    if way is None:
-        way = _leading_way(list(map(legible_words, tries)), [FEWEST_IN_A_TABLE] * len(tries))
-    return tries[way or 0]
+    # Words come first, as parts of digits that lie on their side can pass for other digits.
+    by_words = _leading_way([0, *map(legible_words, tries[1:])], [FEWEST_IN_A_TABLE] * len(tries))
+    fewest_digits = [max(FEWEST_IN_A_TABLE, TELLING_SHARE * len(own)) for own in lines_by_way]
+    return tries[by_words or _leading_way(digits, fewest_digits) or 0]

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from lenet.documents.boxes import ReadBox, judged, outside_items
-from lenet.documents.notation import brackets_shown, decimal_mark_on, in_notation
+from lenet.documents.notation import brackets_in, decimal_mark_on, in_notation
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Cell
 from lenet.documents.tables.flattening import flattened
@@ -116,13 +116,8 @@ class TableReader(GrammarReader[Cell]):
         grid, script = table.grid, layout.script
         rows, columns = grid.shape
         template = self._template if self._template and len(self._template.columns) == columns else None
-        spellings = (
-            "".join(
-                script.spelling(piece) for piece in pieces if piece.is_sure and not script.is_prose(piece)
-            )
-            for _, pieces in sorted(grid.cells.items())
-        )
-        shown = Notation(decimal_mark, brackets_shown(spellings))
+        written = (grid.cells[place] for place in sorted(grid.cells))
+        shown = Notation(decimal_mark, brackets_in(written, script))
 
         def on_this_page(grammar: Transducer) -> Transducer:
             return in_notation(grammar, self._model.record.labels, self._stated, shown)

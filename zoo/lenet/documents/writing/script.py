@@ -10,9 +10,9 @@ import numpy as np
 from PIL import Image
 
 from lenet.documents.writing.pieces import Piece, boxes_of, text_lines
+from lenet.documents.writing.reconciling import reconciled
 from lenet.documents.writing.rules import Rules
 from lenet.images.printed.records import UNSPACED_GAP, Phrase
-from lenet.reading.decoding.interpreting import in_doubt
 from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.found import AnyLine
 from lenet.reading.line import Line
@@ -46,14 +46,19 @@ def _together(pieces: Sequence[Piece], between: str) -> Phrase | None:
     return reduce(lambda first, second: first.followed_by(second, between), known)
 
 
-def _answers(lines: Sequence[AnyLine]) -> list[str]:
-    return [line.interpretation.answer for line in lines if line.interpretation.answer]
-
-
 class Script:
     """It keeps each line's scores, so that a piece is scored once for the grid and for its answer."""
 
-    def __init__(self, page: Image.Image, pieces: Sequence[Piece], walls: Rules, reader: LineReader) -> None:
+    def __init__(
+        self,
+        page: Image.Image,
+        pieces: Sequence[Piece],
+        walls: Rules,
+        reader: LineReader,
+        is_over_print: bool = False,
+    ) -> None:
+        """`is_over_print` says that a form's own print, which is no piece, may stand among the pieces."""
+        self._is_over_print = is_over_print
         self._page, self._walls, self._reader = page, walls, reader
         self._sure_boxes = boxes_of([piece for piece in pieces if piece.is_sure])
         self._scores: dict[tuple[Piece, ...], Scored] = {}
@@ -161,22 +166,13 @@ class Script:
         return replace(longer, left=first.left, right=second.right, text=_together([first, second], SPACE))
 
     def _read_line(self, pieces: list[Piece], grammar: Transducer, is_comb: bool) -> Sequence[AnyLine]:
-        """Where other ink shares a line with a PDF's text, the pixels say whether it changes the number."""
-        printed = [piece for piece in pieces if piece.phrase]
-        phrase = _together(printed, UNSPACED_GAP)
+        phrase = _together([piece for piece in pieces if piece.phrase], UNSPACED_GAP)
         exact = read_phrase(phrase, grammar, is_comb) if phrase else []
-        if len(printed) == len(pieces):
+        other_ink = [piece for piece in pieces if not piece.phrase]
+        if not other_ink and not self._is_over_print:
             return exact
         seen = self._reader.read(self._page, self._scored(*pieces), grammar, is_comb)
-        if not _answers(exact):
-            return seen or exact
-        if _answers(seen) in ([], _answers(exact)) and not any(
-            each.is_sure for each in pieces if not each.text
-        ):
-            return exact
-        if _answers(seen) == _answers(exact):
-            return seen
-        return [replace(line, interpretation=in_doubt(line.interpretation)) for line in seen or exact]
+        return reconciled(exact, seen, other_ink)
 
     def read(self, pieces: Sequence[Piece], grammar: Transducer, is_comb: bool = False) -> list[AnyLine]:
         """All that the pieces of one cell or field say. A doubtful mark on a line of its own says nothing."""

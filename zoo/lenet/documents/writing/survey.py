@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from lenet.documents.ink import Blots, Pixels, darkness
+from lenet.documents.ink import Blots, Pixels, darkness, window_of
 from lenet.documents.writing.mapped import distinct, pieces_in
 from lenet.documents.writing.pieces import SURE_ODDS, Piece, usual_height
 from lenet.documents.writing.rules import Rules
@@ -34,6 +34,8 @@ MAX_PIECES = 20_000
 # The finder misses the smallest print, or takes it for larger than it is. So a page is also seen enlarged if
 # this share of its pieces is lower than the second of these heights in pixels, by the zoom for their height.
 TINY_SHARE, TINY_HEIGHTS, ZOOMS = 0.03, (8.0, 10.5), (2.4, 1.5)
+# It is also enlarged if it has so many unseen tiny blots of this darkness, out of 255. Grain is fainter.
+FEWEST_UNSEEN_DIGITS, SMALL_PRINT_DARKNESS = 20, 80
 EMPTY_PAGE_LINES = 40  # With no writing to go by, its rules are sought as if a page held so many.
 SPECK_ODDS = 2.5 * SURE_ODDS  # Enlarged, the paper's grain can pass for a small character up to these odds.
 # In the usual heights of the writing: a stray's longer side, and how far a piece or a rule spreads.
@@ -65,6 +67,17 @@ class _Sight(NamedTuple):
         return cls(pitch, grey, maps, pieces_in(maps, pitch))
 
 
+def _has_unseen_small_print(picture: Image.Image, seen: list[Piece]) -> bool:
+    """Whether many dark blots of the size of tiny digits lie outside the pieces that the finder has seen."""
+    is_dark = darkness(np.asarray(picture), TINY_HEIGHTS[-1]) > SMALL_PRINT_DARKNESS
+    for piece in seen:
+        is_dark[window_of(piece.box)] = False
+    _, _, stats, _ = cv2.connectedComponentsWithStats(is_dark.view(np.uint8))
+    widths, heights = stats[1:, cv2.CC_STAT_WIDTH], stats[1:, cv2.CC_STAT_HEIGHT]
+    is_a_digit = (heights > TINY_HEIGHTS[-1] / 2) & (heights < TINY_HEIGHTS[-1]) & (2 * widths > heights)
+    return bool(is_a_digit.sum() >= FEWEST_UNSEEN_DIGITS)
+
+
 def _sights_of(picture: Image.Image, finder: Finder, text_height: float | None) -> list[_Sight]:
     """At every halving of its size, and enlarged if its print may be tiny."""
     levels = [picture]
@@ -75,7 +88,7 @@ def _sights_of(picture: Image.Image, finder: Finder, text_height: float | None) 
     if text_height and not heights:
         heights = [text_height]
     tiny = [height for height in heights if height < TINY_HEIGHTS[-1]]
-    if len(tiny) >= TINY_SHARE * len(heights):
+    if len(tiny) >= TINY_SHARE * len(heights) or _has_unseen_small_print(picture, sights[0].pieces):
         wanted = float(np.interp(np.median(tiny or [0]), TINY_HEIGHTS, ZOOMS))
         zoom = min(wanted, math.sqrt(ENLARGED_PIXELS / (picture.width * picture.height)))
         sights.append(_Sight.of(ImageOps.scale(picture, zoom, Image.Resampling.BICUBIC), 1 / zoom, finder))

@@ -1,0 +1,47 @@
+"""Decides between a PDF's text and the pixels, on a line where the text may not be all that is written."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lenet.documents.writing.pieces import Piece
+from lenet.reading.decoding.interpreting import in_doubt
+from lenet.reading.found import AnyLine
+
+VALUE_MARKS = ".,-()"  # Each may change a number's value.
+CLEAR_MARK = 0.9  # the chance of one that is surely there
+
+Lines = Sequence[AnyLine]
+
+
+def _answers(lines: Lines) -> list[str]:
+    return [line.interpretation.answer for line in lines if line.interpretation.answer]
+
+
+def _digits(lines: Lines) -> list[str]:
+    return [glyph.written for line in lines for glyph in line.interpretation.seen if glyph.written.isdigit()]
+
+
+def _count_of_marks(lines: Lines) -> int:
+    glyphs = (glyph for line in lines for glyph in line.interpretation.seen)
+    return sum(glyph.written in VALUE_MARKS and glyph.chance > CLEAR_MARK for glyph in glyphs)
+
+
+def _as_guesses(lines: Lines) -> Lines:
+    return [replace(line, interpretation=in_doubt(line.interpretation)) for line in lines]
+
+
+def reconciled(exact: Lines, seen: Lines, other_ink: Sequence[Piece]) -> Lines:
+    """What a line says, given what its text says and what was `seen` in its pixels.
+
+    The text stands unless the pixels show more. If they then contradict it, the answer is only a guess.
+    """
+    if not other_ink:  # Only a form's own print can add something, such as a point between two boxes.
+        if _count_of_marks(seen) <= _count_of_marks(exact):
+            return exact
+        return seen if _digits(seen) == _digits(exact) else _as_guesses(seen)
+    if not _answers(exact):
+        return seen or exact
+    is_faint = not any(piece.is_sure for piece in other_ink)
+    if is_faint and _answers(seen) in ([], _answers(exact)):
+        return exact
+    return seen if _answers(seen) == _answers(exact) else _as_guesses(seen or exact)
