@@ -8,53 +8,86 @@ from lenet.documents.ink import Pixels, bar, darkness, window_of
 from lenet.documents.writing.pieces import Piece
 from lenet.images.page import Box
 
-# In a caption's heights: how far it may lie off, and the width of each part that is compared.
-SHIFT, PART = 0.4, 1.0
-ALIKE, MOST_MISSING = 0.65, 0.1  # as a correlation; and of a part's strokes
+# In a caption's heights.
+WIDEST_SPACE = 1.5  # between two words of one caption
+TAILS = 0.2  # above and under it, for tall letters and tails
+LARGEST_SHIFT = 0.4  # by which it may lie off on an aligned page
+BLUR = 0.05  # which evens out the grain of two scans
+
+# Shares of the darkest ink in a caption. Between them lies ink that is only fainter on the page.
+STROKE_DARKNESS = 0.6  # on the form, from which a pixel is part of a stroke
+MISSING_DARKNESS = 0.4  # on the page, under which that stroke is not there
+
+MOST_MISSING = 0.1  # of a letter's strokes, which a poor copy may lose
+LEAST_CORRELATION = 0.65  # of a letter with itself in another scan
 
 
 def _captions_of(box: Box, words: list[Piece]) -> list[Piece]:
-    """The phrase before it, or else the nearest above it."""
+    """The words of the caption before a box, or else the nearest word above it."""
     left, top, right, bottom = box
-    before = sorted(
-        (each for each in words if top < each.y < bottom and each.x < left), key=lambda each: -each.x
-    )
-    phrase = before[:1] + [each for each in before[1:] if before[0].left - each.right < 1.5 * each.height]
+    before = [word for word in words if top < word.y < bottom and word.x < left]
+    if before:
+        nearest = max(before, key=lambda word: word.x)
+        return [word for word in before if nearest.left - word.right < WIDEST_SPACE * word.height]
     above = [
-        each for each in words if 0 < top - each.y < bottom - top and each.left < right and each.right > left
+        word for word in words if 0 < top - word.y < bottom - top and word.left < right and word.right > left
     ]
-    return phrase or sorted(above, key=lambda each: -each.y)[:1]
+    return [max(above, key=lambda word: word.y)] if above else []
 
 
-def _differs(word: Piece, form: Pixels, page: Pixels) -> bool:
-    """Writing or a stamp may add ink to a caption, but only other letters take some away."""
-    reach, width = max(round(SHIFT * word.height), 2), max(round(PART * word.height), 4)
-    rows, columns = window_of(np.add(word.box, np.array([0, -1, 0, 1]) * word.height / 5))
-    own = cv2.GaussianBlur(form[rows, columns], (0, 0), word.height / 20).astype(np.float32)
-    near = np.pad(page, reach)[
-        rows.start : rows.start + len(own) + 2 * reach,
-        columns.start : columns.start + own.shape[1] + 2 * reach,
-    ]
-    near = cv2.GaussianBlur(near, (0, 0), word.height / 20).astype(np.float32)
-    scores = cv2.matchTemplate(near, own, cv2.TM_CCOEFF_NORMED)
-    top, left = np.clip(np.unravel_index(scores.argmax(), scores.shape), 1, 2 * reach - 1)
-    seen = near[top - 1 : top + len(own) + 1, left - 1 : left + own.shape[1] + 1]
-    strokes = own > 0.6 * own.max()
-    missing = strokes & (cv2.dilate(seen, bar(3, 3))[1:-1, 1:-1] < 0.4 * np.quantile(seen, 0.95))
-    for start in range(0, own.shape[1] - width // 2, width // 2):
-        part = np.s_[:, start : start + width]
-        is_missing = (
-            strokes[part].sum() > word.height and missing[part].sum() > MOST_MISSING * strokes[part].sum()
-        )
-        beside = seen[:, start : start + width + 2]
-        if is_missing and cv2.matchTemplate(beside, own[part], cv2.TM_CCOEFF_NORMED).max() < ALIKE:
+def _blurred(dark: Pixels, word: Piece) -> Pixels:
+    return cv2.GaussianBlur(dark, (0, 0), BLUR * word.height).astype(np.float32)
+
+
+def _best_match(printed: Pixels, around: Pixels) -> Pixels:
+    """The part of `around` that is most like `printed`, with one more pixel on every side."""
+    height, width = printed.shape
+    scores = cv2.matchTemplate(around, printed, cv2.TM_CCOEFF_NORMED)
+    best = np.unravel_index(scores.argmax(), scores.shape)
+    top, left = np.clip(best, 1, len(scores) - 2)
+    return around[top - 1 : top + height + 1, left - 1 : left + width + 1]
+
+
+def _has_another_letter(printed: Pixels, seen: Pixels, word_height: float) -> bool:
+    """Whether some stretch of a letter's width lacks strokes on the page, and is unlike the form's there."""
+    strokes = printed > STROKE_DARKNESS * printed.max()
+    darkest_nearby = cv2.dilate(seen, bar(3, 3))[1:-1, 1:-1]
+    darkest_ink = np.quantile(seen, 0.95)
+    missing = strokes & (darkest_nearby < MISSING_DARKNESS * darkest_ink)
+
+    width = max(round(word_height), 4)
+    for start in range(0, printed.shape[1] - width // 2, width // 2):
+        letter = np.s_[:, start : start + width]
+        stroke_pixels = strokes[letter].sum()
+        is_only_a_space = stroke_pixels <= word_height
+        if is_only_a_space or missing[letter].sum() <= MOST_MISSING * stroke_pixels:
+            continue
+        seen_letter = seen[:, start : start + width + 2]
+        if cv2.matchTemplate(seen_letter, printed[letter], cv2.TM_CCOEFF_NORMED).max() < LEAST_CORRELATION:
             return True
     return False
 
 
+def _differs(word: Piece, form: Pixels, page: Pixels) -> bool:
+    """Whether the page has other letters there. Writing or a stamp may add ink, but never takes any away."""
+    left, top, right, bottom = word.box
+    rows, columns = window_of((left, top - TAILS * word.height, right, bottom + TAILS * word.height))
+    printed = _blurred(form[rows, columns], word)
+
+    height, width = printed.shape
+    reach = max(round(LARGEST_SHIFT * word.height), 2)
+    padded = np.pad(page, reach)
+    around = padded[
+        rows.start : rows.start + height + 2 * reach, columns.start : columns.start + width + 2 * reach
+    ]
+    seen = _best_match(printed, _blurred(around, word))
+    return _has_another_letter(printed, seen, word.height)
+
+
 def has_other_captions(printed: Print, grey: Pixels) -> bool:
+    """Whether any field has another caption on this aligned part of a page than on the form."""
     dark = darkness(grey, max(WIDEST_STROKE * printed.box_height, 7))
     # The form's image may be a filled one, with words in its boxes.
-    words = [each for each in printed.words if not any(holds(box, each) for box in printed.boxes)]
+    words = [word for word in printed.words if not any(holds(box, word) for box in printed.boxes)]
     captions = {word for box in printed.boxes for word in _captions_of(box, words)}
     return any(_differs(word, printed.dark, dark) for word in captions)
