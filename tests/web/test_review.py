@@ -328,9 +328,10 @@ def test_the_guide_from_mark_sheets_to_a_gradebook(tmp_path):
         if words.startswith("template"):
             with serving(tmp_path, *words.split()) as address:
                 about = json.loads(ask(address, "/form.json")[1])
-                student, fee, _ = about["proposed"]
-                student["keys"]["one_of"], fee["keys"]["decimals"] = "roster.csv", 2
-                assert send(address, "/save", **about["draft"] | {"fields": [student, fee]})[0] == 200
+                student, fee, _ = json.loads(ask(address, "/proposed-0.json")[1])
+                student["controls"]["one_of"], fee["controls"]["decimals"] = "roster.csv", "2"
+                draft = about["draft"] | {"fields": [student, fee]}
+                assert send(address, "/save", draft=draft, version=about["version"])[0] == 200
         elif words.startswith("review"):
             with serving(tmp_path, *words.split()) as address:
                 for place, truth in enumerate(chain(*truths)):

@@ -1,34 +1,93 @@
-"""A template's file as the editor changes it. Its comments and its spelling stay."""
+"""A template as the editor's page holds it, and the way from there to the text of its file.
+
+The page keeps the text that it started from, and every save applies the whole draft to that text. So a field
+that is deleted, saved and brought back still has its comments, even after the server was started again.
+"""
 
 import os
 import tomllib
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import tomlkit
-from tomlkit.container import Container
-from tomlkit.items import Comment, Null, Table, Whitespace
 
 from lenet.documents.forms.template import keys_of
 from lenet.documents.templates import blaming, template_text
 from lenet.errors import UsageError
 from lenet.files import require_replaceable_file, sha256, write_atomically
-
-LARGEST = 1e99
+from lenet.web.editor.controls import Controls, changed_keys, controls_of
+from lenet.web.editor.outline import FieldText, outline_of
+from lenet.web.editor.toml_text import with_keys
 
 
 class DraftField(msgspec.Struct):
     name: str
-    keys: dict[str, Any]
-    saved_as: str | None = None  # its name in the file
+    box: list[int | float]  # in the pixels of the form's file, however that is turned
+    controls: Controls = msgspec.field(default_factory=Controls)
+    origin: str | None = None  # its name in the text that the draft started from
+
+
+class Settings(msgspec.Struct):
+    """The keys of the whole template that the page can change."""
+
+    sums: list[str] = []
+    turn: int | None = None
+    decimal_mark: str | None = None
+    brackets: str | None = None
 
 
 class Draft(msgspec.Struct):
     fields: list[DraftField]
-    sums: list[str]
-    version: str  # of the file that it started from
+    settings: Settings
+    base: str  # the text that it started from
+
+
+def draft_of(text: str) -> Draft:
+    given = tomllib.loads(text)
+    if given:
+        keys_of(text)  # It refuses what `form` would refuse.
+    fields = [
+        DraftField(name, keys["box"], controls_of(keys), origin=name)
+        for name, keys in given.get("fields", {}).items()
+    ]
+    return Draft(fields, msgspec.convert(given, Settings), base=text)
+
+
+def _changed_settings(settings: Settings, old: Settings) -> dict[str, Any]:
+    keys = msgspec.structs.asdict(settings)
+    changed = {key: value for key, value in keys.items() if value != getattr(old, key)}
+    if "sums" in changed and not settings.sums:
+        changed["sums"] = None
+    return changed
+
+
+def _field_text(field: DraftField, old: FieldText) -> str:
+    with blaming(f"field '{field.name}'"):
+        keys = {"box": field.box} | changed_keys(field.controls, tomllib.loads(old.body))
+    return replace(old, body=with_keys(old.body, keys)).written_as(field.name)
+
+
+def text_of(draft: Draft, image: str) -> str:
+    """The draft as TOML. What it did not change stands as in the text that it started from."""
+    if len({field.name for field in draft.fields} - {""}) < len(draft.fields):
+        raise UsageError("each field needs a name of its own")
+    settings = _changed_settings(draft.settings, draft_of(draft.base).settings)
+    outline = outline_of(draft.base.replace("\r\n", "\n"))
+    parts = [with_keys(outline.head, {"image": image} | settings), outline.introduction]
+    unused: dict[str | None, FieldText] = dict(outline.fields.items())
+    for field in draft.fields:
+        parts.append(_field_text(field, unused.pop(field.origin, FieldText())))
+    parts.append(outline.closing)
+    parts += [old.comments_left_by(name) for name, old in outline.fields.items() if name in unused]
+    line_end = "\r\n" if "\r\n" in draft.base else "\n"
+    return "".join(parts).replace("\n", line_end)
+
+
+def version_of(text: str) -> str:
+    """What the page names when it saves, so that it replaces only the file that it knows."""
+    return sha256(text.encode())
 
 
 class TemplateFile:
@@ -36,79 +95,36 @@ class TemplateFile:
         if path.suffix.lower() != ".toml":
             raise UsageError(f"a template is a TOML file, so '{path}' must end in .toml")
         require_replaceable_file(path)
-        self.path, self._image = path, form.resolve().as_posix()
+        if not path.parent.exists():
+            raise UsageError(f"cannot write {path}: there is no folder {path.parent}; make it first")
+        self.path = path
+        self.image = self._name_for(form)
+
+    def _name_for(self, form: Path) -> str:
+        """The template's `image`: the name that it has, or else the way from its folder to the form."""
+        named: str | None = tomllib.loads(self.draft().base).get("image")
+        if named and (self.path.parent / named).exists():
+            if not (self.path.parent / named).samefile(form):
+                raise UsageError(
+                    f"{self.path} is the template of {named}; give that form, or name a new file"
+                )
+            return named
+        # Folders are resolved, since `..` does not lead back out of a link.
+        image = form.parent.resolve() / form.name
         with suppress(ValueError):  # It may be on another drive.
-            self._image = Path(os.path.relpath(form.absolute(), path.absolute().parent)).as_posix()
-        named = tomllib.loads(self.draft_text()[1]).get("image")
-        if named and (path.parent / named).exists():
-            if not (path.parent / named).samefile(form):
-                raise UsageError(f"{path} is the template of {named}; give that form, or name a new file")
-            self._image = named
+            image = Path(os.path.relpath(image, self.path.parent.resolve()))
+        return image.as_posix()
 
-    def draft_text(self) -> tuple[Draft, str]:
+    def _text(self) -> str:
+        return template_text(self.path) if self.path.exists() else ""
+
+    def draft(self) -> Draft:
         with blaming(f"the template {self.path}"):
-            text = template_text(self.path) if self.path.exists() else ""
-            sums = keys_of(text)[0].sums if text.strip() else []
-            given = tomllib.loads(text, parse_float=_finite)
-            fields = [DraftField(name, keys, name) for name, keys in given.get("fields", {}).items()]
-        return Draft(fields, sums, sha256(text.encode())), text
+            return draft_of(self._text())
 
-    def text_of(self, draft: Draft) -> str:
-        now, text = self.draft_text()
-        if now.version != draft.version:
-            raise UsageError(f"something else has changed {self.path}; reload this page")
-        if len({each.name for each in draft.fields} - {""}) < len(draft.fields):
-            raise UsageError("each field needs a name of its own")
-        document = tomlkit.parse(text.replace("\r\n", "\n"))
-        saved, closing = _tables_of(document)
-        _update(document, {"image": self._image, "sums": draft.sums or None})
-        parts = [tomlkit.dumps(document).rstrip("\n") + "\n"]
-        for each in draft.fields:
-            comments, table = saved.get(each.saved_as) or ("\n", tomlkit.table())
-            _update(table, dict.fromkeys(table) | each.keys)
-            header = f"[fields.{tomlkit.key(each.name).as_string()}]"
-            header += table.trivia.comment_ws + table.trivia.comment
-            parts.append(f"{comments}{header}\n{table.as_string().rstrip()}\n")
-        return ("".join(parts) + closing).replace("\n", "\r\n" if "\r\n" in text else "\n")
-
-    def save(self, text: str) -> None:
+    def save(self, text: str, known_version: str) -> None:
+        with blaming(f"the template {self.path}"):
+            now = self._text()
+        if now and version_of(now) != known_version:
+            raise UsageError(f"something else has changed {self.path}; reload this page to see that")
         write_atomically(self.path, text.encode())
-
-
-def _finite(number: str) -> float:
-    """JSON has no infinity, which may end a range."""
-    return max(min(float(number), LARGEST), -LARGEST)
-
-
-def _closing_comments(container: Container) -> str:
-    """Takes them off its end. They speak of what follows."""
-    taken = ""
-    while container.body and isinstance(container.body[-1][1], Comment | Whitespace | Null):
-        taken = container.body.pop()[1].as_string() + taken
-    return taken
-
-
-def _tables_of(document: tomlkit.TOMLDocument) -> tuple[dict[str | None, tuple[str, Table]], str]:
-    """Takes out each field with the comments above it. Also gives those under the last."""
-    fields, tables = document.pop("fields", {}), dict[str | None, tuple[str, Table]]()
-    comments = _closing_comments(document)
-    if isinstance(fields, Table):  # Under a header of its own.
-        above = (item.as_string() for key, item in fields.value.body if key is None)
-        comments += f"{fields.trivia.comment}\n" * bool(
-            fields.trivia.comment and not fields.is_super_table()
-        ) + "".join(above)
-    for name, table in fields.items():
-        if not isinstance(table, Table) or table.is_super_table():  # Inline, or in dotted keys.
-            keys, table = table.unwrap(), tomlkit.table()
-            _update(table, keys)
-        tables[name], comments = (comments or "\n", table), _closing_comments(table.value)
-    return tables, comments
-
-
-def _update(table: Any, keys: dict[str, Any]) -> None:
-    """None takes a key away."""
-    for key, value in keys.items():
-        if value is None:
-            table.pop(key, None)
-        elif table.get(key) != value:
-            table[key] = tomlkit.string(value, literal="'" not in value) if key == "pattern" else value

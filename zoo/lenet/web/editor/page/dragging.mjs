@@ -1,40 +1,101 @@
-// Draws, moves and resizes boxes with a mouse, a pen or a finger.
-export const SMALLEST = 8;
-export const CORNERS = [[0, 1], [2, 1], [0, 3], [2, 3]]; // as places in a box
+// Draws, selects, moves and resizes boxes with a mouse, a pen or a finger.
+import { drawField, placeSelected, selectedBoxes } from "./arranging.mjs";
+import { between, cornersOf, isLargeEnough, moved, onPage, shownSize } from "./boxes.mjs";
+import { endStep } from "./history.mjs";
+import { rectangle } from "./page.mjs";
+import { select, selectTouched, toggleSelected } from "./selecting.mjs";
+import { viewOf } from "./state.mjs";
 
-const within = (value, low, high) => Math.min(Math.max(value, low), high);
+/** @import { Box, Point } from "./boxes.mjs" */
+/** @import { Sheet } from "./page.mjs" */
+/** @import { Store } from "./store.mjs" */
 
-export function moved([left, top, right, bottom], across, down, [width, height]) {
-  const [x, y] = [within(across, -left, width - right), within(down, -top, height - bottom)];
-  return [left + x, top + y, right + x, bottom + y];
+/**
+ * @typedef {object} Gesture What follows a press. Its points are in the pixels of the form, as it is shown.
+ * @property {(to: Point) => void} [drag]
+ * @property {(at: Point) => void} [drop] After a drag.
+ * @property {() => void} [click] If there was no drag.
+ */
+
+const TREMBLE = 4; // pixels of the screen by which a hand may move during a click
+const MAIN_BUTTON = 0;
+
+/** @type {(store: Store, id: number, start: Point) => Gesture} */
+function moving(store, id, [startX, startY]) {
+  if (!store.state.selected.includes(id)) store.apply(select, [id]);
+  const boxes = selectedBoxes(store.state);
+  const size = shownSize(viewOf(store.state));
+  return {
+    drag: ([x, y]) => store.apply(placeSelected, moved(boxes, [x - startX, y - startY], size)),
+    click: () => store.apply(select, [id]),
+  };
 }
 
-export function resized(box, [xAt, yAt], across, down, [width, height]) {
-  const [x, y] = [within(box[xAt] + across, 0, width), within(box[yAt] + down, 0, height)];
-  const [otherX, otherY] = [box[2 - xAt], box[4 - yAt]];
-  return [Math.min(x, otherX), Math.min(y, otherY), Math.max(x, otherX), Math.max(y, otherY)];
+/** @type {(store: Store, corner: number) => Gesture} */
+function resizing(store, corner) {
+  const opposite = cornersOf(selectedBoxes(store.state)[0])[(corner + 2) % 4];
+  return {
+    drag(to) {
+      const box = between(opposite, to);
+      if (isLargeEnough(box)) store.apply(placeSelected, [box]);
+    },
+  };
 }
 
-export const isLargeEnough = ([left, top, right, bottom]) => Math.min(right - left, bottom - top) >= SMALLEST;
+/**
+ * Shows a band from the start to the pointer, and hands it over when it is dropped.
+ * @type {(sheet: Sheet, start: Point, onDrop: (band: Box) => void, click: () => void) => Gesture}
+ */
+function banding(sheet, start, onDrop, click) {
+  return {
+    drag(to) {
+      sheet.svg.querySelector(".band")?.remove();
+      sheet.svg.append(rectangle(between(start, to), { class: "band" }));
+    },
+    drop: (at) => onDrop(between(start, at)),
+    click,
+  };
+}
 
-// `onPress` gets the number of the pressed field, if any, and gives its box. `onDrag` gets each new box.
-export function watchDrags(sheet, size, { onPress, onDrag, onRelease }) {
-  sheet.svg.onpointerdown = (event) => {
-    if (event.button) return;
-    const { field, corner } = event.target.dataset;
-    const [x, y] = sheet.placeOf(event);
-    const box = onPress(field === undefined ? null : Number(field));
-    if (!box && event.pointerType === "touch") return; // A finger scrolls the form.
-    sheet.svg.setPointerCapture(event.pointerId);
+/** @type {(event: PointerEvent, start: Point, store: Store, sheet: Sheet) => Gesture} */
+function gestureFor(event, start, store, sheet) {
+  const { field, corner } = /** @type {SVGElement} */ (event.target).dataset;
+  if (event.shiftKey || event.ctrlKey || event.metaKey) {
+    const toggle = () => field && store.apply(toggleSelected, Number(field));
+    return banding(sheet, start, (band) => store.apply(selectTouched, band), toggle);
+  }
+  if (corner) return resizing(store, Number(corner));
+  if (field) return moving(store, Number(field), start);
+  const unselect = () => store.apply(select, []);
+  if (event.pointerType === "touch") return { click: unselect }; // A finger scrolls the form.
+  return banding(sheet, start, (band) => isLargeEnough(band) && store.apply(drawField, band), unselect);
+}
+
+/** @type {(store: Store, sheet: Sheet) => void} */
+export function watchDrags(store, sheet) {
+  const placeOf = (/** @type {PointerEvent} */ event) =>
+    onPage(sheet.placeOf(event), shownSize(viewOf(store.state)));
+
+  sheet.svg.onpointerdown = (press) => {
+    if (press.button !== MAIN_BUTTON) return;
+    sheet.frame.focus({ preventScroll: true });
+    sheet.svg.setPointerCapture(press.pointerId);
+    const gesture = gestureFor(press, placeOf(press), store, sheet);
+    let isDrag = false;
+
     sheet.svg.onpointermove = (move) => {
-      const [across, down] = sheet.placeOf(move).map((place, axis) => place - [x, y][axis]);
-      const isMove = box && corner === undefined;
-      const next = isMove ? moved(box, across, down, size) : resized(box ?? [x, y, x, y], CORNERS[corner ?? 3], across, down, size);
-      if (isLargeEnough(next)) onDrag(next);
+      isDrag ||= Math.hypot(move.clientX - press.clientX, move.clientY - press.clientY) > TREMBLE;
+      if (isDrag) gesture.drag?.(placeOf(move));
     };
-    sheet.svg.onpointerup = sheet.svg.onpointercancel = () => {
-      sheet.svg.onpointermove = sheet.svg.onpointerup = sheet.svg.onpointercancel = null;
-      onRelease(!box);
+    sheet.svg.onpointerup = (release) => {
+      if (isDrag) gesture.drop?.(placeOf(release));
+      else gesture.click?.();
     };
   };
+  sheet.svg.addEventListener("lostpointercapture", () => {
+    sheet.svg.onpointermove = null;
+    sheet.svg.onpointerup = null;
+    sheet.svg.querySelector(".band")?.remove();
+    store.apply(endStep);
+  });
 }

@@ -1,0 +1,142 @@
+"""Finds the ruled boxes and the writing lines of a form, and the print in and around them."""
+
+from dataclasses import dataclass
+from itertools import compress
+
+import cv2
+import numpy as np
+
+from lenet.documents.ink import Pixels, bar, runs_of, window_of
+from lenet.images.page import Box
+
+# As shares of the page's longer side. On A4, 0.01 is 3 mm.
+SHORTEST_WALL = 0.013  # of a box that a digit can be written in
+SHORTEST_FLOOR = 0.02  # of such a box. The flat top of a letter is shorter.
+TALLEST_BOX = 0.14  # A taller one frames a whole section.
+SHORTEST_LINE = 0.057  # that is meant to be written on
+ROOM_ON_A_LINE = 0.032  # the height of handwriting
+FEWEST_WALL_PIXELS = 8  # On a small picture, shorter strokes are mostly letters'.
+INK_CONTRAST = 12  # grey levels by which ink is darker than the paper around it
+
+
+@dataclass(frozen=True)
+class Place:
+    """A box, or the room above a line."""
+
+    box: Box
+    ink: Box | None  # around what is printed or written in it
+
+
+@dataclass(frozen=True)
+class Ruling:
+    places: list[Place]
+    phrases: list[Box]  # of the print outside all places
+
+
+def _blots(mask: Pixels) -> list[Box]:
+    statistics = cv2.connectedComponentsWithStats(mask)[2][1:, :4].tolist()
+    return [(x, y, x + width, y + height) for x, y, width, height in statistics]
+
+
+def _box_around(points: Pixels) -> Box:
+    x, y, width, height = cv2.boundingRect(points)
+    return x, y, x + width, y + height
+
+
+def _without_bold_strokes(upright: Pixels, lines: Pixels) -> Pixels:
+    """Drops strokes that are bolder than the long level rules, so that a tall digit cuts no box in two."""
+    thicknesses = np.diff(runs_of(lines.T.ravel()))
+    if not thicknesses.size:
+        return upright
+    bolder = 1.5 * np.quantile(thicknesses, 0.95) + 1  # A table's frame may be bolder than its other rules.
+    bold = cv2.morphologyEx(upright, cv2.MORPH_OPEN, bar(1, bolder))
+    most_bold = 0.5  # of a wall's pixels. It is bold only where writing touches it.
+    strokes = cv2.connectedComponents(upright)[1].ravel()
+    is_wall = np.bincount(strokes, bold.ravel()) < most_bold * np.bincount(strokes)
+    return upright * is_wall[strokes].reshape(upright.shape)
+
+
+def _is_a_box(outline: Pixels, wall: float, tallest: float) -> bool:
+    least_fill = 0.92  # of the rectangle around it, which may lean
+    narrowest = 0.7 * wall  # A comb's cells are narrower than they are tall.
+    _, _, width, height = cv2.boundingRect(outline)
+    leaning_width, leaning_height = cv2.minAreaRect(outline)[1]
+    is_rectangle = cv2.contourArea(outline) > least_fill * leaning_width * leaning_height
+    return is_rectangle and wall < height < tallest and width > narrowest
+
+
+def _is_in_a_letter(hole: Box, ink: Pixels) -> bool:
+    """Whether the strokes around a hole are bold for its size, as those of a title's o are."""
+    most_ink = 0.42  # of the band around a box. Thin rules leave most of it free.
+    left, top, right, bottom = hole
+    band = min(right - left, bottom - top) / 3
+    inner = ink[window_of(hole)]
+    outer = ink[window_of((left - band, top - band, right + band, bottom + band))]
+    return np.count_nonzero(outer) - np.count_nonzero(inner) > most_ink * (outer.size - inner.size)
+
+
+def _outlines_of_holes(rules: Pixels) -> list[Pixels]:
+    """They are made convex, since writing may touch a wall."""
+    contours, links = cv2.findContours(rules, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    has_a_parent = links[0, :, 3] >= 0 if contours else []
+    return [cv2.convexHull(contour) for contour in compress(contours, has_a_parent)]
+
+
+def _writing_lines(lines: Pixels, boxes: list[Box], wall: float, side: int) -> list[Box]:
+    """The room above each long level rule that is no box's edge."""
+    most_shared = 0.3  # of its length. It may run into a box at one end.
+    near_boxes = np.zeros_like(lines)
+    for left, top, right, bottom in boxes:
+        near_boxes[window_of((left, top - wall, right, bottom + wall))] = 1
+    rooms = []
+    for line in _blots(lines):
+        left, top, right, bottom = line
+        is_thin = bottom - top < wall
+        is_the_scans_edge = top < wall
+        if is_thin and not is_the_scans_edge and near_boxes[window_of(line)].mean() < most_shared:
+            rooms.append((left, max(top - round(ROOM_ON_A_LINE * side), 0), right, bottom))
+    return rooms
+
+
+def _ink_within(outline: Pixels, ink: Pixels, wall: float) -> Box | None:
+    """The box around the ink in a place, without its walls' ragged edges, and without specks."""
+    left, top, right, bottom = _box_around(outline)
+    inside = np.zeros((bottom - top, right - left), np.uint8)
+    cv2.fillConvexPoly(inside, outline - (left, top), (1,))
+    inside = cv2.erode(inside, bar(wall / 2, wall / 2), borderValue=(0,))
+    blots = [blot for blot in _blots(ink[top:bottom, left:right] * inside) if blot[3] - blot[1] > wall / 3]
+    if not blots:
+        return None
+    return _box_around(np.reshape(blots, (-1, 2)).astype(np.int32) + np.int32((left, top)))
+
+
+def ruling_of(grey: Pixels) -> Ruling:
+    side = max(grey.shape)
+    wall = max(SHORTEST_WALL * side, FEWEST_WALL_PIXELS)
+    surroundings = int(3 * wall) | 1
+    ink = cv2.adaptiveThreshold(
+        grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, surroundings, INK_CONTRAST
+    )
+    thick = cv2.dilate(ink, bar(3, 3))  # A scan's rules lean a little.
+    level = cv2.morphologyEx(thick, cv2.MORPH_OPEN, bar(1, SHORTEST_FLOOR * side))
+    lines = cv2.morphologyEx(level, cv2.MORPH_OPEN, bar(1, SHORTEST_LINE * side))
+    upright = _without_bold_strokes(cv2.morphologyEx(thick, cv2.MORPH_OPEN, bar(wall, 1)), lines)
+    rules = cv2.morphologyEx(level | upright, cv2.MORPH_CLOSE, bar(3, 3))
+
+    outlines = [
+        outline
+        for outline in _outlines_of_holes(rules)
+        if _is_a_box(outline, wall, TALLEST_BOX * side) and not _is_in_a_letter(_box_around(outline), ink)
+    ]
+    boxes = [_box_around(outline) for outline in outlines]
+    for left, top, right, bottom in _writing_lines(lines, boxes, wall, side):
+        outlines.append(
+            np.int32([(left, top), (right - 1, top), (right - 1, bottom - 1), (left, bottom - 1)])
+        )
+    places = [Place(_box_around(outline), _ink_within(outline, ink, wall)) for outline in outlines]
+
+    loose = ink.copy()
+    for place in places:
+        loose[window_of(np.add(place.box, np.array([-1, -1, 1, 1]) * wall / 2))] = 0
+    phrases = _blots(cv2.morphologyEx(loose, cv2.MORPH_CLOSE, bar(3, wall)))
+    return Ruling(places, [phrase for phrase in phrases if phrase[3] - phrase[1] > wall / 3])
