@@ -186,3 +186,11 @@ def test_a_check_digit_passes_over_separators(last, is_valid):
 
 def test_a_range_may_be_open_at_one_end():
     assert [verdict(read(digit, range=(5, math.inf))) for digit in "47"] == [("4", "no-match"), ("7", None)]
+
+
+@pytest.mark.parametrize(
+    ("last_digit", "expected"),
+    [({"5": 0.7, "4": 0.3}, ("15", "sum-differs")), ({"5": 0.4, "4": 0.3, "?": 0.3}, ("14", "ambiguous"))],
+)
+def test_the_parts_never_get_a_total_accepted_as_another_number(last_digit, expected):
+    assert summed("t = a + b", a=read("9"), b=read("5"), t=read("1", last_digit))[-1] == expected

@@ -98,9 +98,16 @@ def _was_overruled(read: Interpretation | None, weighed: Interpretation | None) 
 def _judged_total(
     total: Interpretation, stated: Sum[Key], holds: bool, read: Cells[Key], weighed: Cells[Key]
 ) -> Interpretation:
-    """The weighed total, marked as a misfit if the sum does not hold, or only by overruling a part."""
+    """The weighed total, marked as a misfit if the sum does not hold, or only by overruling a cell."""
     if not holds:
         return _checked(total, stated, weighed)
+    as_read = read[stated.total]
+    if as_read and as_read.answer != total.answer:
+        # People miscount, so the parts never get a total accepted as anything but its own likeliest reading.
+        checked = _checked(as_read, stated, weighed)
+        return (
+            checked if checked.misfit == "sum-differs" else replace(total, misfit=total.misfit or "ambiguous")
+        )
     if not total.misfit and any(_was_overruled(read[key], weighed[key]) for _, key in stated.parts):
         against_parts_as_read = _checked(total, stated, read)
         if against_parts_as_read.misfit:
