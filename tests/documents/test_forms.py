@@ -8,7 +8,7 @@ import pypdf
 import pytest
 from helpers import blank, run_lenet
 from paper import TEMPLATE, blank_form, bound, filled_form, photographed, table_page, template_in, write
-from PIL import Image
+from PIL import Image, ImageDraw
 
 import lenet
 from lenet.documents.forms.reader import FormReader
@@ -172,3 +172,111 @@ def test_a_pdf_form_that_another_program_filled_is_read(reader):
     writer.update_page_form_field_values(writer.pages[0], {"fee": "38.50"}, auto_regenerate=False)
     writer.write(filled := BytesIO())
     assert outcomes(reader.read(filled.getvalue()))["=total"] == "38.50"
+
+
+def test_a_field_named_like_a_column_gets_its_own():
+    fields = [lenet.Field("a.png", "", "7", line=n, field=name) for n, name in enumerate(("page", "source"))]
+    assert next(lenet.Field.rows(fields)) == ["source", "page", "page_", "source_", "problem"]
+
+
+MARK_TOPS = (200, 310, 420, 530)
+MARK_FIELDS = "".join(f"[fields.q{top}]\nbox = [400, {top}, 700, {top + 70}]\n" for top in MARK_TOPS)
+
+
+def mark_sheet(marks=(), drop=0):
+    """A column of like boxes. Its marks stand `drop` pixels too low."""
+    page = Image.new("L", (800, 900), 245)
+    write(page, (60, 70), "Mathematics exam: mark sheet", 44, "lm")
+    write(page, (60, 840), "Signature of the examiner, Riverside School", 26, "lm")
+    for top, caption in zip(MARK_TOPS, ("Algebra", "Geometry", "Statistics", "Homework"), strict=True):
+        write(page, (60, top + 35), caption, 30, "lm")
+        ImageDraw.Draw(page).rectangle((400, top, 700, top + 70), None, 30, 2)
+    for top, mark in zip(MARK_TOPS, marks, strict=False):
+        write(page, (480, top + 35 + drop), mark, 36)
+    return page
+
+
+@pytest.fixture(scope="module")
+def marks_reader(tmp_path_factory):
+    text = f'image = "blank.png"\n{MARK_FIELDS}'
+    return FormReader(template_in(tmp_path_factory.mktemp("marks"), text, mark_sheet()), words=False)
+
+
+def answers(fields):
+    return [each.label or each.reject for each in fields]
+
+
+@pytest.mark.parametrize(
+    ("drop", "expected"),
+    [
+        (55, ["outside"] * 4),
+        (110, ["blank", "outside", "outside", "outside"]),
+        (-110, ["outside", "outside", "outside", "blank"]),
+    ],
+    ids=["half a row low", "a row low", "a row high"],
+)
+def test_writing_that_has_slipped_is_never_accepted_or_lost(marks_reader, drop, expected):
+    page = mark_sheet(("37", "25", "48", "21"), drop)
+    assert answers(marks_reader.read(page)) == expected
+
+
+def test_only_the_fields_below_a_skipped_one_are_in_doubt(marks_reader):
+    write(page := mark_sheet(("37", "", "25", "48")), (480, 675), "21", 36)
+    assert answers(marks_reader.read(page)) == ["37", "blank", "outside", "outside"]
+
+
+def test_a_number_below_a_full_column_or_beside_it_is_no_slip(marks_reader):
+    write(full := mark_sheet(("37", "25", "48", "21")), (480, 675), "2024", 36)
+    write(with_a_gap := mark_sheet(("37", "", "48", "21")), (200, 675), "2024", 36)
+    assert answers(marks_reader.read(full)) == ["37", "25", "48", "21"]
+    assert answers(marks_reader.read(with_a_gap)) == ["37", "blank", "48", "21"]
+
+
+TOO_SMALL = pytest.mark.xfail(strict=True, reason="at half its size, so sparse a form is not-this-form")
+
+
+@pytest.mark.parametrize(
+    ("across", "down", "turn"), [(2, 1, 0), (1, 2, 90), pytest.param(2, 2, 0, marks=TOO_SMALL)], ids=str
+)
+def test_each_copy_on_a_page_gets_its_row(marks_reader, across, down, turn):
+    marks = [[f"{tens}{ones}" for ones in "2347"] for tens in "2345"[: across * down]]
+    page = Image.new("L", (800 * across, 900 * down))
+    for number, own in enumerate(marks):
+        page.paste(mark_sheet(own), (800 * (number % across), 900 * (number // across)))
+    _, *rows = lenet.Field.rows(marks_reader.read(page.rotate(turn, expand=True)))
+    assert rows == [[None, 1, *own, None] for own in marks]
+
+
+def test_a_spoilt_second_copy_is_reported(marks_reader):
+    page = Image.new("L", (1600, 900))
+    page.paste(mark_sheet(("37", "25", "48", "21")))
+    page.paste(mark_sheet(("12", "34", "56", "78")).crop((0, 0, 800, 500)), (800, 0))
+    assert answers(marks_reader.read(page)) == ["37", "25", "48", "21", *["not-this-form"] * 4]
+
+
+def turned_template(folder, degrees, more=""):
+    """Its image is turned clockwise, and its boxes are drawn on that."""
+    fields = ""
+    for top in MARK_TOPS:
+        mask = Image.new("L", (800, 900))
+        mask.paste(255, (400, top, 700, top + 70))
+        fields += f"[fields.q{top}]\nbox = {list(mask.rotate(-degrees, expand=True).getbbox())}\n"
+    return template_in(
+        folder, f'image = "blank.png"\n{more}\n{fields}', mark_sheet().rotate(-degrees, expand=True)
+    )
+
+
+@pytest.mark.parametrize(("degrees", "more"), [(90, ""), (180, ""), (270, ""), (180, "turn = 180")])
+def test_a_templates_image_may_lie_any_way_up(degrees, more, tmp_path):
+    marks = ["9", "14", "6", "98"]
+    fields = lenet.read_form(mark_sheet(marks), turned_template(tmp_path, degrees, more), words=False)
+    assert (answers(fields), fields[0].turn) == (marks, 0)
+
+
+def test_the_hard_sheets(data_set):
+    folder = data_set("hard-documents") / "sheets"
+    reader = FormReader(folder / "sheet.toml", words=False)
+    both = answers(reader.read(folder / "two-sheets.png"))
+    assert " ".join(both) == "20231187 7 5 9 21 20231203 3 4 6 13"
+    assert answers(reader.read(folder / "half-a-row-low.png")) == ["outside"] * 5
+    assert answers(reader.read(folder / "a-row-low.png")) == ["blank", *["outside"] * 4]

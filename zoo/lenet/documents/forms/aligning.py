@@ -4,7 +4,9 @@ Both are shrunk to a sketch. Matching corners give the perspective, and matching
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import cv2
@@ -20,6 +22,8 @@ from lenet.images.page import Box, Mapping, Numbers, Page
 SKETCH_PIXELS = 900_000  # Ordinary print still shows its corners at this size.
 MOST_CORNERS = 3000  # Matching takes time by the square of this.
 FEWEST_MATCHES = 10  # of corners. Four fix a perspective, and a few more agree by chance.
+MOST_COPIES = 16  # of the form on one page. Each would then be too small to read.
+FURTHER_COPY_SHARE = 0.25  # of the first copy's matches. Fewer are chance, or a sheet that peeks out beneath.
 CORNER_SLACK = 6.0  # pixels of a sketch by which a matched corner may lie off, as the sheet may be bent
 # In units, which are hundredths of the sketch's side: a tile's side, and how far it may have shifted.
 CURL_TILE, CURL_REACH = 10, 1.6
@@ -33,6 +37,11 @@ MOST_UNLIKE = 0.2  # of the print's ink. Stamps, signatures and folds spoil some
 class Alignment(NamedTuple):
     page: Page  # in the pixels of the form's image
     shown: Pixels  # the mask of those that the page's picture shows
+
+
+class _Copy(NamedTuple):
+    perspective: Pixels
+    alignment: Alignment
 
 
 class _Sketch(NamedTuple):
@@ -63,8 +72,13 @@ class _Corners(NamedTuple):
         return cls(points, descriptors if found else np.empty((0, detector.descriptorSize()), np.uint8))
 
 
-def _perspective(form: _Corners, page: _Corners) -> Pixels | None:
-    """The homography from the form's sketch to the page's. None if too few corners agree on one."""
+class _Match(NamedTuple):
+    perspective: Pixels  # the homography from the form's sketch to the page's
+    agreeing_corners: int
+
+
+def _match(form: _Corners, page: _Corners) -> _Match | None:
+    """The perspective that most corners agree on. None if they are too few."""
     if len(page.points) < FEWEST_MATCHES:
         return None
     matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(form.descriptors, page.descriptors)
@@ -73,7 +87,26 @@ def _perspective(form: _Corners, page: _Corners) -> Pixels | None:
     on_form = form.points[[match.queryIdx for match in matches]]
     on_page = page.points[[match.trainIdx for match in matches]]
     matrix, agrees = cv2.findHomography(on_form, on_page, cv2.USAC_MAGSAC, CORNER_SLACK, maxIters=20_000)
-    return matrix if matrix is not None and agrees.sum() >= FEWEST_MATCHES else None
+    if matrix is None or agrees.sum() < FEWEST_MATCHES:
+        return None
+    return _Match(matrix, int(agrees.sum()))
+
+
+def _on_form(points: Pixels, perspective: Pixels) -> Pixels:
+    """Where points of the page's sketch, [N, 2], lie on the form's."""
+    return cv2.perspectiveTransform(points[None], np.linalg.pinv(perspective))[0]
+
+
+def _copies_among(corners: _Corners, form: _Corners) -> Iterator[Pixels]:
+    """The perspective of each likely copy of the form. Each is sought among the corners that are left."""
+    top_left, bottom_right = form.points.min(0) - CORNER_SLACK, form.points.max(0) + CORNER_SLACK
+    fewest_corners = 0.0
+    while (match := _match(form, corners)) and match.agreeing_corners >= fewest_corners:
+        yield match.perspective
+        fewest_corners = fewest_corners or FURTHER_COPY_SHARE * match.agreeing_corners
+        on_form = _on_form(corners.points, match.perspective)
+        is_left = ((on_form < top_left) | (on_form > bottom_right)).any(1)
+        corners = _Corners(corners.points[is_left], corners.descriptors[is_left])
 
 
 def _smoothed(dark: Pixels) -> Pixels:
@@ -141,14 +174,28 @@ class Aligner:
         degrees = math.degrees(math.atan2(right_y - left_y, right_x - left_x))
         return round(degrees / 90) % 4 * 90
 
-    def align(self, page: Page) -> Alignment | None:
-        """None if the page is not this form."""
+    def _in_reading_order(self, copies: list[_Copy]) -> list[Alignment]:
+        middle, height = self._corners.points.mean(0), np.ptp(self._corners.points[:, 1])
+
+        def row_and_x(copy: _Copy) -> tuple[int, float]:
+            """As seen from the first copy, so that a turned page has the same order."""
+            on_page = cv2.perspectiveTransform(middle[None, None], copy.perspective)[0]
+            across, down = _on_form(on_page, copies[0].perspective)[0] - middle
+            return round(down / height), across
+
+        return [copy.alignment for copy in sorted(copies, key=row_and_x)]
+
+    def copies_on(self, page: Page) -> list[Alignment | None]:
+        """Each copy of the form that the page holds, in reading order, and at least one entry.
+
+        A last None stands for a sheet that is not this form, or is too spoilt to tell.
+        """
         sketch = _Sketch.of(np.asarray(page.grey))
-        perspective = _perspective(self._corners, _Corners.of(sketch.dark))
-        if perspective is None:
-            return None
-        to_page = self._way_to_page(sketch, perspective)
-        aligned, shown = warped(page, to_page, self._size)
-        if not self._has_the_print(aligned):
-            return None
-        return Alignment(replace(aligned, turn=self._turn_of(to_page)), shown)
+        copies: list[_Copy] = []
+        for perspective in islice(_copies_among(_Corners.of(sketch.dark), self._corners), MOST_COPIES):
+            to_page = self._way_to_page(sketch, perspective)
+            aligned, shown = warped(page, to_page, self._size)
+            if not self._has_the_print(aligned):
+                return [*self._in_reading_order(copies), None]
+            copies.append(_Copy(perspective, Alignment(replace(aligned, turn=self._turn_of(to_page)), shown)))
+        return [*self._in_reading_order(copies)] or [None]

@@ -1,12 +1,14 @@
 """Gives a page's new writing to the fields. A number is never cut at a box's edge."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from lenet.documents.forms.printing import holds
+from lenet.documents.forms.slips import Overflow
 from lenet.documents.writing.pieces import Piece, hull_of
-from lenet.documents.writing.rules import Rules
 from lenet.documents.writing.script import Script
+from lenet.documents.writing.survey import Survey
 from lenet.images.page import Box
 
 # In the heights of the writing.
@@ -19,7 +21,7 @@ ON_A_RULE = 2.0  # from the middle of a number to the line or the box that it is
 
 class Filling(NamedTuple):
     pieces: list[Piece]
-    is_outside: bool  # whether some of it lies past the box, and so may not be this field's
+    is_outside: bool  # whether it may not be this field's, as it lies past the box or has slipped
 
 
 class _Overlap(NamedTuple):
@@ -70,20 +72,6 @@ def _parted_between_boxes(piece: Piece, boxes: list[Box], script: Script) -> lis
     return script.parted(piece, cuts) if cuts else [piece]
 
 
-def _has_its_own_place(piece: Piece, box: Box, level: Rules) -> bool:
-    """Whether it stands in another box of the form, or on a writing line below this box.
-
-    A template need not name every box of its form.
-    """
-    room = piece.height / 2
-    spanning = level[(level.starts < piece.left - room) & (level.ends > piece.right + room)]
-    drops = (spanning.at(piece.x) - piece.y) / piece.height
-    has_a_floor = ((drops > 0) & (drops < ON_A_RULE)).any()
-    has_a_roof = ((drops < 0) & (drops > -ON_A_RULE)).any()
-    _, _, _, box_bottom = box
-    return bool(has_a_floor and (has_a_roof or piece.y > box_bottom))
-
-
 def _goes_on_from(own: list[Piece], piece: Piece, widest_gap: float) -> bool:
     """Whether it is level with a box's own writing, and within so many heights of that."""
     if not own:
@@ -93,24 +81,71 @@ def _goes_on_from(own: list[Piece], piece: Piece, widest_gap: float) -> bool:
     return bool(top < piece.y < bottom and gap < widest_gap)
 
 
-def _may_belong(piece: Piece, box: Box, own: list[Piece], level: Rules, script: Script) -> bool:
-    """Whether writing outside all boxes is a number beside this one, or a digit or a minus of its `own`."""
-    overlap = _Overlap.of(box, piece)
-    if overlap.across < -NEAR_BESIDE or overlap.down < -NEAR_ABOVE:
+@dataclass(frozen=True)
+class Fields:
+    """The fields of a form on one page, with what it takes to give them its writing."""
+
+    boxes: list[Box]
+    overflows: list[Overflow]
+    survey: Survey  # for the page's rules
+    script: Script
+
+    def _is_in_a_gap(self, piece: Piece, floor: float) -> bool:
+        """Whether the rule below it is only a field's top, and no walls make a box of the space above."""
+        walls, slack = self.survey.upright.passing(piece.y), OVERHANG * piece.height
+        for left, top, right, _ in self.boxes:
+            if left < piece.x < right and abs(floor - top) < slack:
+                return not ((left - slack < walls) & (walls < right + slack)).any()
         return False
-    if _has_its_own_place(piece, box, level):
-        return _goes_on_from(own, piece, TOUCHING)
-    return script.is_number(piece) or _goes_on_from(own, piece, NEXT_CHARACTER)
 
+    def _has_its_own_place(self, piece: Piece, box: Box) -> bool:
+        """Whether it stands in another box of the form, or on a writing line below this box.
 
-def fillings_of(boxes: list[Box], writing: list[Piece], level: Rules, script: Script) -> list[Filling]:
-    """What is written in each box, or just beside it. `level` are the page's level rules."""
-    writing = [part for piece in writing for part in _parted_between_boxes(piece, boxes, script)]
-    loose = [piece for piece in writing if not any(_is_within(box, piece) for box in boxes)]
-    fillings = []
-    for box in boxes:
+        A template need not name every box of its form.
+        """
+        level, room, reach = self.survey.level, piece.height / 2, ON_A_RULE * piece.height
+        ys = level[(level.starts < piece.left - room) & (level.ends > piece.right + room)].at(piece.x)
+        floors = ys[(piece.y < ys) & (ys < piece.y + reach)]
+        if not floors.size or self._is_in_a_gap(piece, floors.min()):
+            return False
+        has_a_roof = ((piece.y - reach < ys) & (ys < piece.y)).any()
+        _, _, _, box_bottom = box
+        return bool(has_a_roof or piece.y > box_bottom)
+
+    def _may_belong(self, piece: Piece, box: Box, own: list[Piece]) -> bool:
+        """Whether writing outside all boxes is a number beside this one, or a digit or minus of its `own`."""
+        overlap = _Overlap.of(box, piece)
+        if overlap.across < -NEAR_BESIDE or overlap.down < -NEAR_ABOVE:
+            return False
+        if self._has_its_own_place(piece, box):
+            return _goes_on_from(own, piece, TOUCHING)
+        return self.script.is_number(piece) or _goes_on_from(own, piece, NEXT_CHARACTER)
+
+    def _filling_of(self, box: Box, writing: list[Piece], loose: list[Piece]) -> Filling:
         within = [piece for piece in writing if _is_within(box, piece)]
         sure = [piece for piece in within if piece.is_sure]
-        near = [piece for piece in loose if _may_belong(piece, box, sure, level, script)]
-        fillings.append(Filling(within + near, bool(near) or any(_overhangs(box, piece) for piece in sure)))
-    return fillings
+        near = [piece for piece in loose if self._may_belong(piece, box, sure)]
+        return Filling(within + near, bool(near) or any(_overhangs(box, piece) for piece in sure))
+
+    def _holds_a_stray_number(self, overflow: Overflow, loose: list[Piece]) -> bool:
+        last_box = self.boxes[overflow.fields[0]]
+        return any(
+            self.script.is_number(piece) and not self._has_its_own_place(piece, last_box)
+            for piece in loose
+            if holds(overflow.box, piece)
+        )
+
+    def filled_with(self, writing: list[Piece]) -> list[Filling]:
+        """What is written in each box, or just beside it."""
+        writing = [
+            part for piece in writing for part in _parted_between_boxes(piece, self.boxes, self.script)
+        ]
+        loose = [piece for piece in writing if not any(_is_within(box, piece) for box in self.boxes)]
+        fillings = [self._filling_of(box, writing, loose) for box in self.boxes]
+        is_empty = [not any(piece.is_sure for piece in filling.pieces) for filling in fillings]
+        for overflow in self.overflows:
+            slipped = overflow.slipped_fields(is_empty)
+            if slipped and self._holds_a_stray_number(overflow, loose):
+                for field in slipped:
+                    fillings[field] = fillings[field]._replace(is_outside=True)
+        return fillings

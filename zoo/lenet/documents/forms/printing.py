@@ -7,12 +7,13 @@ import numpy as np
 from PIL import Image
 
 from lenet.documents.boxes import is_text
+from lenet.documents.forms.slips import overflows_of
 from lenet.documents.forms.template import Template
 from lenet.documents.ink import Blots, Pixels, bar, darkness, window_of
 from lenet.documents.writing.pieces import Piece, usual_height
 from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey, page_finder, strays_in
-from lenet.images.page import Box
+from lenet.images.page import Box, around
 from lenet.reading.pipeline import Pipeline
 
 INKED = 35  # as darkness, out of 255: faint print is darker than this
@@ -37,9 +38,10 @@ def _darkness_of(grey: Pixels, box_height: float) -> Pixels:
 
 def _window_around(boxes: list[Box], box_height: float) -> tuple[slice, slice]:
     """The part of a form that has its fields, with their captions on the left."""
-    _, tops, rights, bottoms = zip(*boxes, strict=True)
+    _, top, right, bottom = around(boxes)
     room = ROOM * box_height
-    return window_of((0, min(tops) - room, max(rights) + 2 * room, max(bottoms) + room))
+    with_room = (0, round(top - room), round(right + 2 * room), round(bottom + room))
+    return window_of(around([with_room, *(overflow.box for overflow in overflows_of(boxes))]))
 
 
 def _beside(word: Piece, piece: Piece) -> list[Piece]:

@@ -8,16 +8,19 @@ import numpy as np
 from PIL import Image
 
 from lenet.documents.boxes import ReadBox, judged
-from lenet.documents.forms.aligning import Aligner
+from lenet.documents.forms.aligning import Aligner, Alignment
 from lenet.documents.forms.captions import has_other_captions
 from lenet.documents.forms.combs import comb_cells, has_a_gap
-from lenet.documents.forms.filling import Filling, fillings_of
+from lenet.documents.forms.filling import Fields, Filling
 from lenet.documents.forms.printing import Print
+from lenet.documents.forms.slips import overflows_of
 from lenet.documents.forms.template import Template, load_template
+from lenet.documents.forms.turning import upright_turn
 from lenet.documents.ink import Pixels, window_of
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Field
 from lenet.documents.threads import limit_opencv
+from lenet.documents.totals import parts_of
 from lenet.documents.words import require_words
 from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey, page_finder
@@ -53,16 +56,30 @@ class FormReader(PageReader[Field]):
         form = (
             template if isinstance(template, Template) else load_template(template, self._model.record.labels)
         )
+        form = form.turned(self._turn_of(form))
         self._fields, self._sums = form.fields, form.sums
         self._words = words and require_words()
         self._aligner = Aligner(form.grey, [field.box for field in form.fields])
         self._print = Print.of(form, self._pipeline)
+        self._overflows = overflows_of(self._print.boxes)
         self._combs = [comb_cells(self._print.dark, box) for box in self._print.boxes]
+
+    def _turn_of(self, form: Template) -> int:
+        if form.turn is not None:
+            return form.turn
+        require_words()
+        image = Image.fromarray(form.grey)
+        return upright_turn(Page.of(image, image.size), self._pipeline)
 
     def _unreadable(self, failed: Field) -> list[Field]:
         """An item for each field of a page that gave nothing, so that its row has every column."""
         return [
-            replace(expecting(failed, field.grammar.facts), line=line, field=field.name)
+            replace(
+                expecting(failed, field.grammar.facts),
+                line=line,
+                field=field.name,
+                sums=parts_of(field.name, self._sums),
+            )
             for line, field in enumerate(self._fields)
         ]
 
@@ -71,7 +88,12 @@ class FormReader(PageReader[Field]):
 
     def _find(self, page: Page, empty: Field) -> list[Found[Field]]:
         limit_opencv(self._threads)
-        alignment = self._aligner.align(page)
+        return [found for copy in self._aligner.copies_on(page) for found in self._read_copy(copy, empty)]
+
+    def _line_of(self, place: int) -> int:
+        return place % len(self._fields)  # Each copy on a page starts anew, and so gets a row of its own.
+
+    def _read_copy(self, alignment: Alignment | None, empty: Field) -> list[Found[Field]]:
         if alignment is None:
             return self._another_form(empty)
         part = self._part_with_fields(alignment.page)
@@ -94,7 +116,7 @@ class FormReader(PageReader[Field]):
         script_among = partial(Script, part.grey, walls=no_walls, reader=self._pipeline.line_reader)
         writing = self._print.new_writing(np.asarray(part.grey), survey, script_among(survey.pieces))
         script = script_among(writing + self._print.words)
-        return fillings_of(self._print.boxes, writing, survey.level, script), script
+        return Fields(self._print.boxes, self._overflows, survey, script).filled_with(writing), script
 
     def _read_boxes(self, part: Page, shown: Pixels, empty: Field) -> dict[str, ReadBox[Field]]:
         """Reads each field. `shown` is the mask of the form's pixels that the page's picture shows."""

@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -46,6 +46,21 @@ class Template:
     grey: Pixels
     fields: list[FieldBox]
     sums: list[Sum[str]]
+    turn: int | None = None  # anticlockwise, to bring `grey` upright. None if the template does not say.
+
+    def turned(self, degrees: int) -> "Template":
+        """The same form with its image and its boxes turned anticlockwise."""
+        form = self
+        for _ in range(degrees // 90):
+            width = form.grey.shape[1]
+            fields = [replace(field, box=_turned_once(field.box, width)) for field in form.fields]
+            form = replace(form, grey=np.ascontiguousarray(np.rot90(form.grey)), fields=fields)
+        return replace(form, turn=0)
+
+
+def _turned_once(box: Box, width: int) -> Box:
+    left, top, right, bottom = box
+    return top, width - right, bottom, width - left
 
 
 def _field(name: str, keys: _FieldKeys, page: Page, labels: Collection[str], home: Path) -> FieldBox:
@@ -63,6 +78,7 @@ def _field(name: str, keys: _FieldKeys, page: Page, labels: Collection[str], hom
 
 
 def keys_of(text: str) -> tuple[_Keys, dict[str, _FieldKeys]]:
+    """A template's checked keys: those at its top, and those of each field."""
     if "columns" in (given := tomllib.loads(text)):
         raise UsageError("it has columns, so it is for `lenet table`; a form's has [fields.NAME]")
     keys, fields = checked(given, _Keys), {}
@@ -73,7 +89,7 @@ def keys_of(text: str) -> tuple[_Keys, dict[str, _FieldKeys]]:
 
 
 def template_of(text: str, labels: Collection[str], home: Path) -> Template:
-    """Its paths start at `home`."""
+    """The template that a TOML text states. Its paths start at `home`."""
     keys, given = keys_of(text)
     if not 1 <= len(keys.fields) <= MAX_FIELDS:
         raise UsageError(f"it needs from 1 to {MAX_FIELDS:,} fields, each under [fields.NAME]")
@@ -82,7 +98,8 @@ def template_of(text: str, labels: Collection[str], home: Path) -> Template:
     except ImageError as error:
         raise UsageError(f"its image {keys.image}: {error}") from error
     fields = [_field(name, each, page, labels, home) for name, each in given.items()]
-    return Template(np.asarray(page.grey), fields, [parse_sum(each, keys.fields) for each in keys.sums])
+    sums = [parse_sum(text, keys.fields) for text in keys.sums]
+    return Template(np.asarray(page.grey), fields, sums, keys.turn)
 
 
 def load_template(path: str | os.PathLike[str], labels: Collection[str]) -> Template:

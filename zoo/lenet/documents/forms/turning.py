@@ -1,0 +1,50 @@
+"""Which way up a form's image is. An empty form has no digits to tell by, so its printed words decide."""
+
+from dataclasses import replace
+
+from PIL import Image
+
+from lenet.documents.words import words_along
+from lenet.documents.writing.pieces import Piece
+from lenet.documents.writing.survey import Survey, page_finder
+from lenet.images.page import Page
+from lenet.reading.pipeline import Pipeline
+
+# In a phrase's heights. A shorter one may read as something either way up, and a longer one is slow to read.
+SHORTEST_PHRASE, LONGEST_SAMPLED = 3, 15
+SAMPLED_PHRASES = 4
+LEGIBLE = 0.9  # as the OCR's confidence. Print gets about 0.98 upright, and at most 0.8 upside down.
+
+
+def _legible_share(grey: Image.Image, phrases: list[Piece]) -> float:
+    """Of a sample of them, the share that reads as words. It prefers the longest that are quick to read."""
+    sample = sorted(phrases, key=lambda each: abs(each.length / each.height - LONGEST_SAMPLED))[
+        :SAMPLED_PHRASES
+    ]
+    return sum(words_along(grey, [phrase]).confidence > LEGIBLE for phrase in sample) / len(sample)
+
+
+def _upside_down(phrase: Piece, grey: Image.Image) -> Piece:
+    width, height = grey.size
+    return replace(phrase, left=width - phrase.right, right=width - phrase.left, y=height - phrase.y)
+
+
+def upright_turn(page: Page, pipeline: Pipeline) -> int:
+    """The degrees anticlockwise that make the most of a page's print legible. 0 if none of it is."""
+    best_turn, most_legible = 0, 0.0  # as a length of print
+    for turn in (0, 90):
+        grey = page.turned(turn).grey
+        pieces = Survey.of(grey, page_finder(pipeline.finder)).pieces
+        phrases = [each for each in pieces if each.is_sure and each.length > SHORTEST_PHRASE * each.height]
+        length = sum(phrase.length for phrase in phrases)
+        ways_up = {
+            turn: (grey, phrases),
+            turn + 180: (grey.rotate(180), [_upside_down(phrase, grey) for phrase in phrases]),
+        }
+        for degrees, (picture, its_phrases) in ways_up.items():
+            if length <= most_legible:
+                break  # It cannot do better.
+            legible = length * _legible_share(picture, its_phrases)
+            if legible > most_legible:
+                best_turn, most_legible = degrees, legible
+    return best_turn
