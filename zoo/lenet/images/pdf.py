@@ -20,7 +20,7 @@ from lenet.images.grey import to_grey
 from lenet.images.page import Box, Page
 from lenet.images.pdf_damage import require_whole
 from lenet.images.pdf_fields import has_clashing_fields, is_only_xfa, separate_fields, widgets_of
-from lenet.images.printed.extraction import text_of
+from lenet.images.printed.extraction import page_text
 
 # Of boxes and templates, whatever the scale at which a page is drawn.
 DOTS_PER_POINT = 200 / 72
@@ -123,9 +123,14 @@ class Pdf:
         require_whole(self._objects.pages[number].obj)
         with self._loaded(number) as page:
             size = self._size_of(page, number)
-            with closing(page.render(self._dots_per_unit(number) * min(page_scale(*size), 1))) as bitmap:
-                grey = to_grey(bitmap.to_pil())
-            return replace(Page.of(grey, size), text=text_of(page, number, grey))
+            scale = self._dots_per_unit(number) * min(page_scale(*size), 1)
+            text = page_text(page, number, scale)
+            if text and not text.has_other_ink.any():  # No faint colour has to be read, so any grey will do.
+                grey = text.picture
+            else:
+                with closing(page.render(scale)) as bitmap:
+                    grey = to_grey(bitmap.to_pil())
+        return replace(Page.of(grey, size), text=text)
 
     def text_fields(self, number: int) -> list[TextField]:
         """The page's fields into which text can be typed."""
