@@ -24,7 +24,7 @@ from lenet.models.saving import model_files
 from lenet.nets.architectures import architectures
 from lenet.nets.counts import layer_table
 from lenet.nets.to_onnx import frontend_to_onnx, network_to_onnx
-from lenet.nets.weights import FRONTEND_VERSION, load_frontend, weights_of
+from lenet.nets.weights import frontend_version, load_frontend, weights_of
 from lenet.training.provenance import commit_of_run, data_hashes, hash_of_model
 
 DEFAULT_SEED = 1998
@@ -176,8 +176,7 @@ class ModelRecipe(FolderRecipe[Settings]):
         return graph, self.assess(scorer, fitted) if fitted else self.assess(scorer)
 
     def record(self, **common: Any) -> Record:
-        version = FRONTEND_VERSION if self.framing.content == "ink" else 1
-        return ModelRecord(**common, framing=self.framing, frontend_version=version)
+        return ModelRecord(**common, framing=self.framing, frontend_version=frontend_version(self.framing))
 
 
 @dataclass(frozen=True)
