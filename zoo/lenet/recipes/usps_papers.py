@@ -30,6 +30,8 @@ def first_32_of_each(labels: Tensor) -> Tensor:
     return torch.cat([(labels == digit).nonzero()[:32, 0] for digit in range(10)])
 
 
+FIRST_LOCAL_NET = 3  # The nets before it are fully connected.
+LOCAL_LAYERS = f"{OUR_PADDING} The second layer's stride is not certain; we take 2."
 SMALL_RECIPES = tuple(
     published_recipe(
         f"net{number}.usps320",
@@ -40,7 +42,7 @@ SMALL_RECIPES = tuple(
         choose=first_32_of_each,
         fidelity=(
             "From LeCun (1989), as The Elements of Statistical Learning reports it: every layer and count.",
-            *([f"{OUR_PADDING} The second layer's stride is not certain; we take 2."] if number > 2 else []),
+            *([LOCAL_LAYERS] if number >= FIRST_LOCAL_NET else []),
             OUR_TRAINING,
             "The paper's 480 drawings are not available. We train on the first 32 USPS images of each digit "
             "and test on all of USPS's test set, which is much harder. The paper's error is also its best "

@@ -55,8 +55,10 @@ class FromScratch:
         framing = framing_for(self.data, like.record.framing)
         has_colours = "colours" in inspect.signature(architectures()[architecture]).parameters
         content = self.data.framing.content if self.data.framing else framing.content
-        if has_colours and arguments.get("colours", 3 if content == "colour" else 1) == 3:
-            framing, self.arguments["colours"] = PICTURE_SETS["cifar10"].framing, 3
+        in_colour = PICTURE_SETS["cifar10"].framing
+        planes = in_colour.shape[0]
+        if has_colours and arguments.get("colours", planes if content == "colour" else 1) == planes:
+            framing, self.arguments["colours"] = in_colour, planes
         require_fit(architecture, self.arguments, framing.shape)
         self.like, framed = framed_for(with_framing(like.as_a(ModelRecord), framing), self.data)
         self.training, held_out = split(framed, (), set(self.labels), seed)

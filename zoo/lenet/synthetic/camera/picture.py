@@ -15,6 +15,7 @@ from lenet.synthetic.planes import Grey, Points
 
 OUT_OF_FOCUS, LEGIBLE = 0.05, 0.56
 MOST_TRIES, FADING = 6, 0.8  # The rules fade with each try.
+LARGE_WRITING, MOST_ON_A_NOTE = 13, 3  # a digit's height in pixels; and lines
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,8 @@ def picture(
 ) -> Page:
     view = view or View.tilted(sheet)
     # A phone often misses its focus on a whole page, and large writing survives that.
-    out_of_focus = OUT_OF_FOCUS * (4 if sheet.size > 13 and len(sheet.items) > 3 else 1)
+    is_whole_page = len(sheet.items) > MOST_ON_A_NOTE
+    out_of_focus = OUT_OF_FOCUS * (4 if is_whole_page and sheet.size > LARGE_WRITING else 1)
     grey, is_light, ink = exposed(sheet, chance, view, wear, out_of_focus, legible)
     written = [_written(item, sheet, view, ink, grey, is_light) for item in sheet.items]
     along = (np.linspace(ends[:2], ends[2:], 5).T for ends in sheet.drawn)

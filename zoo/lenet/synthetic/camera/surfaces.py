@@ -10,6 +10,8 @@ from lenet.synthetic.chance import Chance, Plane
 from lenet.synthetic.lines.writing import Medium
 from lenet.synthetic.planes import Grey, blur
 
+SALT = 2.5  # in standard deviations; only noise beyond this becomes a grain of salt or pepper
+
 
 @dataclass(frozen=True)
 class Exposure:
@@ -117,7 +119,7 @@ class Exposure:
         brightness = brightness + grain * self._noise()
         if self._goes_wrong(0.1):  # Poor light, or salt and pepper. A blank page bears any amount.
             noise, most = self._noise(), min(contrast * self.size / 300, 0.1) if self.ink.any() else 0.3
-            salt = 3 * noise * (abs(noise) > 2.5)
+            salt = 3 * noise * (abs(noise) > SALT)
             brightness += chance.uniform(0, most) * (noise if chance.happens(0.7) else salt)
         return brightness
 

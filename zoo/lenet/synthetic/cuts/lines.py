@@ -16,7 +16,7 @@ from lenet.synthetic.lines.writing import Writing
 from lenet.synthetic.pages import columns, mail, notes, tables
 from lenet.synthetic.pages.forms import Design
 from lenet.synthetic.pages.scribe import Scribe
-from lenet.synthetic.pages.sheet import Sheet
+from lenet.synthetic.pages.sheet import Box, Sheet
 from lenet.synthetic.pages.stamps import add_watermark
 
 BLANK_SHARE, CROWDED_SHARE, CUT_SHARE = 0.015, 0.07, 0.03
@@ -24,6 +24,8 @@ BLANK_SHARE, CROWDED_SHARE, CUT_SHARE = 0.015, 0.07, 0.03
 PAGE_SHARES = {"note": 92, "print": 11, "table": 6.5, "meter": 2, "rule": 0.4}
 # As clarity. A label on what nobody could read would teach guessing. A cell's own rules lower it.
 CLEAR_NOTE, CLEAR_CELL = 0.6, 0.45
+TINY_PRINT, SMALLEST_SIDE = 9, 4  # in pixels: the height of a digit, and a side of a picture
+ROWS, COLUMNS = 4, 3  # of a table that is cut into cells
 
 Cut = tuple[Page, Written | None]
 
@@ -42,7 +44,7 @@ def page_of(writings: list[Writing], margins: tuple[float, ...], chance: Chance,
 def _whole(sheet: Sheet, chance: Chance, photographed: float) -> Page:
     view = View.by_a_phone(sheet, chance) if chance.happens(photographed) else None
     tilt = _any_tilt(chance) / 4 * (sheet.medium != "screen")
-    wear = chance.choice((0.3, 1)) if sheet.size > 9 else 0.1  # Tiny print survives nothing.
+    wear = chance.choice((0.3, 1)) if sheet.size > TINY_PRINT else 0.1  # Tiny print survives nothing.
     # Its rules alone would make it seem illegible.
     return picture(sheet, chance, view or View.tilted(sheet, tilt), wear, legible=0.15)
 
@@ -67,7 +69,7 @@ def cut_short(page: Page, chance: Chance) -> Page:
     edges = {"left": 0, "top": 0, "right": width, "bottom": height}
     if side in ("left", "right"):
         place, shown = -(side == "right"), chance.uniform(0.2, 0.62)
-        if len(text) < 2 or text[place] not in "023456789":  # What is left of a 1 is a 1, or nothing.
+        if len(text) == 1 or text[place] not in "023456789":  # What is left of a 1 is a 1, or nothing.
             return page
         edges[side] = round(np.interp(shown if place else 1 - shown, (0, 1), written.spans[place]))
         text[place] = SPOILT
@@ -76,7 +78,7 @@ def cut_short(page: Page, chance: Chance) -> Page:
         edges[side], text = round(line.ys.mean() + beyond), [SPOILT] * len(text)
     left, top = max(edges["left"], 0), max(edges["top"], 0)
     grey = page.grey[top : edges["bottom"], left : edges["right"]]
-    if min(grey.shape) < 4:
+    if min(grey.shape) < SMALLEST_SIDE:
         return page
     line = replace(line, xs=(line.xs - left).clip(0, grey.shape[1]), ys=line.ys - top)
     box = tuple(np.subtract(written.box, (left, top) * 2).clip(0, grey.shape[::-1] * 2))
@@ -84,44 +86,50 @@ def cut_short(page: Page, chance: Chance) -> Page:
     return Page(grey, [Written("".join(text), written.name, box, line, spans)])
 
 
+def _crop_of_cell(cell: Box, written: Written | None, size: float, chance: Chance) -> Box:
+    """The cell with a margin. It holds all of the cell's writing, and not too much room at its sides."""
+    outwards = size * np.array([-1, -1, 1, 1])
+    left, top, right, bottom = np.add(cell, outwards * chance.uniform(0, 0.5))
+    if not written:
+        return left, top, right, bottom
+    own_left, own_top, own_right, own_bottom = np.add(written.box, outwards * chance.uniform(0.05, 0.4))
+    left = np.clip(left, own_left - size * chance.uniform(0.3, 2), own_left)
+    right = np.clip(right, own_right, own_right + size * chance.uniform(0.3, 2))
+    return left, min(top, own_top), right, max(bottom, own_bottom)
+
+
+def _at_row_size(dash: Written, cut: Page, size: float) -> Written:
+    """A lone dash has no height of its own, so it is read at that of its row."""
+    ys = (dash.line.ys + len(cut.grey) / 2) / 2
+    return replace(dash, line=replace(dash.line, ys=ys, height=size))
+
+
 def cells_of_a_table(sources: Sources, chance: Chance) -> Iterator[Cut]:
     """Each cell with its rules and with the feet of the row above, but short of its neighbours' writing."""
-    table = tables.table(sources, chance, rows=4, columns=3)
+    table = tables.table(sources, chance, ROWS, COLUMNS)
+    size = table.sheet.size
     page = _whole(table.sheet, chance, photographed=0)
-    by_cell = {each.name: each for each in page.written}
-    for place, (box, item) in enumerate(table.cells):
-        written, size = by_cell.get(str(place)), table.sheet.size
-        if not written and (place < 3 or chance.happens(0.7)):
+    by_place = {divmod(int(each.name), COLUMNS): each for each in page.written if each.name}
+    for place, (cell, item) in enumerate(table.cells):
+        row, column = divmod(place, COLUMNS)
+        written = by_place.get((row, column))
+        if not written and (row == 0 or chance.happens(0.7)):
             continue
-        left, top, right, bottom = np.add(box, size * np.array([-1, -1, 1, 1]) * chance.uniform(0, 0.5))
-        if written:
-            own = np.add(written.box, size * np.array([-1, -1, 1, 1]) * chance.uniform(0.05, 0.4))
-            (left, top), (right, bottom) = (
-                np.minimum((left, top), own[:2]),
-                np.maximum((right, bottom), own[2:]),
-            )
-            left, right = (
-                max(left, own[0] - size * chance.uniform(0.3, 2)),
-                min(right, own[2] + size * chance.uniform(0.3, 2)),
-            )
-        if before := by_cell.get(str(place - 1)) if place % 3 else None:
+        left, top, right, bottom = _crop_of_cell(cell, written, size, chance)
+        if before := by_place.get((row, column - 1)):
             left = max(left, before.box[2] + size * chance.uniform(-0.03, 0.15))
-        if after := by_cell.get(str(place + 1)) if (place + 1) % 3 else None:
+        if after := by_place.get((row, column + 1)):
             right = min(right, after.box[0] - size * chance.uniform(-0.03, 0.15))
         cut = page.cut((left, top, right, bottom))
-        if not item and min(cut.grey.shape) > size / 2:
-            yield cut, None
-        elif (
-            written
-            and written.clarity > CLEAR_CELL
-            and left < written.box[0] + 1
-            and right > written.box[2] - 1
-        ):
+
+        if not (item and written):
+            if min(cut.grey.shape) > size / 2:
+                yield cut, None
+            continue
+        is_whole = left < written.box[0] + 1 and right > written.box[2] - 1
+        if is_whole and written.clarity > CLEAR_CELL:
             shown = next(each for each in cut.written if each.name == written.name)
-            if not any(item.writing.is_tall if item else ()):  # A dash is read at the size of its row.
-                middle = np.full(2, len(cut.grey) / 2)
-                shown = replace(shown, line=replace(shown.line, ys=(shown.line.ys + middle) / 2, height=size))
-            yield cut, shown
+            yield cut, shown if any(item.writing.is_tall) else _at_row_size(shown, cut, size)
 
 
 def _from_a_note(sources: Sources, chance: Chance, plain: bool) -> Iterator[Cut]:

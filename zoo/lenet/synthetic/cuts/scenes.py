@@ -19,6 +19,10 @@ SMALLEST_SHARE = 0.06
 LEGIBLE = 0.42  # A lone character may hide more than one of a line's.
 LARGEST_PIECE = 0.38  # of a neighbour that may show in a cut
 CELLS = 6
+SMALL_SHARE, LARGE_SHARE = 0.2, 0.35  # of its picture's side that a subject spans
+WHOLE = 0.98  # the share of its own character's box that a cut must show
+LONGEST_IN_A_GRID = 3  # characters
+MIDDLE_GREY, NEAR_INK = 127, 0.04  # a grey level; and the blurred ink that lies beside a stroke
 # Where subjects go: the medium of a grid, or None for a sheet of their own.
 Shares = dict[Medium | None, float]
 BY_HAND: Shares = {None: 86, "paper": 9, "bitonal": 4, "screen": 1}
@@ -37,7 +41,9 @@ def _scene(sheet: Sheet, item: Item | None, chance: Chance, tilt: float, out_of_
     grey, is_light, _ = exposed(sheet, chance, view, 1, out_of_focus, LEGIBLE)
     ink = view.plane(sheet.ink_of(item)) if item else 0 * sheet.ink
     if sheet.medium == "bitonal":  # The threshold has changed its strokes.
-        ink = ((grey > 127) == is_light) * (planes.blur(ink, sheet.size * 0.05) > 0.04).astype(np.float32)
+        is_marked = (grey > MIDDLE_GREY) == is_light
+        is_near = planes.blur(ink, sheet.size * 0.05) > NEAR_INK
+        ink = (is_marked & is_near).astype(np.float32)
     if sheet.medium == "paper" and chance.happens(0.07):  # Padded to a square, in a flat colour.
         margin = round(chance.uniform(0, 0.25) * max(grey.shape))
         sides = [[margin + (max(grey.shape) - side) // 2] * 2 for side in grey.shape]
@@ -48,13 +54,13 @@ def _scene(sheet: Sheet, item: Item | None, chance: Chance, tilt: float, out_of_
 def _on_its_own(subject: Subject, neighbour: Subject, smallest_share: float, chance: Chance) -> Scene:
     is_tall = bool(subject.text) and chance.happens(0.4 if subject.is_a_stroke else 0.03)
     is_drawn = chance.happens(0.55 if is_tall else 0.32 if subject.text else 0.12)
-    ranges = ((1, 1), (0.55, 0.98), (0.2, 0.55), (smallest_share, max(smallest_share, 0.2)))
+    ranges = ((1, 1), (0.55, 0.98), (SMALL_SHARE, 0.55), (smallest_share, max(smallest_share, SMALL_SHARE)))
     share = 0.8 if is_tall else chance.log_uniform(*chance.choices(ranges, (15, 46, 27, 12))[0])
-    if share < 0.2:  # The very smallest are the rarest.
-        share = max(share, chance.log_uniform(smallest_share, 0.2))
+    if share < SMALL_SHARE:  # The very smallest are the rarest.
+        share = max(share, chance.log_uniform(smallest_share, SMALL_SHARE))
     size = chance.log_uniform(14 if is_drawn else 20, notes.LARGEST_GLYPH)
-    size = min(size, share * (200 if share > 0.2 else 300))
-    if share > 0.35 and chance.happens(0.04):
+    size = min(size, share * (200 if share > SMALL_SHARE else 300))
+    if share > LARGE_SHARE and chance.happens(0.04):
         size = chance.uniform(notes.LARGEST_GLYPH, share * 330)
     glyph = notes.sized(subject.glyph, max(size, 6, 5 * len(subject.text)))
     sheet, item = notes.with_one_glyph(subject.text or "0", glyph, share, is_tall, chance)
@@ -72,13 +78,13 @@ def _on_its_own(subject: Subject, neighbour: Subject, smallest_share: float, cha
 
 
 def _shows_too_much(part: Sheet, own: Item | None) -> bool:
-    """Of a neighbour, or too little of its own character."""
+    """Whether the cut shows too much of a neighbour, or too little of its own character."""
     for item in part.items:
         box, sides = item.boxes[0], part.ink.shape[::-1]
         across, down = (box[2:].clip(0, sides) - box[:2].clip(0, sides)) / (box[2:] - box[:2])
         is_narrow = box[2] - box[0] < 0.5 * (box[3] - box[1])  # A strip of it would be a whole 1.
         if own and item.name == own.name:
-            if across * down < 0.98:
+            if across * down < WHOLE:
                 return True
         elif down > LARGEST_PIECE and across > LARGEST_PIECE * (not is_narrow):
             return True
@@ -117,7 +123,7 @@ def scenes_of(
     neighbour = None
     for subject in subjects:
         medium = chance.among(LEFT_BLANK if not subject.text else IN_PRINT if subject.printed else BY_HAND)
-        if medium is None or len(subject.text) > 3:
+        if medium is None or len(subject.text) > LONGEST_IN_A_GRID:
             yield _on_its_own(subject, neighbour or subject._replace(text="0"), smallest_share, chance)
         elif len(cells := [*waiting.pop(medium, []), subject]) < CELLS:
             waiting[medium] = cells

@@ -67,9 +67,10 @@ def letter(sources: Sources, chance: Chance, any_at_all: bool = False) -> Subjec
 def doodle(sources: Sources, chance: Chance) -> Subject:
     kind = chance.among({"drawn": 38, "icon": 4, "fragment": 3})
     if kind == "fragment":  # A piece of any other digit often is a digit.
-        ink = digit(sources, chance, value := chance.randint(2, 5)).glyph
+        whole = digit(sources, chance, chance.randint(2, 5))
+        ink = whole.glyph
         rows = max(1, int(len(ink) * chance.uniform(0.25, 0.42)))
-        return Subject(planes.trim(ink[-rows:] if value != 4 else ink[:rows]), DOODLE)
+        return Subject(planes.trim(ink[:rows] if whole.text == "4" else ink[-rows:]), DOODLE)
     code = chr(chance.randrange(*ICON_RANGE))
     icon = characters.printed(sources.icons, code, chance) if kind == "icon" else None
     return Subject(pens.penned(strokes.draw_doodle(chance), chance, 0.6) if icon is None else icon, DOODLE)

@@ -16,6 +16,8 @@ from lenet.synthetic.planes import Grey
 
 HAND_SHARES = {"scan": 40, "template": 17, "running hand": 8, "awkward": 7, "tablet": 7}
 SCAN_SHARES = (10, 6, 0.5, 1)
+FAINTEST_INK = 0.15
+MNIST_SIDE = 28  # Larger scans have ragged edges, which thinning would turn into twigs.
 
 
 @cache
@@ -50,7 +52,7 @@ def scanned_ink(grey: Grey) -> Plane:
     ink = (float(grey.max()) - grey.astype(np.float32)) / max(float(np.ptp(grey)), 1)
     ink = ((ink - 0.1) / 0.75).clip(0, 1)
     # A scan's dust would otherwise count as part of its digit.
-    joined = cv2.dilate((ink > 0.15).view(np.uint8), np.ones((3, 3)))
+    joined = cv2.dilate((ink > FAINTEST_INK).view(np.uint8), np.ones((3, 3)))
     _, blots, statistics, _ = cv2.connectedComponentsWithStats(joined)
     areas = statistics[:, cv2.CC_STAT_AREA]
     ink = planes.trim(ink * (areas > 0.12 * areas[1:].max(initial=0))[blots])
@@ -58,7 +60,7 @@ def scanned_ink(grey: Grey) -> Plane:
 
 
 def scanned_lines(ink: Plane, grey: Grey) -> Plane:
-    return pens.centre_lines(np.sqrt(planes.blur(planes.pad(ink, 3), 1.0)) if len(grey) > 28 else ink)
+    return pens.centre_lines(np.sqrt(planes.blur(planes.pad(ink, 3), 1.0)) if len(grey) > MNIST_SIDE else ink)
 
 
 def handwritten(grey: Grey, chance: Chance) -> Plane:

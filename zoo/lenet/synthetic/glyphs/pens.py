@@ -11,6 +11,8 @@ from lenet.synthetic.planes import blur, pad, resize, trim
 
 # Clockwise from north, a bit for each neighbour.
 _NEIGHBOUR_BITS = np.array([[128, 1, 2], [64, 0, 4], [32, 16, 8]], np.float32)
+_ON_AN_EDGE = range(3, 7)  # how many inked neighbours a pixel has that may be thinned away
+_HALF_INK = 0.5
 
 
 def _survivors(*guards: int) -> NDArray[np.uint8]:
@@ -19,7 +21,7 @@ def _survivors(*guards: int) -> NDArray[np.uint8]:
     for code in range(256):
         ring = [code >> bit & 1 for bit in range(8)]
         runs = sum(ring[bit - 1] < ring[bit] for bit in range(8))
-        if 3 <= sum(ring) <= 6 and runs == 1 and all(code & guard != guard for guard in guards):
+        if sum(ring) in _ON_AN_EDGE and runs == 1 and all(code & guard != guard for guard in guards):
             table[code] = 0
     return table
 
@@ -38,7 +40,7 @@ def centre_lines(ink: Plane) -> Plane:
 def redraw(lines: Plane, chance: Chance) -> Plane:
     """Follow centre lines with a pen, from a hairline to a marker."""
     radius = max(lines.shape) * chance.log_uniform(0.006, 0.075)
-    paper = (pad(lines, int(radius) + 2) < 0.5).view(np.uint8)
+    paper = (pad(lines, int(radius) + 2) < _HALF_INK).view(np.uint8)
     distance = cv2.distanceTransform(paper, cv2.DIST_L2, 5)
     if chance.happens(0.3):
         distance = distance * np.exp(0.22 * chance.waves(distance.shape, 20))

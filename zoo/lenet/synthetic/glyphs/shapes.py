@@ -14,15 +14,17 @@ TEMPLATE_SHARE, TABLET_SHARE = 0.46, 0.12
 BARE_ONE_SHARE = 0.17  # One plain stroke, which must be told from the wall of a box.
 SCAN_SHARES = (45, 42, 13, 0)
 POINTS_PER_SEGMENT = 5
+CUT_END_SHARE, HOOKED_END_SHARE = 0.15, 0.12
+SHORTEST_TO_CUT = 20  # points of a curve
 
 
 def _with_loose_ends(curve: Points, chance: Chance) -> Points:
     """The pen lands late or lifts early, or leaves a hook as it does."""
     for _ in range(2):
         curve, kind = curve[::-1], chance.random()
-        if kind < 0.15 and len(curve) > 20:
+        if kind < CUT_END_SHARE and len(curve) > SHORTEST_TO_CUT:
             curve = curve[: -chance.randint(1, 3)]
-        elif kind > 0.88:
+        elif kind > 1 - HOOKED_END_SHARE:
             curve = np.vstack([curve, curve[-1] + (chance.gauss(0, 0.9), chance.gauss(0, 0.7))])
     return curve
 

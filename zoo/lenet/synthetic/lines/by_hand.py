@@ -14,6 +14,7 @@ from lenet.synthetic.lines.writing import Writing
 from lenet.synthetic.planes import Points
 
 PIXELS = 40  # a digit's height on the canvas
+LONGEST_JOIN = 1.2  # in that height; over a wider gap the pen is lifted
 # Where the pen leaves and enters each digit, as shares of its box.
 EXITS = {
     "0": (0.6, 0), "1": (0.8, 1), "2": (1, 1), "3": (0, 0.9), "4": (1, 0.6),
@@ -114,7 +115,7 @@ def _trails(text: str, characters: list[Points], hand: _Hand, chance: Chance) ->
             if chance.happens(0.25):  # Straight on, at whichever height the pen was.
                 ends = (1, level := chance.uniform(0.2, 1)), (0.2, level - chance.uniform(0, 0.4))
             start, end = _nearest(points, ends[0]), _nearest(characters[place + 1], ends[1])
-            if end[0] - start[0] < 1.2:
+            if end[0] - start[0] < LONGEST_JOIN:
                 trails.append(_curve(start, end, chance.uniform(-0.03, 0.14)))
         elif character in EXITS and chance.happens(0.25 if character == "5" else 0.1 * (character in "0278")):
             start = _nearest(points, EXITS[character])
@@ -151,13 +152,29 @@ def _swollen(hairlines: Plane, slant: float, chance: Chance) -> Plane:
     return np.maximum(hairlines * chance.uniform(0.6, 0.95), swelling.clip(0, 1))
 
 
-def write_by_hand(
-    text: str, sources: Sources, chance: Chance, pointed_nib: bool = False, cramped: bool = False
-) -> Writing:
-    """A `cramped` hand has a narrow cell to fit."""
-    hand = _Hand.of_anyone(chance, pointed_nib, cramped)
-    radius = chance.uniform(0.02, 0.032) if pointed_nib else chance.log_uniform(0.02, 0.07)
-    characters, right, size, level = [], 0.0, 1.0, 0.0
+def _gap_before(text: str, place: int, hand: _Hand, radius: float, cramped: bool, chance: Chance) -> float:
+    """The room between this character and the one before it, for a pen of that radius."""
+    gap = hand.gap + chance.gauss(0, 0.05 + 0.15 * abs(hand.gap)) + radius
+    neighbours = {text[place], text[place - 1]}
+    with_previous = text[place - 1 : place + 1]
+    with_next = text[place : place + 2]
+    if with_previous == "00" and hand.joining:
+        gap -= chance.uniform(0, 0.15)
+    if neighbours & set("1.·:'(/)"):  # A bare stroke or a point that touched its neighbour would vanish.
+        gap = max(gap, 2 * radius + chance.uniform(0, 0.1))
+    if {with_previous, with_next} & {"/-", "/="}:  # A closing stroke is dashed off, across its neighbours.
+        gap -= chance.uniform(0, 0.3)
+    if "," in neighbours and chance.happens(0.6 if cramped else 0.25):  # It is tucked under them.
+        gap -= chance.uniform(0, 0.14)
+    return gap
+
+
+def _laid_out(
+    text: str, hand: _Hand, radius: float, cramped: bool, sources: Sources, chance: Chance
+) -> list[Points]:
+    """The pen's path in each character but the spaces, upright and in its place along the line."""
+    characters = []
+    right, size, level = 0.0, 1.0, 0.0
     for place, character in enumerate(text):
         if character == " ":
             right += chance.uniform(0.3, 0.9)
@@ -165,45 +182,49 @@ def write_by_hand(
         points = _sized(character, path_of(character, sources, chance), hand, chance) * size
         if place == 0 and character.isdigit() and chance.happens(0.25):
             points *= chance.uniform(1, 1.35)
-        gap = hand.gap + chance.gauss(0, 0.05 + 0.15 * abs(hand.gap)) + radius
-        if text[place - 1 : place + 1] == "00" and hand.joining:
-            gap -= chance.uniform(0, 0.15)
-        # A bare stroke or a point that touched its neighbour would vanish.
-        if {character, text[place - 1]} & set("1.·:'(/)"):
-            gap = max(gap, 2 * radius + chance.uniform(0, 0.1))
-        if text[place : place + 2] in ("/-", "/=") or text[place - 1 : place + 1] in ("/-", "/="):
-            gap -= chance.uniform(0, 0.3)  # A closing stroke is dashed off, and may cross its neighbours.
-        if "," in (character, text[place - 1]) and chance.happens(0.6 if cramped else 0.25):
-            gap -= chance.uniform(0, 0.14)  # A comma is tucked under its neighbours.
+        gap = _gap_before(text, place, hand, radius, cramped, chance)
         if character == "-" and place == len(text) - 1 and chance.happens(0.15):
             points *= (chance.uniform(1, 2.5), 0.6)  # A guard that fills the rest of its box.
         points += (right + gap - points[:, 0].min(), level)
         characters.append(points)
-        right, size = points[:, 0].max(), max(size * hand.shrinking, 0.7)
+        right = points[:, 0].max()
+        size = max(size * hand.shrinking, 0.7)
         level = 0.8 * level + chance.gauss(0, 0.03 * hand.unevenness)
+    return characters
+
+
+def write_by_hand(
+    text: str, sources: Sources, chance: Chance, pointed_nib: bool = False, cramped: bool = False
+) -> Writing:
+    """Writes the text in a random hand. A `cramped` hand has a narrow cell to fit."""
+    hand = _Hand.of_anyone(chance, pointed_nib, cramped)
+    radius = chance.uniform(0.02, 0.032) if pointed_nib else chance.log_uniform(0.02, 0.07)
+    characters = _laid_out(text, hand, radius, cramped, sources, chance)
     text = text.replace(" ", "").replace("·", ".")
     trails = _trails(text, characters, hand, chance)
 
-    slant = float(
-        np.clip(chance.gauss(0.45 if pointed_nib else 0.25 if cramped else 0.15, 0.24), -0.35, 0.95)
-    )
+    usual_slant = 0.45 if pointed_nib else 0.25 if cramped else 0.15
+    slant = float(np.clip(chance.gauss(usual_slant, 0.24), -0.35, 0.95))
     leaning = np.array([[PIXELS, 0], [-slant * PIXELS, PIXELS]])
     every_point = np.concatenate(characters + trails) @ leaning
     radius *= PIXELS
     corner = every_point.min(0) - radius - 3
     shape = tuple((every_point.max(0) - corner + radius + 3).astype(int)[::-1])
-    ink = _inked([each @ leaning - corner for each in characters], shape, radius, chance)
+
+    def drawn(paths: list[Points], pen_radius: float) -> Plane:
+        return _inked([path @ leaning - corner for path in paths], shape, pen_radius, chance)
+
+    ink = drawn(characters, radius)
     if pointed_nib:
         ink = _swollen(ink, slant, chance)
     elif chance.happens(0.1):  # A ballpoint skips.
         ink *= (1.5 + 0.6 * chance.waves(shape, chance.uniform(4, 10))).clip(0.2, 1)
-    dots = [each @ leaning - corner for each, mark in zip(characters, text, strict=True) if mark in ".:"]
+    dots = [path for path, character in zip(characters, text, strict=True) if character in ".:"]
     if dots:  # The pen rests there.
-        ink = np.maximum(ink, _inked(dots, shape, radius + chance.uniform(0.3, 1.2), chance))
+        ink = np.maximum(ink, drawn(dots, radius + chance.uniform(0.3, 1.2)))
     if trails:
-        paths = [each @ leaning - corner for each in trails]
-        lighter = _inked(paths, shape, radius * chance.uniform(0.5, 1), chance)
+        lighter = drawn(trails, radius * chance.uniform(0.5, 1))
         ink = np.maximum(ink, lighter * chance.uniform(0.55, 1))
     # The boxes are those of the upright characters, which is where they cross the line's middle.
-    boxes = np.array([(*each.min(0), *each.max(0)) for each in characters]) * PIXELS - np.tile(corner, 2)
+    boxes = np.array([(*path.min(0), *path.max(0)) for path in characters]) * PIXELS - np.tile(corner, 2)
     return Writing(text, ink, boxes + np.array([-1, -1, 1, 1]) * radius)

@@ -19,31 +19,40 @@ from lenet.synthetic.lines.writing import HIGH_POINT, SUPERSCRIPTS, Writing, joi
 
 PIXELS = 40  # a digit's height while lines are put together
 PRINT_SHARE, MNIST_SHARE, SCANS_AMONG_TYPE_SHARE, POINTED_NIB_SHARE = 0.2, 0.52, 0.07, 0.13
+WORDS_IN_PRINT_SHARE = 0.5
+FONTS_TRIED = 4  # A font may lack one of a text's signs.
+LARGEST_POWER = 0.68  # against a digit's height. Cents may be larger, and then stand higher.
 # In a running hand some letters are digits to anyone, and the rest of their word gives it away.
 _AS_PENNED = str.maketrans(f"oOlIzZsSgqb{HIGH_POINT}\N{MINUS SIGN}\N{EN DASH}", "00112255996·--")
 _AS_PENNED |= str.maketrans(dict.fromkeys([*texts.ONLY_IN_PRINT, *SUPERSCRIPTS], SCRIBBLE))
 
 
+def _in_type(text: str, sources: Sources, chance: Chance, print_share: float) -> Writing | None:
+    """Printed, or made of scanned digits. None if it is to be written with a pen."""
+    if chance.happens(max(print_share, WORDS_IN_PRINT_SHARE if text.isalpha() else 0)):
+        for _ in range(FONTS_TRIED):
+            if printed := type_set(text, sources, chance):
+                return printed
+    if not sources.mnist:
+        return None
+    if text.isdecimal() and chance.happens(MNIST_SHARE):
+        return from_mnist(text, sources, chance)
+    if chance.happens(SCANS_AMONG_TYPE_SHARE):
+        return type_set(text, sources, chance, scans=True)
+    return None
+
+
 def _in_any_way(text: str, sources: Sources, chance: Chance, print_share: float, cramped: bool) -> Writing:
-    if SCRIBBLE not in text:
-        wants_type = chance.happens(max(print_share, 0.5 * text.isalpha()))
-        # A font may lack one of its signs.
-        tries = (type_set(text, sources, chance) for _ in range(4 * wants_type))
-        if printed := next(filter(None, tries), None):
-            return printed
-        if sources.mnist and text.isdecimal() and chance.happens(MNIST_SHARE):
-            return from_mnist(text, sources, chance)
-        among_type = sources.mnist and chance.happens(SCANS_AMONG_TYPE_SHARE)
-        if among_type and (mixed := type_set(text, sources, chance, scans=True)):
-            return mixed
-    pointed_nib = chance.happens(POINTED_NIB_SHARE * (1 + cramped))
+    if SCRIBBLE not in text and (typed := _in_type(text, sources, chance, print_share)):
+        return typed
+    pointed_nib = chance.happens(POINTED_NIB_SHARE * (2 if cramped else 1))
     return write_by_hand(text.translate(_AS_PENNED), sources, chance, pointed_nib, cramped)
 
 
 def write(
     text: str, sources: Sources, chance: Chance, print_share: float = PRINT_SHARE, cramped: bool = False
 ) -> Writing:
-    """A space between two digits keeps a label, as it may stand for a point."""
+    """Writes or prints it. A space between two digits keeps a label, as it may stand for a point."""
     writing = _in_any_way(text, sources, chance, print_share, cramped)
     for space in reversed(list(re.finditer(r"(?<=\d) (?=\d)", text))):
         if len(writing.text) >= (place := len(text[: space.start()].replace(" ", ""))) + 1:
@@ -89,13 +98,17 @@ def _beside_words(scribe: _Scribe, chance: Chance) -> Writing:
 
 
 def _in_cells(scribe: _Scribe, chance: Chance) -> Writing:
-    line, digits = scribe.number(4), 9
+    """Two or three numbers, with a wall between each and the next."""
+    line = scribe.number(4)
+    previous = line
     for _ in range(chance.choice((1, 1, 2))):
-        digits, cell = min(digits, len(line.text)), scribe.number(4)
+        cell = scribe.number(4)
         # Single digits in narrow cells are a comb, which is one number.
-        gap = PIXELS * (chance.uniform(0.4, 1.8) if digits + len(cell.text) > 2 else chance.uniform(1.8, 2.6))
-        walls, digits = (*line.walls, len(line.text)), len(cell.text)
+        are_single = len(previous.text) == len(cell.text) == 1
+        gap = PIXELS * (chance.uniform(1.8, 2.6) if are_single else chance.uniform(0.4, 1.8))
+        walls = (*line.walls, len(line.text))
         line = replace(join(line, gap, cell, BREAK, PIXELS * chance.gauss(0, 0.08)), walls=walls)
+        previous = cell
     return line
 
 
@@ -112,7 +125,7 @@ def _in_a_comb(scribe: _Scribe, chance: Chance) -> Writing:
 
 def _far_apart(scribe: _Scribe, chance: Chance) -> Writing:
     first, second = scribe.number(5), scribe.number(5)
-    least = 1.2 if len(first.text + second.text) > 2 else 2
+    least = 2 if len(first.text) == len(second.text) == 1 else 1.2
     gap = max(first.usual_gap, second.usual_gap) + PIXELS * chance.uniform(least, 3.3)
     return join(first, gap, second, BREAK, PIXELS * chance.gauss(0, 0.06))
 
@@ -130,13 +143,13 @@ def _after_a_printed_sign(scribe: _Scribe, chance: Chance) -> Writing:
 
 
 def _with_a_power(scribe: _Scribe, chance: Chance) -> Writing:
-    """Or with a footnote's letter, or raised cents."""
+    """A number with a raised power, a footnote's letter, or raised cents."""
     text = chance.choice((*"1234", *"abcde", str(chance.randint(5, 9)), *[texts.digits_of(2, chance)] * 5))
-    size = chance.uniform(0.42, 0.8 if len(text) > 1 else 0.68)
+    size = chance.uniform(0.42, 0.8 if len(text) > 1 else LARGEST_POWER)
     power = scribe(text, PIXELS * size).labelled(RAISED)
     # For joining, it needs a height of its own.
     number, gap = scribe(texts.plain_number(chance)[:5]), PIXELS * chance.uniform(0.02, 0.25)
-    rise = PIXELS * (0.5 - size / 2 + chance.uniform(0.05, 0.35) + 0.15 * (size > 0.68))
+    rise = PIXELS * (0.5 - size / 2 + chance.uniform(0.05, 0.35) + 0.15 * (size > LARGEST_POWER))
     raised = join(number, gap, power.labelled("0"), rise=rise)
     return replace(raised, text=number.text + power.text)
 

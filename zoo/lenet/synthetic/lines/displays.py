@@ -17,6 +17,7 @@ from lenet.synthetic.planes import Points, paste
 
 PIXELS = 40  # a digit's height on the canvas
 PLAINLY_SMALLER = 0.72  # as a share of that height
+SHORTEST_COUNTER, CLOCK_DIGITS = 4, 4
 # The segments are a to f, clockwise from the top, and g in the middle. Some characters have two forms.
 LIT = {
     "0": "abcdef", "1": "bc", "2": "abdeg", "3": "abcdg", "4": "bcfg", "5": "acdfg",
@@ -44,9 +45,9 @@ LEGENDS = (
 
 def _shown(chance: Chance) -> str:
     digits = texts.digits_of(chance.choices(range(1, 8), (2, 8, 14, 22, 22, 22, 10))[0], chance)
-    if len(digits) > 3 and chance.happens(0.3):  # A counter starts from zeros.
+    if len(digits) >= SHORTEST_COUNTER and chance.happens(0.3):  # A counter starts from zeros.
         digits = ("0" * chance.randint(1, 3) + digits)[: len(digits)]
-    if len(digits) == 4 and chance.happens(0.12):
+    if len(digits) == CLOCK_DIGITS and chance.happens(0.12):
         return f"{digits[:2]}:{digits[2:]}"
     if len(digits) > 1 and chance.happens(0.55):
         place = max(len(digits) - chance.choices((1, 2, 3), (6, 3, 1))[0], 1)

@@ -8,6 +8,8 @@ from lenet.synthetic.chance import Chance
 from lenet.synthetic.lines.writing import Writing
 
 SPREAD = 3.9  # A digit is this many times as high as its ink's deviation from the middle.
+STROKE = 0.35  # the least ink of one
+FULL_ROW, FULL_COLUMN = 0.7, 0.8  # With this share of it inked, it is a rule.
 
 
 def lifted(scan: Scan, chance: Chance) -> Writing:
@@ -16,8 +18,8 @@ def lifted(scan: Scan, chance: Chance) -> Writing:
     ink = (paper.astype(np.float32) - scan.grey).clip(0)
     ink = ((ink - 1.5 * np.median(ink)) / (np.quantile(ink, 0.985) + 1) - 0.05).clip(0, 1)
     # The register's own rules stay in the picture, but say nothing of where the number is.
-    strokes = ink > 0.35
-    strokes &= (strokes.mean(1, keepdims=True) < 0.7) & (strokes.mean(0) < 0.8)
+    strokes = ink > STROKE
+    strokes &= (strokes.mean(1, keepdims=True) < FULL_ROW) & (strokes.mean(0) < FULL_COLUMN)
     ys, xs = np.nonzero(strokes if strokes.any() else ink >= 0)
     (left, right), half = np.quantile(xs, (0.01, 0.99)), max(SPREAD * ys.std() / 2, 4)
     # A finder goes by the digits' bodies, and leaves out long tails.

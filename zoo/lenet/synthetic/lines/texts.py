@@ -27,6 +27,7 @@ UNITS = (
 ARROWS, FRACTIONS, DAGGERS = "↑↓↑↓↗↘→▲▼", "½¼¾½¼¾⅓⅔⅛", "†‡§"
 ONLY_IN_PRINT = ARROWS + FRACTIONS + DAGGERS + "!"  # No pen here has a shape for these.
 MINUSES = "--\N{MINUS SIGN}\N{EN DASH}"
+WORD_SHARE, STRAY_LETTER_SHARE = 0.45, 0.37  # of the rubbish. The rest is scribble.
 
 
 def as_labelled(text: str) -> str:
@@ -137,9 +138,9 @@ def any_words(count: int, chance: Chance) -> str:
 
 def _rubbish(chance: Chance) -> str:
     number, kind = digits_of(chance.randint(1, 5), chance), chance.random()
-    if kind < 0.45:
+    if kind < WORD_SHARE:
         return any_word(chance)
-    if kind < 0.82:
+    if kind < WORD_SHARE + STRAY_LETTER_SHARE:
         place = chance.choice((0, len(number), chance.randint(0, len(number))))
         return number[:place] + chance.choice([*_UNLIKE_DIGITS, *"&@"]) + number[place:]
     return SCRIBBLE * chance.randint(1, 5)

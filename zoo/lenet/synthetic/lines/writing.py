@@ -14,6 +14,7 @@ from lenet.synthetic.chance import Plane
 from lenet.synthetic.planes import Points
 
 SMALL_MARKS = ".,-':=°~" + SPACE + BREAK + RAISED
+ALIASING = 0.7  # Shrunk to less than this, thin strokes would break up without a blur.
 HIGH_POINT = "\N{DOT ABOVE}"  # the decimal point of old British print
 # The marks of a footnote, each with the character that it is a small, raised copy of.
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉ⁽⁾", "0123456789abcde()", strict=True))
@@ -82,7 +83,7 @@ class Writing:
     def at_height(self, height: float) -> "Writing":
         scale = height / self.middle_and_height()[1]
         # Blurring and then interpolating is several times faster than averaging areas.
-        ink = planes.blur(self.ink, 0.35 / scale) if scale < 0.7 else self.ink
+        ink = planes.blur(self.ink, 0.35 / scale) if scale < ALIASING else self.ink
         size = [max(round(side * scale), 1) for side in ink.shape[::-1]]
         return replace(self, ink=np.asarray(cv2.resize(ink, size)), boxes=self.boxes * scale)
 

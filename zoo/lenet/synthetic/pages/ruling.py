@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -100,41 +101,91 @@ def _draw_boxes(ruler: Ruler, boxes: Points, middle: float, size: float, chance:
         ruler.frame((centre - half_width, middle - half_height, centre + half_width, middle + half_height))
 
 
+class _Field(NamedTuple):
+    """Where a line of writing stands, and the edges of the field around it."""
+
+    writing_left: int
+    writing_right: int
+    middle: float
+    size: float  # a digit's height
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+    @classmethod
+    def around(cls, item: Item, chance: Chance) -> "_Field":
+        middle, size = item.writing.middle_and_height()
+        middle += item.top
+        writing_right = item.left + item.writing.ink.shape[1]
+        return cls(
+            item.left,
+            writing_right,
+            middle,
+            size,
+            left=item.left - size * chance.log_uniform(0.15, 3),
+            right=writing_right + size * chance.log_uniform(0.15, 3),
+            top=middle + size * chance.uniform(-1.1, -0.5),
+            bottom=middle + size * chance.uniform(0.33, 0.9),
+        )
+
+
+def _draw_rule_under(ruler: Ruler, field: _Field, has_teeth: bool, chance: Chance) -> None:
+    lean = field.size * chance.gauss(0, 0.08)
+    ruler.across(field.bottom, field.left, field.right, 0 if has_teeth else lean)
+    pitch = field.size * chance.uniform(0.7, 1.4)
+    if has_teeth:
+        for x in np.arange(field.left, field.right, pitch).tolist():
+            ruler.down(x, field.bottom - 0.25 * field.size, field.bottom)
+
+
+def _draw_frame(ruler: Ruler, field: _Field, item: Item, has_boxes: bool, chance: Chance) -> None:
+    """A frame with the item's own walls, or with one between all its characters if it `has_boxes`."""
+    boxes, size = item.boxes, field.size
+    left, right = field.left, field.right
+    top = min(field.top, field.middle - 0.75 * size)
+    bottom = max(field.bottom, field.middle + 0.7 * size)
+    walls = [left, right, *boxes[list(item.writing.walls), ::2].mean(1)]
+    wall_ends = top, bottom
+
+    narrowest_gap = (boxes[1:, 0] - boxes[:-1, 2]).min(initial=size)
+    if has_boxes and narrowest_gap > 0.12 * size:
+        pitch = (field.writing_right - field.writing_left) / len(boxes) + 0.3 * size
+        left = field.writing_left - 0.2 * size - pitch
+        right = field.writing_right + 0.2 * size + pitch
+        between = (boxes[:-1, 2] + boxes[1:, 0]) / 2
+        walls = [left, left + pitch, *between, right - pitch, right]
+
+    is_one_cell = not has_boxes and not item.writing.walls
+    if is_one_cell and chance.happens(0.12):  # The writing overhangs its frame.
+        walls[chance.choice((0, 1))] += size * chance.uniform(0.5, 2) * chance.choice((-1, 1))
+        left, right = sorted(walls)
+        walls = [left, right]
+    elif is_one_cell and chance.happens(0.4):
+        # A printed line leads from the cell before. It ends where the frame does, which no minus would.
+        level = field.middle + size * chance.gauss(0.03, 0.12)
+        ruler.across(level, 0, field.writing_left + size * chance.uniform(-0.5, 0.15))
+        left, walls = 0, [right]
+    elif chance.happens(0.4):  # The lines of a table run on.
+        rows, columns = ruler.sheet.ink.shape
+        left, right = 0, columns
+        wall_ends = 0, rows
+    for y in (top, bottom):
+        ruler.across(y, left, right)
+    for x in walls:
+        ruler.down(x, *wall_ends)
+
+
 def draw_field(sheet: Sheet, item: Item, chance: Chance) -> None:
-    """A rule to write on, a frame, a table's cells, or a box or comb for each character."""
-    ruler, boxes, (rows, columns) = Ruler.any(sheet, chance), item.boxes, sheet.ink.shape
-    middle, size = item.writing.middle_and_height()
-    middle, left, right = middle + item.top, item.left, item.left + item.writing.ink.shape[1]
-    start, end = left - size * chance.log_uniform(0.15, 3), right + size * chance.log_uniform(0.15, 3)
-    upper, lower = (middle + size * chance.uniform(*span) for span in ((-1.1, -0.5), (0.33, 0.9)))
+    """Draws a rule to write on, a frame, a table's cells, or a box or comb for each character."""
+    ruler = Ruler.any(sheet, chance)
+    field = _Field.around(item, chance)
     kind = "frame" if item.writing.walls else chance.among({"rule": 48, "frame": 32, "boxes": 15, "comb": 5})
     if item.writing.comb == "boxes":
-        _draw_boxes(ruler, boxes, middle, size, chance)
-        return
-    if item.writing.comb:
-        _draw_comb(ruler, boxes, middle, size, chance)
-        return
-    if kind in ("rule", "comb"):
-        ruler.across(lower, start, end, lean=size * chance.gauss(0, 0.08) * (kind == "rule"))
-        for x in np.arange(start, end, size * chance.uniform(0.7, 1.4)).tolist() * (kind == "comb"):
-            ruler.down(x, lower - 0.25 * size, lower)
-        return
-    upper, lower = min(upper, middle - 0.75 * size), max(lower, middle + 0.7 * size)
-    walls, heights = [start, end, *boxes[list(item.writing.walls), ::2].mean(1)], (upper, lower)
-    if kind == "boxes" and (boxes[1:, 0] - boxes[:-1, 2]).min(initial=size) > 0.12 * size:
-        pitch, between = (right - left) / len(boxes) + 0.3 * size, (boxes[:-1, 2] + boxes[1:, 0]) / 2
-        start, end = left - 0.2 * size - pitch, right + 0.2 * size + pitch
-        walls = [start, start + pitch, *between, end - pitch, end]
-    if kind == "frame" and not item.writing.walls and chance.happens(0.12):  # It overhangs its frame.
-        walls[chance.choice((0, 1))] += size * chance.uniform(0.5, 2) * chance.choice((-1, 1))
-        start, end = walls = sorted(walls)
-    elif kind == "frame" and not item.writing.walls and chance.happens(0.4):
-        # A printed line leads from the cell before. It ends where the frame does, which no minus would.
-        ruler.across(middle + size * chance.gauss(0.03, 0.12), 0, left + size * chance.uniform(-0.5, 0.15))
-        start, walls = 0, [end]
-    elif chance.happens(0.4):  # The lines of a table run on.
-        start, end, heights = 0, columns, (0, rows)
-    for y in (upper, lower):
-        ruler.across(y, start, end)
-    for x in walls:
-        ruler.down(x, *heights)
+        _draw_boxes(ruler, item.boxes, field.middle, field.size, chance)
+    elif item.writing.comb == "joined":
+        _draw_comb(ruler, item.boxes, field.middle, field.size, chance)
+    elif kind in ("rule", "comb"):
+        _draw_rule_under(ruler, field, kind == "comb", chance)
+    else:
+        _draw_frame(ruler, field, item, kind == "boxes", chance)

@@ -10,17 +10,23 @@ from lenet.synthetic.glyphs.characters import bar
 from lenet.synthetic.glyphs.sources import Sources
 from lenet.synthetic.lines import alterations, texts
 from lenet.synthetic.lines.real import lifted
-from lenet.synthetic.lines.writing import Writing, join
+from lenet.synthetic.lines.writing import Medium, Writing, join
 from lenet.synthetic.pages import columns as kinds
 from lenet.synthetic.pages.grids import Table, boxes_of
 from lenet.synthetic.pages.ruling import Ruler, add_leader
 from lenet.synthetic.pages.scribe import Scribe
 from lenet.synthetic.pages.sheet import Box, Item, Sheet, window_of
 from lenet.synthetic.pages.stamps import add_stamp, add_watermark
+from lenet.synthetic.planes import Points
 
 KINDS = {"report": 39, "ledger": 33, "sheet": 14, "card": 14}
 MOST_DIGITS = {"ledger": 4, "card": 2, "sheet": 6}
 STRUCK_SHARE, CIRCLED_SHARE, MOST_CIRCLED_DIGITS = 0.025, 0.04, 2
+SMALLEST_ON_PAPER, SMALLEST_BITONAL = 8, 14  # a digit's height in pixels; smaller ones would not survive that
+SHORTEST_SPILLING = 3  # characters of a number that may run over its wall into an empty cell
+DARKEST_TINT = 0.5  # On a darker band, the print is light.
+
+Column = list[Writing | None]  # a header and the cells under it
 
 
 @dataclass(frozen=True)
@@ -71,8 +77,7 @@ def _perhaps_altered(writing: Writing, chance: Chance) -> Writing:
     return writing
 
 
-def _column(style: _Style, rows: int, is_first: bool, scribe: Scribe, chance: Chance) -> list[Writing | None]:
-    """A header, and what stands in each cell under it."""
+def _column(style: _Style, rows: int, is_first: bool, scribe: Scribe, chance: Chance) -> Column:
     says = _texts_of_column(style, chance)
     is_printed, size = style.is_printed, style.size
     if is_first and chance.happens(0.4):
@@ -126,9 +131,9 @@ def _draw_rules(sheet: Sheet, style: _Style, xs: list[float], ys: list[float], c
 def _shade(sheet: Sheet, xs: list[float], ys: list[float], chance: Chance) -> None:
     """Its header or every other row is tinted, or so dark that the print on it is light."""
     bands = list(pairwise(ys))[:: chance.choice((2, 2, len(ys)))]
-    darkness = chance.uniform(0.08, 0.4) if chance.happens(0.55) else chance.uniform(0.5, 1)
+    darkness = chance.uniform(0.08, 0.4) if chance.happens(0.55) else chance.uniform(DARKEST_TINT, 1)
     for top, bottom in bands:
-        if darkness < 0.5:
+        if darkness < DARKEST_TINT:
             band = sheet.rules[window_of((xs[0], top, xs[-1], bottom))]
             np.maximum(band, darkness, out=band)
         else:
@@ -163,52 +168,90 @@ def _with_a_one_at_the_wall(
     return (joined := join(writing, gap, one)), cell[2] - off - joined.boxes[-1, 2]
 
 
-def table(sources: Sources, chance: Chance, rows: int, columns: int, kind: str | None = None) -> Table:
-    """Its first row is a header."""
-    scribe, style = Scribe(sources, chance), _Style.any(chance, kind or chance.among(KINDS))
-    size, unsteady = style.size, 0.1 * style.size * (not style.is_printed)
-    by_column = [_column(style, rows, not place, scribe, chance) for place in range(columns)]
-    widths = np.array(
-        [max((each.ink.shape[1] for each in column if each), default=size) for column in by_column]
-    )
-    if style.kind == "card":
-        widths = np.maximum(widths, size * (style.pitch - 2 * style.padding))
-    has_prose = style.kind == "report" and style.sag == 0 and chance.happens(0.3)
-    room = size * (3 if has_prose else chance.uniform(0.8, 1.6))
-    xs = np.cumsum([size, *(widths + 2 * size * style.padding)]).tolist()
-    ys = (room + size * style.pitch * np.arange(rows + 1)).tolist()
-    sheet = Sheet.empty(xs[-1] + size, ys[-1] + room, size)
-    sheet.medium = chance.among(
-        {"paper": 6 * (size > 8), "screen": 8 * (style.kind == "report"), "bitonal": 0.6 * (size > 14)}
-    )
+def _medium(style: _Style, chance: Chance) -> Medium:
+    shares: dict[Medium, float] = {
+        "paper": 6 if style.size > SMALLEST_ON_PAPER else 0,
+        "screen": 8 if style.kind == "report" else 0,
+        "bitonal": 0.6 if style.size > SMALLEST_BITONAL else 0,
+    }
+    return chance.among(shares)
+
+
+def _widths(by_column: list[Column], style: _Style) -> Points:
+    """Of each column's widest writing. A card's cells are at least square."""
+    widths = [max((each.ink.shape[1] for each in column if each), default=style.size) for column in by_column]
+    least = style.size * (style.pitch - 2 * style.padding) if style.kind == "card" else 0
+    return np.maximum(widths, least)
+
+
+def _fill(
+    sheet: Sheet, style: _Style, by_column: list[Column], boxes: list[Box], chance: Chance
+) -> list[tuple[Box, Item | None]]:
+    """Puts each writing into its cell's box. The boxes run row by row."""
+    size = style.size
+    widths = _widths(by_column, style)
+    unsteadiness = 0 if style.is_printed else 0.1 * size
     alignments = [chance.choice((0, 0.5, 0.5, 1, 1)) for _ in by_column]
     # In a narrow ledger, a whole page's numbers may run into the wall on one side.
     drift = size * chance.uniform(-0.45, 0.3) * (style.kind == "ledger" and chance.happens(0.4))
     cells: list[tuple[Box, Item | None]] = []
-    for place, box in enumerate(boxes_of(xs, ys)):
-        row, column = divmod(place, columns)
-        item = None
-        if writing := by_column[column][row]:
-            x = box[0] + size * style.padding + alignments[column] * (widths[column] - writing.ink.shape[1])
-            x += drift
-            y = (box[1] + box[3]) / 2 + size * style.sag * bool(row) + chance.gauss(0, unsteady)
-            spills = style.walls and len(writing.text) > 2 and chance.happens(0.04)
-            if spills and column < columns - 1 and not by_column[column + 1][row]:
-                x = box[2] - writing.ink.shape[1] + size * chance.uniform(0.1, 1)
-            elif style.walls and writing.text.isdigit() and chance.happens(0.07):
-                writing, x = _with_a_one_at_the_wall(writing, box, size, chance)
-            item = sheet.put(writing, x + chance.gauss(0, unsteady / 2), y, str(place))
-        cells.append((box, item))
+    for place, box in enumerate(boxes):
+        row, column = divmod(place, len(by_column))
+        writing = by_column[column][row]
+        if not writing:
+            cells.append((box, None))
+            continue
+        left, top, right, bottom = box
+        width = writing.ink.shape[1]
+        x = left + size * style.padding + alignments[column] * (widths[column] - width) + drift
+        sag = size * style.sag if row else 0
+        y = (top + bottom) / 2 + sag + chance.gauss(0, unsteadiness)
+
+        spills = style.walls and len(writing.text) >= SHORTEST_SPILLING and chance.happens(0.04)
+        is_next_empty = column + 1 < len(by_column) and not by_column[column + 1][row]
+        if spills and is_next_empty:
+            x = right - width + size * chance.uniform(0.1, 1)
+        elif style.walls and writing.text.isdigit() and chance.happens(0.07):
+            writing, x = _with_a_one_at_the_wall(writing, box, size, chance)
+        cells.append((box, sheet.put(writing, x + chance.gauss(0, unsteadiness / 2), y, str(place))))
+    return cells
+
+
+def _add_leaders(sheet: Sheet, row_names: list[tuple[Box, Item | None]], chance: Chance) -> None:
+    """Dots that lead from each row's name to its first number, where there is room."""
+    for (_, _, right, _), item in row_names:
+        if not item:
+            continue
+        _, _, name_end, foot = item.boxes[-1]
+        start = name_end + sheet.size / 2
+        if start < right - sheet.size:
+            add_leader(sheet, start, right - sheet.size / 3, foot, chance)
+
+
+def table(sources: Sources, chance: Chance, rows: int, columns: int, kind: str | None = None) -> Table:
+    """A sheet with one table on it, of one of the KINDS. Its first row is a header."""
+    scribe = Scribe(sources, chance)
+    style = _Style.any(chance, kind or chance.among(KINDS))
+    size = style.size
+    by_column = [_column(style, rows, place == 0, scribe, chance) for place in range(columns)]
+
+    has_prose = style.kind == "report" and style.sag == 0 and chance.happens(0.3)
+    margin = size * (3 if has_prose else chance.uniform(0.8, 1.6))
+    xs = np.cumsum([size, *(_widths(by_column, style) + 2 * size * style.padding)]).tolist()
+    ys = (margin + size * style.pitch * np.arange(rows + 1)).tolist()
+    sheet = Sheet.empty(xs[-1] + size, ys[-1] + margin, size, _medium(style, chance))
+    cells = _fill(sheet, style, by_column, list(boxes_of(xs, ys)), chance)
     _draw_rules(sheet, style, xs, ys, chance)
+
     if style.is_printed and style.sag == 0 and chance.happens(0.3):
         _shade(sheet, xs, ys, chance)
     elif chance.happens(0.04):
         add_stamp(sheet, scribe, chance)
     elif chance.happens(0.15 if style.is_printed else 0.03):
         add_watermark(sheet, scribe, chance)
-    for middle in (room - 1.4 * size, ys[-1] + 1.4 * size) * has_prose:
-        _with_prose(sheet, scribe, middle, size * chance.uniform(0.85, 1.2), chance)
-    for box, item in cells[columns::columns] * (style.kind == "report" and chance.happens(0.15)):
-        if item and (start := item.boxes[-1, 2] + size / 2) < box[2] - size:  # Dots lead to the first number.
-            add_leader(sheet, start, box[2] - size / 3, item.boxes[-1, 3], chance)
+    if has_prose:
+        for middle in (margin - 1.4 * size, ys[-1] + 1.4 * size):
+            _with_prose(sheet, scribe, middle, size * chance.uniform(0.85, 1.2), chance)
+    if style.kind == "report" and chance.happens(0.15):
+        _add_leaders(sheet, cells[columns::columns], chance)
     return Table(sheet, cells)

@@ -32,6 +32,9 @@ OWN_HEIGHTS, TOLERATED_HEIGHTS = (10.5, 23.5), (8, 31)
 # Gaps, in line heights: up to the first one is a space, and from the second it parts two pieces.
 SPACE_WIDTH, GUTTER, WALLED_GUTTER = 0.72, 1.1, 0.28
 VISIBLE = 0.3  # as clarity
+ON_LINE, NEAR_LINE = 0.25, 0.45  # from its middle, in its heights. Between the two, either answer is right.
+ON_RULE, NEAR_RULE = 0.6, 1.5  # the same for a rule, in cells
+RULED_HEIGHTS = (6, 48)  # in pixels: the writing beside which a rule must be seen
 NEAR_WEIGHT = 3  # of the cells just past a piece's end, which keep two numbers apart
 
 
@@ -71,7 +74,7 @@ def _mark_writing(
         return
     is_own = OWN_HEIGHTS[0] < height * scale < OWN_HEIGHTS[1] and written.clarity > VISIBLE
     below = (np.interp(xs, line.xs, line.ys) - ys) / height
-    is_near, is_level = abs(below) < 0.45, abs(below) < 0.25
+    is_near, is_level = abs(below) < NEAR_LINE, abs(below) < ON_LINE
     beside = (xs > spans[0, 0] - 0.5 * height) & (xs < spans[-1, 1] + 0.5 * height)
     on_a_character = is_level & (np.maximum(tall[:, :1] - xs, xs - tall[:, 1:]).min(0) < 0.18 * height)
     sure, possible = (_pieces(written, rules, gap) for gap in (SPACE_WIDTH, GUTTER))
@@ -86,15 +89,15 @@ def _mark_writing(
 
 
 def _mark_rule(plane: Plane, rule: Points, along: Plane, across: Plane, cell: float) -> None:
-    """`rule` gives the places along it first."""
+    """Marks the cells that a rule runs through. Its first row holds the places along it."""
     off = abs(np.interp(along, *rule) - across) / cell
     past = np.maximum(rule[0, 0] - along, along - rule[0, -1]) / cell
-    plane[(off < 1.5) & (past < 1.5) & (plane == 0)] = UNSURE
-    plane[(off < 0.6) & (past < 0)] = 1
+    plane[(off < NEAR_RULE) & (past < NEAR_RULE) & (plane == 0)] = UNSURE
+    plane[(off < ON_RULE) & (past < 0)] = 1
 
 
 def targets(page: Page, scale: float, corner: tuple[int, int], shape: tuple[int, int]) -> Plane:
-    """For a tile of that shape, whose top and left lie at `corner` of the scaled page."""
+    """The maps for a tile of that shape, whose top and left lie at `corner` of the scaled page."""
     ys, xs = (
         (np.arange(CELL / 2, side, CELL) + start) / scale for side, start in zip(shape, corner, strict=True)
     )
@@ -114,7 +117,8 @@ def targets(page: Page, scale: float, corner: tuple[int, int], shape: tuple[int,
     usual = scale * np.median([each.line.height for each in page.written] or [USUAL_HEIGHT / scale])
     # Rules count only where their writing has a size to be seen at. A paper's own lines may serve as rules.
     rules = maps[LEVEL_RULE:]
-    rules[(rules == 0) & page.is_ruled_paper | (not 6 < usual < 48)] = UNSURE
+    is_out_of_scale = not RULED_HEIGHTS[0] < usual < RULED_HEIGHTS[1]
+    rules[(rules == 0) & page.is_ruled_paper | is_out_of_scale] = UNSURE
     is_beyond = (xs < 0) | (xs > page.grey.shape[1]) | ((ys < 0) | (ys > len(page.grey)))[:, None]
     for index in (LINE, PIECE, LEVEL_RULE, UPRIGHT_RULE):
         maps[index, is_beyond & (maps[index] == 1)] = UNSURE

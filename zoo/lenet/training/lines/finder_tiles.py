@@ -25,6 +25,7 @@ TILE = (80, 96)
 PAGE_SHARES = {"note": 70, "whole": 18, "cells": 4, "print": 5, "meter": 2, "rule": 3}
 TILES_PER_PAGE = {"note": 2, "whole": 10, "cells": 1, "print": 1, "meter": 1, "rule": 2}
 MORE_DISPLAYS = 0.15  # than the recogniser gets, as their lines are the hardest to find
+WITH_NEIGHBOURS = 3  # lines: one, and those above and under it
 
 
 def _note(sources: Sources, chance: Chance) -> Page:
@@ -39,9 +40,9 @@ def _note(sources: Sources, chance: Chance) -> Page:
         text = texts.easily_overlooked(chance) if chance.happens(0.5) else texts.digits_of(1, chance)
         writings = [company.write(text, sources, chance).at_height(height)]
     margins = tuple(min(margin, 90 / height) for margin in any_margins(chance))
-    if count > 2 and chance.happens(0.6):  # A crop that cuts through the neighbouring lines.
+    if count >= WITH_NEIGHBOURS and chance.happens(0.6):  # A crop that cuts through the neighbouring lines.
         above, below = (-chance.uniform(0.5, 1) for _ in range(2))
-        writings, margins = writings[:3], (margins[0], above, margins[2], below)
+        writings, margins = writings[:WITH_NEIGHBOURS], (margins[0], above, margins[2], below)
     page = page_of(writings, margins, chance, blank=chance.happens(0.1))
     if page.written or chance.happens(0.6):
         return page

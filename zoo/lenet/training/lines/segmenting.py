@@ -19,6 +19,7 @@ from lenet.training.precision import fast_arithmetic
 CLASSES, GAP_CLASS = (*FIRST_LABELS, GAP, RUBBISH), len(FIRST_LABELS)
 BAD, UNSURE = -1, -2
 GOOD_OVERLAP, BAD_OVERLAP = 0.5, 0.55
+CLEAR = 1.5  # A segment that shares fewer columns with every character is a gap.
 BAD_SHARE = 0.15  # of the bad segments, which far outnumber the characters, that a step looks at
 
 
@@ -36,7 +37,7 @@ def _wanted(nodes: Indices, spans: Indices, classes: Indices, characters: Plane)
     shared = np.minimum(spans[:, 1:], characters[:, 1]) - np.maximum(spans[:, :1], characters[:, 0])
     overlap = shared.clip(0) / (np.diff(spans) + np.diff(characters).T - shared.clip(0))
     wanted = np.where(overlap.max(1, initial=0) < BAD_OVERLAP, BAD, UNSURE)
-    wanted[(np.diff(nodes)[:, 0] == 1) & (shared.max(1, initial=0) < 1.5)] = GAP_CLASS
+    wanted[(np.diff(nodes)[:, 0] == 1) & (shared.max(1, initial=0) < CLEAR)] = GAP_CLASS
     if not len(classes):
         return wanted
     fits = overlap.max(0) > np.minimum(GOOD_OVERLAP, np.diff(characters)[:, 0] / 12)
