@@ -19,7 +19,7 @@ from lenet.models.metadata import stamp
 from lenet.models.opening import open_model, read_binaries
 from lenet.models.record import ModelRecord
 from lenet.models.saving import model_files, write_folder
-from lenet.nets.weights import FRONTEND_VERSION
+from lenet.nets.weights import frontend_version
 from lenet.recipes import photos, recipes
 from lenet.training.recipe import ModelRecipe, frontend_of
 
@@ -33,7 +33,7 @@ def reframe(name: str) -> None:
     assessment = recipe.assess(scorer)
     record = replace(
         record,
-        frontend_version=FRONTEND_VERSION,
+        frontend_version=frontend_version(record.framing),
         calibration=assessment.calibration,
         test_error=assessment.results[0].fraction,
         results=assessment.results,
