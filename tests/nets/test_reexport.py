@@ -128,9 +128,12 @@ def test_the_shipped_line_finder_is_the_pytorch_one(reader_name, size):
         )
 
 
-def test_the_record_describes_its_network_and_its_recipe(any_name):
+def test_the_record_describes_its_network_and_its_recipe(any_name, request):
     record, recipe = lenet.model_info(any_name), recipes().get(any_name)
     assert record.layers == layer_table(lenet.load_torch(any_name), record.input_shape)
+    if any_name == "lenet5-context.numbers":
+        reason = "its recipe now starts from random weights, and that run has not finished"
+        request.applymarker(pytest.mark.xfail(strict=True, reason=reason))
     if recipe is None:
         with pytest.raises(lenet.UsageError, match=f"retired; check out commit {record.training.commit[:7]}"):
             lenet.train(any_name)
@@ -148,6 +151,14 @@ def test_the_record_describes_its_network_and_its_recipe(any_name):
 
 
 def test_every_architecture_and_model_recipe_is_shipped():
-    helpers = {"spotter", "locator", "line-finder", "line-finder-2", "line-finder-3", "field-locator"}
+    helpers = {
+        "spotter",
+        "locator",
+        "line-finder",
+        "line-finder-2",
+        "line-finder-3",
+        "line-finder-4",
+        "field-locator",
+    }
     assert set(shipped_models()) == {*recipes(), *RETIRED} - helpers
     assert {model.architecture for model in lenet.list_models()} == set(architectures())

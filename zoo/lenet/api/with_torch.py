@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from lenet.errors import extra_needed_for
+from lenet.images.sources import ImageSource
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_MODEL
 
@@ -14,10 +15,20 @@ if TYPE_CHECKING:
 
 
 def load_torch(model: ModelName = DEFAULT_MODEL) -> "nn.Module":
-    """The network in evaluation mode. It maps `ink` to `scores`, as model.onnx does."""
+    """The network in evaluation mode. It maps `ink` to `scores`, as model.onnx does.
+
+    It refuses a batch of any other size than its attribute `input_shape`. `ink_of` frames an image for it.
+    """
     with extra_needed_for("loading PyTorch weights", "train"):
-        from lenet.nets.weights import load_network
-    return load_network(model)
+        from lenet.training.loaded_networks import load_for_user
+    return load_for_user(model)
+
+
+def ink_of(image: ImageSource, like: ModelName) -> "Tensor":
+    """One image as the model `like` frames it: a batch `[1, C, S, S]` for that model's network."""
+    with extra_needed_for("loading an image as a tensor", "train"):
+        from lenet.training.loaded_networks import framed_tensor
+    return framed_tensor(image, like)
 
 
 def train(
@@ -73,14 +84,17 @@ def save_model(
     output: str | os.PathLike[str],
     data: str | os.PathLike[str],
     *,
-    like: ModelName = "lenet5",
+    like: ModelName | None = None,
     labels: Iterable[str] | None = None,
     name: str | None = None,
 ) -> Path:
     """Write a trained module as a model folder, with the front end of `like`, calibrated on `data`.
 
     The module must not have seen `data`; of a public set, the test part is taken. `labels` names its scores,
-    and is by default the labels of `data` in order.
+    and is by default the labels of `data` in order. `like` is by default `lenet5`.
+
+    A network from `load_torch` keeps its own model's front end and labels by default. While its layers are
+    still those of that architecture, `load_torch` and fine-tuning can open the new folder too.
     """
     with extra_needed_for("saving a PyTorch module", "train"):
         from lenet.training.own_models import save_module

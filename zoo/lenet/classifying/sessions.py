@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lenet.errors import ModelError
+from lenet.errors import ImageError, ModelError
+from lenet.images.decoding import decode
+from lenet.images.sources import ImageSource, take
 from lenet.inference.rejection import ACCEPTED, BLANK, NOT_A_CHARACTER
 from lenet.inference.runtime import Floats, NetworkSession, open_session, trying_graphs
 from lenet.models.model import Model
@@ -37,3 +39,13 @@ def open_sessions(model: Model[ModelRecord]) -> tuple[FrontEndSession, NetworkSe
     if scores.shape != (2, len(model.record.classes)):
         raise ModelError(f"{damaged}: its labels do not fit its network")
     return frontend, network
+
+
+def ink_in(image: ImageSource, model: Model[ModelRecord]) -> tuple[Floats, int]:
+    """What the model's front end gives for one image. Raises ImageError if that cannot be read."""
+    frontend, _ = open_sessions(model)
+    taken = take(image, decode)
+    try:
+        return frontend(taken.decoded())
+    except ImageError as error:
+        raise ImageError(f"{taken.name}: {error}" if taken.name else str(error)) from error

@@ -14,6 +14,7 @@ from lenet.models.record import (
     ImageRecord,
     Measurement,
     Notes,
+    Record,
     Training,
 )
 from lenet.training.provenance import hash_of_model
@@ -37,6 +38,11 @@ def hold_out(
     return unseen[count:] + [each for each in shuffled if each.sha256 in seen], unseen[:count]
 
 
+def licence_after(base: Record) -> str:
+    """Of a model that a user made from `base`. A limit on its use passes on."""
+    return base.licence if base.licence == "other" else NO_LICENCE
+
+
 def finetuned(
     base: Base,
     title: str,
@@ -48,8 +54,10 @@ def finetuned(
     *fidelity: str,
 ) -> Base:
     """The record of `base` after it has learned from the images with the hashes `trained_on`."""
-    for each in results:
-        log.info(f"{each.metric}: {each.count:,} of {each.total:,} held-out images")
+    if results:
+        after, *before = results
+        earlier = f", and {before[0].total - before[0].count:,} before fine-tuning" if before else ""
+        log.info(f"it reads {after.total - after.count:,} of {after.total:,} held-out images right{earlier}")
     notes = Notes(
         use="It is for images like those that it was fine-tuned on.",
         fidelity=(
@@ -75,7 +83,7 @@ def finetuned(
             {"from": base.name, "images": len(trained_on), **settings},
             models={base.name: hash_of_model(base)},
         ),
-        licence=base.licence if base.licence == "other" else NO_LICENCE,  # A limit on its use passes on.
+        licence=licence_after(base),
         test_error=results[0].fraction if results else None,
         paper_error=None,
         results=tuple(results),
