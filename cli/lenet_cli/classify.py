@@ -2,17 +2,23 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import cycle
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 import lenet
+from lenet.classifying.classifier import Classifier, classify_with_each, draw_with_each
 from lenet.classifying.result import Result
-from lenet.models.names import DEFAULT_MODEL
+from lenet.models.names import DEFAULT_MODEL, distinct_names
+from lenet.text import for_terminal
 from lenet_cli import options
-from lenet_cli.answers import write_items, writer_of
+from lenet_cli.answers import print_plain, write_items, writer_of
 from lenet_cli.console import FAILURE, complain, mute_native_libraries
 from lenet_cli.inputs import STANDARD_INPUT, gather, images_at
+from lenet_cli.several import Models
 
 EPILOG = options.EXIT_STATUSES
 
@@ -21,8 +27,9 @@ MOST_SUSPECTS = 3  # Each is decoded again, which a large folder should not pay 
 
 def _noting_rejections(results: Iterable[Result], suspects: list[str]) -> Iterator[Result]:
     for result in results:
-        if result.reject in ("not-a-character", "ambiguous") and len(suspects) < MOST_SUSPECTS:
-            suspects.append(result.source or STANDARD_INPUT)
+        path, is_doubtful = result.source or STANDARD_INPUT, result.reject in ("not-a-character", "ambiguous")
+        if is_doubtful and path not in suspects and len(suspects) < MOST_SUSPECTS:
+            suspects.append(path)
         yield result
 
 
@@ -38,9 +45,35 @@ def _point_to_read(suspects: list[str]) -> None:
             return
 
 
+def _print_side_by_side(results: Iterable[Result], names: list[str]) -> None:
+    width = max(map(len, names))
+    for result, name in zip(results, cycle(names)):
+        if not result.error:
+            print(for_terminal(f"{result.source}, {name + ':':{width + 1}} {result.describe()}"))
+
+
+def _results(
+    classifiers: list[Classifier], paths: list[str], show: str | None, layers: str | None
+) -> Iterable[Result]:
+    """Writes the pictures that are asked for on the way."""
+    if not paths or not (show or layers):
+        return classify_with_each(classifiers, images_at(paths))
+    if show and layers and os.path.realpath(show) == os.path.realpath(layers):
+        raise lenet.UsageError("--show and --layers each need a file of their own")
+    if layers:
+        from lenet.api.layers import show_layers  # Imports onnx, which is slow.
+
+        results = show_layers(classifiers, images_at(paths), Path(layers))
+    if show:
+        from lenet.classifying.picture import draw_result
+
+        results = draw_with_each(classifiers, images_at(paths), Path(show), draw_result)
+    return results
+
+
 def run(
     inputs: options.Inputs,
-    model: options.ModelOption = DEFAULT_MODEL,
+    models: Models = None,
     as_json: options.Json = False,
     as_csv: options.Csv = False,
     max_error: options.MaxError = None,
@@ -52,18 +85,21 @@ def run(
     show: Annotated[
         str | None, Option(metavar="PNG", help="draw the input, what the network saw and the scores")
     ] = None,
+    layers: Annotated[
+        str | None, Option(metavar="PNG", help="draw what each layer makes of the image")
+    ] = None,
     threads: options.Threads = None,
 ) -> int:
-    """Read the digit in each image, or say why not."""
-    write = writer_of(Result, as_json, as_csv)
-    classifier = lenet.Classifier(
-        model, only=only, threads=threads, **options.reject_rule(max_error, margin, no_reject)
-    )
+    """Read the digit in each image, or say why not. The default model is `digits`."""
+    models, rule = models or [DEFAULT_MODEL], options.reject_rule(max_error, margin, no_reject)
+    classifiers = [Classifier(model, only=only, threads=threads, **rule) for model in models]
+    names = distinct_names([classifier.name for classifier in classifiers], models)
+    plain = partial(_print_side_by_side, names=names) if len(models) > 1 else print_plain
+    write = writer_of(Result, as_json, as_csv, plain)
     mute_native_libraries()
     paths, failed = gather(inputs)
-    images = images_at(paths)
-    results = classifier.show(images, show) if show and paths else classifier.classify_many(images)
     suspects: list[str] = []
-    status = write_items(_noting_rejections(results, suspects), len(paths), write)
+    results = _noting_rejections(_results(classifiers, paths, show, layers), suspects)
+    status = write_items(results, len(paths), write, len(models))
     _point_to_read(suspects)
     return FAILURE if failed else status

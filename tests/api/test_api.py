@@ -50,7 +50,8 @@ def test_classify_takes_paths_bytes_images_and_arrays(kind):
 def test_the_public_names_stay():
     released = """Classifier DataError ImageError LenetError MissingExtraError ModelError ModelRecord
         ModelSummary Result UsageError classify export_onnx list_models load_torch model_info nn train
-        Cell Field Reader Reading read read_form read_table export_litert load_ink save_model"""
+        Cell Field Reader Reading read read_form read_table export_litert load_ink save_model
+        compare ink_of layers_of"""
     assert set(released.split()) <= {
         getattr(lenet, name).__name__.removeprefix("lenet.") for name in lenet.__all__
     }

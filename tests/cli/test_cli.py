@@ -161,7 +161,7 @@ def test_list():
     assert " ".join(lenet5) == "name architecture parameters connections dataset test_error paper_error path"
     assert (lenet5["parameters"], lenet5["connections"]) == (60_000, 340_908)
     assert lenet.Classifier(lenet5["path"]).name == "lenet5.mnist-tuned"
-    assert [line.split()[0] for line in run_lenet("list").stdout.splitlines()[1:]] == list(items)
+    assert [word for word in run_lenet("list").stdout.split() if word in items] == list(items)
 
 
 def test_info_prints_the_layer_table():

@@ -1,13 +1,16 @@
 from . import nn as nn
+from .api.evaluating import compare as compare
 from .api.evaluating import evaluate as evaluate
 from .api.exporting import export_litert as export_litert
 from .api.exporting import export_onnx as export_onnx
+from .api.layers import layers_of as layers_of
 from .api.reading import read as read
 from .api.reading import read_form as read_form
 from .api.reading import read_table as read_table
 from .api.sharing import Publication as Publication
 from .api.sharing import publish as publish
 from .api.sharing import pull as pull
+from .api.with_torch import ink_of as ink_of
 from .api.with_torch import load_ink as load_ink
 from .api.with_torch import load_torch as load_torch
 from .api.with_torch import save_model as save_model

@@ -2,11 +2,10 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,11 +29,19 @@ from lenet.models.record import ModelRecord
 Pixels = NDArray[np.uint8]
 
 
-@dataclass(frozen=True)
-class _Framed:
+class _Framed(NamedTuple):
     source: str | None
     ink: Floats
-    finding: int
+    finding: int  # the front end's, as a `reject` code
+
+
+class Seen(NamedTuple):
+    """One image on its way through one model, for a picture."""
+
+    model: Model[ModelRecord]
+    pixels: Pixels
+    ink: Floats
+    result: Result
 
 
 class Classifier:
@@ -57,7 +64,9 @@ class Classifier:
     ) -> None:
         self._threads = checked_threads(threads)
         self._model = open_model(model)
-        self._least_margin = least_margin(self._model.record.calibration, max_error, margin, reject)
+        self._least_margin = least_margin(
+            self._model.record.calibration, max_error, margin, reject, self.name
+        )
         self._allowed = allowed_classes(self._model.record, only)
         if max_error is not None and not self._allowed.all():
             logging.getLogger("lenet").warning(
@@ -75,40 +84,23 @@ class Classifier:
 
     def classify(self, image: ImageSource) -> Result:
         """Raises ImageError if the image cannot be read."""
-        (result,) = self._classify_batch([take(image, decode)])
-        require_readable(result)
-        return result
+        (result,) = _classify_batch([self], [take(image, decode)])
+        return require_readable(result)
 
     def classify_many(self, images: Iterable[ImageSource]) -> Iterator[Result]:
         """A result for each image, in order, from all cores. An unreadable one has its `error` set."""
-        return map_batches(self._classify_batch, take_each(images, decode), self._threads)
+        return classify_with_each([self], images)
 
     def show(self, images: Iterable[ImageSource], output: str | os.PathLike[str]) -> list[Result]:
         """As `classify_many`, and write a PNG of each input, what the network saw and the scores."""
         from lenet.classifying.picture import draw_result
-        from lenet.inference.picture import heading, show
 
-        def draw(image: Taken[Pixels]) -> tuple[list[Result], list[Image.Image]]:
-            try:
-                pixels = image.decoded()
-            except ImageError as error:
-                return [failed := Result(image.name, self.name, error=str(error))], [heading(failed)]
-            (result,) = self._answer([framed := _Framed(image.name, *self._frontend(pixels))])
-            return [result], [heading(result), draw_result(result, pixels, framed.ink)]
+        return draw_with_each([self], images, Path(output), draw_result)
 
-        return show(take_each(images, decode), Path(output), draw)
+    def _frame(self, source: str | None, pixels: Pixels) -> _Framed:
+        return _Framed(source, *self._frontend(pixels))
 
-    def _classify_batch(self, images: list[Taken[Pixels]]) -> list[Result]:
-        slots: list[_Framed | Result] = []
-        for image in images:
-            try:
-                slots.append(_Framed(image.name, *self._frontend(image.decoded())))
-            except ImageError as error:
-                slots.append(Result(image.name, self.name, error=str(error)))
-        answers = self._answer([slot for slot in slots if isinstance(slot, _Framed)])
-        return [next(answers) if isinstance(slot, _Framed) else slot for slot in slots]
-
-    def _answer(self, batch: list[_Framed]) -> Iterator[Result]:
+    def _answer(self, batch: Sequence[_Framed]) -> Iterator[Result]:
         record = self._model.record
         scores = self._network(np.stack([framed.ink for framed in batch]))
         allowed, findings = np.where(self._allowed, scores, -np.inf), [each.finding for each in batch]
@@ -134,6 +126,60 @@ class Classifier:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._model, self._least_margin, self._allowed, self._threads = state
         self._frontend, self._network = open_sessions(self._model)
+
+
+def _classify_batch(classifiers: Sequence[Classifier], images: list[Taken[Pixels]]) -> list[Result]:
+    """Decodes each image once, and gives each network the whole batch at once."""
+    frames: list[list[_Framed]] = []  # for each readable image, one from each classifier
+    errors: dict[int, str] = {}
+    for place, image in enumerate(images):
+        try:
+            pixels = image.decoded()
+        except ImageError as error:
+            errors[place] = str(error)
+        else:
+            frames.append([classifier._frame(image.name, pixels) for classifier in classifiers])
+    answers = [
+        classifier._answer([row[column] for row in frames]) for column, classifier in enumerate(classifiers)
+    ]
+    return [
+        Result(image.name, classifier.name, error=errors[place]) if place in errors else next(remaining)
+        for place, image in enumerate(images)
+        for classifier, remaining in zip(classifiers, answers, strict=True)
+    ]
+
+
+def classify_with_each(classifiers: Sequence[Classifier], images: Iterable[ImageSource]) -> Iterator[Result]:
+    """For each image in turn, a result from each classifier. The first one's limit on threads applies."""
+    return map_batches(
+        partial(_classify_batch, classifiers), take_each(images, decode), classifiers[0]._threads
+    )
+
+
+def draw_with_each(
+    classifiers: Sequence[Classifier],
+    images: Iterable[ImageSource],
+    output: Path,
+    draw: Callable[[Seen], Image.Image],
+) -> list[Result]:
+    """As `classify_with_each`, and writes a PNG with what `draw` makes of each result."""
+    from lenet.inference.picture import MAX_INPUTS, heading, show
+
+    def draw_image(image: Taken[Pixels]) -> tuple[list[Result], list[Image.Image]]:
+        try:
+            pixels = image.decoded()
+        except ImageError as error:
+            failed = [Result(image.name, classifier.name, error=str(error)) for classifier in classifiers]
+            return failed, [heading(failed[0])]
+        results, bands = [], []
+        for classifier in classifiers:
+            framed = classifier._frame(image.name, pixels)
+            (result,) = classifier._answer([framed])
+            results.append(result)
+            bands += [heading(result), draw(Seen(classifier._model, pixels, framed.ink, result))]
+        return results, bands
+
+    return show(take_each(images, decode), output, draw_image, max(MAX_INPUTS // len(classifiers), 1))
 
 
 _shipped_classifier = lru_cache(maxsize=8)(Classifier)

@@ -1,11 +1,15 @@
 """The picture of `classify --show`: for each input, the image, what the network saw and the scores."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from lenet.classifying.result import Result
 from lenet.inference.picture import FAINT, GAP, band, colour_of, framed, write
+
+if TYPE_CHECKING:
+    from lenet.classifying.classifier import Seen
 
 PANEL, TOP = 224, 22
 
@@ -27,13 +31,14 @@ def as_pixels(ink: NDArray[np.float32]) -> NDArray[np.uint8]:
     return np.asarray((planes * 255).round().astype(np.uint8))
 
 
-def draw_result(result: Result, pixels: NDArray[np.uint8], ink: NDArray[np.float32]) -> Image.Image:
+def draw_result(seen: "Seen") -> Image.Image:
+    result = seen.result
     row, lefts = band(TOP + PANEL + GAP), (GAP, PANEL + 2 * GAP, 2 * PANEL + 3 * GAP)
     for left, title in zip(
         lefts, ("input", "what the network saw", f"scores of {result.model}"), strict=True
     ):
         write(row, left, 0, title)
-    for left, plane in zip(lefts, (pixels, as_pixels(ink)), strict=False):
+    for left, plane in zip(lefts, (seen.pixels, as_pixels(seen.ink)), strict=False):
         image, scale = Image.fromarray(plane), PANEL / max(plane.shape[:2])
         shown = framed(image, image.width * scale, image.height * scale)
         row.paste(shown, (left + (PANEL - shown.width) // 2, TOP + (PANEL - shown.height) // 2))

@@ -1,6 +1,6 @@
 """Runs either kind of model over labelled images, for `eval` and `calibrate`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -101,10 +101,13 @@ def run_trial(
     options: GrammarOptions,
     to_calibrate: bool,
     threads: int | None,
+    also_left_out: Collection[str] = (),
 ) -> Trial:
+    """Leaves out the images that the model was trained on, and those with the hashes `also_left_out`."""
     record = model.record
     warn_if_training_files_unknown(model)
-    loader = Loader(record.training_files, drop_repeats=to_calibrate, threads=checked_threads(threads))
+    trained_on = {*record.training_files, *also_left_out}
+    loader = Loader(trained_on, drop_repeats=to_calibrate, threads=checked_threads(threads))
     if isinstance(record, ReaderRecord):
         return _of_lines(model.as_a(ReaderRecord), data, loader, options)
     if options != GrammarOptions():

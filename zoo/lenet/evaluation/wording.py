@@ -33,6 +33,26 @@ def left_out(result: Evaluation) -> list[str]:
     ]
 
 
+def comparison_table(results: Sequence[Evaluation], names: Sequence[str]) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = [("model", "wrong", "error", "95% interval", "accepted", "of them wrong")]
+    for name, result in zip(names, results, strict=True):
+        error = "-" if result.error is None else percent(result.error)
+        interval = "-" if result.error is None else " to ".join(map(percent, result.error_interval))
+        accepted = percent(result.accepted / result.images)
+        rows.append((name, f"{result.wrong:,}", error, interval, accepted, f"{result.wrong_accepted:,}"))
+    return rows
+
+
+def class_comparison_table(results: Sequence[Evaluation], names: Sequence[str]) -> list[tuple[str, ...]]:
+    """Each model's wrong answers for each label."""
+    images = {row.label: row.images for result in results for row in result.per_class}
+    wrong = [{row.label: f"{row.wrong:,}" for row in result.per_class} for result in results]
+    return [("label", "images", *names)] + [
+        (label, f"{count:,}", *(of_model.get(label, "-") for of_model in wrong))
+        for label, count in images.items()
+    ]
+
+
 def class_table(result: Evaluation) -> Sequence[tuple[str, ...]]:
     return [("label", "images", "wrong", "error", "accepted", "of them wrong")] + [
         (

@@ -71,12 +71,15 @@ def _holds_other_content(path: Path) -> bool:
 
 
 def show(
-    inputs: Iterable[Input], output: Path, draw: Callable[[Input], tuple[list[Item], list[Image.Image]]]
+    inputs: Iterable[Input],
+    output: Path,
+    draw: Callable[[Input], tuple[list[Item], list[Image.Image]]],
+    most_inputs: int = MAX_INPUTS,
 ) -> list[Item]:
-    """`draw` gives an input's items, and its bands of the picture."""
-    taken = list(islice(inputs, MAX_INPUTS + 1))
-    if not 1 <= len(taken) <= MAX_INPUTS:
-        raise UsageError(f"a picture shows from 1 to {MAX_INPUTS} images")
+    """Writes the picture, and returns all the items. `draw` gives one input's items and bands."""
+    taken = list(islice(inputs, most_inputs + 1))
+    if not 1 <= len(taken) <= most_inputs:
+        raise UsageError(f"a picture shows from 1 to {most_inputs} images")
     # In `--show *.png` the shell makes the user's first image the output.
     if _holds_other_content(output):
         raise UsageError(f"the picture would overwrite {output}; give it a new file name")

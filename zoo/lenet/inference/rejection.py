@@ -26,9 +26,13 @@ class Verdicts:
 
 
 def least_margin(
-    calibration: Calibration, max_error: float | None, margin: float | None, reject: bool
+    calibration: Calibration,
+    max_error: float | None,
+    margin: float | None,
+    reject: bool,
+    name: str = "this model",
 ) -> float | None:
-    """The margin that an answer needs, or None to reject nothing."""
+    """The margin that an answer needs, or None to reject nothing. `name` is the model's, for messages."""
     if (max_error is not None) + (margin is not None) + (not reject) > 1:
         raise UsageError("give only one of a maximum error, a margin and no rejection")
     if not reject:
@@ -44,12 +48,10 @@ def least_margin(
             f"the maximum error must be a fraction below 1, such as 0.005 for 0.5%, not {max_error}"
         )
     if calibration.data == UNMEASURED:
-        raise UsageError(
-            "this model's error was never measured; run `lenet calibrate` on labelled images first"
-        )
+        raise UsageError(f"{name}'s error was never measured; run `lenet calibrate` on labelled images first")
     if (threshold := calibration.threshold_for(max_error)) is None:
         raise UsageError(
-            f"this model's calibration cannot support a maximum error of {max_error * 100:g}%; "
+            f"{name}'s calibration cannot support a maximum error of {max_error * 100:g}%; "
             f"the tightest that it supports is {calibration.tightest_limit:.2%}"
         )
     return threshold.margin

@@ -1,6 +1,6 @@
 """The models that ship in the wheel, and their other names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -8,7 +8,6 @@ import lenet_weights
 
 WEIGHTS = Path(lenet_weights.__file__).parent
 DEFAULT_MODEL, DEFAULT_READER, TINY_MODEL = "digits", "numbers", "digits-tiny"
-# The second opinion in a table. Not `digits`, which may move: its margin stands in for log-odds there.
 HUB_PREFIX = "hf://"
 
 
@@ -43,6 +42,13 @@ ALIASES = {
 def is_shipped(model: object) -> bool:
     """Only such a model may stay loaded between calls, since a user's folder can change."""
     return model in ALIASES or model in shipped_models()
+
+
+def distinct_names(names: Sequence[str], as_given: Sequence[object]) -> list[str]:
+    """Names that tell models apart. Two fine-tuned ones may share a name, and then go by their paths."""
+    return [
+        name if names.count(name) == 1 else str(given) for name, given in zip(names, as_given, strict=True)
+    ]
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
