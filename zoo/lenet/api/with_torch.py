@@ -9,6 +9,7 @@ from lenet.errors import extra_needed_for
 from lenet.images.sources import ImageSource
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_MODEL
+from lenet.models.opening import locate
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
@@ -20,8 +21,12 @@ def load_torch(model: ModelName = DEFAULT_MODEL) -> "nn.Module":
     It refuses a batch of any other size than its attribute `input_shape`. `ink_of` frames an image for it.
     """
     with extra_needed_for("loading PyTorch weights", "train"):
-        from lenet.training.loaded_networks import load_for_user
-    return load_for_user(model)
+        from lenet.nets.weights import load_network
+        from lenet.training.loaded_networks import hand_over
+    folder = locate(model)
+    network = load_network(folder)
+    hand_over(network, folder)
+    return network
 
 
 def ink_of(image: ImageSource, like: ModelName) -> "Tensor":

@@ -14,10 +14,9 @@ from lenet.images.sources import ImageSource
 from lenet.inference.rejection import BLANK
 from lenet.models.folder import read_record
 from lenet.models.model import ModelName
-from lenet.models.opening import locate, open_model
+from lenet.models.opening import open_model
 from lenet.models.record import ModelRecord, ReaderRecord, Record
 from lenet.nets.architectures import architectures
-from lenet.nets.weights import load_network
 
 
 class Origin(NamedTuple):
@@ -51,13 +50,11 @@ def _check_input(network: Any, inputs: tuple[Any, ...]) -> None:
     )
 
 
-def load_for_user(model: ModelName) -> nn.Module:
-    folder = locate(model).absolute()
-    network: Any = load_network(folder)
-    network.origin = Origin(folder, read_record(folder))
+def hand_over(network: Any, folder: Path) -> None:
+    """Gives the network of this model folder its `origin` and `input_shape`, and makes it check its input."""
+    network.origin = Origin(folder.absolute(), read_record(folder))
     network.input_shape = network.origin.record.input_shape
     network.register_forward_pre_hook(_check_input)
-    return network  # type: ignore[no-any-return]
 
 
 def framed_tensor(image: ImageSource, like: ModelName) -> Tensor:
