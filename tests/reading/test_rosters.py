@@ -72,6 +72,7 @@ def test_an_unclear_workbook_names_its_cause(sheets, cause, tmp_path):
         ("00123\n456\n", {}, {"00123", "456", "00456"}),
         ("Wert\n12,5\n13,5\n", {"grammar": "decimal"}, {"12.5", "13.5"}),
         ("1,250;Ada\n", {"grammar": "decimal"}, {"1.250"}),
+        ("1.125\n2.5\n", {"decimal_mark": "comma"}, {"1.125", "2.5"}),
         ("12.5\n13\n", {"decimals": 2}, {"12.50", "13.00"}),
         ("2024,\nid,name\n12,Ada\n,Bo\n", {}, {"12"}),
         ("Class; autumn\nid,age\n12,7\n13,8\n", {}, {"12", "13"}),

@@ -111,9 +111,10 @@ def grammar_for(
     if "pattern" not in keys:
         is_decimal = notation != UNSTATED or decimals is not None or bool(ends and _needs_sign_or_point(ends))
         keys.setdefault("grammar", "decimal" if is_decimal else usual)
-    grammar = build_grammar(
-        keys.get("grammar"), keys.get("pattern"), "ignore_marks" in keys, labels, notation
+    grammar_in = partial(
+        build_grammar, keys.get("grammar"), keys.get("pattern"), "ignore_marks" in keys, labels
     )
+    grammar = grammar_in(notation)
     if decimals and not _writes_a_point(grammar):
         raise UsageError("decimals: this grammar has no decimal point")
     if ends:
@@ -123,7 +124,8 @@ def grammar_for(
     roster = None
     if "one_of" in keys:
         keys["one_of"] = _path_or_numbers(keys["one_of"], home)
-        roster = _roster(keys["one_of"], grammar, decimals)
+        # The notation is the pages'. A list's 1.125 has a decimal point, whatever they have.
+        roster = _roster(keys["one_of"], grammar_in(UNSTATED), decimals)
         if isinstance(keys["one_of"], list) and len(keys["one_of"]) > MOST_REPEATED:
             del keys["one_of"]
     facts = Facts(ends, decimals, roster, keys.get("check_digit"), "ignore_words" in keys, keys)
