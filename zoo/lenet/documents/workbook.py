@@ -175,7 +175,3 @@ class Workbook:
 def workbook_of(items: Iterable[Any]) -> tuple[bytes, Tally]:
     workbook = Workbook(items)
     return workbook.close(), workbook.tally
-
-
-def write_workbook(items: Iterable[Any], path: Path) -> None:
-    path.write_bytes(workbook_of(items)[0])
