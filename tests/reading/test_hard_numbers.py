@@ -111,6 +111,17 @@ def test_a_turned_number_gives_no_fragment(write, turn):
     assert_right_or_rejected(row(write("73425")).rotate(turn, expand=True), "73425")
 
 
+@pytest.mark.parametrize("turn", [90, 270])
+def test_a_sideways_number_beside_an_upright_one_gets_an_item(write, turn):
+    page = Image.new("L", (700, 400), 255)
+    page.paste(row(write("4073")), (20, 150))
+    page.paste(row(write("36528")).rotate(turn, expand=True), (520, 40))
+    upright, *others = sorted(reader().read(page), key=lambda item: item.box[0])
+    assert upright.label == "4073"
+    assert others
+    assert all(item.label is None and item.box[0] > 500 for item in others)
+
+
 @pytest.mark.parametrize(
     ("text", "options", "expected"),
     [
@@ -132,6 +143,9 @@ def test_a_turned_number_gives_no_fragment(write, turn):
         ("Student ID: 20231187", {}, ["20231187"]),
         ("72 kg", {}, ["72"]),
         ("A1234", {}, []),
+        ("-USD 45.20", {"grammar": "decimal"}, []),
+        ("(436)", {"brackets": "minus"}, ["-436"]),
+        ("1,250", {"decimal_mark": "point"}, ["1250"]),
         ("24/07/1998", {"pattern": r"\d\d/\d\d/\d{4}"}, ["24/07/1998"]),
     ],
     ids=str,
@@ -182,21 +196,20 @@ def test_the_hard_numbers_are_not_accepted_wrong(found):
     ] == []
 
 
-ON_ITS_SIDE = pytest.mark.xfail(
-    strict=True, reason="the finder sees no line in 3 of the 8, which are `blank`"
-)
+def vanishes(case, items):
+    is_all_accepted = {item.reject for item in items} <= {None, "blank"}
+    return is_all_accepted and [item.label for item in items] != case.right
 
 
-@pytest.mark.parametrize("is_sideways", [False, pytest.param(True, marks=ON_ITS_SIDE)])
-def test_no_hard_number_vanishes(found, is_sideways):
-    lost = [
-        case.path.name
-        for case, items in found
-        if case.path.name.startswith("sideways") == is_sideways
-        and {item.reject for item in items} <= {None, "blank"}
-        and [item.label for item in items] != case.right
-    ]
-    assert lost == []
+def test_no_upright_hard_number_vanishes(found):
+    upright = [(case, items) for case, items in found if not case.path.name.startswith("sideways")]
+    assert [case.path.name for case, items in upright if vanishes(case, items)] == []
+
+
+@pytest.mark.parametrize("place", range(8))
+def test_no_sideways_hard_number_vanishes(found, place):
+    sideways = [(case, items) for case, items in found if case.path.name.startswith("sideways")]
+    assert not vanishes(*sideways[place])
 
 
 @pytest.mark.xfail(strict=True, reason="28 of the 32 are accepted; the rest have a doubtful digit or mark")

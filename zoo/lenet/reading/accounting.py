@@ -32,10 +32,10 @@ class _Page(Generic[AnyWriting]):
         self,
         writing: Sequence[AnyWriting],
         spelling_of: Callable[[AnyWriting], str | None],
-        size: tuple[int, int],
+        size: tuple[int, int] | None,
     ) -> None:
         self._writing, self._spelling_of = writing, spelling_of
-        self._width, self._height = size
+        self._size = size
         self.lefts, tops, self._rights, bottoms = np.array([each.box for each in writing]).reshape(-1, 4).T
         self.middles, self._heights = (tops + bottoms) / 2, bottoms - tops
 
@@ -64,12 +64,13 @@ class _Page(Generic[AnyWriting]):
     def _has_a_page_numbers_place(self, place: int) -> bool:
         """Whether it stands clear of the rest: in a margin, or last of all in the middle of the page."""
         apart = self._lines_apart(place)
-        if ((apart > 1) & (apart < CLEAR_OF_THE_PAGE)).any():
+        if self._size is None or ((apart > 1) & (apart < CLEAR_OF_THE_PAGE)).any():
             return False
-        from_edge = min(self.middles[place], self._height - self.middles[place])
-        is_centred = abs(self.lefts[place] + self._rights[place] - self._width) < 2 * self._heights[place]
+        width, height = self._size
+        from_edge = min(self.middles[place], height - self.middles[place])
+        is_centred = abs(self.lefts[place] + self._rights[place] - width) < 2 * self._heights[place]
         is_last = self.middles[place] == self.middles.max() and (apart < 1).sum() == 1
-        return bool(from_edge < PAGE_MARGIN * self._height or (is_centred and is_last))
+        return bool(from_edge < PAGE_MARGIN * height or (is_centred and is_last))
 
     def stands_alone(self, place: int) -> bool:
         """Whether it is a number, or a few words with an amount, and not a part of the page's prose."""
@@ -87,12 +88,13 @@ def left_over(
     writing: Sequence[AnyWriting],
     is_placed: Callable[[AnyWriting], bool],
     spelling_of: Callable[[AnyWriting], str | None],
-    page_size: tuple[int, int],
+    page_size: tuple[int, int] | None,
 ) -> list[AnyWriting]:
     """The numbers that stand alone among a page's writing and that nothing holds, from the top.
 
     A number within a sentence, a date, and the number of a page or a heading need no item.
     `spelling_of` gives None for a long line of prose, which is not worth reading.
+    `page_size` is None for a part of a page, which has no page number.
     """
     page = _Page(writing, spelling_of, page_size)
     alone = [place for place, each in enumerate(writing) if not is_placed(each) and page.stands_alone(place)]

@@ -19,10 +19,6 @@ class Found(NamedTuple, Generic[Item]):
     line: AnyLine | None = None
 
 
-def lines_of(found: list[Found[Item]]) -> list[AnyLine]:
-    return [each.line for each in found if each.line]
-
-
 def corners_on_page(line: AnyLine, glyphs: list[Glyph]) -> tuple[Numbers, Numbers]:
     """The xs and the ys of each glyph's four corners, in the pixels of the page that was read."""
     if isinstance(line, TextLine):

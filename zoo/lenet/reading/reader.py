@@ -7,14 +7,15 @@ from lenet.images.page import Page
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
 from lenet.reading.expected import Expected, grammar_for
-from lenet.reading.found import Found, Item, lines_of
+from lenet.reading.found import Found, Item
 from lenet.reading.orientation import read_upright
 from lenet.reading.page_reader import PageReader, expecting, unanswered
 from lenet.reading.result import Reading
+from lenet.reading.sideways import sideways_numbers
 
 
 class GrammarReader(PageReader[Item]):
-    """Reads everything under one grammar, whichever way up the page is."""
+    """A reader with one grammar for everything on its pages."""
 
     default_grammar = "digits"
 
@@ -35,14 +36,6 @@ class GrammarReader(PageReader[Item]):
     def _unreadable(self, failed: Item) -> list[Item]:
         return [expecting(failed, self._grammar.facts)]
 
-    def _find_upright(self, page: Page, empty: Item) -> list[Found[Item]]:
-        lines = self._pipeline.numbers_on(page, self._grammar)
-        found = [Found(self._judge(empty, line, page, self._grammar.facts), line) for line in lines]
-        return found or [Found(unanswered(expecting(empty, self._grammar.facts), "blank"))]
-
-    def _find(self, page: Page, empty: Item) -> list[Found[Item]]:
-        return read_upright(page, lambda turned: self._find_upright(turned, empty), lines_of)
-
 
 class Reader(GrammarReader[Reading]):
     """A loaded reader, its grammar and its reject rule. Reusable, thread-safe and picklable.
@@ -54,3 +47,16 @@ class Reader(GrammarReader[Reading]):
     """
 
     item = Reading
+
+    def _find(self, page: Page, empty: Reading) -> list[Found[Reading]]:
+        grammar, facts = self._grammar, self._grammar.facts
+        page, lines = read_upright(
+            page, lambda turned: (turned, self._pipeline.numbers_on(turned, grammar)), lambda read: read[1]
+        )
+        found = [Found(self._judge(empty, line, page, facts), line) for line in lines]
+        for turned, line in sideways_numbers(page, lines, self._pipeline, grammar):
+            item = self._judge(empty, line, turned, facts)
+            found.append(
+                Found(expecting(item, facts, reject="outside", note=None, turn=item.turn % 360), line)
+            )
+        return found or [Found(unanswered(expecting(empty, facts), "blank"))]
