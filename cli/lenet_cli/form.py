@@ -27,6 +27,8 @@ def run(
     max_error: options.MaxError = None,
     margin: options.Margin = None,
     no_reject: options.NoReject = False,
+    decimal_mark: options.DecimalMark = None,
+    brackets: options.Brackets = None,
     no_words: options.NoWords = False,
     pages: options.Pages = None,
     show: Annotated[str | None, Option(metavar="PNG", help="draw the boxes where they fell")] = None,
@@ -39,5 +41,14 @@ def run(
     if output is not None:
         write = WorkbookWriter(output, as_json or as_csv, force)
     rule = options.reject_rule(max_error, margin, no_reject)
-    reader = FormReader(template, model, threads=threads, pages=pages, words=not no_words, **rule)
+    reader = FormReader(
+        template,
+        model,
+        threads=threads,
+        pages=pages,
+        words=not no_words,
+        decimal_mark=decimal_mark,
+        brackets=brackets,
+        **rule,
+    )
     return read_pages(reader, inputs, show, write, after)

@@ -94,10 +94,15 @@ def read_form(
     threads: int | None = None,
     pages: PageChoice = None,
     words: bool = True,
+    decimal_mark: str | None = None,
+    brackets: str | None = None,
 ) -> list["Field"]:
     """Read the fields of a template on each page."""
     with extra_needed_for("reading forms", "documents"):
         from lenet.documents.forms.reader import FormReader
 
     rule: dict[str, Any] = {"max_error": max_error, "margin": margin, "reject": reject}
-    return FormReader(template, model, threads=threads, pages=pages, words=words, **rule).read(image)
+    notation: dict[str, Any] = {"decimal_mark": decimal_mark, "brackets": brackets}
+    return FormReader(template, model, threads=threads, pages=pages, words=words, **notation, **rule).read(
+        image
+    )

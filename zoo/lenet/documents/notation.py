@@ -24,7 +24,7 @@ SAMPLED_LENGTH = 30  # of each of those, in its heights
 _NUMBER = re.compile(rf"[-+{CURRENCIES}]*[\d.,]*\d%?")
 _COULD_BE_EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}%?")
 _GROUPED = re.compile(
-    r"\D*[1-9]\d{0,2}(?P<separator>[.,])(?:\d\d(?P=separator))*\d{3}(?P<rest>(?:[.,]\d+)+)%?"
+    r"\D*[1-9]\d{0,2}(?P<separator>[.,])(?:\d\d(?P=separator))*\d{3}(?P<rest>(?:[.,]\d+)*)%?"
 )
 _DECIMAL = re.compile(r"(?P<sign>\D*?)(?P<whole>\d*)(?P<mark>[.,])\d+(?P<unit>%?)")
 _BRACKETED = re.compile(rf"[{CURRENCIES}]?\([{CURRENCIES}]?[\d.,]*\d%?\)%?")
@@ -128,13 +128,6 @@ def decimal_mark_on(
 @lru_cache(maxsize=64)
 def _built(name: str, ignore_marks: bool, labels: tuple[str, ...], notation: Notation) -> Transducer:
     return build_grammar(name, None, ignore_marks, labels, notation)
-
-
-def notation_on(
-    page: Image.Image, script: Script, pieces: Sequence[Piece], boxes: Sequence[Sequence[Piece]]
-) -> Notation:
-    """What a form's page shows. `pieces` are its writing and its words, and `boxes` those in each field."""
-    return Notation(decimal_mark_on(page, script, pieces, boxes), brackets_in(boxes, script))
 
 
 def in_notation(grammar: Transducer, labels: Sequence[str], stated: Notation, shown: Notation) -> Transducer:

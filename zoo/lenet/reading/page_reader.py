@@ -91,9 +91,9 @@ class PageReader(ABC, Generic[Item]):
 
         return show(pages_of_each(images, self._pages), Path(output), draw)
 
-    def _line_of(self, place: int) -> int:
-        """The `line` of a page's item in this place."""
-        return place
+    def _numbered(self, found: list[Found[Item]]) -> list[Found[Item]]:
+        """A page's items, each with its `line`."""
+        return [Found(replace(item, line=place), line) for place, (item, line) in enumerate(found)]
 
     def _read(self, image: Taken[Page]) -> tuple[list[Found[Item]], Page | None]:
         """A page's items, and the page itself unless it failed."""
@@ -106,9 +106,7 @@ class PageReader(ABC, Generic[Item]):
                 found = self._find(page, empty)
         except ImageError as error:
             return list(map(Found, self._unreadable(replace(empty, error=str(error))))), None
-        return [
-            Found(replace(item, line=self._line_of(place)), line) for place, (item, line) in enumerate(found)
-        ], page
+        return self._numbered(found), page
 
     def _judge(self, item: Item, line: AnyLine, page: Page, facts: Facts) -> Item:
         """Fill in an item with the verdict on a line that was read from `page`."""

@@ -23,6 +23,7 @@ from lenet.reading.printed.spelling import spans_in, spelling_of
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.recogniser import Recogniser
 from lenet.reading.recognising.strips import HEIGHT
+from lenet.reading.signs import with_sign_checked
 
 MAX_WRITING = 20_000  # the length of all lines together, in line heights
 
@@ -66,7 +67,7 @@ class Pipeline:
             raise ImageError(
                 f"the image holds more than the limit of about {MAX_WRITING:,} characters; crop it"
             )
-        return self.line_reader.read_all(page, lines, grammar)
+        return list(map(with_sign_checked, self.line_reader.read_all(page, lines, grammar)))
 
     def numbers_on(self, page: Page, grammar: Transducer) -> list[AnyLine]:
         """The numbers of a page's own text, and those that its other ink holds, in reading order."""

@@ -11,7 +11,7 @@ from lenet.reading.found import Found, Item
 from lenet.reading.orientation import read_upright
 from lenet.reading.page_reader import PageReader, expecting, unanswered
 from lenet.reading.result import Reading
-from lenet.reading.sideways import sideways_numbers
+from lenet.reading.sideways import with_sideways_numbers
 
 
 class GrammarReader(PageReader[Item]):
@@ -53,8 +53,9 @@ class Reader(GrammarReader[Reading]):
         page, lines = read_upright(
             page, lambda turned: (turned, self._pipeline.numbers_on(turned, grammar)), lambda read: read[1]
         )
+        lines, sideways = with_sideways_numbers(page, lines, self._pipeline, grammar)
         found = [Found(self._judge(empty, line, page, facts), line) for line in lines]
-        for turned, line in sideways_numbers(page, lines, self._pipeline, grammar):
+        for turned, line in sideways:
             item = self._judge(empty, line, turned, facts)
             found.append(
                 Found(expecting(item, facts, reject="outside", note=None, turn=item.turn % 360), line)

@@ -9,7 +9,7 @@ import numpy as np
 from lenet.documents.forms.printing import INKED
 from lenet.documents.ink import Pixels, bar, runs_of, window_of
 from lenet.images.page import Box
-from lenet.reading.read_line import ReadLine
+from lenet.reading.found import AnyLine, corners_on_page
 
 # In the field's heights.
 ROOM = 0.2  # above and below the box, as a user may draw it just within the comb
@@ -64,9 +64,8 @@ def comb_cells(dark: Pixels, box: Box) -> list[CombCell]:
     return [CombCell(left + start, left + end) for start, end in ruled]
 
 
-def has_a_gap(line: ReadLine, cells: list[CombCell]) -> bool:
+def has_a_gap(line: AnyLine, cells: list[CombCell]) -> bool:
     """Whether a cell between the line's first and last character is empty."""
-    centres = np.array([glyph.centre for glyph in line.interpretation.seen])
-    xs = line.strip.left + centres / line.strip.across
+    xs = corners_on_page(line, line.interpretation.seen)[0].mean(1)
     inner = (cell for cell in cells if xs[0] < cell.left and cell.right < xs[-1])
     return any(not ((cell.left < xs) & (xs < cell.right)).any() for cell in inner)

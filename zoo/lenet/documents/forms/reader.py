@@ -3,35 +3,66 @@
 import os
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from lenet.documents.boxes import ReadBox, judged
+from lenet.documents.boxes import ReadBox, judged, outside_items
 from lenet.documents.forms.aligning import Aligner, Alignment
 from lenet.documents.forms.captions import has_other_captions
 from lenet.documents.forms.combs import comb_cells, has_a_gap
-from lenet.documents.forms.filling import Fields, Filling
+from lenet.documents.forms.filling import ON_A_RULE, Fields, Filling
 from lenet.documents.forms.printing import Print
 from lenet.documents.forms.slips import overflows_of
 from lenet.documents.forms.template import Template, load_template
 from lenet.documents.forms.turning import upright_turn
 from lenet.documents.ink import Pixels, window_of
+from lenet.documents.notation import brackets_in, decimal_mark_on, in_notation
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Field
 from lenet.documents.threads import limit_opencv
 from lenet.documents.totals import parts_of
 from lenet.documents.words import require_words
+from lenet.documents.writing.pieces import Piece, boxes_of, lies_on
+from lenet.documents.writing.rules import Rules
 from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey, page_finder
 from lenet.images.documents import PageChoice
 from lenet.images.page import Page
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
+from lenet.reading.accounting import left_over
+from lenet.reading.decoding.notation import Notation, notation_in
+from lenet.reading.decoding.transducer import Transducer
+from lenet.reading.expected import grammar_for
 from lenet.reading.found import Found
 from lenet.reading.page_reader import PageReader, expecting, unanswered
+from lenet.reading.printed.placing import Printed
 
 LEAST_SHOWN = 0.95  # of a box; the rest of its number may lie outside the picture
+
+
+class _Filled(NamedTuple):
+    """What is written on one copy of the form."""
+
+    fillings: list[Filling]  # of its fields
+    outside: list[Piece]  # the numbers that no field holds
+    notation: Notation
+    script: Script
+
+
+def _left_over(
+    writing: list[Piece], in_fields: list[list[Piece]], level: Rules, script: Script
+) -> list[Piece]:
+    """The new numbers that are in no field. One on a rule has its place, as a template need not name all."""
+    placed = boxes_of([piece for pieces in in_fields for piece in pieces])
+
+    def is_placed(piece: Piece) -> bool:
+        drops = (level.passing(piece.x) - piece.y) / piece.height
+        return lies_on(placed, piece) or bool(((drops > 0) & (drops < ON_A_RULE)).any())
+
+    return left_over(writing, is_placed, script.short_spelling, page_size=None)
 
 
 class FormReader(PageReader[Field]):
@@ -50,6 +81,8 @@ class FormReader(PageReader[Field]):
         threads: int | None = None,
         pages: PageChoice = None,
         words: bool = True,
+        decimal_mark: str | None = None,
+        brackets: str | None = None,
     ) -> None:
         super().__init__(model, max_error, margin, reject, threads, pages)
         limit_opencv(self._threads)
@@ -58,7 +91,11 @@ class FormReader(PageReader[Field]):
         )
         form = form.turned(self._turn_of(form))
         self._fields, self._sums = form.fields, form.sums
+        self._stated = notation_in({"decimal_mark": decimal_mark, "brackets": brackets}).or_else(
+            form.notation
+        )
         self._words = words and require_words()
+        self._any_number = grammar_for({}, self._model.record.labels, "decimal")
         self._aligner = Aligner(form.grey, [field.box for field in form.fields])
         self._print = Print.of(form, self._pipeline)
         self._overflows = overflows_of(self._print.boxes)
@@ -90,8 +127,13 @@ class FormReader(PageReader[Field]):
         limit_opencv(self._threads)
         return [found for copy in self._aligner.copies_on(page) for found in self._read_copy(copy, empty)]
 
-    def _line_of(self, place: int) -> int:
-        return place % len(self._fields)  # Each copy on a page starts anew, and so gets a row of its own.
+    def _numbered(self, found: list[Found[Field]]) -> list[Found[Field]]:
+        """Each copy on a page starts anew, and so gets a row of its own."""
+        numbered, place = [], 0
+        for item, line in found:
+            place = 0 if item.field == self._fields[0].name else place + 1
+            numbered.append(Found(replace(item, line=place), line))
+        return numbered
 
     def _read_copy(self, alignment: Alignment | None, empty: Field) -> list[Found[Field]]:
         if alignment is None:
@@ -99,7 +141,14 @@ class FormReader(PageReader[Field]):
         part = self._part_with_fields(alignment.page)
         if has_other_captions(self._print, np.asarray(part.grey)):
             return self._another_form(empty)
-        return judged(self._read_boxes(part, alignment.shown, empty), self._sums, self._judge, self._words)
+        filled = self._filled(part)
+        boxes = self._read_boxes(part, filled, alignment.shown, empty)
+        fields = judged(boxes, self._sums, self._judge, self._words)
+        any_number = self._on_the_page(self._any_number, filled)
+        return fields + outside_items(filled.outside, empty, part, filled.script, any_number, self._judge)
+
+    def _on_the_page(self, grammar: Transducer, filled: _Filled) -> Transducer:
+        return in_notation(grammar, self._model.record.labels, self._stated, filled.notation)
 
     def _another_form(self, empty: Field) -> list[Found[Field]]:
         return list(map(Found, self._unreadable(unanswered(empty, "not-this-form"))))
@@ -109,27 +158,39 @@ class FormReader(PageReader[Field]):
         part = Image.fromarray(np.asarray(aligned.grey)[rows, columns])
         return aligned.seen_as(part, lambda xs, ys: (xs + columns.start, ys + rows.start))
 
-    def _fillings_on(self, part: Page) -> tuple[list[Filling], Script]:
-        """What is written in each field, and the script that reads it."""
-        survey = Survey.of(part.grey, page_finder(self._pipeline.finder))
+    def _filled(self, part: Page) -> _Filled:
+        survey = Survey.of(part.grey, page_finder(self._pipeline.finder), Printed.on(part))
         no_walls = survey.upright[:0]  # A minus may stand beyond the wall of a box.
-        script_among = partial(Script, part.grey, walls=no_walls, reader=self._pipeline.line_reader)
+        script_among = partial(
+            Script, part.grey, walls=no_walls, reader=self._pipeline.line_reader, is_over_print=True
+        )
         writing = self._print.new_writing(np.asarray(part.grey), survey, script_among(survey.pieces))
         script = script_among(writing + self._print.words)
-        return Fields(self._print.boxes, self._overflows, survey, script).filled_with(writing), script
+        fillings = Fields(self._print.boxes, self._overflows, survey, script).filled_with(writing)
+        in_fields = [filling.pieces for filling in fillings]
+        sure = [piece for piece in writing if piece.is_sure]
+        decimal_mark = self._stated.decimal_mark
+        if decimal_mark is None and any(
+            each.grammar.facts.keys.get("grammar") == "decimal" for each in self._fields
+        ):
+            decimal_mark = decimal_mark_on(part.grey, script, sure + self._print.words, in_fields)
+        notation = Notation(decimal_mark, brackets_in(in_fields, script))
+        return _Filled(fillings, _left_over(sure, in_fields, survey.level, script), notation, script)
 
-    def _read_boxes(self, part: Page, shown: Pixels, empty: Field) -> dict[str, ReadBox[Field]]:
+    def _read_boxes(
+        self, part: Page, filled: _Filled, shown: Pixels, empty: Field
+    ) -> dict[str, ReadBox[Field]]:
         """Reads each field. `shown` is the mask of the form's pixels that the page's picture shows."""
-        fillings, script = self._fillings_on(part)
         boxes = {}
         for field, edges, comb, filling in zip(
-            self._fields, self._print.boxes, self._combs, fillings, strict=True
+            self._fields, self._print.boxes, self._combs, filled.fillings, strict=True
         ):
             box = ReadBox(
                 replace(empty, field=field.name), part.in_original(edges), field.grammar.facts, part
             )
             if shown[window_of(field.box)].mean() >= LEAST_SHOWN:
-                box = box.holding(filling.pieces, script.read(filling.pieces, field.grammar, bool(comb)))
+                grammar = self._on_the_page(field.grammar, filled)
+                box = box.holding(filling.pieces, filled.script.read(filling.pieces, grammar, bool(comb)))
             if box.line and filling.is_outside and box.reject != "text":
                 box = box._replace(reject="outside")
             if box.line and has_a_gap(box.line, comb):

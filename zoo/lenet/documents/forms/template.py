@@ -12,10 +12,11 @@ import numpy as np
 
 from lenet.documents.ink import Pixels
 from lenet.documents.sums import Sum, parse_sum
-from lenet.documents.templates import NumberKeys, blaming, checked, template_text
+from lenet.documents.templates import NotationKeys, NumberKeys, blaming, checked, template_text
 from lenet.errors import ImageError, UsageError
 from lenet.images.documents import pages_of
 from lenet.images.page import Box, Page
+from lenet.reading.decoding.notation import UNSTATED, Notation
 from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.expected import grammar_for
 
@@ -27,10 +28,10 @@ class _FieldKeys(NumberKeys, kw_only=True):
     box: tuple[float, float, float, float]
 
 
-class _Keys(msgspec.Struct, forbid_unknown_fields=True):
+class _Keys(NotationKeys, kw_only=True):
     image: str
-    fields: dict[str, Any] = {}
-    sums: list[str] = []
+    fields: dict[str, Any] = msgspec.field(default_factory=dict)
+    sums: list[str] = msgspec.field(default_factory=list)
     turn: Literal[0, 90, 180, 270] | None = None  # anticlockwise, to bring the image upright
 
 
@@ -47,6 +48,7 @@ class Template:
     fields: list[FieldBox]
     sums: list[Sum[str]]
     turn: int | None = None  # anticlockwise, to bring `grey` upright. None if the template does not say.
+    notation: Notation = UNSTATED
 
     def turned(self, degrees: int) -> "Template":
         """The same form with its image and its boxes turned anticlockwise."""
@@ -99,7 +101,7 @@ def template_of(text: str, labels: Collection[str], home: Path) -> Template:
         raise UsageError(f"its image {keys.image}: {error}") from error
     fields = [_field(name, each, page, labels, home) for name, each in given.items()]
     sums = [parse_sum(text, keys.fields) for text in keys.sums]
-    return Template(np.asarray(page.grey), fields, sums, keys.turn)
+    return Template(np.asarray(page.grey), fields, sums, keys.turn, keys.notation)
 
 
 def load_template(path: str | os.PathLike[str], labels: Collection[str]) -> Template:

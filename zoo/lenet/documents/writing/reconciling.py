@@ -6,6 +6,7 @@ from dataclasses import replace
 from lenet.documents.writing.pieces import Piece
 from lenet.reading.decoding.interpreting import in_doubt
 from lenet.reading.found import AnyLine
+from lenet.reading.symbols import SPOILT
 
 VALUE_MARKS = ".,-()"  # Each may change a number's value.
 CLEAR_MARK = 0.9  # the chance of one that is surely there
@@ -35,6 +36,8 @@ def reconciled(exact: Lines, seen: Lines, other_ink: Sequence[Piece]) -> Lines:
 
     The text stands unless the pixels show more. If they then contradict it, the answer is only a guess.
     """
+    if any(glyph.written == SPOILT for line in exact for glyph in line.interpretation.seen):
+        return exact  # The other ink is the stroke through it, which the network may overlook.
     if not other_ink:  # Only a form's own print can add something, such as a point between two boxes.
         if _count_of_marks(seen) <= _count_of_marks(exact):
             return exact

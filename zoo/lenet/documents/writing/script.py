@@ -19,6 +19,7 @@ from lenet.reading.line import Line
 from lenet.reading.line_reader import LineReader, Scored
 from lenet.reading.printed.numbers import read_phrase
 from lenet.reading.printed.spelling import spelling_of
+from lenet.reading.signs import with_sign_checked
 from lenet.reading.spelling import is_number, spelled
 from lenet.reading.symbols import BREAK, COMPARISONS, CURRENCIES, SPACE
 
@@ -172,7 +173,7 @@ class Script:
         if not other_ink and not self._is_over_print:
             return exact
         seen = self._reader.read(self._page, self._scored(*pieces), grammar, is_comb)
-        return reconciled(exact, seen, other_ink)
+        return reconciled(exact, list(map(with_sign_checked, seen)), other_ink)
 
     def read(self, pieces: Sequence[Piece], grammar: Transducer, is_comb: bool = False) -> list[AnyLine]:
         """All that the pieces of one cell or field say. A doubtful mark on a line of its own says nothing."""

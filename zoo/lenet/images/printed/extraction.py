@@ -106,7 +106,3 @@ def page_text(page: pdfium.PdfPage, number: int, scale: float) -> PageText | Non
     doubted += [word for word in laid_over if word.is_doubtful]
     text = PageText(Image.fromarray(shown), phrases, shapes, drawing.level, drawing.upright, drawing.has_ink)
     return text.with_other_ink([word.box for word in doubted])
-
-
-def text_of(page: pdfium.PdfPage, number: int, picture: Image.Image) -> PageText | None:
-    return page_text(page, number, (picture.width - 0.01) / page.get_width())
