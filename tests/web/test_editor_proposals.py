@@ -7,7 +7,7 @@ from paper import blank_form, filled_form, photographed, write
 from PIL import Image, ImageDraw
 
 import lenet
-from lenet.documents.forms.proposing import proposals_on
+from lenet.documents.forms.proposing.fields import proposals_on
 
 BOXES = [(400, 200, 700, 270), (400, 400, 800, 470), (400, 600, 800, 670)]
 

@@ -4,7 +4,7 @@ from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 
-from lenet.documents.forms.proposing import Proposal, proposals_on
+from lenet.documents.forms.proposing.fields import Proposal, proposals_on
 from lenet.documents.forms.template import SMALLEST_BOX
 from lenet.errors import ImageError
 from lenet.images.documents import pages_of

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from itertools import compress
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from lenet.documents.ink import Pixels, bar, runs_of, window_of
-from lenet.images.page import Box
 
 # As shares of the page's longer side. On A4, 0.01 is 3 mm.
 SHORTEST_WALL = 0.013  # of a box that a digit can be written in
@@ -19,28 +19,52 @@ FEWEST_WALL_PIXELS = 8  # On a small picture, shorter strokes are mostly letters
 INK_CONTRAST = 12  # grey levels by which ink is darker than the paper around it
 
 
+class Rectangle(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    def is_level_with(self, other: "Rectangle") -> bool:
+        """Whether its middle lies between the other's top and bottom."""
+        return other.top < (self.top + self.bottom) / 2 < other.bottom
+
+
 @dataclass(frozen=True)
 class Place:
     """A box, or the room above a line."""
 
-    box: Box
-    ink: Box | None  # around what is printed or written in it
+    box: Rectangle
+    ink: Rectangle | None  # around what is printed or written in it
 
 
 @dataclass(frozen=True)
 class Ruling:
     places: list[Place]
-    phrases: list[Box]  # of the print outside all places
+    phrases: list[Rectangle]  # of the print outside all places
 
 
-def _blots(mask: Pixels) -> list[Box]:
+def _blots(mask: Pixels) -> list[Rectangle]:
     statistics = cv2.connectedComponentsWithStats(mask)[2][1:, :4].tolist()
-    return [(x, y, x + width, y + height) for x, y, width, height in statistics]
+    return [Rectangle(x, y, x + width, y + height) for x, y, width, height in statistics]
 
 
-def _box_around(points: Pixels) -> Box:
+def _without_specks(blots: list[Rectangle], wall: float) -> list[Rectangle]:
+    lowest_letter = wall / 3
+    return [blot for blot in blots if blot.height > lowest_letter]
+
+
+def _box_around(points: Pixels) -> Rectangle:
     x, y, width, height = cv2.boundingRect(points)
-    return x, y, x + width, y + height
+    return Rectangle(x, y, x + width, y + height)
 
 
 def _without_bold_strokes(upright: Pixels, lines: Pixels) -> Pixels:
@@ -65,11 +89,11 @@ def _is_a_box(outline: Pixels, wall: float, tallest: float) -> bool:
     return is_rectangle and wall < height < tallest and width > narrowest
 
 
-def _is_in_a_letter(hole: Box, ink: Pixels) -> bool:
+def _is_in_a_letter(hole: Rectangle, ink: Pixels) -> bool:
     """Whether the strokes around a hole are bold for its size, as those of a title's o are."""
     most_ink = 0.42  # of the band around a box. Thin rules leave most of it free.
     left, top, right, bottom = hole
-    band = min(right - left, bottom - top) / 3
+    band = min(hole.width, hole.height) / 3
     inner = ink[window_of(hole)]
     outer = ink[window_of((left - band, top - band, right + band, bottom + band))]
     return np.count_nonzero(outer) - np.count_nonzero(inner) > most_ink * (outer.size - inner.size)
@@ -82,7 +106,7 @@ def _outlines_of_holes(rules: Pixels) -> list[Pixels]:
     return [cv2.convexHull(contour) for contour in compress(contours, has_a_parent)]
 
 
-def _writing_lines(lines: Pixels, boxes: list[Box], wall: float, side: int) -> list[Box]:
+def _writing_lines(lines: Pixels, boxes: list[Rectangle], wall: float, side: int) -> list[Rectangle]:
     """The room above each long level rule that is no box's edge."""
     most_shared = 0.3  # of its length. It may run into a box at one end.
     near_boxes = np.zeros_like(lines)
@@ -91,37 +115,54 @@ def _writing_lines(lines: Pixels, boxes: list[Box], wall: float, side: int) -> l
     rooms = []
     for line in _blots(lines):
         left, top, right, bottom = line
-        is_thin = bottom - top < wall
+        is_thin = line.height < wall
         is_the_scans_edge = top < wall
         if is_thin and not is_the_scans_edge and near_boxes[window_of(line)].mean() < most_shared:
-            rooms.append((left, max(top - round(ROOM_ON_A_LINE * side), 0), right, bottom))
+            rooms.append(Rectangle(left, max(top - round(ROOM_ON_A_LINE * side), 0), right, bottom))
     return rooms
 
 
-def _ink_within(outline: Pixels, ink: Pixels, wall: float) -> Box | None:
+def _ink_within(outline: Pixels, ink: Pixels, wall: float) -> Rectangle | None:
     """The box around the ink in a place, without its walls' ragged edges, and without specks."""
     left, top, right, bottom = _box_around(outline)
     inside = np.zeros((bottom - top, right - left), np.uint8)
     cv2.fillConvexPoly(inside, outline - (left, top), (1,))
     inside = cv2.erode(inside, bar(wall / 2, wall / 2), borderValue=(0,))
-    blots = [blot for blot in _blots(ink[top:bottom, left:right] * inside) if blot[3] - blot[1] > wall / 3]
+    blots = _without_specks(_blots(ink[top:bottom, left:right] * inside), wall)
     if not blots:
         return None
-    return _box_around(np.reshape(blots, (-1, 2)).astype(np.int32) + np.int32((left, top)))
+    corners = np.add(np.reshape(blots, (-1, 2)), (left, top))
+    return _box_around(corners.astype(np.int32))
+
+
+def _outline_of(box: Rectangle) -> Pixels:
+    """The pixels at its corners."""
+    left, top, right, bottom = box
+    return np.array([(left, top), (right - 1, top), (right - 1, bottom - 1), (left, bottom - 1)], np.int32)
+
+
+def _phrases_outside(places: list[Place], ink: Pixels, wall: float) -> list[Rectangle]:
+    loose = ink.copy()
+    with_walls = np.array([-1, -1, 1, 1]) * wall / 2
+    for place in places:
+        loose[window_of(place.box + with_walls)] = 0
+    joined = cv2.morphologyEx(loose, cv2.MORPH_CLOSE, bar(3, wall))  # A space is narrower than a box.
+    return _without_specks(_blots(joined), wall)
 
 
 def ruling_of(grey: Pixels) -> Ruling:
     side = max(grey.shape)
     wall = max(SHORTEST_WALL * side, FEWEST_WALL_PIXELS)
-    surroundings = int(3 * wall) | 1
+    surroundings = int(3 * wall) | 1  # wider than any stroke, and odd
     ink = cv2.adaptiveThreshold(
         grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, surroundings, INK_CONTRAST
     )
     thick = cv2.dilate(ink, bar(3, 3))  # A scan's rules lean a little.
     level = cv2.morphologyEx(thick, cv2.MORPH_OPEN, bar(1, SHORTEST_FLOOR * side))
     lines = cv2.morphologyEx(level, cv2.MORPH_OPEN, bar(1, SHORTEST_LINE * side))
-    upright = _without_bold_strokes(cv2.morphologyEx(thick, cv2.MORPH_OPEN, bar(wall, 1)), lines)
-    rules = cv2.morphologyEx(level | upright, cv2.MORPH_CLOSE, bar(3, 3))
+    upright = cv2.morphologyEx(thick, cv2.MORPH_OPEN, bar(wall, 1))
+    walls = _without_bold_strokes(upright, lines)
+    rules = cv2.morphologyEx(level | walls, cv2.MORPH_CLOSE, bar(3, 3))
 
     outlines = [
         outline
@@ -129,14 +170,6 @@ def ruling_of(grey: Pixels) -> Ruling:
         if _is_a_box(outline, wall, TALLEST_BOX * side) and not _is_in_a_letter(_box_around(outline), ink)
     ]
     boxes = [_box_around(outline) for outline in outlines]
-    for left, top, right, bottom in _writing_lines(lines, boxes, wall, side):
-        outlines.append(
-            np.int32([(left, top), (right - 1, top), (right - 1, bottom - 1), (left, bottom - 1)])
-        )
+    outlines += [_outline_of(room) for room in _writing_lines(lines, boxes, wall, side)]
     places = [Place(_box_around(outline), _ink_within(outline, ink, wall)) for outline in outlines]
-
-    loose = ink.copy()
-    for place in places:
-        loose[window_of(np.add(place.box, np.array([-1, -1, 1, 1]) * wall / 2))] = 0
-    phrases = _blots(cv2.morphologyEx(loose, cv2.MORPH_CLOSE, bar(3, wall)))
-    return Ruling(places, [phrase for phrase in phrases if phrase[3] - phrase[1] > wall / 3])
+    return Ruling(places, _phrases_outside(places, ink, wall))

@@ -1,0 +1,1 @@
+"""Proposes the fields of a form from its picture, as a start for its template."""
