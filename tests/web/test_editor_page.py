@@ -21,6 +21,7 @@ from lenet.web.server import server_of
 
 PATIENCE = 60_000  # milliseconds, for what runs a network
 THREE_FIELDS = """image = "blank.png"
+turn = 0
 sums = ["total = a + b"]
 
 [fields.a]
@@ -171,6 +172,19 @@ def test_every_comment_and_the_notation_stay(open_editor):
     assert editor.path.read_text() == before_deleting
 
 
+@pytest.mark.parametrize("lies_turned_by", [90, 180])
+def test_a_turned_photo_is_shown_upright_and_its_template_reads(lies_turned_by, open_editor):
+    editor = open_editor(image=blank_form().rotate(lies_turned_by, expand=True))
+    expect(editor.names).to_have_text(["Student number", "Fee paid", "Office use only"])
+    expect(editor.page.locator("#sheet svg")).to_have_attribute("viewBox", "0 0 900 1100")
+    editor.click((600, 435))
+    editor.press("Delete")
+    editor.drag((400, 400), (800, 470))
+    editor.page.select_option("#grammar", "amount")
+    assert editor.save()["turn"] == 360 - lies_turned_by
+    assert [field.label for field in lenet.read_form(filled_form(), editor.path)] == ["204637", None, "38.50"]
+
+
 def test_the_button_turns_the_form_and_moves_no_box(open_editor):
     editor = open_editor(THREE_FIELDS)
     editor.page.click("#turn")
@@ -254,6 +268,7 @@ def test_the_page_tells_the_true_state_of_its_file(open_editor):
     editor.click((600, 235))
     editor.type("student\n")
     editor.save()
+    assert "turn" not in editor.path.read_text()
     page.reload()
     expect(editor.status).to_have_text("form.toml: saved")
     assert warnings == []

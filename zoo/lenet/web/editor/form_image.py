@@ -6,12 +6,14 @@ from pathlib import Path
 
 from lenet.documents.forms.proposing.fields import Proposal, proposals_on
 from lenet.documents.forms.template import SMALLEST_BOX
+from lenet.documents.forms.turning import upright_turn
 from lenet.errors import ImageError
 from lenet.images.documents import pages_of
 from lenet.images.formats import is_pdf, start_of
 from lenet.images.page import Page
 from lenet.models.model import ModelName
 from lenet.models.opening import open_reader
+from lenet.reading.pipeline import Pipeline
 from lenet.reading.reader import Reader
 from lenet.web.editor.controls import Controls
 from lenet.web.editor.draft import DraftField
@@ -47,7 +49,7 @@ class FormImage:
     @cached_property
     def upright_turn(self) -> int:
         """The turn that `lenet form` gives this image if its template names none."""
-        return 0
+        return upright_turn(self.page, Pipeline.of(self._model))
 
     def _own_fields(self) -> list[Proposal]:
         """Those of a fillable PDF."""

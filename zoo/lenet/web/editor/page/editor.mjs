@@ -65,7 +65,7 @@ async function start(about) {
   const server = new Server(store, about.draft.base);
   const sheet = new Sheet(byId("sheet"));
   byId("editor").hidden = false;
-  byId("save").hidden = false;
+  byId("file-buttons").hidden = false;
   byId("rosters").append(...about.rosters.map((name) => element("option", {}, name)));
 
   store.watch((state) => showStatus(state, about.path));
