@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lenet.reading.decoding.facts import Facts
-from lenet.reading.decoding.grammars import UNSURE_POINT, settled
+from lenet.reading.decoding.grammars import settled
 from lenet.reading.decoding.interpreting import Interpretation, with_reading
 
 # How much likelier a reading is if it keeps the facts. Bayes would give a short roster far more, but the
@@ -15,7 +15,6 @@ KEEPING_ODDS = 30
 UNLISTED_ODDS = KEEPING_ODDS**0.5
 # A rule hides a point so well that a faint hint makes it the best guess. That alone gets nothing accepted.
 HIDDEN_POINT_ODDS = 300
-DIGITS_IN_A_THOUSAND = 3
 
 
 class Chances(NamedTuple):
@@ -81,25 +80,6 @@ def judged_by(found: Interpretation, facts: Facts) -> Interpretation:
     return replace(found, misfit="no-match", note=broken)
 
 
-def _with_plain_points(found: Interpretation, decimals: int) -> Interpretation:
-    """Writes every decimal mark as a point. With three decimals, the comma of 1,250 is one too."""
-    first_spelling: dict[str, str] = {}
-    readings: dict[str, float] = {}
-    for said, chance in found.readings.items():
-        plain = said.replace(",", ".")
-        if decimals == DIGITS_IN_A_THOUSAND:
-            plain = plain.replace(UNSURE_POINT, ".")
-        first_spelling.setdefault(plain, said)
-        readings[plain] = readings.get(plain, 0) + chance
-    if list(readings) == list(found.readings):
-        return found
-    respelled = replace(
-        found, readings=readings, glyphs_of=lambda said: found.glyphs_of(first_spelling[said])
-    )
-    best = next(iter(readings))
-    return with_reading(respelled, best, readings[best])
-
-
 def _with_hidden_point(found: Interpretation, facts: Facts, decimals: int) -> Interpretation:
     """Guesses the point that an answer lacks, if the network saw a hint of it in the stated place."""
     if not (found.note and found.answer) or "." in found.answer:
@@ -119,8 +99,6 @@ def with_facts(found: Interpretation, facts: Facts) -> Interpretation:
     def odds_of(said: str) -> float:
         return 1 if facts.broken_by(settled(said)) else KEEPING_ODDS
 
-    if facts.decimals:
-        found = _with_plain_points(found, facts.decimals)
     found = reweighed(found, odds_of, facts, unlisted_odds=UNLISTED_ODDS)
     if facts.decimals:
         found = _with_hidden_point(found, facts, facts.decimals)
