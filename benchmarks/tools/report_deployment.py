@@ -5,7 +5,6 @@ from typing import Any
 
 from benchmarks.common import load
 from lenet.models.card import table
-from lenet.models.names import ALIASES, DEFAULT_READER
 from lenet.text import percent
 
 PROGRAMS = {
@@ -26,17 +25,20 @@ def _runtime_rows(models: dict[str, Any]) -> Iterator[tuple[str, ...]]:
             yield form, rest if place == len(alike) else ", ".join(names), *outcomes
 
 
-def _reader_file_rows(file: dict[str, Any], command: dict[str, Any]) -> Iterator[tuple[str, ...]]:
-    for title, total in command["images"].items():
-        if each := file.get(title):
-            by_command = command["models"][ALIASES[DEFAULT_READER]][title]["right"]
-            counts = each["right"], by_command, each["accepted_right"], each["accepted_wrong"]
-            yield title, *(f"{count / total:.1%}" for count in counts)
+def _reader_file_rows(sets: dict[str, dict[str, int]]) -> Iterator[tuple[str, ...]]:
+    for title, counts in sets.items():
+        images = counts["images"]
+        shares = (
+            counts.get(key, 0) / images
+            for key in ("same_label", "same_reason", "accepted_right", "accepted_wrong")
+        )
+        time = counts["file_nanoseconds"] / counts["command_nanoseconds"]
+        yield title, f"{images:,}", *(f"{share:.1%}" for share in shares), f"{time:.2f}"
 
 
 def deployment_tables() -> dict[str, str]:
     runtimes, int8, board = map(load, ("runtimes", "int8", "microcontroller"))
-    litert, reader, command = load("litert"), load("reader_file"), load("readers")
+    litert, reader = load("litert"), load("reader_file")
     columns = next(iter(runtimes["models"].values()))["model.onnx"]
     versions = ", ".join(f"{name} {version}" for name, version in runtimes["versions"].items())
     return {
@@ -89,8 +91,17 @@ def deployment_tables() -> dict[str, str]:
             ],
         ),
         "reader-file": table(
-            ("Set", "The file, top-1", "The command", "Accepted and right", "Accepted and wrong"),
-            _reader_file_rows(reader, command),
+            (
+                "Set",
+                "Crops",
+                "Same label",
+                "And same reason",
+                "Accepted and right",
+                "Accepted and wrong",
+                "Time, to the command's",
+            ),
+            _reader_file_rows(reader["sets"]),
         )
-        + f"\n\nThe file has {reader['bytes'] / 1e6:.2f} MB.",
+        + f"\n\nThe file has {reader['bytes'] / 1e6:.2f} MB and {reader['nodes']:,} nodes. "
+        + f"Timed on {reader['machine']}.",
     }

@@ -30,6 +30,9 @@ def run(
     size: Annotated[
         str | None, Option(metavar="HxW", help="with --image-input, fix the image's height and width")
     ] = None,
+    grammar: options.Grammar = None,
+    pattern: options.Pattern = None,
+    ignore_marks: options.IgnoreMarks = False,
     max_error: options.MaxError = None,
     margin: options.Margin = None,
     no_reject: options.NoReject = False,
@@ -40,6 +43,8 @@ def run(
     batch: Annotated[int | None, Option(metavar="N", help="fix the batch size")] = None,
 ) -> None:
     """Write a model as one ONNX or LiteRT file."""
+    is_switched_on = image_input or no_reject or int8 or functions or ignore_marks
+    has_a_value = any(value is not None for value in (size, grammar, pattern, max_error, margin, batch))
     if not output.lower().endswith(".tflite"):
         written = lenet.export_onnx(
             model,
@@ -49,9 +54,12 @@ def run(
             functions=functions,
             batch=batch,
             size=_parse_size(size),
+            grammar=grammar,
+            pattern=pattern,
+            ignore_marks=ignore_marks,
             **options.reject_rule(max_error, margin, no_reject),
         )
-    elif image_input or no_reject or int8 or functions or (size, max_error, margin, batch) != (None,) * 4:
+    elif is_switched_on or has_a_value:
         raise lenet.UsageError(
             "a .tflite file holds the network alone and takes no other flag; digits-tiny is always int8"
         )

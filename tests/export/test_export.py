@@ -110,7 +110,7 @@ def test_the_plain_export_is_the_shipped_graph_and_stands_alone(model_name, tmp_
     metadata = {entry.key: json.loads(entry.value) for entry in onnx.load(path).metadata_props}
     assert metadata["labels"] == list(LABELS.get(tag := model_name.partition(".")[2], "0123456789"))
     assert ("0 for black" if tag in ("camera", "cifar10", "norb") else "0 for paper") in metadata["input"]
-    assert metadata["frontend_version"] == (1 if lenet.model_info(model_name).takes_pictures else 3)
+    assert metadata["frontend_version"] == lenet.model_info(model_name).frontend_version
     assert metadata["calibration"]["temperature"] == lenet.model_info(model_name).calibration.temperature
 
 

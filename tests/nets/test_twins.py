@@ -9,7 +9,7 @@ from onnx.helper import make_tensor_value_info
 from PIL import Image, ImageOps
 
 from lenet.classifying.sessions import FrontEndSession
-from lenet.export.crop_to_strip import grey_of
+from lenet.export.reader.crop import grey_of
 from lenet.images.grey import to_grey
 from lenet.images.resampling import resampler
 from lenet.inference.runtime import open_session

@@ -30,18 +30,26 @@ def export_onnx(
     functions: bool = False,
     batch: int | None = None,
     size: tuple[int, int] | None = None,
+    grammar: str | None = None,
+    pattern: str | None = None,
+    ignore_marks: bool = False,
     example: "Tensor | None" = None,
 ) -> Path:
     """Write the network alone or, with `image_input`, joined to its front end and its reject rule.
 
-    `batch`, and `size` as (height, width), fix the input's shape. A PyTorch module takes only `example`, a
-    batch of its input, on which the file's outputs are checked against the module's.
+    `batch`, and `size` as (height, width), fix the input's shape. With `grammar`, `pattern` or
+    `ignore_marks`, a reader's image-input file gives the label and the verdict that `read` gives with them.
+    A PyTorch module takes only `example`, a batch of its input, on which the file's outputs are checked
+    against the module's.
     """
-    options = Options(image_input, max_error, margin, reject, int8, functions, batch, size)
+    options = Options(
+        image_input, max_error, margin, reject, int8, functions, batch, size, grammar, pattern, ignore_marks
+    )
     if isinstance(model, str | os.PathLike):
         if example is not None:
             raise UsageError("only a PyTorch module takes an example")
-        path = checked_output(source := locate(model), output)
+        source = locate(model)
+        path = checked_output(source, output)
         write_atomically(path, exported(source, options))
         return path
     if options != Options():
