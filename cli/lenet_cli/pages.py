@@ -24,7 +24,7 @@ def _remaining(paths: list[str], after: str) -> tuple[list[str], int]:
     return paths[paths.index(place["file"]) :], int(place["page"])
 
 
-def _write_pages(pages: Iterable[list[Item]], files: int, write: Writer[Item]) -> int:
+def _write_pages(pages: Iterable[list[Any]], files: int, write: Writer[Any]) -> int:
     """Returns the exit status. Printed results need no saving, so only a workbook holds off Ctrl-C."""
     if not isinstance(write, WorkbookWriter):
         return write_items(chain.from_iterable(pages), files, write)

@@ -205,28 +205,31 @@ def test_a_wrong_name_is_wrong_usage(hub, run, name):
     assert (run("pull", name).returncode, hub.requests) == (2, [])
 
 
-@pytest.mark.parametrize("step", ["POST /api/repos", "POST .*/commit", "HEAD", "GET .*onnx"])
-@pytest.mark.parametrize("status", [429, 503])
-def test_a_busy_hub_is_asked_again_and_the_wait_is_announced(hub, run, step, status):
-    hub.faults, hub.faults_left = {step: status}, 1
-    steps = [run("publish", "net5", "--repo", "me/digits"), run("pull", REMOTE)]
-    assert [done.returncode for done in steps] == [0, 0]
-    assert "trying again in" in "".join(done.stderr for done in steps)
+@pytest.fixture
+def run_into(hub, run, model_copy):
+    """Runs the command that makes a request, with a fault in that request."""
+
+    def run_with_fault(step, fault):
+        if "POST" not in step:
+            hub.commit("me/digits", files_of(model_copy))
+        hub.faults = {step: fault}
+        return run("publish", "net5", "--repo", "me/digits") if "POST" in step else run("pull", REMOTE)
+
+    return run_with_fault
 
 
 @pytest.mark.parametrize("step", ["POST /api/repos", "POST .*/commit", "HEAD", "GET .*onnx"])
-def test_the_wait_is_as_long_as_the_rate_limit_says(hub, run, step):
-    hub.faults, hub.faults_left = {step: "limited"}, 1
-    steps = [run("publish", "net5", "--repo", "me/digits"), run("pull", REMOTE)]
-    assert [done.returncode for done in steps] == [0, 0]
-    assert "trying again in 241 s" in "".join(done.stderr for done in steps)
+@pytest.mark.parametrize(("fault", "wait"), [(429, ""), (503, ""), ("limited", "241 s")])
+def test_a_busy_hub_is_asked_again_after_the_wait_that_it_names(hub, run_into, step, fault, wait):
+    hub.faults_left = 1
+    done = run_into(step, fault)
+    assert (done.returncode, f"trying again in {wait}" in done.stderr) == (0, True)
+    assert "model.onnx" in list(hub.repositories["me/digits"].values())[-1]
 
 
 @pytest.mark.parametrize("step", ["POST /api/validate", "POST .*/commit", "HEAD", "GET .*onnx"])
-def test_a_gateways_page_is_one_line(hub, run, model_copy, step):
-    hub.commit("me/digits", files_of(model_copy))
-    hub.faults = {step: "gateway"}
-    done = run("publish", "net5", "--repo", "me/digits") if "POST" in step else run("pull", REMOTE)
+def test_a_gateways_page_is_one_line(run_into, step):
+    done = run_into(step, "gateway")
     assert_fails(done, "the Hub has a fault (502)")
     assert "html" not in done.stderr
 

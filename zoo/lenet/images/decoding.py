@@ -15,7 +15,7 @@ from lenet.errors import ImageError
 from lenet.images.formats import FORMATS, SNIFFED, is_pdf
 from lenet.images.grey import to_grey
 from lenet.images.page import Page
-from lenet.images.sources import Still, has_image_shape
+from lenet.images.sources import COLOUR_AXES, Still, has_image_shape
 from lenet.images.tiff import page_frames
 
 T = TypeVar("T")
@@ -102,7 +102,7 @@ def check_size(width: int, height: int) -> None:
 
 
 def _from_array(array: NDArray[Any]) -> Image.Image:
-    if array.ndim == 3 and array.shape[2] == 1:
+    if array.ndim == COLOUR_AXES and array.shape[2] == 1:
         array = array[..., 0]
     if not has_image_shape(array) or array.dtype.kind not in "buif":
         raise ImageError(
@@ -111,7 +111,10 @@ def _from_array(array: NDArray[Any]) -> Image.Image:
     check_size(array.shape[1], array.shape[0])
     if array.dtype == np.uint8 and array.max() > 1:
         return Image.fromarray(array)
-    if array.ndim == 3 and array.shape[2] in (2, 4):  # Alpha may end at 1 where the colours end at 255.
+    if array.ndim == COLOUR_AXES and array.shape[2] in (
+        2,
+        4,
+    ):  # Alpha may end at 1 where the colours end at 255.
         return Image.fromarray(np.dstack([_to_8_bits(array[..., :-1]), _to_8_bits(array[..., -1])]))
     return Image.fromarray(_to_8_bits(array))
 

@@ -152,7 +152,7 @@ def _check(drawing: Object, around: list[Object], seen: set[object]) -> None:
 
 def _appearances_on(page: Object) -> list[Object]:
     """The drawings of its fields and notes that a viewer shows."""
-    appearances = []
+    appearances: list[Object] = []
     for annotation in annotations_of(page):
         with suppress(AttributeError, TypeError, ValueError):
             if not int(annotation.get("/F", 0)) & HIDDEN_FLAGS and isinstance(annotation.AP.N, Stream):

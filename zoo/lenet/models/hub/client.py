@@ -10,6 +10,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from typing import TypeVar
 
 import huggingface_hub as hub
@@ -53,7 +54,9 @@ def _cause(error: Exception) -> Exception:
 
 def _asked_wait(error: errors.HfHubHTTPError) -> int:
     headers = error.response.headers
-    if error.response.status_code == 429 and (limit := parse_ratelimit_headers(headers)):
+    if error.response.status_code == HTTPStatus.TOO_MANY_REQUESTS and (
+        limit := parse_ratelimit_headers(headers)
+    ):
         return limit.reset_in_seconds + 1
     return int(asked) if (asked := headers.get("Retry-After", "")).isdecimal() else 0
 
@@ -79,9 +82,9 @@ def _explain(error: Exception, action: str) -> HubError:
     if not isinstance(cause, errors.HfHubHTTPError):
         return Unreachable(f"cannot {action}: the transfer failed ({_detail(cause)})")
     status = cause.response.status_code
-    if status == 429:
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
         return Unreachable(f"cannot {action}: the Hub is limiting requests (429); try again in a few minutes")
-    if status >= 500:
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         return Unreachable(f"cannot {action}: the Hub has a fault ({status}); try again later")
     if isinstance(cause, errors.GatedRepoError):
         return HubError(
