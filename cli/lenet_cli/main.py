@@ -14,6 +14,7 @@ from typer.core import TyperGroup
 from lenet import LenetError, UsageError
 from lenet_cli import console
 from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, Messages, complain
+from lenet_cli.help import Command
 
 COMMANDS = (
     "classify", "read", "table", "form", "template", "review", "list", "info",
@@ -59,13 +60,15 @@ def command_line(names: Iterable[str]) -> TyperGroup:
     """The program with these subcommands."""
     for name in names:
         module = import_module(f"lenet_cli.{MODULES.get(name, name)}")
-        app.command(name, epilog=getattr(module, "EPILOG", None))(module.run)
+        app.command(name, cls=Command, epilog=getattr(module, "EPILOG", None))(module.run)
     return cast(TyperGroup, typer.main.get_command(app))
 
 
 def _run(words: list[str]) -> int | None:
     command = words[0] if words and words[0] in COMMANDS else None
     program = command_line([command] if command else COMMANDS)  # Building the others would slow every start.
+    gc.freeze()  # What the imports made stays, so no collection need look at it.
+    gc.enable()
     messages = Messages.install()
     try:
         # Given the words, Typer expands no wildcard in them on Windows, which would spoil a --pattern.
@@ -78,7 +81,8 @@ def _run(words: list[str]) -> int | None:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
+    gc.disable()  # until the command is built
+    gc.set_threshold(50_000)  # Later imports too make many objects and no garbage.
     # numpy's BLAS would start a thread per core, and our matrices are too small to gain from that.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The Hub's client would log each retry and draw a bar for each small file.

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lenet.images.printed.records import PageText
+if TYPE_CHECKING:
+    from lenet.images.printed.records import PageText
 
 Numbers = NDArray[np.floating]
 Box = tuple[int, int, int, int]  # left, top, right and bottom
@@ -21,7 +23,7 @@ class Page:
     size: tuple[int, int]  # of the original, which may be larger
     to_original: Mapping
     turn: int = 0  # by which the original was turned anticlockwise, in degrees
-    text: PageText | None = None  # a PDF's own
+    text: "PageText | None" = None  # a PDF's own
 
     @classmethod
     def of(cls, grey: Image.Image, size: tuple[int, int]) -> "Page":
