@@ -100,7 +100,7 @@ def write(
     trial: Trial,
     record: ImageRecord,
     flag_in_use: str,
-    grammar: GrammarOptions | None = None,
+    grammar: GrammarOptions,
 ) -> None:
     """Writes the report. The commands that it suggests repeat the `grammar` that gave its figures."""
     scored, counts, calibration = trial.scored, np.array(evaluation.confusion), record.calibration
@@ -120,7 +120,7 @@ def write(
         percent=percent,
         rules=rules_for(scored, evaluation, calibration, flag_in_use),
         flag_in_use=flag_in_use,
-        grammar_flags=grammar_flags_of(grammar) if grammar else [],
+        grammar_flags=grammar_flags_of(grammar),
         curve=curve,
         reliability=reliability,
         has_one_file=getattr(record, "method", "sweep") == "sweep",
