@@ -46,6 +46,12 @@ def end_as_on_a_closed_pipe() -> NoReturn:
     sys.exit(FAILURE)
 
 
+def end_as_interrupted() -> NoReturn:
+    """Python waits for running threads as it exits. Another Ctrl-C then ends it without a traceback."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.exit(INTERRUPTED)
+
+
 def complain(message: str) -> None:
     # On a terminal, first wipe the progress bar's line.
     wipe = "\r\x1b[K" if sys.stderr.isatty() else ""

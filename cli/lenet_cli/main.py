@@ -92,9 +92,12 @@ def main() -> None:
     warnings.filterwarnings("ignore", module="PIL")  # Odd EXIF and large sizes are dealt with.
     try:
         console.prepare_streams()
-        sys.exit(_run(sys.argv[1:]))
+        status = _run(sys.argv[1:])
+        if status == INTERRUPTED:
+            console.end_as_interrupted()
+        sys.exit(status)
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        console.end_as_interrupted()
     except (LenetError, OSError) as error:
         complain(str(error))
         console.drop_unwritten_output()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from lenet import UsageError
 from lenet_cli.answers import Item, Writer, write_items
-from lenet_cli.console import FAILURE, INTERRUPTED, mute_native_libraries
+from lenet_cli.console import FAILURE, INTERRUPTED, complain, mute_native_libraries
 from lenet_cli.inputs import gather, images_at
 from lenet_cli.notation import Waiting
 from lenet_cli.workbooks import WorkbookWriter
@@ -22,6 +22,15 @@ def _remaining(paths: list[str], after: str) -> tuple[list[str], int]:
     if not place or place["file"] not in paths:
         raise UsageError(f"--after takes one of the input files and a page, as in scan.pdf:4, not '{after}'")
     return paths[paths.index(place["file"]) :], int(place["page"])
+
+
+def _saying_if_none(pages: Iterable[list[Item]], after: str) -> Iterator[list[Item]]:
+    remaining = iter(pages)
+    if first := next(remaining, None):
+        yield first
+        yield from remaining
+    else:
+        complain(f"no page is left after {after}")
 
 
 def _write_pages(pages: Iterable[list[Any]], files: int, write: Writer[Any]) -> int:
@@ -53,6 +62,8 @@ def read_pages(
         pages: Iterable[list[Item]] = [reader.show(images, show)]
     else:
         pages = reader.read_each_page(images)
+    if after:
+        pages = _saying_if_none(pages, after)
     waiting = Waiting()
     status = _write_pages(map(waiting.counted, pages), len(paths), write)
     waiting.report()

@@ -107,6 +107,14 @@ def test_ctrl_c_saves_the_pages_that_are_done_and_says_how_to_go_on(tmp_path):
     assert openpyxl.load_workbook(tmp_path / "out-rest.xlsx").sheetnames == ["1 c p1", "summary"]
 
 
+@pytest.mark.parametrize(
+    ("after", "status", "message"), [("a.png:1", 0, "no page is left"), ("b.png:1", 2, "--after takes")]
+)
+def test_going_on_from_the_end_or_from_nowhere_is_told(after, status, message, tmp_path):
+    done = run_lenet("table", saved(blank(), tmp_path / "a.png").name, "--after", after, cwd=tmp_path)
+    assert (done.returncode, done.stdout, message in done.stderr) == (status, "", True)
+
+
 def test_ctrl_c_never_cuts_a_page_short():
     before, taken = signal.signal(signal.SIGINT, signal.default_int_handler), []
     with CtrlC() as ctrl_c:
