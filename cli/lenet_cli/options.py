@@ -35,7 +35,11 @@ Threads = Annotated[
 ]
 
 MaxError = Annotated[
-    str | None, Option(metavar="RATE", help="keep the error among answers this low, such as 1%")
+    str | None,
+    Option(
+        metavar="RATE",
+        help="keep the error among answers this low, such as 2%; `lenet info` gives a model's lowest",
+    ),
 ]
 Margin = Annotated[float | None, Option(metavar="X", help="reject an answer that leads by less than X")]
 NoReject = Annotated[bool, Option("--no-reject", help="give the best answer, however doubtful")]

@@ -83,7 +83,6 @@ def test_a_scans_hidden_text_is_not_believed(style):
         "struck aslant",
         "underlined",
         "bold",
-        ,
     ],
 )
 def test_a_number_is_what_a_viewer_shows(change, expected):

@@ -53,7 +53,9 @@ def _numbers_in(spellings: Iterable[str]) -> list[str]:
 
 def _leader(signs: Counter[str]) -> str | None:
     """The mark that outnumbers the other."""
-    (mark, count), *_ = signs.most_common(1) or [(None, 0)]
+    if not signs:
+        return None
+    mark, count = signs.most_common(1)[0]
     return mark if count >= LEAD * (signs.total() - count) else None
 
 

@@ -44,7 +44,7 @@ class _Page(Generic[AnyWriting]):
 
     def _any_of(self, is_chosen: np.typing.NDArray[np.bool_], holds: Callable[[str], bool]) -> bool:
         """Writing that is too long to have a spelling is a sentence."""
-        spellings = (self._spelling_of(self._writing[other]) for other in np.flatnonzero(is_chosen))
+        spellings = (self._spelling_of(self._writing[other]) for other in is_chosen.nonzero()[0].tolist())
         return any(spelling is None or holds(spelling) for spelling in spellings)
 
     def _starts_a_heading(self, place: int) -> bool:

@@ -24,7 +24,7 @@ def _has_a_dash_before(read: ReadLine) -> bool:
     end = read.interpretation.seen[0].left
     rows = np.arange(HEIGHT)[:, None] - (HEIGHT - 1) / 2
     inked = (strip.ink[:, :end] > INKED) & (abs(rows) < tall / 2)
-    is_paper = ~inked.any(0)
+    is_paper = inked.sum(0) == 0
     is_off_middle = (inked & (abs(rows) > OFF_MIDDLE * tall)).any(0)
     is_flat = ~is_paper & ~is_off_middle & (inked.sum(0) <= THICKEST_DASH * tall)
     clear, length = round(CLEAR_BEFORE * wide), round(SHORTEST_DASH * wide)

@@ -86,7 +86,8 @@ def _listed(text_page: Any) -> tuple[str, list[tuple[float, ...]], list[_Run | N
     """The characters; for each its two boxes, whether it follows a space and its run; and the runs."""
     left, right, bottom, top = (ctypes.c_double() for _ in range(4))
     room = raw.FS_RECTF()
-    text, rows = [], []
+    text: list[str] = []
+    rows: list[tuple[float, ...]] = []
     runs: dict[int, _Run | None] = {}
     numbers: dict[int, int] = {}
     follows_space = False

@@ -53,7 +53,7 @@ def _is_whole(word: Word, is_inked: NDArray[np.bool_], characters: Characters) -
     inked = np.rot90(is_inked, word.turn // 90) if word.turn else is_inked
     left, top, right, bottom = word.box
     width, height = (bottom - top, right - left) if word.turn % 180 else (right - left, bottom - top)
-    rows, columns = inked.any(1).nonzero()[0], inked.any(0).nonzero()[0]
+    rows, columns = np.logical_or.reduce(inked, 1).nonzero()[0], np.logical_or.reduce(inked, 0).nonzero()[0]
     slack = slack_of(word)
     if columns[-1] - columns[0] < width - slack or rows[-1] - rows[0] < height - slack:
         return False

@@ -34,7 +34,8 @@ class _View:
         self.turn = round(math.degrees(math.atan2(-rightwards[1], rightwards[0])) / 90) % 4 * 90
 
     def _back(self, points: Places) -> Places:
-        return np.column_stack(self._page.to_original(points[:, 0], points[:, 1])) * self._scale
+        in_original = np.column_stack(self._page.to_original(points[:, 0], points[:, 1]))
+        return np.asarray(in_original * self._scale, float)
 
     def boxes(self, boxes: Places) -> Places:
         """Guess where their corners lie, and correct each by how far it lands off on the way back."""
