@@ -20,7 +20,7 @@ def light_on_dark(path: Path) -> Image.Image:
     pixels = np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)).min(2)
     grey = Image.fromarray(pixels)
     is_light = cv2.threshold(pixels, 0, 1, cv2.THRESH_OTSU)[1]
-    return ImageOps.invert(grey) if is_light.mean() > 0.5 else grey
+    return ImageOps.invert(grey) if 2 * is_light.sum() > is_light.size else grey
 
 
 def otsu_crop(grey: Image.Image) -> tuple[Image.Image, tuple[int, int, int, int]]:
