@@ -18,6 +18,7 @@ from lenet.synthetic.lines import alterations, drums, texts
 from lenet.synthetic.lines.in_type import in_font
 from lenet.synthetic.pages import mail, tables
 from lenet.synthetic.pages.forms import Design
+from lenet.synthetic.pages.scribe import Scribe
 
 SHEETS = {
     "table": lambda sources, chance: tables.table(sources, chance, rows=4, columns=3).sheet,
@@ -77,7 +78,6 @@ def test_whole_writers_meters_and_font_families_are_held_out(sources):
         ("TEN", "TeN"),
         ("12E45", "12e45"),
         ("9 ¾", f"9{SCRIBBLE}¾"),
-        ("↓ 1.7", f"↓{SCRIBBLE}1.7"),
         ("2 l", "2 l"),
     ],
 )
@@ -120,3 +120,10 @@ def test_a_rolling_drum_is_never_labelled_as_the_next_digit(roll, last, monkeypa
     monkeypatch.setattr(texts, "digits_of", lambda count, chance: "1" * count)
     monkeypatch.setattr(drums, "_rolls", lambda text, chance: [0] * (len(text) - 1) + [roll])
     assert drums.drums(Sources(), Chance(0)).text.endswith("1" + last)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"), [("- 25", "-25"), ("- USD 25", "-USD 25"), ("1 250 $", "1 250$")]
+)
+def test_no_space_parts_a_lone_sign_from_its_number(text, labels):
+    assert Scribe(Sources(), Chance(0)).printed(text, 20).text == labels

@@ -33,12 +33,12 @@ WORD_SHARE, STRAY_LETTER_SHARE = 0.45, 0.37  # of the rubbish. The rest is scrib
 def as_labelled(text: str) -> str:
     """What a reader should say for each character. All that is no label counts as rubbish.
 
-    EXPONENT stands for an exponent's letter, and for no other. A fraction or an arrow changes the number
-    beside it, so the gap between the two is not that between a number and a word.
+    EXPONENT stands for an exponent's letter, and for no other. A fraction belongs to the number
+    before it, so the gap between the two is not that between a number and a word.
     """
     text = text.replace(EXPONENT, EXPONENT.lower())
     text = re.sub(r"(?<=\d)e(?=[+-]\d)", EXPONENT, text)
-    return re.sub(f"(?<=[{ARROWS}]) | (?=[{ARROWS}{FRACTIONS}])", SCRIBBLE, text)
+    return re.sub(f" (?=[{FRACTIONS}])", SCRIBBLE, text)
 
 
 def digits_of(count: int, chance: Chance) -> str:

@@ -9,6 +9,7 @@ from lenet.synthetic.lines.writing import HIGH_POINT, SUPERSCRIPTS
 
 Column = Callable[[], str]
 ODD_SHARE = 0.07  # of a column's cells
+CURRENCY_CODES = ("USD", "EUR", "GBP", "CHF", "INR", "CAD", "AUD", "JPY", "SEK", "Rs.", "kr", "US$", "R$")
 DIGIT_LIKE_UNITS = ("l", "l", "l", "L", "s", "g", "t", "B", "hl", "lb", "oz")
 DIGIT_LIKE_WORDS = (
     "I", "II", "II", "III", "III", "IV", "VI", "O", "O", "O", "S", "S", "B", "Z", "D", "G", "Q", "ii", "OK",
@@ -51,10 +52,13 @@ def measurements(chance: Chance) -> Column:
 
 def money(chance: Chance) -> Column:
     """The amounts of a financial statement. Only the mark between their digits says how large they are."""
-    separator, point = chance.choice((",.", ",.", ".,"))
+    separator, point = chance.among({",.": 12, ".,": 6, " ,": 1.5, " .": 0.5})
     decimals = chance.choice((0, 0, 0, 1, 2, 2))
     currency = chance.among({"": 12, "$": 2, "$ ": 1, "€": 0.7, "€ ": 0.5, "£": 0.7})
-    loss = chance.among({"({})": 6, chance.choice(texts.MINUSES) + "{}": 3, "{}-": 0.5})
+    if chance.happens(0.12):
+        currency = chance.choice(CURRENCY_CODES) + " "
+    minus = chance.choice(texts.MINUSES)
+    loss = chance.among({"({})": 5, minus + "{}": 3.5, minus + " {}": 0.8, "{}-": 0.5})
 
     def amount() -> str:
         whole = int(chance.log_uniform(10, 10 ** chance.choice((4, 5, 6, 6, 8))))

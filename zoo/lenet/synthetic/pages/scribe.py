@@ -1,17 +1,26 @@
 """Prints in one font and writes by hand, for a page with many things on it."""
 
-from functools import reduce
+from itertools import pairwise
 
 from lenet.reading.symbols import SPACE
 from lenet.synthetic.chance import Chance
-from lenet.synthetic.glyphs.sources import Font, Sources
+from lenet.synthetic.glyphs.sources import SCRIBBLE, Font, Sources
 from lenet.synthetic.lines import company
 from lenet.synthetic.lines.in_type import OLD_STYLE_SHARE, in_font
 from lenet.synthetic.lines.writing import Writing, join
 
 
-def in_a_row(parts: list[Writing], gap: float) -> Writing:
-    return reduce(lambda line, part: join(line, gap, part, SPACE), parts)
+def _is_only_marks(word: Writing) -> bool:
+    return not any(character.isalnum() or character == SCRIBBLE for character in word.text)
+
+
+def in_a_row(words: list[Writing], gap: float) -> Writing:
+    """The words as one line. A lone sign belongs to its neighbour, so no SPACE parts the two."""
+    line = words[0]
+    for previous, word in pairwise(words):
+        label = "" if _is_only_marks(previous) or _is_only_marks(word) else SPACE
+        line = join(line, gap, word, label)
+    return line
 
 
 class Scribe:
@@ -21,7 +30,8 @@ class Scribe:
             chance.happens(1.5 * OLD_STYLE_SHARE),
             chance.choice((0, chance.uniform(-5, 3))),
         )
-        self.space = chance.uniform(0.35, 0.65)
+        is_fixed_width = chance.happens(0.12)
+        self.space = chance.uniform(0.8, 1.05) if is_fixed_width else chance.uniform(0.35, 0.65)
 
     def _word(self, word: str, height: float, font: Font) -> Writing:
         writing, digit = in_font(word, font, self.tracking, old_style=self.old_style), in_font("8", font)
