@@ -35,6 +35,8 @@ box = [400, 600, 800, 670]
 """
 COMMENTED = """# Class 4b
 image = "blank.png"
+decimal_mark = "comma"  # as we write
+brackets = "ignore"
 sums = [
     # Checked by the office
     "total = a + b",  # the whole test
@@ -159,6 +161,7 @@ def test_every_comment_and_the_notation_stay(open_editor):
     assert '"total = a + essay",  # the whole test' in before_deleting
     assert "401, 200,  # top left" in before_deleting
     assert [comment for comment in comments if comment not in before_deleting] == []
+    assert (keys["decimal_mark"], keys["brackets"]) == ("comma", "ignore")
     assert keys["fields"]["a"]["brackets"] == "minus"
 
     editor.press("Delete")
@@ -252,7 +255,11 @@ def test_limits_and_lists_are_taken_as_people_write_them(open_editor):
     page.click("#save")
     expect(editor.problem).to_contain_text("Not saved")
     page.fill("#high", "10")
-    fields = editor.save()["fields"]
+    page.get_by_text("How numbers are written").click()
+    page.select_option("#decimalMark", "comma")
+    keys = editor.save()
+    fields = keys["fields"]
+    assert keys["decimal_mark"] == "comma"
     assert (fields["a"]["range"], fields["total"]["range"]) == ([0, 7.5], [0, 10])
     assert fields["b"]["one_of"] == ["0.5", "1.5"]
     editor.click((600, 235))

@@ -72,10 +72,11 @@ def _without_bold_strokes(upright: Pixels, lines: Pixels) -> Pixels:
     thicknesses = np.diff(runs_of(lines.T.ravel()))
     if not thicknesses.size:
         return upright
-    bolder = 1.5 * np.quantile(thicknesses, 0.95) + 1  # A table's frame may be bolder than its other rules.
+    boldest_rule = np.quantile(thicknesses, 0.95)  # in pixels. A frame may be bolder than the rules in it.
+    bolder = 1.5 * boldest_rule + 1  # Less than that is a scan's unevenness.
     bold = cv2.morphologyEx(upright, cv2.MORPH_OPEN, bar(1, bolder))
     most_bold = 0.5  # of a wall's pixels. It is bold only where writing touches it.
-    strokes = cv2.connectedComponents(upright)[1].ravel()
+    strokes = cv2.connectedComponents(upright)[1].ravel().astype(int)
     is_wall = np.bincount(strokes, bold.ravel()) < most_bold * np.bincount(strokes)
     return upright * is_wall[strokes].reshape(upright.shape)
 
@@ -96,13 +97,16 @@ def _is_in_a_letter(hole: Rectangle, ink: Pixels) -> bool:
     band = min(hole.width, hole.height) / 3
     inner = ink[window_of(hole)]
     outer = ink[window_of((left - band, top - band, right + band, bottom + band))]
-    return np.count_nonzero(outer) - np.count_nonzero(inner) > most_ink * (outer.size - inner.size)
+    ink_in_band = int(np.count_nonzero(outer) - np.count_nonzero(inner))
+    return ink_in_band > most_ink * (outer.size - inner.size)
 
 
 def _outlines_of_holes(rules: Pixels) -> list[Pixels]:
     """They are made convex, since writing may touch a wall."""
     contours, links = cv2.findContours(rules, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    has_a_parent = links[0, :, 3] >= 0 if contours else []
+    if not contours:
+        return []
+    has_a_parent = links[0, :, 3] >= 0
     return [cv2.convexHull(contour) for contour in compress(contours, has_a_parent)]
 
 
@@ -125,7 +129,7 @@ def _writing_lines(lines: Pixels, boxes: list[Rectangle], wall: float, side: int
 def _ink_within(outline: Pixels, ink: Pixels, wall: float) -> Rectangle | None:
     """The box around the ink in a place, without its walls' ragged edges, and without specks."""
     left, top, right, bottom = _box_around(outline)
-    inside = np.zeros((bottom - top, right - left), np.uint8)
+    inside: Pixels = np.zeros((bottom - top, right - left), np.uint8)
     cv2.fillConvexPoly(inside, outline - (left, top), (1,))
     inside = cv2.erode(inside, bar(wall / 2, wall / 2), borderValue=(0,))
     blots = _without_specks(_blots(ink[top:bottom, left:right] * inside), wall)
