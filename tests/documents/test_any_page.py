@@ -68,7 +68,7 @@ def test_any_form_is_read(sources, seed, tmp_path):
     template.write_text(f'turn = 0\nsums = ["field5 = field0 + field1 - field2"]\n{template.read_text()}')
     page = spoilt(design.filled(sources[False], chance)[0], sources[False], chance)
     fields = well_formed(FormReader(template, words=False), page)
-    assert [each.field for each in fields] == [slot.name for slot in design.slots]
+    assert [each.field for each in fields if each.field] == [slot.name for slot in design.slots]
     assert workbook_of(fields)[0]
 
 

@@ -203,15 +203,16 @@ def marks_reader(tmp_path_factory):
 
 
 def answers(fields):
-    return [each.label or each.reject for each in fields]
+    """A number that no field holds stands in brackets."""
+    return [(each.label or each.reject) if each.field else f"({each.best})" for each in fields]
 
 
 @pytest.mark.parametrize(
     ("drop", "expected"),
     [
         (55, ["outside"] * 4),
-        (110, ["blank", "outside", "outside", "outside"]),
-        (-110, ["outside", "outside", "outside", "blank"]),
+        (110, ["blank", "outside", "outside", "outside", "(21)"]),
+        (-110, ["outside", "outside", "outside", "blank", "(37)"]),
     ],
     ids=["half a row low", "a row low", "a row high"],
 )
@@ -222,14 +223,14 @@ def test_writing_that_has_slipped_is_never_accepted_or_lost(marks_reader, drop, 
 
 def test_only_the_fields_below_a_skipped_one_are_in_doubt(marks_reader):
     write(page := mark_sheet(("37", "", "25", "48")), (480, 675), "21", 36)
-    assert answers(marks_reader.read(page)) == ["37", "blank", "outside", "outside"]
+    assert answers(marks_reader.read(page)) == ["37", "blank", "outside", "outside", "(21)"]
 
 
 def test_a_number_below_a_full_column_or_beside_it_is_no_slip(marks_reader):
     write(full := mark_sheet(("37", "25", "48", "21")), (480, 675), "2024", 36)
     write(with_a_gap := mark_sheet(("37", "", "48", "21")), (200, 675), "2024", 36)
-    assert answers(marks_reader.read(full)) == ["37", "25", "48", "21"]
-    assert answers(marks_reader.read(with_a_gap)) == ["37", "blank", "48", "21"]
+    assert answers(marks_reader.read(full)) == ["37", "25", "48", "21", "(2024)"]
+    assert answers(marks_reader.read(with_a_gap)) == ["37", "blank", "48", "21", "(2024)"]
 
 
 TOO_SMALL = pytest.mark.xfail(strict=True, reason="at half its size, so sparse a form is not-this-form")
@@ -279,4 +280,4 @@ def test_the_hard_sheets(data_set):
     both = answers(reader.read(folder / "two-sheets.png"))
     assert " ".join(both) == "20231187 7 5 9 21 20231203 3 4 6 13"
     assert answers(reader.read(folder / "half-a-row-low.png")) == ["outside"] * 5
-    assert answers(reader.read(folder / "a-row-low.png")) == ["blank", *["outside"] * 4]
+    assert answers(reader.read(folder / "a-row-low.png")) == ["blank", *["outside"] * 4, "(21)"]
