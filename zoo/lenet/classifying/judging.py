@@ -26,7 +26,7 @@ def allowed_classes(record: ModelRecord, only: Iterable[str | int] | None) -> ND
             raise UsageError(
                 f"'{part}' is no label or range of {record.name}, whose labels are {', '.join(labels)}"
             )
-    if len(wanted) + record.rubbish_class < 2:
+    if len(wanted) + record.rubbish_class <= 1:
         raise UsageError(f"{record.name} needs more labels than that to choose from")
     return np.array([label in wanted for label in labels] + [True] * record.rubbish_class)
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from lenet.classifying.classifier import Seen
 
 PANEL, TOP = 224, 22
+COLOURS = 3
 
 
 def _draw_scores(row: Image.Image, left: int, scores: dict[str, float], colour: str) -> None:
@@ -27,7 +28,7 @@ def _draw_scores(row: Image.Image, left: int, scores: dict[str, float], colour: 
 
 def as_pixels(ink: NDArray[np.float32]) -> NDArray[np.uint8]:
     """A network's input [C, S, S] as an image: grey, in colour, or two views side by side."""
-    planes = ink.transpose(1, 2, 0) if len(ink) == 3 else np.hstack(list(ink))
+    planes = ink.transpose(1, 2, 0) if len(ink) == COLOURS else np.hstack(list(ink))
     return np.asarray((planes * 255).round().astype(np.uint8))
 
 

@@ -14,7 +14,7 @@ from lenet.models.record import ModelRecord
 
 class FrontEndSession:
     def __init__(self, graph: bytes) -> None:
-        # Fully optimising its hundreds of nodes would take as long as classifying twenty images.
+        # Optimising its hundreds of nodes would take as long as twenty images, and gain next to nothing.
         self._session = open_session(graph, quick_start=True)
         self._outputs = [each.name for each in self._session.get_outputs()]
 

@@ -1,7 +1,6 @@
 """Turns scores into an answer or a reason to give none."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +14,7 @@ REASONS: tuple[Reason | None, ...] = (None, "blank", "not-a-character", "ambiguo
 ACCEPTED, BLANK, NOT_A_CHARACTER, AMBIGUOUS = range(4)
 
 
-@dataclass(frozen=True)
-class Verdicts:
+class Verdicts(NamedTuple):
     """Each field has an entry per image."""
 
     best: NDArray[np.intp]

@@ -19,7 +19,7 @@ Floats = NDArray[np.float32]
 def open_session(graph: bytes, quick_start: bool = False) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     if quick_start:
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     # The graphs are too small to share out. Callers run a thread per core instead.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # A memory plan is kept for each input shape, so a folder of mixed sizes would grow without end.

@@ -36,7 +36,7 @@ def picture_frontend(framing: Framing) -> onnx.ModelProto:
         for side, count in ((image.side(0), framing.size), (image.side(1), framing.size * views))
     )
     pixels = rows @ alpha.choose(colours, 1) @ columns.op("Transpose")
-    if views == 2:
+    if views > 1:
         pixels = pixels.reshape(framing.size, 2, framing.size).op("Transpose", perm=[1, 0, 2])
     ink = pixels.reshape(1, *framing.shape).named("ink")
     spread = (ink.reduce("Max", 2, 3) - ink.reduce("Min", 2, 3)).op("ReduceMax")

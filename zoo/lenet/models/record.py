@@ -18,6 +18,7 @@ CUSTOM = "custom"  # a user's own data set, architecture or training
 UNMEASURED = "unlabelled images, on which no error could be measured"
 NO_LICENCE = "unknown"  # as the Hub calls it. Only its maker can give a model of their own one.
 MAX_LABELS, MAX_SIZE = 500, 1024
+STRIP_LIMITS = {"digit_height": (8, 32), "stretch": (0.25, 4), "reach": (0.01, 4)}
 
 # What a file's figures must be. They are checked as it is read.
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)]
@@ -67,14 +68,15 @@ class StripGeometry:
     contrast: Literal["strip", "line"] = "strip"
 
     def __post_init__(self) -> None:
-        if not (8 <= self.digit_height <= 32 and 0.25 <= self.stretch <= 4):
-            raise ValueError("the digit height must be from 8 to 32, and the stretch from 0.25 to 4")
-        if not 0 < self.reach <= 4:
-            raise ValueError("the reach must be above 0, and at most 4")
+        for name, (low, high) in STRIP_LIMITS.items():
+            if not low <= getattr(self, name) <= high:
+                raise ValueError(f"the {name.replace('_', ' ')} must be from {low} to {high}")
 
 
 @dataclass(frozen=True)
 class LayerRow:
+    """A row of `lenet info`."""
+
     name: str
     kind: str
     shape: tuple[Side, ...]
@@ -84,6 +86,8 @@ class LayerRow:
 
 @dataclass(frozen=True)
 class Training:
+    """How the weights were made."""
+
     recipe: str
     seed: int
     settings: dict[str, Any]
@@ -104,6 +108,8 @@ class Threshold:
 
 @dataclass(frozen=True)
 class Calibration:
+    """What turns scores into a confidence and a verdict, and the images that it was fitted on."""
+
     data: str
     images: Count
     temperature: Annotated[float, msgspec.Meta(ge=1e-6, le=1e6)]
@@ -133,6 +139,8 @@ class Calibration:
 
 @dataclass(frozen=True)
 class Measurement:
+    """A count of images, out of a total."""
+
     data: str
     metric: str
     count: Count
@@ -145,6 +153,8 @@ class Measurement:
 
 @dataclass(frozen=True)
 class Credit:
+    """Who made a data set, and on what terms."""
+
     data: str
     makers: str
     terms: str
@@ -162,6 +172,8 @@ class Notes:
 
 @dataclass(frozen=True, kw_only=True)
 class Record(ABC):
+    """What every kind of model states about itself."""
+
     task: ClassVar[str] = "image-classification"  # as the Hub calls it
 
     name: str

@@ -17,7 +17,7 @@ from lenet.nets.line_finder import LineFinder
 from lenet.nets.spotter import Spotter
 
 Network = TypeVar("Network", bound=nn.Module)
-FRONTEND_VERSION, SPOTTER_WEIGHTS = 3, "spotter.safetensors"
+SPOTTER_WEIGHTS = "spotter.safetensors"
 LINE_FINDER_WEIGHTS = {1: "line-finder.safetensors"} | {
     each: f"line-finder-{each}.safetensors" for each in (2, 3)
 }
