@@ -1,11 +1,11 @@
 """What fine-tuning on 500 files gains on data that the base model never saw, and what it forgets.
 
-python -m benchmarks.measurements.finetuning
+python -m benchmarks finetuning
 """
 
+import os
 import string
 import subprocess
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -49,11 +49,16 @@ def figures(model: ModelName, test: Path) -> dict[str, float | None]:
     }
 
 
+def child_seconds() -> float:
+    """Processor time, which other work on the machine does not lengthen."""
+    return os.times().children_user + os.times().children_system
+
+
 def trial(base: str, data: str, labels: str) -> dict[str, Any]:
     with TemporaryDirectory() as name:
         training = as_files(data, "train", labels, TRAINING_IMAGES, Path(name, "train"))
         test, tuned = as_files(data, "test", labels, TEST_IMAGES, Path(name, "test")), Path(name, "tuned")
-        start = time.perf_counter()
+        start = child_seconds()
         command: list[str | Path] = [
             LENET,
             "train",
@@ -66,7 +71,7 @@ def trial(base: str, data: str, labels: str) -> dict[str, Any]:
             tuned,
         ]
         subprocess.run(command, check=True, capture_output=True, env=plain_environment())
-        seconds = round(time.perf_counter() - start)
+        seconds = round(child_seconds() - start)
         return {
             "base": base,
             "data": data,

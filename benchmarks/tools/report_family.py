@@ -6,8 +6,11 @@ from collections.abc import Iterator
 import lenet
 from benchmarks.common import load
 from lenet.models.card import table
+from lenet.models.catalogue import HISTORY
 from lenet.models.names import shipped_models
 from lenet.text import percent
+
+TEST_SETS = {"usps": "USPS", "mnist": "MNIST", "norb": "NORB", "cifar10": "CIFAR-10"}
 
 
 def _published(fraction: float | None) -> str:
@@ -15,14 +18,15 @@ def _published(fraction: float | None) -> str:
 
 
 def _model_rows() -> Iterator[tuple[str, ...]]:
-    for record in map(lenet.model_info, shipped_models()):
-        if record.dataset in ("mnist", "usps", "cifar10", "norb"):
+    for record in map(lenet.model_info, HISTORY):
+        if record.dataset in TEST_SETS:
             error = record.results[0]
             deviation = math.sqrt(error.fraction * (1 - error.fraction) / error.total)
             counts = f"{record.parameters:,}", f"{record.connections:,}"
             yield (
                 record.name,
                 *counts,
+                TEST_SETS[record.dataset],
                 _published(record.paper_error),
                 f"{percent(error.fraction)} ± {deviation * 100:.2f}",
             )
@@ -80,7 +84,9 @@ def _width_law() -> str:
 def family_tables() -> dict[str, str]:
     small, speed = load("small_nets"), load("training_pass")
     return {
-        "family": table(("Model", "Parameters", "Connections", "Paper's error", "Ours"), _model_rows()),
+        "family": table(
+            ("Model", "Parameters", "Connections", "Test set", "Paper's error", "Ours"), _model_rows()
+        ),
         "small-nets": table(
             ("Model", f"Mean error of {small['seeds']} seeds", "Standard deviation"),
             (
