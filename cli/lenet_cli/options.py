@@ -13,6 +13,7 @@ DATA_HELP = (
     "or one of mnist, usps, emnist-letters, fashion-mnist, cifar10 and norb"
 )
 EXIT_STATUSES = "Exit status: 0 all accepted, 1 unreadable input, 2 wrong usage, 3 a rejection."
+SURELY_A_PERCENTAGE = 0.5  # Nobody asks for an error rate this high, so it lacks its sign.
 
 
 def model_names(incomplete: str) -> list[str]:
@@ -90,6 +91,6 @@ def _parse_rate(text: str | None) -> float | None:
         raise UsageError(f"--max-error takes a rate such as 0.5% or 0.005, not '{text}'") from None
     if text.endswith("%"):
         return round(rate / 100, 12)
-    if rate >= 0.5:  # Surely a percentage without its sign.
+    if rate >= SURELY_A_PERCENTAGE:
         raise UsageError(f"--max-error {text} is unclear; for a percentage write {text}%")
     return rate

@@ -159,6 +159,12 @@ def test_text_is_held_to_the_grammar_and_the_facts():
     assert read(text(50, 50, "99"), range=(0, 10)) == ["no-match"]
 
 
+def test_the_one_number_of_a_page_is_exact_too():
+    content = text(30, 40, "Pay to the order of the bearer") + text(250, 120, "$ 1,250.75", 18)
+    (item,) = lenet.read(pdf_of(content), grammar="amount", one=True)
+    assert (item.best, item.read_from) == ("1250.75", "text")
+
+
 FORM = (
     text(30, 40, "Annual return of goods held in store", 16)
     + text(30, 100, "Weight of the goods")

@@ -17,7 +17,7 @@ from lenet.reading.found import AnyLine, box_on_page
 from lenet.reading.line import Line
 from lenet.reading.line_reader import LineReader
 from lenet.reading.printed.combs import with_combs_joined
-from lenet.reading.printed.numbers import read_phrase
+from lenet.reading.printed.numbers import TextLine, read_phrase
 from lenet.reading.printed.placing import Printed
 from lenet.reading.printed.spelling import spans_in, spelling_of
 from lenet.reading.read_line import ReadLine
@@ -38,6 +38,13 @@ def _in_reading_order(lines: list[AnyLine]) -> list[AnyLine]:
             row = bottom
         keys[place] = row, left
     return [lines[place] for place in sorted(keys, key=keys.__getitem__)]
+
+
+def exact_numbers(printed: Printed, grammar: Transducer) -> list[TextLine]:
+    """Every number in a page's own text."""
+    phrases = with_combs_joined(printed.phrases)
+    with_numbers = (each for each in phrases if any(span.is_number for span in spans_in(spelling_of(each))))
+    return [line for phrase in with_numbers for line in read_phrase(phrase, grammar)]
 
 
 @dataclass(frozen=True)
@@ -80,8 +87,6 @@ class Pipeline:
         lines: list[AnyLine] = list(self._read(page.grey, found, grammar))
         if not printed.phrases:
             return lines
-        for phrase in with_combs_joined(printed.phrases):
-            if any(span.is_number for span in spans_in(spelling_of(phrase))):
-                lines += read_phrase(phrase, grammar)
+        lines += exact_numbers(printed, grammar)
         # A page of nothing but words gets one item, which says that it is not blank.
         return _in_reading_order(lines or list(read_phrase(printed.phrases[0], grammar)))

@@ -1,5 +1,6 @@
 """Gives each candidate on a page its penalty, and lets them compete."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, get_args
 
@@ -13,7 +14,7 @@ from lenet.models.model import Model
 from lenet.models.names import WEIGHTS
 from lenet.models.record import ReaderRecord, parse_json
 from lenet.reading.decoding.interpreting import log_odds_of
-from lenet.reading.read_line import ReadLine
+from lenet.reading.found import AnyLine
 
 # A pattern says much about its number, and nothing of how it looks.
 Sought = Literal["amount", "zip", "pattern"]
@@ -45,7 +46,7 @@ def weights_for(reader: Model[ReaderRecord]) -> dict[str, Numbers]:
     return weights
 
 
-def the_one(lines: list[ReadLine], penalties: Numbers) -> ReadLine:
+def the_one(lines: Sequence[AnyLine], penalties: Numbers) -> AnyLine:
     """The candidate of least penalty, with the odds that the wanted number is its answer.
 
     Those count the chance that another candidate is the wanted one, unless that says the same.

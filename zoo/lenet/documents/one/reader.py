@@ -1,15 +1,19 @@
 """The reader of the one number that a page is about."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from lenet.documents.one.cues import cues_of
 from lenet.documents.one.locator import Sought, penalties_by, the_one, weights_for
 from lenet.images.page import Page
+from lenet.images.printed.records import Edges
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
-from lenet.reading.found import Found
+from lenet.reading.found import AnyLine, Found, box_on_page
 from lenet.reading.orientation import read_upright
 from lenet.reading.page_reader import expecting, unanswered
+from lenet.reading.pipeline import exact_numbers
+from lenet.reading.printed.placing import Printed
 from lenet.reading.reader import Reader
 from lenet.reading.result import Reading
 
@@ -18,6 +22,18 @@ def _kind_sought(options: dict[str, Any]) -> Sought:
     if options.get("pattern") is not None:
         return "pattern"
     return "zip" if options.get("grammar") == "zip" else "amount"
+
+
+def _exact_if_known(line: AnyLine, exact: Mapping[Edges, AnyLine]) -> AnyLine:
+    """The number of a PDF's own text that lies under the middle of a line, or else that line."""
+    if not exact:
+        return line
+    left, top, right, bottom = box_on_page(line)
+    x, y = (left + right) / 2, (top + bottom) / 2
+    for (left, top, right, bottom), known in exact.items():
+        if left < x < right and top < y < bottom:
+            return known
+    return line
 
 
 class OneReader(Reader):
@@ -35,5 +51,6 @@ class OneReader(Reader):
         if not lines:
             return [Found(unanswered(expecting(empty, self._grammar.facts), "blank"))]
         penalties = penalties_by(self._weights, cues_of(page.grey, lines), self._kind)
-        line = the_one(lines, penalties)
+        exact = {box_on_page(line): line for line in exact_numbers(Printed.on(page), self._grammar)}
+        line = the_one([_exact_if_known(line, exact) for line in lines], penalties)
         return [Found(self._judge(empty, line, page, self._grammar.facts), line)]

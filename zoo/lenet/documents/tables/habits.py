@@ -10,12 +10,13 @@ from lenet.documents.results import Cell
 from lenet.documents.tables.grid import Place
 from lenet.reading.decoding.weighing import judged_by, reweighed
 from lenet.reading.read_line import ReadLine
-from lenet.reading.spelling import holds_an_amount
+from lenet.reading.spelling import holds_an_amount, is_letter
 
 Boxes = Mapping[Place, ReadBox[Cell]]
 
 FEWEST_ALIKE, USUAL_SHARE = 3, 0.75  # of a column's numbers, for a habit
 HABIT_ODDS = 12  # how much likelier a reading is if it has the decimals of its column
+MAY_BE_A_NUMBER = 0.001  # the chance that what looks like a word is one; most real words get far less
 _MAY_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
@@ -78,5 +79,23 @@ def _with_names_as_text(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
     return named
 
 
+def _with_bad_numbers_shown(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
+    """Blurred digits may pass for letters. Under a column's numbers, such a word needs a person."""
+    first_rows: dict[int, int] = {}
+    for (row, column), box in sorted(boxes.items()):
+        if box.line and box.line.interpretation.answer and not box.reject:
+            first_rows.setdefault(column, row)
+
+    shown = dict(boxes)
+    for (row, column), box in boxes.items():
+        is_under_numbers = row > first_rows.get(column, row)
+        is_letters = box.reject == "text" and any(map(is_letter, box.spelling))
+        if is_letters and is_under_numbers and isinstance(box.line, ReadLine):
+            found = box.line.interpretation
+            if found.answer and found.legible > MAY_BE_A_NUMBER:
+                shown[row, column] = box._replace(reject="not-a-character")
+    return shown
+
+
 def with_habits(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
-    return _with_decimals_weighed(_with_names_as_text(boxes))
+    return _with_decimals_weighed(_with_bad_numbers_shown(_with_names_as_text(boxes)))

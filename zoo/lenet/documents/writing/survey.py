@@ -11,10 +11,10 @@ from PIL import Image, ImageOps
 
 from lenet.documents.ink import Blots, Pixels, darkness, window_of
 from lenet.documents.writing.mapped import distinct, pieces_in
-from lenet.documents.writing.pieces import SURE_ODDS, Piece, usual_height
+from lenet.documents.writing.pieces import SURE_ODDS, Piece, lies_on, usual_height
 from lenet.documents.writing.rules import Rules
 from lenet.errors import ImageError
-from lenet.images.page import Page
+from lenet.images.page import Numbers, Page
 from lenet.models.names import DEFAULT_READER
 from lenet.models.opening import open_reader
 from lenet.reading.finding.votes import (
@@ -36,6 +36,7 @@ MAX_PIECES = 20_000
 TINY_SHARE, TINY_HEIGHTS, ZOOMS = 0.03, (8.0, 10.5), (2.4, 1.5)
 # It is also enlarged if it has so many unseen tiny blots of this darkness, out of 255. Grain is fainter.
 FEWEST_UNSEEN_DIGITS, SMALL_PRINT_DARKNESS = 20, 80
+UNSEEN_PER_PIECE = 2  # Any page has a stray blot or so for each piece of its writing.
 EMPTY_PAGE_LINES = 40  # With no writing to go by, its rules are sought as if a page held so many.
 SPECK_ODDS = 2.5 * SURE_ODDS  # Enlarged, the paper's grain can pass for a small character up to these odds.
 # In the usual heights of the writing: a stray's longer side, and how far a piece or a rule spreads.
@@ -67,15 +68,22 @@ class _Sight(NamedTuple):
         return cls(pitch, grey, maps, pieces_in(maps, pitch))
 
 
-def _has_unseen_small_print(picture: Image.Image, seen: list[Piece]) -> bool:
-    """Whether many dark blots of the size of tiny digits lie outside the pieces that the finder has seen."""
+def _unseen_tiny_blots(picture: Image.Image, seen: list[Piece]) -> Numbers:
+    """The boxes of the dark blots of a tiny digit's size that lie outside these pieces."""
     is_dark = darkness(np.asarray(picture), TINY_HEIGHTS[-1]) > SMALL_PRINT_DARKNESS
     for piece in seen:
         is_dark[window_of(piece.box)] = False
     _, _, stats, _ = cv2.connectedComponentsWithStats(is_dark.view(np.uint8))
-    widths, heights = stats[1:, cv2.CC_STAT_WIDTH], stats[1:, cv2.CC_STAT_HEIGHT]
+    lefts, tops, widths, heights, _ = stats[1:].T  # Label 0 is the paper.
     is_a_digit = (heights > TINY_HEIGHTS[-1] / 2) & (heights < TINY_HEIGHTS[-1]) & (2 * widths > heights)
-    return bool(is_a_digit.sum() >= FEWEST_UNSEEN_DIGITS)
+    return np.column_stack([lefts, tops, lefts + widths, tops + heights])[is_a_digit]
+
+
+def _enlarged_sight(picture: Image.Image, finder: Finder, height: float) -> _Sight:
+    """For print of this height in pixels."""
+    wanted = float(np.interp(height, TINY_HEIGHTS, ZOOMS))
+    zoom = min(wanted, math.sqrt(ENLARGED_PIXELS / (picture.width * picture.height)))
+    return _Sight.of(ImageOps.scale(picture, zoom, Image.Resampling.BICUBIC), 1 / zoom, finder)
 
 
 def _sights_of(picture: Image.Image, finder: Finder, text_height: float | None) -> list[_Sight]:
@@ -88,11 +96,15 @@ def _sights_of(picture: Image.Image, finder: Finder, text_height: float | None) 
     if text_height and not heights:
         heights = [text_height]
     tiny = [height for height in heights if height < TINY_HEIGHTS[-1]]
-    if len(tiny) >= TINY_SHARE * len(heights) or _has_unseen_small_print(picture, sights[0].pieces):
-        wanted = float(np.interp(np.median(tiny or [0]), TINY_HEIGHTS, ZOOMS))
-        zoom = min(wanted, math.sqrt(ENLARGED_PIXELS / (picture.width * picture.height)))
-        sights.append(_Sight.of(ImageOps.scale(picture, zoom, Image.Resampling.BICUBIC), 1 / zoom, finder))
-    return sights
+    if len(tiny) >= TINY_SHARE * len(heights):
+        return [*sights, _enlarged_sight(picture, finder, float(np.median(tiny or [0])))]
+
+    # Only the full size counts as having seen them: from afar, a block of small print passes for one piece.
+    blots = _unseen_tiny_blots(picture, sights[0].pieces)
+    if len(blots) < max(FEWEST_UNSEEN_DIGITS, UNSEEN_PER_PIECE * len(heights)):
+        return sights
+    enlarged = _enlarged_sight(picture, finder, TINY_HEIGHTS[0])
+    return [*sights, enlarged._replace(pieces=[piece for piece in enlarged.pieces if lies_on(blots, piece)])]
 
 
 def _doubted_if_a_speck(piece: Piece, usual: float) -> Piece:

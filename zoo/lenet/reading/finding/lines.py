@@ -47,13 +47,10 @@ def _follow(votes: Numbers, is_free: NDArray[np.bool_], seed: int) -> NDArray[np
             first, last = xs.searchsorted(sorted((x, x + way * WIDEST_GAP * height)))
             near = slice(first, last)
             ahead = way * (xs[near] - x)
-            fits = abs(ys[near] - y - slope * way * ahead) < OFF_COURSE * height + OFF_COURSE_PER_STEP * ahead
-            fits &= (
-                is_free[near]
-                & (ahead > 0)
-                & (heights[near] < SIZE_RATIO * height)
-                & (heights[near] > height / SIZE_RATIO)
-            )
+            off_course = abs(ys[near] - y - slope * way * ahead)
+            is_alike = (heights[near] < SIZE_RATIO * height) & (heights[near] > height / SIZE_RATIO)
+            is_on_course = off_course < OFF_COURSE * height + OFF_COURSE_PER_STEP * ahead
+            fits = is_free[near] & (ahead > 0) & is_alike & is_on_course
             if not fits.any():
                 break
             fits &= ahead < ahead[fits].min() + STRIDE * height
@@ -70,25 +67,21 @@ def _follow(votes: Numbers, is_free: NDArray[np.bool_], seed: int) -> NDArray[np
 
 
 def _line_through(votes: Numbers) -> Line:
-    """A straight fit, and a smooth curve through what that leaves."""
+    """The line of these votes: a straight fit, bent by a smooth curve through what that leaves."""
     xs, ys, heights, lightness, weights, _ = votes
     shares = weights / weights.sum()
     middle_x, middle_y = shares @ xs, shares @ ys
     # The tallest count most, or a run of guard marks would push the digits out of their strip.
     height = np.average(heights, weights=weights * heights**3)
     slope = shares @ ((xs - middle_x) * (ys - middle_y)) / (shares @ (xs - middle_x) ** 2 + height**2 / 4)
-    knots = np.linspace(
-        xs[0] - height / 8, xs[-1] + height / 8, 2 + int((xs[-1] - xs[0]) / height / SMOOTHING)
-    )
+    bends = int((xs[-1] - xs[0]) / height / SMOOTHING)
+    knots = np.linspace(xs[0] - height / 8, xs[-1] + height / 8, 2 + bends)
     course = middle_y + slope * (knots - middle_x)
-    if len(knots) > 2:
-        nearest, rest = (
-            np.interp(xs, knots, np.arange(len(knots))).round().astype(int),
-            ys - np.interp(xs, knots, course),
-        )
-        course += np.bincount(nearest, weights * rest, len(knots)) / (
-            np.bincount(nearest, weights, len(knots)) + STIFFNESS
-        )
+    if bends:
+        nearest_knots = np.interp(xs, knots, np.arange(len(knots))).round().astype(int)
+        off_course = ys - np.interp(xs, knots, course)
+        pulls = np.bincount(nearest_knots, weights * off_course, len(knots))
+        course += pulls / (np.bincount(nearest_knots, weights, len(knots)) + STIFFNESS)
     penalty = -math.log(-math.expm1(-weights.sum() / BLOT_WEIGHT))
     return Line(knots, course, float(height), bool(shares @ lightness > 0), penalty)
 
@@ -102,31 +95,34 @@ def _in_reading_order(lines: list[Line]) -> list[Line]:
     levels = [float(line.ys.mean() - tilt * line.xs.mean()) for line in lines]
     places, row = {}, -np.inf
     for index in np.argsort(levels).tolist():
-        row = levels[index] if levels[index] - row > SAME_ROW * lines[index].height else row
+        if levels[index] - row > SAME_ROW * lines[index].height:
+            row = levels[index]
         places[index] = row, lines[index].xs[0]
     return [lines[index] for index in sorted(places, key=places.__getitem__)]
 
 
 def _under(line: Line, votes: Numbers) -> NDArray[np.bool_]:
+    """Which votes lie on the line, whatever size they saw."""
     xs, ys = votes[:2]
     beside = (xs > line.xs[0] - line.height) & (xs < line.xs[-1] + line.height)
     return np.asarray(beside & (abs(ys - np.interp(xs, line.xs, line.ys)) < COVERED * line.height))
 
 
 def _is_a_block(line: Line, own: Numbers, covered: Numbers) -> bool:
-    """From afar, a block of small lines passes for one large character."""
+    """Whether it is only a block of smaller and surer lines, which from afar passes for one character."""
     _, _, heights, _, weights, odds = covered
     surer = (heights < line.height / SMALLER) & (odds > own[ODDS].max() + SURER)
     return bool(own[WEIGHT].sum() < CHARACTER_WEIGHT < weights[surer].sum())
 
 
 def _doubted(line: Line, own: Numbers, page: Image.Image) -> Line:
+    """The line, marked if it is so tiny and doubtful that it may be the paper's grain."""
     is_tiny = line.height < min(SMALL_PRINT, GRAIN_SHARE * page.height)
     return replace(line, may_be_grain=bool(is_tiny and own[ODDS].max() < DOUBTFUL))
 
 
 def _without_specks(found: list[tuple[Line, float]]) -> list[Line]:
-    """Beside sure writing, what is doubtful and far smaller is the grain of the paper or a dotted rule."""
+    """Drop what is doubtful and far smaller than the surest line: the paper's grain, or a dotted rule."""
     surest, its_odds = max(found, key=lambda each: each[1])
     return [
         line for line, odds in found if odds >= min(DOUBTFUL, its_odds - 1) or line.height > surest.height / 2
@@ -134,16 +130,17 @@ def _without_specks(found: list[tuple[Line, float]]) -> list[Line]:
 
 
 def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
-    """Raises ImageError past MAX_LINES."""
+    """The lines of writing on a grey page, in reading order. Raises ImageError past MAX_LINES."""
     votes = votes_on(page, finder)
     _, _, heights, _, weights, odds = votes
     is_free = np.ones(len(odds), bool)
     found: list[tuple[Line, float]] = []
     faint: list[Numbers] = []
-    tries = 0
     # The surest first, and the larger among equals, since a piece of a large digit can pass for a small one.
     sureness = np.minimum(odds, SURE_ENOUGH) + np.log2(heights)
-    while is_free.any() and len(found) <= MAX_LINES and (tries := tries + 1) <= 10 * MAX_LINES:
+    for _ in range(10 * MAX_LINES):  # Most tries on a noisy page find only faint votes.
+        if not is_free.any() or len(found) > MAX_LINES:
+            break
         seed = int((sureness * is_free).argmax())
         taken = _follow(votes, is_free, seed)
         taken[seed] = True
@@ -151,13 +148,16 @@ def find_lines(page: Image.Image, finder: Finder) -> list[Line]:
         if weights[taken].sum() < LEAST_WEIGHT:
             faint.append(votes[:, taken])
             continue
-        line = _line_through(own := votes[:, taken])
+        own = votes[:, taken]
+        line = _line_through(own)
         covered = _under(line, votes)
         if not _is_a_block(line, own, votes[:, covered]):
             found.append((_doubted(line, own, page), own[ODDS].max()))
             is_free &= ~covered
     if len(found) > MAX_LINES or is_free.any():
         raise ImageError(f"the image holds more than the limit of {MAX_LINES:,} lines; crop it")
-    if not found:  # A lone 1 is hard to tell from a rule, so the recogniser gets the last word.
-        return [_doubted(_line_through(own), own, page) for own in faint[:1]]
-    return _in_reading_order(_without_specks(found))
+    if found:
+        return _in_reading_order(_without_specks(found))
+    if faint:  # A lone 1 is hard to tell from a rule, so the recogniser gets the last word.
+        return [_doubted(_line_through(faint[0]), faint[0], page)]
+    return []

@@ -33,14 +33,14 @@ class Finder:
         self._session = open_session(graph)
 
     def __call__(self, grey: Plane) -> Plane:
-        """A large page goes in bands, which bounds the memory."""
-        rows, bands = max(BAND_PIXELS // grey.shape[1] // 8 * 8, 4 * OVERLAP), []
+        """The maps of a framed picture. A large one goes in bands, which bounds the memory."""
+        rows = max(BAND_PIXELS // grey.shape[1] // 8 * 8, 4 * OVERLAP)
+        bands = []
         for top in range(0, len(grey), rows):
             above = min(top, OVERLAP)
-            band = self._session.run(None, {"grey": grey[None, None, top - above : top + rows + OVERLAP]})[0][
-                0
-            ]
-            bands.append(band[:, above // CELL : (above + rows) // CELL])
+            band = grey[top - above : top + rows + OVERLAP]
+            (its_maps,) = self._session.run(None, {"grey": band[None, None]})[0]
+            bands.append(its_maps[:, above // CELL : (above + rows) // CELL])
         maps: Plane = np.concatenate(bands, 1)
         if not np.isfinite(maps).all():
             raise ModelError("the model is damaged: its front end's maps are not numbers")
@@ -48,7 +48,7 @@ class Finder:
 
 
 def framed(level: Image.Image) -> Plane:
-    """On a rim of its median grey, with sides that are multiples of 8."""
+    """The picture on a rim of its median grey, with sides that are multiples of 8."""
     pixels = np.asarray(level)
     sample = np.sort(pixels[::3, ::3], axis=None)
     frame = np.full(
@@ -59,7 +59,7 @@ def framed(level: Image.Image) -> Plane:
 
 
 def _level_votes(level: Image.Image, pitch: float, finder: Finder) -> Numbers:
-    """`pitch` is how many of the page's pixels one of the level's covers."""
+    """The votes at one size of the page. `pitch` is how many of the page's pixels one of `level` covers."""
     maps = finder(framed(level))
     rows, columns = np.nonzero(maps[LINE] > 0)
     odds, below, size, lightness = maps[:PIECE, rows, columns]
