@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import shutil
@@ -22,6 +23,12 @@ def pytest_addoption(parser):
     parser.addoption(
         "--firefox", action="store_true", help="open the pages in firefox-esr, and not in chromium"
     )
+
+
+def pytest_collection_finish():
+    """Spares the collector PyTorch's modules and the collected tests, which it would search over and over."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)

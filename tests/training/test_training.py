@@ -1,6 +1,7 @@
 import gzip
 import signal
 import subprocess
+import sys
 import time
 from types import SimpleNamespace
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 import safetensors.torch
 import torch
-from helpers import LENET, MNIST_DIGITS, MNIST_LABELS, handwritten, heed_ctrl_c, run_lenet
+from helpers import MNIST_DIGITS, MNIST_LABELS, handwritten, heed_ctrl_c
 from PIL import Image, ImageDraw
 from torch.nn import functional as F
 
@@ -25,6 +26,19 @@ from lenet.training import loop
 
 INK = torch.from_numpy(MNIST_DIGITS[:, None] / np.float32(255))
 LABELS = torch.tensor(list(map(int, MNIST_LABELS)))
+# It also saves its checkpoints sooner, and takes the shipped front end, whose export other tests cover.
+LENET_ON_PART_OF_MNIST = """
+from lenet.data import mnist
+from lenet.models.opening import open_model
+from lenet.training import loop, recipe
+from lenet_cli.main import main
+
+load_all, sizes = mnist.load_mnist_ink, {"train": 15_000, "test": 2000}
+mnist.load_mnist_ink = lambda split: tuple(values[: sizes[split]] for values in load_all(split))
+loop.CHECKPOINT_SECONDS = 1
+recipe.frontend_of = lambda framing: open_model("lenet5-modern.mnist").frontend
+main()
+"""
 
 
 def fit_small_network(checkpoint, stop_at=2):
@@ -78,15 +92,16 @@ def test_an_unknown_recipe_gets_the_nearest_names():
 
 def test_the_command_survives_ctrl_c_and_writes_a_working_model(data_set, tmp_path):
     data_set("mnist")
-    arguments = ["train", "lenet5-modern.mnist", "--epochs", "1", "-o", tmp_path / "model"]
-    with subprocess.Popen([LENET, *arguments], stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
+    command = [sys.executable, "-c", LENET_ON_PART_OF_MNIST, "train", "lenet5-modern.mnist"]
+    command += ["--epochs", "1", "--batch-size", "32", "-o", tmp_path / "model"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
         while process.poll() is None and not list(tmp_path.glob("model.partial/*/training.pt")):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()
         assert process.wait() == 130
-    done = run_lenet(*arguments)
-    assert done.returncode == 0
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
     assert " 0/469" not in done.stderr
     assert "469/469" in done.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
