@@ -119,10 +119,11 @@ def test_the_report_in_a_browser(scans, tmp_path, page):
     )
     assert "Accuracy" in page.inner_text("body")
     words = {"IMAGE": SAMPLE, "IMAGES": scans, "MODEL": "digits", "FLAG": "--margin=1"}
+    words["1%"] = "20%"  # So few images, with an error among them, can promise no less.
     commands = [each.split()[1:] for each in page.locator(".command").all_inner_texts()]
     assert [
         run_lenet(*(words.get(word, word) for word in each), cwd=tmp_path).returncode for each in commands
-    ] == [0] * 3
+    ] == [0] * 4
     colours = "getComputedStyle(document.body).color"
     light = page.evaluate(colours)
     page.emulate_media(color_scheme="dark")
