@@ -6,6 +6,7 @@ from lenet.documents.tables.borders import Border, strips_between
 from lenet.documents.tables.region import Span
 from lenet.documents.tables.rows import ColumnOf, Rows
 from lenet.documents.writing.pieces import Piece
+from lenet.documents.writing.rules import Rules
 
 Place = tuple[int, int]  # a row and a column
 
@@ -50,7 +51,29 @@ def _first_merged(
     return first if (is_centred_in_all or runs_over_the_border) and not is_undecided else own
 
 
-def cells_of(rows: Rows, columns: list[Border], column_of: ColumnOf) -> dict[Place, list[Piece]]:
+# In heights of the writing: how far under a header its underline may run, and how far off centre it may be.
+UNDERLINE_REACH = 1.5
+
+
+def _first_underlined(piece: Piece, row: list[Piece], columns: list[Border], level: Rules) -> int | None:
+    """The first of the columns that a header spans, if it stands alone and centred on a rule under those."""
+    reach = UNDERLINE_REACH * piece.height
+    is_under = (piece.y < level.places) & (level.places < piece.y + reach)
+    is_centred = abs((level.starts + level.ends) / 2 - piece.x) < reach
+    underlines = level[is_under & is_centred]
+    if not underlines:
+        return None
+    start, end = underlines.starts.min(), underlines.ends.max()
+    if any(other is not piece and start < other.x < end for other in row):
+        return None
+    covered = (index for index, xs in enumerate(strips_between(columns)) if start < sum(xs) / 2 < end)
+    # A rule that begins under the rows' names is a floor of the whole table.
+    return next(covered, None) or None
+
+
+def cells_of(
+    rows: Rows, columns: list[Border], column_of: ColumnOf, level: Rules
+) -> dict[Place, list[Piece]]:
     """The pieces of each cell that has any."""
     row_ys, column_xs = strips_between(rows.borders), strips_between(columns)
     all_ys = rows.borders[0].place, rows.borders[-1].place
@@ -64,6 +87,8 @@ def cells_of(rows: Rows, columns: list[Border], column_of: ColumnOf) -> dict[Pla
         is_short = piece.length <= ONE_CHARACTER * piece.height
         first_row = _first_merged(rows.borders, row, column_xs[column], all_xs, (top, bottom), is_short)
         first_column = _first_merged(columns, column, row_ys[row], all_ys, (left, right), is_short)
+        if not columns[column].rules:
+            first_column = _first_underlined(piece, rows.pieces[row], columns, level) or first_column
         if (first_row, first_column) in written:
             cells[row, column].append(piece)
         else:

@@ -1,7 +1,6 @@
 """Finds the numbers that stand in rows and columns, which is how a table without a frame shows itself."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lenet.documents.writing.pieces import Piece, boxes_of, hull_of, usual_height
 from lenet.documents.writing.rules import groups_of
@@ -19,15 +18,17 @@ DROP_PAST_BLANKS = 14  # There is room for some six empty cells.
 SAME_LEVEL = 0.6
 
 
-def _are_prose(boxes: Numbers) -> NDArray[np.bool_]:
-    lefts, tops, rights, bottoms = boxes.T
-    return np.asarray(rights - lefts > PROSE_LENGTH * (bottoms - tops))
+def _is_cut_by_prose(upper: Piece, lower_y: float, numbers: Numbers, prose: Numbers) -> bool:
+    """Whether prose runs between the two levels, and under one of the numbers in the upper one's row."""
+    between = prose[(prose[:, 1] > upper.y) & (prose[:, 3] < lower_y)]
+    row = numbers[(numbers[:, 1] < upper.y) & (upper.y < numbers[:, 3])]
+    return bool(((between[:, :1] < row[:, 2]) & (row[:, 0] < between[:, 2:3])).any())
 
 
-def _number_below(number: Piece, numbers: Numbers, words: Numbers) -> int | None:
+def _number_below(number: Piece, numbers: Numbers, words: Numbers, prose: Numbers) -> int | None:
     """The index of the next number in its column, if that is near and no prose lies between.
 
-    `numbers` and `words` are boxes.
+    `numbers`, `words` and `prose` are boxes.
     """
     lefts, tops, rights, bottoms = numbers.T
     ys = (tops + bottoms) / 2
@@ -37,11 +38,10 @@ def _number_below(number: Piece, numbers: Numbers, words: Numbers) -> int | None
     nearest = int(np.where(is_below, ys, np.inf).argmin())
 
     lefts, tops, rights, bottoms = words.T
-    is_in_column = (lefts < number.right) & (rights > number.left)
-    between = words[is_in_column & (tops > number.y) & (bottoms < ys[nearest])]
-    longest_drop = DROP_PAST_WORDS if len(between) else DROP_PAST_BLANKS
+    is_between = (lefts < number.right) & (rights > number.left) & (tops > number.y) & (bottoms < ys[nearest])
+    longest_drop = DROP_PAST_WORDS if is_between.any() else DROP_PAST_BLANKS
     is_near = ys[nearest] - number.y < longest_drop * number.height
-    return nearest if is_near and not _are_prose(between).any() else None
+    return nearest if is_near and not _is_cut_by_prose(number, ys[nearest], numbers, prose) else None
 
 
 def _number_after(number: Piece, numbers: Numbers, prose: Numbers) -> int | None:
@@ -62,10 +62,10 @@ def _number_after(number: Piece, numbers: Numbers, prose: Numbers) -> int | None
 def _linked_numbers(numbers: list[Piece], words: list[Piece]) -> list[list[Piece]]:
     """The groups that form when each number is linked to the next in its row and the next in its column."""
     number_boxes, word_boxes = boxes_of(numbers), boxes_of(words)
-    prose_boxes = word_boxes[_are_prose(word_boxes)]
+    prose_boxes = boxes_of([word for word in words if word.length > PROSE_LENGTH * word.height])
     links = []
     for index, number in enumerate(numbers):
-        below = _number_below(number, number_boxes, word_boxes)
+        below = _number_below(number, number_boxes, word_boxes, prose_boxes)
         after = _number_after(number, number_boxes, prose_boxes)
         links += [(index, neighbour) for neighbour in (below, after) if neighbour is not None]
     return [[numbers[index] for index in group] for group in groups_of(len(numbers), links)]

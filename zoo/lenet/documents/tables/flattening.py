@@ -29,6 +29,8 @@ def _ink_points(dark: Pixels) -> Numbers:
 # Bins of the ink's profile to a pixel. With whole pixels, places that were not moved would seem the sharpest.
 BINS_PER_PIXEL = 4
 _SLOPE_FILTER = np.diff(cv2.getGaussianKernel(8 * BINS_PER_PIXEL + 1, sigma=BINS_PER_PIXEL).ravel())
+# As a ratio of sharpness. Bending a flat page gains a few percent by chance, and flattening a photo far more.
+LEAST_GAIN = 1.05
 
 
 def _sharpness(places: Numbers) -> float:
@@ -77,18 +79,17 @@ SLOPES = sorted(np.tan(np.radians(np.linspace(-1, 1, 21))).tolist(), key=abs)
 
 
 def _best_bend(fitted: Bend, ink: Numbers, half: float) -> Bend:
-    """The fitted bend, unless a plain slope lines up the ink better. `half` is a bend's unit, in pixels.
+    """The fitted bend, unless a plain slope lines up more of the ink. `half` is a bend's unit, in pixels.
 
     A fit finds some bend on any page, since uneven rows and ragged columns look like curved lines to it.
     """
     along, across = ink.T
     slope = max(SLOPES, key=lambda slope: _sharpness(across - slope * along))
     unbent = across - half * fitted.at(ink / half)
-    return fitted if _sharpness(unbent) > _sharpness(across - slope * along) else Bend.sloping(slope)
+    is_sloping = _sharpness(across - slope * along) > LEAST_GAIN * _sharpness(unbent)
+    return Bend.sloping(slope) if is_sloping else fitted
 
 
-# As a ratio of sharpness. A flat page gains up to 3% by chance, and a photo or a skewed scan 6% or more.
-LEAST_GAIN = 1.05
 # The course of lines shows well enough in a copy of this many pixels.
 SMALL_COPY_PIXELS = 500_000
 # OpenCV's limit on a side, and a bound on memory. Only a long strip that lies at a slant passes these.

@@ -9,10 +9,12 @@ from lenet.documents.tables.cells import Place as Place
 from lenet.documents.tables.cells import cells_of
 from lenet.documents.tables.clusters import FEWEST_NUMBERS
 from lenet.documents.tables.columns import column_of, columns_of
+from lenet.documents.tables.crowding import with_spaces_settled
 from lenet.documents.tables.frames import CROSSED_STRIP
-from lenet.documents.tables.neighbours import TOUCHING, regrouped
+from lenet.documents.tables.neighbours import TOUCHING, Regrouped, with_walls_settled
 from lenet.documents.tables.region import Region
 from lenet.documents.tables.rows import rows_of
+from lenet.documents.tables.signs import with_signs_joined
 from lenet.documents.writing.pieces import Piece, boxes_of, text_lines, usual_height
 from lenet.documents.writing.rules import Rules
 from lenet.documents.writing.script import Script
@@ -71,6 +73,20 @@ def _walls_of(region: Region, pieces: list[Piece], upright: Rules, height: float
     walls = drawn_borders(upright, region.ys, region.xs, height, [piece.x for piece in pieces])
     lefts_and_rights = boxes_of(pieces)[:, ::2]
     return with_faded_borders(walls, upright, region.ys, lefts_and_rights)
+
+
+def _entries_among(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
+    """Parts and joins the pieces until each is one entry of the table: a whole number or a phrase."""
+    disputed: list[Piece] = []
+    for step in (with_walls_settled, with_spaces_settled, with_signs_joined):
+        pieces, newly_disputed = step(pieces, walls, script)
+        disputed += newly_disputed
+    # A later step may have joined a disputed piece to another, so the doubt goes by the place.
+    return Regrouped(pieces, [piece for piece in pieces if any(_covers(piece, part) for part in disputed)])
+
+
+def _covers(piece: Piece, part: Piece) -> bool:
+    return piece.left < part.x < piece.right and abs(piece.y - part.y) < piece.height / 2
 
 
 def _header_and_rows(pieces: list[Piece], script: Script) -> tuple[list[Piece], list[list[Piece]]]:
@@ -140,12 +156,12 @@ def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
     height = usual_height(pieces, usual_height(survey.pieces))
 
     walls = _walls_of(region, pieces, survey.upright, height)
-    pieces, disputed = regrouped(pieces, walls, script)
+    pieces, disputed = _entries_among(pieces, walls, script)
     header, rows_with_numbers = _header_and_rows(pieces, script)
     columns = columns_of(walls, header, rows_with_numbers, height)
     column_indices = {piece: column_of(piece, columns) for piece in pieces}
     rows = rows_of(region, column_indices, survey.level, height, script.is_number)
-    cells = cells_of(rows, columns, column_indices)
+    cells = cells_of(rows, columns, column_indices, survey.level)
 
     grid = _without_margins(Grid(columns, rows.borders, cells, disputed))
     return grid if grid and _is_a_table(grid, script) else None

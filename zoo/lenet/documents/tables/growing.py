@@ -96,6 +96,15 @@ class _Body:
         is_under_the_names = abs(line[0].left - self.fullest_row[0].left) < self.height
         return self.fits_columns(line) and (len(line) > 1 or (is_under_the_names and gap < self.pitch))
 
+    def is_crowded_row(self, line: list[Piece]) -> bool:
+        """Whether it may be a row whose numbers nearly touch: it has a name, and ends where the others do."""
+        if len(line) == 1 or self.spans_columns(line[0]):
+            return False
+        return abs(line[-1].right - self.fullest_row[-1].right) < self.height / 2
+
+    def names_most_columns(self, line: list[Piece]) -> bool:
+        return self.fits_columns(line) and len(line) > max(len(self.fullest_row) / 2, 2)
+
     def is_prose(self, line: list[Piece]) -> bool:
         """Whether it is a sentence or a title. A header may span columns too, but not from the first."""
         is_long = any(piece.length > PROSE_LENGTH * self.height for piece in line)
@@ -120,25 +129,37 @@ def _lines_beyond(region: Region, direction: int, pieces: list[Piece], reach: fl
     return text_lines(in_line)[::direction]
 
 
+def _is_next_row(line: list[Piece], index: int, region: Region, body: _Body, is_number: IsNumber) -> bool:
+    """Whether the line, which is the nearest but `index` on its side, extends the table by a row.
+
+    Outside a frame only numbers do, such as totals under its last rule. Without a frame, words do too.
+    """
+    is_above = line[0].y < (region.top + region.bottom) / 2
+    gap = region.top - line[0].y if is_above else line[0].y - region.bottom
+    overhang = max(region.left - line[0].left, line[-1].right - region.right)
+    if overhang > LONGEST_OVERHANG * body.height:
+        return False
+    if region.is_framed:
+        return gap <= WIDEST_ROW_GAP * body.pitch and body.is_row_of_numbers(line, is_number)
+
+    widest_gap = max(WIDEST_ROW_GAP * body.pitch, WIDEST_HEADER_GAP * body.height)
+    if is_above and index == 0 and body.names_most_columns(line):
+        widest_gap *= 2  # Such a line is the header beyond doubt.
+    if gap > widest_gap:
+        return False
+    if body.is_row_of_numbers(line, is_number) or body.is_row_of_words(line, gap):
+        return True
+    return index < MOST_HEADER_LINES and not body.is_prose(line) if is_above else body.is_crowded_row(line)
+
+
 def _with_further_rows(region: Region, pieces: list[Piece], is_number: IsNumber) -> Region:
-    """Adds rows of numbers, such as totals under the last rule. Without a frame, it also adds words."""
     inside = [piece for piece in pieces if region.holds(piece)]
     if not inside:
         return region
     body = _Body.of(inside, is_number)
-    widest_gap = WIDEST_ROW_GAP * body.pitch
-    if not region.is_framed:
-        widest_gap = max(widest_gap, WIDEST_HEADER_GAP * body.height)
-
     for direction in (UP, DOWN):
-        for count, line in enumerate(_lines_beyond(region, direction, pieces, FARTHEST_ROW * body.pitch)):
-            gap = line[0].y - region.bottom if direction == DOWN else region.top - line[0].y
-            overhang = max(region.left - line[0].left, line[-1].right - region.right)
-            if gap > widest_gap or overhang > LONGEST_OVERHANG * body.height:
-                break
-            is_header = direction == UP and count < MOST_HEADER_LINES and not body.is_prose(line)
-            are_its_words = not region.is_framed and (is_header or body.is_row_of_words(line, gap))
-            if not (are_its_words or body.is_row_of_numbers(line, is_number)):
+        for index, line in enumerate(_lines_beyond(region, direction, pieces, FARTHEST_ROW * body.pitch)):
+            if not _is_next_row(line, index, region, body, is_number):
                 break
             region = region.including(hull_of(line), MARGIN * body.height)
     return region

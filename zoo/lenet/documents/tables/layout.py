@@ -13,6 +13,7 @@ from lenet.documents.tables.grid import Grid, fit_grid
 from lenet.documents.tables.region import Region
 from lenet.documents.tables.regions import regions_on
 from lenet.documents.tables.rows import is_struck
+from lenet.documents.tables.wrapping import wrapped_numbers
 from lenet.documents.words import words_along
 from lenet.documents.writing.pieces import Piece, boxes_of, lies_on, usual_height
 from lenet.documents.writing.script import Script
@@ -185,7 +186,7 @@ class Layout:
 
     def tables(self) -> list[Table]:
         """The page's tables in reading order."""
-        regions = regions_on(self._survey, self.script.is_number)
+        regions = regions_on(self._survey, self.script)
         fitted = (fit_grid(region, self._survey, self.script) for region in regions)
         grids = {grid.region: grid for grid in fitted if grid}
         if sum(np.prod(grid.shape) for grid in grids.values()) > MAX_CELLS:
@@ -205,4 +206,5 @@ class Layout:
             min(tables, key=lambda table: _distance(table.grid.region, piece)).outside.append(piece)
         for table in tables:
             self._add_doubtful_ink(table.grid)
+            table.grid.disputed.extend(wrapped_numbers(table.grid, self.script))
         return tables

@@ -1,8 +1,9 @@
-"""Parts and joins a table's pieces until each is one number or phrase.
+"""Settles where writing meets a wall.
 
 The finder may take two numbers beside a wall for one piece, or one number that runs over a wall for two.
 """
 
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ CLOSE = 0.45
 HALF_FILLED, FILLED = 0.5, 0.7
 # As a share of the piece's height. Along less of it, the wall stops for a merged cell.
 WALL_DRAWN = 0.5
+
+_WORD = re.compile(r"[^\W\d]{3}")
 
 
 def _share_filled(piece: Piece, walls: list[Border], index: int) -> float:
@@ -66,29 +69,21 @@ def _parts_of(piece: Piece, walls: list[Border], script: Script) -> list[Piece]:
     if not crossed and not script.is_number(piece):
         return [piece]
     cuts = [walls[index].place for index in crossed if _wall_parts(piece, walls, index, script)]
-    for x, is_a_break in script.gaps_in(piece):
+    # The gaps of `March 31, 2023` part no entries.
+    gaps = [] if _WORD.search(script.spelling(piece)) else script.gaps_in(piece)
+    for x, is_a_break in gaps:
         if is_a_break and all(abs(x - walls[index].place) > piece.height for index in crossed):
             cuts.append(x)
     return script.parted(piece, sorted(cuts)) if cuts else [piece]
 
 
-def _is_a_sign(piece: Piece, pieces: list[Piece], script: Script) -> bool:
-    """Whether the piece is a lone sign. A blurred 5 looks like a $, but it stands in a column of digits."""
-    if not script.is_a_sign(piece):
-        return False
-    alike = [
-        other for other in pieces if abs(other.x - piece.x) + abs(other.length - piece.length) < piece.height
-    ]
-    return sum(map(script.is_number, alike)) <= sum(map(script.is_a_sign, alike))
-
-
-def _wall_between(first: Piece, second: Piece, walls: list[Border]) -> int | None:
+def wall_between(first: Piece, second: Piece, walls: list[Border]) -> int | None:
     """The index of the first drawn wall between the middles of the two pieces."""
     between = (index for index, wall in enumerate(walls) if wall.rules and first.x < wall.place < second.x)
     return next(between, None)
 
 
-def _gap_between(first: Piece, second: Piece) -> float:
+def gap_between(first: Piece, second: Piece) -> float:
     """The white space between two neighbours, in heights of the taller."""
     return (second.left - first.right) / max(first.height, second.height)
 
@@ -96,7 +91,7 @@ def _gap_between(first: Piece, second: Piece) -> float:
 def _may_spill(first: Piece, second: Piece, walls: list[Border], index: int, script: Script) -> bool:
     """Whether the two may be one number, of which a digit or two lie past that wall."""
     is_short = min(first.length, second.length) <= TWO_DIGITS * max(first.height, second.height)
-    if not is_short or _gap_between(first, second) > CLOSE:
+    if not is_short or gap_between(first, second) > CLOSE:
         return False
     whole = script.joined(first, second)
     return _share_filled(whole, walls, index) <= HALF_FILLED and script.is_number(whole)
@@ -115,26 +110,20 @@ def _surely_spills(
     return not any(is_a_break for _, is_a_break in script.gaps_in(script.joined(first, second)))
 
 
-def regrouped(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
-    """Parts the pieces that hold two entries. Joins a number with its sign, and with digits past a wall."""
+def with_walls_settled(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
+    """Parts the pieces that hold two entries, and joins a number with its digits past a wall."""
     parts = [part for piece in pieces for part in _parts_of(piece, walls, script)]
     used: set[Piece] = set()
     joined: list[Piece] = []
     disputed: list[Piece] = []
     for line in text_lines(parts):
         for first, second in pairwise(line):
-            if first in used:
+            wall = wall_between(first, second, walls)
+            if first in used or wall is None or not _may_spill(first, second, walls, wall, script):
                 continue
-            wall = _wall_between(first, second, walls)
-            if wall is None:
-                are_one = _is_a_sign(first, parts, script) and script.is_number(second)
-            elif _may_spill(first, second, walls, wall, script):
-                are_one = _surely_spills(first, second, line, walls, wall, script)
-                if not are_one and _gap_between(first, second) < TOUCHING:
-                    disputed += [first, second]
-            else:
-                are_one = False
-            if are_one:
+            if _surely_spills(first, second, line, walls, wall, script):
                 used |= {first, second}
                 joined.append(script.joined(first, second))
+            elif gap_between(first, second) < TOUCHING:
+                disputed += [first, second]
     return Regrouped([part for part in parts if part not in used] + joined, disputed)

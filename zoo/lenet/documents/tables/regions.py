@@ -1,33 +1,50 @@
 """Finds where a page's tables lie. Each starts from a frame of rules or a cluster of numbers, and grows."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+from PIL import Image
 
+from lenet.documents.ink import runs_of
 from lenet.documents.tables.clusters import clusters_of
 from lenet.documents.tables.frames import frames_of
-from lenet.documents.tables.growing import MARGIN, IsNumber, grown
-from lenet.documents.tables.region import Region as Region
+from lenet.documents.tables.growing import MARGIN, grown
+from lenet.documents.tables.region import Region
+from lenet.documents.tables.signs import is_dash
 from lenet.documents.writing.pieces import Piece, hull_of, text_lines, usual_height
 from lenet.documents.writing.rules import Rules
+from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey
 
 # In heights of the writing. No title fits in so small a gap, so two frames that close are one table.
 SECTION_SLACK = 1.5
+# As a share of a cell's height. Light writing on a dark cell takes up the rest at most.
+DARK_CELL_SHARE = 0.7
 
 
-def _is_next_section(upper: Region, lower: Region, height: float) -> bool:
-    """Whether the lower region starts right under the upper one, and is as wide."""
-    distances = abs(lower.left - upper.left), abs(lower.right - upper.right), lower.top - upper.bottom
-    return max(distances) < SECTION_SLACK * height
+def _is_bridged(page: Image.Image, upper: Region, lower: Region, height: float) -> bool:
+    """Whether a dark cell fills the gap between the two. Its walls do not show, so it cuts a frame in two."""
+    paper = np.median(np.asarray(page.crop(upper.box)))
+    gap = np.asarray(page.crop((upper.left, upper.bottom, upper.right, lower.top)))
+    is_dark = np.quantile(gap, DARK_CELL_SHARE, axis=0) < paper / 2  # for each column of pixels
+    return any(end - start > height for start, end in runs_of(is_dark))
 
 
-def _with_sections_joined(regions: list[Region], height: float) -> list[Region]:
+def _is_next_section(upper: Region, lower: Region, height: float, page: Image.Image) -> bool:
+    """Whether the lower region is as wide as the upper one, and starts right under it."""
+    slack = SECTION_SLACK * height
+    if abs(lower.left - upper.left) >= slack or abs(lower.right - upper.right) >= slack:
+        return False
+    return lower.top - upper.bottom < slack or _is_bridged(page, upper, lower, height)
+
+
+def _with_sections_joined(regions: list[Region], height: float, page: Image.Image) -> list[Region]:
     """Joins the regions that overlap, and those that are sections of one table."""
     joined: list[Region] = []
     for region in sorted(regions, key=lambda region: region.top):
         for index, upper in enumerate(joined):
-            if region.overlaps(upper) or _is_next_section(upper, region, height):
+            if region.overlaps(upper) or _is_next_section(upper, region, height, page):
                 joined[index] = upper.including(region.box)
                 break
         else:
@@ -53,6 +70,23 @@ def _as_wide_as_its_rules(region: Region, level: Rules, height: float) -> Region
     return region.including((left, region.top, right, region.bottom))
 
 
+def _with_row_names(frame: Region, pieces: list[Piece], level: Rules, height: float) -> Region:
+    """Widens a frame to the left, if its level rules run on there and most of its rows have a name."""
+    left = _as_wide_as_its_rules(frame, level, height).left
+    names = list(filter(replace(frame, left=left, right=frame.left).holds, pieces))
+    rows = text_lines(list(filter(frame.holds, pieces)))
+    return replace(frame, left=left) if len(text_lines(names)) > len(rows) / 2 else frame
+
+
+def _with_its_signs(cluster: list[Piece], pieces: list[Piece], script: Script) -> list[Piece]:
+    """Adds each sign that is the last piece before one of the numbers, so that no minus is left outside."""
+    numbers = set(cluster)
+    _, top, right, bottom = hull_of(cluster)
+    lines = text_lines([piece for piece in pieces if top < piece.y < bottom and piece.x < right])
+    pairs = (pair for line in lines for pair in pairwise(line))
+    return cluster + [first for first, second in pairs if second in numbers and script.is_a_sign(first)]
+
+
 def _region_around(cluster: list[Piece], level: Rules) -> Region:
     hull, height = hull_of(cluster), usual_height(cluster)
     left, top, right, bottom = hull
@@ -69,27 +103,41 @@ def _pieces_free_for(
     return [piece for piece in pieces if seed.holds(piece) or not any(other.holds(piece) for other in taken)]
 
 
-def _framed_tables(survey: Survey, pieces: list[Piece], is_number: IsNumber) -> list[Region]:
+def _framed_tables(survey: Survey, pieces: list[Piece], script: Script) -> list[Region]:
     height = usual_height(pieces)
-    frames = _with_sections_joined(frames_of(survey.level, survey.upright, height), height)
+    frames = _with_sections_joined(frames_of(survey.level, survey.upright, height), height, script.page)
     frames.sort(key=lambda frame: frame.area, reverse=True)
     tables: list[Region] = []
     for index, frame in enumerate(frames):
         if not any(map(frame.overlaps, tables)):
             free = _pieces_free_for(frame, pieces, tables, frames[index + 1 :])
-            tables.append(grown(frame, free, is_number))
-    return _with_sections_joined(tables, height)
+            seed = _with_row_names(frame, free, survey.level, height)
+            tables.append(grown(seed, free, script.is_number))
+    return _with_sections_joined(tables, height, script.page)
 
 
-def regions_on(survey: Survey, is_number: IsNumber) -> list[Region]:
+def _without_overlaps(regions: list[Region]) -> list[Region]:
+    """Joins the regions that have grown into each other, so that no number is in two tables."""
+    apart: list[Region] = []
+    for region in regions:
+        while other := next(filter(region.overlaps, apart), None):
+            apart.remove(other)
+            region = replace(region.including(other.box), is_framed=region.is_framed and other.is_framed)
+        apart.append(region)
+    return apart
+
+
+def regions_on(survey: Survey, script: Script) -> list[Region]:
     """The region of each likely table. Frames come first, and then clusters among the numbers left over."""
     pieces = [piece for piece in survey.pieces if piece.is_sure]
-    tables = _framed_tables(survey, pieces, is_number)
+    is_number = script.is_number
+    tables = _framed_tables(survey, pieces, script)
 
     rest = [piece for piece in pieces if not any(table.holds(piece) for table in tables)]
     numbers = [piece for piece in rest if is_number(piece)]
-    words = [piece for piece in rest if not is_number(piece)]
-    seeds = [_region_around(cluster, survey.level) for cluster in clusters_of(numbers, words)]
+    words = [piece for piece in rest if not is_number(piece) and not is_dash(piece, script)]
+    clusters = [_with_its_signs(cluster, rest, script) for cluster in clusters_of(numbers, words)]
+    seeds = [_region_around(cluster, survey.level) for cluster in clusters]
     for index, seed in enumerate(seeds):
         touched = next((table for table in tables if table.overlaps(seed)), None)
         if touched is None:
@@ -98,4 +146,4 @@ def regions_on(survey: Survey, is_number: IsNumber) -> list[Region]:
         elif not touched.is_framed or seed.area > touched.area:
             # A frame that is smaller than the cluster around it is only a ruled part of that table.
             tables[tables.index(touched)] = replace(touched.including(seed.box), is_framed=False)
-    return tables
+    return _without_overlaps(tables)

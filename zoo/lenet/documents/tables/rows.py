@@ -87,6 +87,13 @@ def _holds_rows_of_numbers(columns: list[list[Piece]], is_tall: bool, is_number:
     return any(lower.y - upper.y > STAGGER * upper.height for upper, lower in pairwise(firsts))
 
 
+def _has_numbers_under_words(columns: list[list[Piece]], is_number: IsNumber) -> bool:
+    """Whether a band is a header and the first row, as it is where only every second row is shaded."""
+    with_numbers = [text_lines(column) for column in columns if any(map(is_number, column))]
+    headed = sum(not any(map(is_number, lines[0])) for lines in with_numbers)
+    return headed > STACKED_NUMBERS * len(with_numbers)
+
+
 # Fewer rows or columns than this show no pattern: two bands are just a header and a body.
 FEWEST_FOR_A_PATTERN = 3
 
@@ -106,7 +113,9 @@ class _Band:
         return count >= FEWEST_FOR_A_PATTERN and _count_stacked(self.columns) > count / 2
 
 
-def _bands_between(borders: list[Border], column_of: ColumnOf, is_number: IsNumber) -> list[_Band]:
+def _bands_between(
+    borders: list[Border], column_of: ColumnOf, is_framed: bool, is_number: IsNumber
+) -> list[_Band]:
     contents: list[list[Piece]] = [[] for _ in borders[1:]]
     for piece in column_of:
         contents[strip_at(borders, piece.y)].append(piece)
@@ -117,6 +126,8 @@ def _bands_between(borders: list[Border], column_of: ColumnOf, is_number: IsNumb
     for top, pieces, is_tall in zip(borders[:-1], contents, are_tall, strict=True):
         columns = _in_columns(pieces, column_of)
         has_several_rows = _holds_rows_of_numbers(columns, is_tall, is_number)
+        if not is_framed and _has_numbers_under_words(columns, is_number):
+            has_several_rows = True
         bands.append(_Band(top, pieces, columns, any(map(is_number, pieces)), has_several_rows))
     return bands
 
@@ -137,7 +148,7 @@ def _border_between(upper: list[Piece], lower: list[Piece]) -> Border:
 def rows_of(region: Region, column_of: ColumnOf, level: Rules, height: float, is_number: IsNumber) -> Rows:
     """A table's rows. Where its rules part the rows, words that wrap between two of them stay in one."""
     band_borders = _band_borders(region, column_of, level, height)
-    bands = _bands_between(band_borders, column_of, is_number)
+    bands = _bands_between(band_borders, column_of, region.is_framed, is_number)
     is_ruled = _is_ruled_row_by_row(bands)
     levels = levels_of(_in_columns(list(column_of), column_of))
 

@@ -60,7 +60,7 @@ class Script:
     ) -> None:
         """`is_over_print` says that a form's own print, which is no piece, may stand among the pieces."""
         self._is_over_print = is_over_print
-        self._page, self._walls, self._reader = page, walls, reader
+        self.page, self._walls, self._reader = page, walls, reader
         self._sure_boxes = boxes_of([piece for piece in pieces if piece.is_sure])
         self._scores: dict[tuple[Piece, ...], Scored] = {}
         self._spellings: dict[Piece, str] = {}
@@ -88,8 +88,8 @@ class Script:
         if len(guides) > 1:
             slope = (xs - x) @ (ys - ys.mean()) / ((xs - x) @ (xs - x) + 4 * height**2)
         ends = np.array([min(piece.left for piece in pieces), max(piece.right for piece in pieces)])
-        ends = ends.clip(0, self._page.width)
-        course = (y + slope * (ends - x)).clip(0, self._page.height)
+        ends = ends.clip(0, self.page.width)
+        course = (y + slope * (ends - x)).clip(0, self.page.height)
         first = ends[0] - self._reach(ends[0], course[0], height, -1)
         last = ends[1] + self._reach(ends[1], course[1], height, 1)
         return Line(
@@ -98,7 +98,7 @@ class Script:
 
     def _scored(self, *pieces: Piece) -> Scored:
         if pieces not in self._scores:
-            self._scores[pieces] = self._reader.score(self._page, self._line(pieces))
+            self._scores[pieces] = self._reader.score(self.page, self._line(pieces))
         return self._scores[pieces]
 
     def _characters(self, piece: Piece) -> list[_Character]:
@@ -172,7 +172,7 @@ class Script:
         other_ink = [piece for piece in pieces if not piece.phrase]
         if not other_ink and not self._is_over_print:
             return exact
-        seen = self._reader.read(self._page, self._scored(*pieces), grammar, is_comb)
+        seen = self._reader.read(self.page, self._scored(*pieces), grammar, is_comb)
         return reconciled(exact, list(map(with_sign_checked, seen)), other_ink)
 
     def read(self, pieces: Sequence[Piece], grammar: Transducer, is_comb: bool = False) -> list[AnyLine]:

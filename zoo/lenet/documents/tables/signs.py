@@ -1,0 +1,94 @@
+"""Joins a sign that stands apart to its number, and tells a minus from the dash of an empty cell."""
+
+from itertools import zip_longest
+
+from lenet.documents.tables.borders import Border
+from lenet.documents.tables.crowding import WIDEST_SPACE, header_among
+from lenet.documents.tables.neighbours import Regrouped, gap_between, wall_between
+from lenet.documents.writing.pieces import Piece, text_lines
+from lenet.documents.writing.script import Script
+
+# Nobody sets these as a minus. Only a PDF's text tells them from one.
+LONG_DASHES = ("\N{EM DASH}", "\N{HORIZONTAL BAR}")
+
+
+def is_dash(piece: Piece, script: Script) -> bool:
+    return script.is_a_sign(piece) and script.spelling(piece) == "-"
+
+
+def _are_in_line(one: Piece, other: Piece) -> bool:
+    """Whether one stands over the other."""
+    return one.left < other.right and other.left < one.right
+
+
+def _is_a_sign(piece: Piece, lines: list[list[Piece]], script: Script) -> bool:
+    """Whether the piece is a lone sign. A blurred 5 looks like a $, but it stands in a column of digits."""
+    if not script.is_a_sign(piece):
+        return False
+    if piece.text:
+        return True
+    alike = [
+        other
+        for line in lines
+        for other in line
+        if abs(other.x - piece.x) + abs(other.length - piece.length) < piece.height
+    ]
+    return sum(map(script.is_number, alike)) <= sum(map(script.is_a_sign, alike))
+
+
+def _is_in_another_column(sign: Piece, number: Piece, lines: list[list[Piece]], script: Script) -> bool:
+    """Whether some line has an entry that reaches the sign, and ends before the number's column."""
+    header_lines = len(header_among(lines, script))
+    for line_index, line in enumerate(lines):
+        entries = [piece for piece in line if not script.is_a_sign(piece)]
+        for entry, following in zip_longest(entries, entries[1:]):
+            if not sign.left < entry.right < number.left:
+                continue
+            if line_index >= header_lines and script.is_number(entry):
+                return True
+            # A word may also be a row's long name, or the number's own header set flush left or centred.
+            is_a_name = entry is entries[0] and entry.x < sign.left
+            if following and following.left < number.right and not is_a_name:
+                return True
+    return False
+
+
+def _may_be_a_column_of_dashes(dash: Piece, number: Piece, lines: list[list[Piece]], script: Script) -> bool:
+    """Whether the dash stands far off, and every number of that column has one like it."""
+    if not is_dash(dash, script) or gap_between(dash, number) < WIDEST_SPACE:
+        return False
+    for line in lines[len(header_among(lines, script)) :]:
+        has_a_number = any(_are_in_line(piece, number) and script.is_number(piece) for piece in line)
+        if has_a_number and not any(_are_in_line(piece, dash) and is_dash(piece, script) for piece in line):
+            return False
+    return True
+
+
+def _belongs_to(sign: Piece, entry: Piece, lines: list[list[Piece]], script: Script) -> bool:
+    """Whether the piece is the sign of the entry after it. A currency sign may also stand before a dash."""
+    if not _is_a_sign(sign, lines, script) or (sign.phrase and sign.phrase.text in LONG_DASHES):
+        return False
+    can_take_it = script.is_number(entry) or (is_dash(entry, script) and not is_dash(sign, script))
+    if not can_take_it or script.spelling(entry).startswith(script.spelling(sign)):
+        return False
+    return not _is_in_another_column(sign, entry, lines, script)
+
+
+def with_signs_joined(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
+    """Joins each currency sign, comparison or minus to the entry after it in its cell."""
+    lines = text_lines(pieces)
+    has_inner_walls = any(wall.rules for wall in walls[1:-1])
+    joined = Regrouped([], [])
+    for line in lines:
+        # From the right, so that a number can take a minus and then a currency sign.
+        *rest, entry = line
+        for piece in reversed(rest):
+            if wall_between(piece, entry, walls) is not None or not _belongs_to(piece, entry, lines, script):
+                joined.pieces.append(entry)
+                entry = piece
+                continue
+            if not has_inner_walls and _may_be_a_column_of_dashes(piece, entry, lines, script):
+                joined.disputed.append(entry)
+            entry = script.joined(piece, entry)
+        joined.pieces.append(entry)
+    return joined
