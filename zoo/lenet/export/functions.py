@@ -37,7 +37,8 @@ def _is_subsampling(node: onnx.NodeProto) -> bool:
 def _rejoin_first_layer(index: Index, first: onnx.NodeProto, pooling: onnx.NodeProto) -> list[onnx.NodeProto]:
     """Undoes `nets.folding`'s split into four maps. Returns the steps that must come before `pooling`."""
     kernels, biases = (index.constants[name] for name in first.input[1:])
-    maps, coefficients = len(kernels) // 4, index.constants[pooling.input[1]].sum(1, keepdims=True) / 4
+    maps = len(kernels) // 4
+    coefficients = index.constants[pooling.input[1]].sum(1, keepdims=True) / 4
     index.add(first.input[1], kernels[:maps, :, :-1, :-1])
     index.add(first.input[2], biases[:maps])
     index.add(pooling.input[1], np.tile(coefficients, (2, 2)))
@@ -47,7 +48,8 @@ def _rejoin_first_layer(index: Index, first: onnx.NodeProto, pooling: onnx.NodeP
     ):
         del node.attribute[:]
         node.attribute.extend(onnx.helper.make_attribute(*setting) for setting in settings.items())
-    if (copies := len(coefficients) // maps) == 1:
+    copies = len(coefficients) // maps
+    if copies == 1:
         return []
     source, pooling.input[0] = pooling.input[0], f"{pooling.name}.copies"
     return [make_node("Concat", [source] * copies, pooling.input[:1], axis=1)]
@@ -74,36 +76,50 @@ def _rbf(index: Index, cross: onnx.NodeProto) -> list[onnx.NodeProto]:
     ]
 
 
+def _weighted_layers(index: Index, record: Record) -> list[onnx.NodeProto]:
+    """The node that begins each of the record's layers. A front end's own come before them."""
+    weighted = [node for node in index.graph.node if node.op_type in ("Conv", "Gemm")]
+    rest_of_rbf = index.rbf_nodes()[1:]
+    return [node for node in weighted if node not in rest_of_rbf][-len(record.layers) :]
+
+
+def _named_and_rejoined(index: Index, record: Record) -> list[onnx.NodeProto]:
+    """The graph's nodes, with the paper's names for its layers and the paper's maps in the first."""
+    nodes, weighted = list(index.graph.node), _weighted_layers(index, record)
+    for place, (node, layer) in enumerate(zip(weighted, record.layers, strict=True)):
+        node.name = layer.name
+        if layer.kind.startswith(SUBSAMPLING) and not _is_subsampling(node):
+            before = nodes.index(node)
+            nodes[before:before] = _rejoin_first_layer(index, weighted[place - 1], node)
+    return nodes
+
+
+def _define_functions(model: onnx.ModelProto) -> None:
+    header = f'<domain: "{DOMAIN}", opset_import: ["": {model.opset_import[0].version}]>'
+    called = {node.op_type for node in model.graph.node}
+    for name, definition in DEFINITIONS.items():
+        if name in called:
+            model.functions.append(onnx.parser.parse_function(f"{header} {name} {definition}"))
+    model.opset_import.append(onnx.helper.make_opsetid(DOMAIN, 1))
+    model.ir_version = FUNCTIONS_IR_VERSION
+
+
 def with_functions(model: onnx.ModelProto, record: Record) -> onnx.ModelProto:
-    """`model` is a network, alone or joined to its front end."""
+    """Rewrites a network in place, whether it stands alone or is joined to its front end."""
     index = Index(model.graph)
-    nodes, rbf = list(model.graph.node), index.rbf_nodes()
-    if any(node.op_type == "DequantizeLinear" for node in nodes):
+    if any(node.op_type == "DequantizeLinear" for node in model.graph.node):
         raise UsageError(f"--functions needs a float network, and this {record.name} is int8")
-    weighted = [node for node in nodes if node.op_type in ("Conv", "Gemm") and node not in rbf[1:]]
-    weighted = weighted[-len(record.layers) :]
     # Tree-3's units in colour are grouped convolutions too.
     is_subsampled = any(layer.kind.startswith(SUBSAMPLING) for layer in record.layers)
-    if not (is_subsampled and any(map(_is_subsampling, weighted))):
+    if not (is_subsampled and any(map(_is_subsampling, _weighted_layers(index, record)))):
         raise UsageError(f"--functions needs folded subsampling layers, and this {record.name} has none")
-    for node, layer in zip(weighted, record.layers, strict=True):
-        node.name = layer.name
-    for at, layer in enumerate(record.layers):
-        if layer.kind.startswith(SUBSAMPLING) and not _is_subsampling(pooling := weighted[at]):
-            place = nodes.index(pooling)
-            nodes[place:place] = _rejoin_first_layer(index, weighted[at - 1], pooling)
 
-    rewritten = []
-    for node in nodes:
+    rbf, rewritten = index.rbf_nodes(), []
+    for node in _named_and_rejoined(index, record):
         if node not in rbf:
             rewritten.append(_subsampling(index, node) if _is_subsampling(node) else node)
         elif node == rbf[-1]:
             rewritten += _rbf(index, rbf[0])
     index.rebuild(rewritten)
-    header = f'<domain: "{DOMAIN}", opset_import: ["": {model.opset_import[0].version}]>'
-    for name, definition in DEFINITIONS.items():
-        if any(node.op_type == name for node in rewritten):
-            model.functions.append(onnx.parser.parse_function(f"{header} {name} {definition}"))
-    model.opset_import.append(onnx.helper.make_opsetid(DOMAIN, 1))
-    model.ir_version = FUNCTIONS_IR_VERSION
+    _define_functions(model)
     return model

@@ -12,48 +12,56 @@ from lenet.models.graph_builder import FLOAT, INT64, OPSET, Builder, Value
 from lenet.models.record import ModelRecord
 
 OUTPUTS = {"class_index": INT64, "confidence": FLOAT, "margin": FLOAT, "reject": INT64}
-FAR = 1e30
+FAR = 1e30  # more than any margin
 
 
-def reject_code(blank: Value, not_a_character: Value, ambiguous: Value) -> Value:
+def _reject_code(blank: Value, not_a_character: Value, ambiguous: Value) -> Value:
     return blank.choose(BLANK, not_a_character.choose(NOT_A_CHARACTER, ambiguous * AMBIGUOUS))
 
 
 def give(kinds: Mapping[str, int], **outputs: Value) -> list[onnx.ValueInfoProto]:
-    """Makes each a graph's output of one number."""
+    """Makes each value an output of the graph, of shape [1] and of its type in `kinds`."""
     for name, value in outputs.items():
         single = value.reshape(1)
-        (single if kinds[name] == FLOAT else single.op("Cast", to=kinds[name])).named(name)
+        if kinds[name] != FLOAT:
+            single = single.op("Cast", to=kinds[name])
+        single.named(name)
     return [make_tensor_value_info(name, kinds[name], [1]) for name in outputs]
 
 
 def _first_best(scores: Value, count: int) -> tuple[Value, Value]:
-    """Its place and its score."""
+    """The place of the first of the highest scores, and that score."""
     best = scores.op("ReduceMax")  # Over all axes, which is the only kind that ncnn's converter takes.
-    return ((best - scores).is_positive() * count + np.arange(count)[None]).op("ReduceMin"), best
+    is_lower = (best - scores).is_positive()
+    return (is_lower * count + np.arange(count)[None]).op("ReduceMin"), best
 
 
 def _judge(scores: Value, blank: Value, several: Value | int, record: ModelRecord) -> dict[str, Value]:
-    """The graph of `classifying.judging.judge`."""
-    labels, classes, least_margin = len(record.labels), len(record.classes), record.calibration.default_margin
-    place, first = _first_best(scores, classes)
-    margin = (first - scores + (1 - (place - np.arange(classes)[None]).abs().clip()) * FAR).op("ReduceMin")
-    class_index, best_real = (
-        _first_best(scores.part(1, 0, labels), labels) if labels < classes else (place, first)
-    )
-    temperature = record.calibration.temperature
-    confidence = (scores / temperature).op("Softmax", axis=1).part(1, 0, labels).op("ReduceMax")
-    is_rubbish, is_close = (first - best_real + several).is_positive(), (least_margin or 0) - margin
-    reject = reject_code(blank, is_rubbish, is_close.is_positive())
+    """The graph of `classifying.judging.judge`. Flags are 1 or 0."""
+    labels, classes = len(record.labels), len(record.classes)
+    best_place, best_score = _first_best(scores, classes)
+    is_best = 1 - (best_place - np.arange(classes)[None]).abs().clip()
+    margin = (best_score - scores + is_best * FAR).op("ReduceMin")
+    class_index, best_label_score = best_place, best_score
+    if record.rubbish_class:
+        class_index, best_label_score = _first_best(scores.part(1, 0, labels), labels)
+    chances = (scores / record.calibration.temperature).op("Softmax", axis=1)
+    confidence = chances.part(1, 0, labels).op("ReduceMax")
+
+    least_margin = record.calibration.default_margin
+    is_rubbish = (best_score - best_label_score + several).is_positive()
+    is_close = ((least_margin or 0) - margin).is_positive()
+    reject = _reject_code(blank, is_rubbish, is_close)
     outputs = {"class_index": class_index, "confidence": confidence, "margin": margin, "reject": reject}
     if least_margin is None:
         return outputs | {"reject": reject * 0}
-    is_one = (1 - blank - several).relu()
-    return outputs | {"confidence": confidence * is_one, "margin": margin * is_one}
+    is_one_character = (1 - blank - several).relu()
+    return outputs | {"confidence": confidence * is_one_character, "margin": margin * is_one_character}
 
 
 def join(frontend: onnx.ModelProto, network: onnx.ModelProto, record: ModelRecord) -> onnx.ModelProto:
-    builder, findings = Builder("rule"), frontend.graph.output[1:]
+    builder = Builder("rule")
+    findings = frontend.graph.output[1:]  # `blank`, and in most front ends `several`
     builder.include(frontend, "frontend")
     builder.include(onnx.version_converter.convert_version(network, OPSET), "network")
     blank, *several = (builder[each.name].op("Cast", to=FLOAT).reshape(1, 1) for each in findings)

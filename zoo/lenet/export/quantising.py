@@ -41,7 +41,7 @@ class _Rewriter:
         return f"q{self.names}"
 
     def round_trip(self, source: str, target: str, low: float, high: float) -> float:
-        """Through uint8 and back. Returns the size of a step."""
+        """Takes the tensor `source` through uint8 and back, into `target`. Returns the size of a step."""
         low, high = min(low, 0), max(high, 1e-6)
         step = (high - low) / 255
         scale = self.index.add(self.name(), np.float32(step))
@@ -59,15 +59,17 @@ class _Rewriter:
         kind: type,
         keep_sums: bool = False,
     ) -> str:
-        """With a step for each output map."""
+        """Stores weights as whole numbers, with a step for each output map. Returns their name as floats."""
         exact = values.reshape(len(values), -1) / steps[:, None]
         rounded = np.diff(exact.cumsum(1).round(), prepend=0) if keep_sums else exact.round()
         whole: np.typing.NDArray[np.integer] = rounded.reshape(values.shape).astype(kind)
         parts = [self.index.add(self.name(), each) for each in (whole, steps, np.zeros(len(steps), kind))]
-        self.nodes.append(make_node("DequantizeLinear", parts, [name := self.name()], axis=0))
+        name = self.name()
+        self.nodes.append(make_node("DequantizeLinear", parts, [name], axis=0))
         return name
 
     def layer(self, node: onnx.NodeProto) -> None:
+        """Adds a weighted layer, with its input, its weights and its sums quantised."""
         source, weight, *bias = node.input
         node.input[0] = self.name()
         input_step = self.round_trip(source, node.input[0], *self.ranges[source])
@@ -93,7 +95,7 @@ class _Rewriter:
 
 
 def quantise(network: onnx.ModelProto, ranges: Ranges, keep_sums: bool = False) -> onnx.ModelProto:
-    """Raises KeyError where a range is missing.
+    """Rewrites the network in place. Raises KeyError where a range is missing.
 
     `keep_sums` is for whole pictures. Their ground is not 0, so it multiplies any drift in a kernel's sum.
     """
