@@ -2,13 +2,17 @@
 
 import json
 import math
+import re
+import shutil
+import subprocess
+import sys
 from functools import cache
 
 import numpy as np
 import onnx
 import pytest
 from helpers import SAMPLE, blank, example, handwritten_number, run_lenet, saved, typed
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 import lenet
 from benchmarks.measurements import runtimes
@@ -22,9 +26,9 @@ DATE = r"\d\d/\d\d/\d{4}"
 @pytest.fixture(scope="module")
 def file_of(tmp_path_factory):
     @cache
-    def export(model="numbers", **options):
+    def export(**options):
         return lenet.export_onnx(
-            model, tmp_path_factory.mktemp("one") / "one.onnx", image_input=True, **options
+            "numbers", tmp_path_factory.mktemp("one") / "one.onnx", image_input=True, **options
         )
 
     return export
@@ -111,6 +115,15 @@ def test_it_doubts_a_point_that_blur_may_hide_as_the_command_does(read):
     assert read(blurred, grammar="amount")[0] == "407258"
 
 
+def test_it_doubts_raised_cents_as_the_command_does(read):
+    crop, font = Image.new("L", (200, 80), 255), ImageFont.load_default(56)
+    for text, place in (("47", (32, 60)), ("20", (100, 43))):
+        ImageDraw.Draw(crop).text(place, text, 0, font, anchor="ls")
+    (item,) = lenet.read(crop, grammar="amount")
+    assert (item.best, item.reject, read(crop, grammar="amount")[2]) == ("4720", "ambiguous", 3)
+    assert read(crop, ignore_marks=True)[0] == "4720"
+
+
 def test_without_rejection_a_text_that_breaks_the_grammar_still_has_no_label(read):
     options = {"grammar": "decimal", "reject": False}
     assert read(typed("1,250"), **options)[::2] == ("1.250", 0)
@@ -137,10 +150,11 @@ def test_the_reference_is_that_of_the_shipped_weights(read):
     )
 
 
-@pytest.mark.parametrize("model", ["numbers", "lenet5-sdnn"])
-def test_it_reads_our_own_sample_as_the_command_does(read, model):
-    (item,) = lenet.read(SAMPLE, model)
-    assert read(SAMPLE, model=model)[::2] == (item.label, 0) == ("7", 0)
+def test_a_cards_code_reads_our_own_sample(reader_name, tmp_path):
+    folder = lenet.pull(reader_name, tmp_path / "model")
+    shutil.copy(SAMPLE, folder)
+    code = re.search(r"```python\n(.*?)```", (folder / "README.md").read_text(), re.DOTALL)[1]
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True).split()[0] == "7"
 
 
 def test_the_file_works_as_a_model_and_in_the_example(file_of, tmp_path):

@@ -33,6 +33,7 @@ class Answer(NamedTuple):
     fits: Value  # whether the grammar gives the best path an answer at all
     is_unsure: Value  # whether a mark has two meanings, as in 1,250
     is_too_long: Value
+    changes_if_added: Value  # [SLOTS, classes]: whether that class after that slot gives another answer
     chain: Value  # [states, classes, states]: 1 where that class leads from one state to the other
 
 
@@ -101,7 +102,8 @@ def answer_for(number: Number, grammar: Bimachine) -> Answer:
     stand_ins = outcomes.op("Equal", own_outcome)
     is_needed = ~stand_ins.op("Gather", gap, axis=1)
     outcomes = looked_up(all_outcomes, after)
-    fillers = outcomes.op("Equal", outcomes.op("Gather", gap, axis=1)) | (stand_ins & ~is_needed)
+    is_harmless = outcomes.op("Equal", outcomes.op("Gather", gap, axis=1))
+    fillers = is_harmless | (stand_ins & ~is_needed)
     fillers = fillers.as_float() + (~number.is_inside).as_float() * np.isin(classes, (SPACE, BREAK))
     kinds = np.array([kind_of(name) for name in classes])
     same_kind = looked_up(kinds[:, None] == kinds, columns.reshape(SLOTS))
@@ -114,6 +116,7 @@ def answer_for(number: Number, grammar: Bimachine) -> Answer:
         fits=total(codes.as_float()) > 0,
         is_unsure=total(looked_up(has_two_meanings, says)) > 0,
         is_too_long=is_any(running_total(is_needed.as_float(), 0) > LONGEST_ANSWER),
+        changes_if_added=(outcomes > 0) & ~is_harmless,
         chain=_chain(is_needed, stand_ins.as_float(), fillers, same_kind),
     )
 

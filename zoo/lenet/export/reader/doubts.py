@@ -1,7 +1,4 @@
-"""`reading.doubts` and the confirming look of `reading.looks`, as a graph. Each goes when its rule does.
-
-The doubt about cents is left out, as it needs each digit's box.
-"""
+"""`reading.doubts` and the confirming look of `reading.looks`, as a graph. Each goes when its rule does."""
 
 from dataclasses import replace
 
@@ -12,6 +9,7 @@ from lenet.export.reader.arithmetic import (
     FAR,
     TO_THE_END,
     Network,
+    column_of,
     count,
     highest,
     is_any,
@@ -20,17 +18,18 @@ from lenet.export.reader.arithmetic import (
     looked_up,
     lowest,
     mean,
-    row_of,
+    running_total,
     total,
     transposed,
 )
-from lenet.export.reader.characters import SLOTS, Characters, chances_from
+from lenet.export.reader.characters import SLOTS, Characters, chances_from, neighbours
 from lenet.export.reader.crop import Crop
 from lenet.export.reader.lines import Line
 from lenet.export.reader.strips import Strip, cut_strip, shown_by
 from lenet.models.graph_builder import Value
 from lenet.models.record import GAP, ReaderRecord, StripGeometry
 from lenet.reading import doubts, looks, striking
+from lenet.reading.read_line import INKED, WIDEST_HALF
 from lenet.reading.recognising.strips import HEIGHT, PADDING
 from lenet.reading.symbols import BREAK, SPACE
 
@@ -44,6 +43,21 @@ class Digits:
         self.count = count(self.are_in)
         self.first_centre = lowest(self.are_in.where(characters.centres, FAR))
         self.last_centre = highest(self.are_in.where(characters.centres, 0.0))
+        # The last digit is number 1, and each that stands before it one more. Other slots have 0.
+        self.from_right = self.are_in.where(running_total(self.are_in.as_float(), 0, reverse=True), 0.0)
+        self.has_one_before = self.are_in & (self.from_right < self.count)
+        self._is_before = (self.from_right + 1).op("Equal", transposed(self.from_right)).as_float()
+
+    def before(self, values: Value) -> Value:
+        """For each digit's slot, the value of the digit before it."""
+        return self._is_before @ values
+
+
+def _median(values: Value, is_counted: Value) -> Value:
+    """Of a column's counted values, which are positive."""
+    descending, _ = largest(is_counted.where(values, 0.0), SLOTS, axis=0)
+    is_middle = ((count(is_counted) - 1) / 2 - column_of(SLOTS)).abs() < 1
+    return mean(descending, is_middle.as_float())
 
 
 def is_a_coil(digits: Digits, strip: Strip) -> Value:
@@ -55,6 +69,38 @@ def is_a_coil(digits: Digits, strip: Strip) -> Value:
         is_between(strip.columns, digits.first_centre, digits.last_centre) & (inked < doubts.UNBROKEN)
     )
     return (zeros > doubts.FEWEST_LOOPS - 1) & zeros.op("Equal", digits.count) & ~is_broken
+
+
+def _edges_of(characters: Characters, strip: Strip) -> tuple[Value, Value, Value]:
+    """The left, right and bottom of each character's ink, in the columns that lie nearest to it."""
+    column_bottoms = (strip.ink > INKED).where(1 + column_of(HEIGHT), 0.0).reduce("Max", 0)
+    distances = (strip.columns - characters.are_among(GAP).where(FAR, characters.centres)).abs()
+    is_own = (
+        distances.op("Equal", distances.reduce("Min", 0)) & (distances < WIDEST_HALF) & (column_bottoms > 0)
+    )
+    return (
+        is_own.where(strip.columns, highest(strip.columns)).reduce("Min", 1),
+        is_own.where(strip.columns + 1, 0.0).reduce("Max", 1),
+        is_own.where(column_bottoms, 0.0).reduce("Max", 1),
+    )
+
+
+def may_end_in_cents(
+    digits: Digits, answer: Answer, strip: Strip, line: Line, geometry: StripGeometry
+) -> Value:
+    characters, is_first_cent = digits.characters, digits.from_right.op("Equal", doubts.CENTS)
+    point = answer.changes_if_added.op("Gather", [characters.classes.index(".")], axis=1)
+    would_point_matter = is_any(is_first_cent & neighbours(point, -1)) & (digits.count > doubts.CENTS)
+
+    lefts, rights, bottoms = _edges_of(characters, strip)
+    pitches = lefts + rights - digits.before(lefts + rights)
+    usual_pitch = _median(pitches, digits.has_one_before & ~is_first_cent)
+    is_wider = pitches > usual_pitch * doubts.SPACE_RATIO
+    has_space = lefts - digits.before(rights) > line.height * strip.across * doubts.SPACE_WIDTH
+    is_spaced = is_any(is_first_cent & is_wider & has_space)
+    is_whole = digits.from_right > doubts.CENTS
+    step = _median(bottoms, is_whole) - highest((digits.are_in & ~is_whole).where(bottoms, 0.0))
+    return would_point_matter & (is_spaced | (step > doubts.STEP_UP * geometry.digit_height))
 
 
 def could_hide_a_point(digits: Digits, strip: Strip) -> Value:
@@ -100,12 +146,8 @@ def is_struck_out(digits: Digits, strip: Strip, line: Line, geometry: StripGeome
 
 def _widening(digits: Digits) -> Value:
     """The correction of `Look.geometry_for`, from the median pitch of the digits."""
-    centres, _ = largest(transposed(digits.are_in.where(digits.characters.centres, 0.0)), SLOTS, axis=1)
-    is_pitch = digits.count - 1 > row_of(SLOTS - 1)
-    pitches = is_pitch.where(centres.part(1, 0, SLOTS - 1) - centres.part(1, 1, SLOTS), 0.0)
-    pitches, _ = largest(pitches, SLOTS - 1, axis=1)
-    is_middle = (digits.count / 2 - 1 - row_of(SLOTS - 1)).abs() < 1
-    median = (digits.count > 1).where(mean(pitches, is_middle.as_float()), looks.USUAL_PITCH)
+    pitches = digits.characters.centres - digits.before(digits.characters.centres)
+    median = (digits.count > 1).where(_median(pitches, digits.has_one_before), looks.USUAL_PITCH)
     correction = (looks.USUAL_PITCH / median).op("Pow", looks.PITCH_CORRECTION)
     return correction.clip(1 / looks.WIDEST_CORRECTION, looks.WIDEST_CORRECTION)
 

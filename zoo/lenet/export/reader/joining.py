@@ -14,36 +14,33 @@ from lenet.export.reader.votes import votes_on
 from lenet.models.graph_builder import FLOAT, INT64, OPSET, Builder, Value
 from lenet.models.record import ReaderRecord
 from lenet.reading.decoding.transducer import Transducer
-from lenet.reading.doubts import takes_any_point
 
 SATURATED = 30  # as log-odds; no Sigmoid needs more, and an exponential of far more overflows
 
 
-def _name_text(codes: Value, name: str) -> None:
-    """Gives this name to the code points that are not 0."""
+def _give_text(codes: Value) -> None:
+    """Makes the output `text` of the code points that are not 0."""
     codes = codes.reshape(-1)
     places = (codes.as_float() > 0).op("NonZero").op("Squeeze", [0])  # tract has no Compress.
-    codes.op("Gather", places).named(name)
+    codes.op("Gather", places).named("text")
 
 
 def join(
     finder: onnx.ModelProto, network: onnx.ModelProto, record: ReaderRecord, grammar: Transducer | None = None
 ) -> onnx.ModelProto:
-    """The graph also names what the demo shows: the strip `ink`, the best `guess`, and `may_hold_more`."""
+    """With a grammar the text is the label, and without one the characters as they are written."""
     builder, least_margin = Builder("r"), record.calibration.default_margin
     crop = Crop.of(builder["image"])
     line = line_from(votes_on(crop, Network(builder, finder, "frontend")))
     recogniser = Network(builder, onnx.version_converter.convert_version(network, OPSET), "network")
     if grammar:
-        reading = read_line(crop, line, recogniser, record, grammar, minds_blur=takes_any_point(grammar))
+        reading = read_line(crop, line, recogniser, record, grammar, minds_points=True)
         verdict = as_labelled(reading, least_margin)
     else:
-        reading = read_line(crop, line, recogniser, record, any_number(record.labels), minds_blur=False)
+        reading = read_line(crop, line, recogniser, record, any_number(record.labels), minds_points=False)
         verdict = as_written(reading, least_margin)
 
-    _name_text(verdict.guess, "guess")
-    _name_text(verdict.text, "text")
-    reading.may_hold_more.as_float().named("may_hold_more")
+    _give_text(verdict.text)
     confidence = (reading.log_odds / record.calibration.temperature).clip(-SATURATED, SATURATED).op("Sigmoid")
     has_no_answer = reading.is_blank | reading.may_hold_more | ~reading.answer.fits
     outputs = give(OUTPUTS, confidence=has_no_answer.where(0.0, confidence), reject=verdict.reject)

@@ -15,6 +15,7 @@ from lenet.models.record import GAP, RUBBISH, ReaderRecord
 from lenet.reading import looks
 from lenet.reading.decoding.interpreting import SUREST
 from lenet.reading.decoding.transducer import Transducer
+from lenet.reading.doubts import takes_any_point
 from lenet.reading.line_reader import OVERRUN
 from lenet.reading.spelling import is_figure, is_letter
 from lenet.reading.symbols import BREAK, SPACE, SPOILT
@@ -54,16 +55,17 @@ def _is_no_number(number: Number, answer: Answer) -> Value:
 
 
 def read_line(
-    crop: Crop, line: Line, network: Network, record: ReaderRecord, grammar: Transducer, minds_blur: bool
+    crop: Crop, line: Line, network: Network, record: ReaderRecord, grammar: Transducer, minds_points: bool
 ) -> Reading:
-    """`minds_blur` says whether a point that blur may hide is a reason for doubt."""
+    """`minds_points` says whether a decimal point that may have been missed is a reason for doubt."""
     sees_layout = BREAK in record.classes  # The reader of 1998 does not, and gets one plain look.
     strip = cut_strip(crop, line, record.strip)
     ink = shown_by(looks.FIRST_LOOK, strip) if sees_layout else strip.ink
     chances = chances_from(network(ink), record.classes)
     characters = characters_in(chances, record.classes)
     number = number_among(characters, chances)
-    answer = answer_for(number, bimachine_of(grammar, record.classes))
+    tables = bimachine_of(grammar, record.classes)
+    answer = answer_for(number, tables)
     chance = chance_of(answer, number.chances) * number.chance_of_ends * line.chance
 
     digits = doubts.Digits(number.characters)
@@ -74,9 +76,11 @@ def read_line(
     log_odds = _log_odds(chance)
     is_struck_out = (log_odds > 0) & doubts.is_struck_out(digits, strip, line, record.strip)
     is_scribble = is_struck_out | doubts.is_a_coil(digits, strip)
-    is_unsure = (
-        answer.is_unsure | doubts.could_hide_a_point(digits, strip) if minds_blur else answer.is_unsure
-    )
+    is_unsure = answer.is_unsure
+    if minds_points and "." in record.labels and any("." in output for output in tables.outputs):
+        is_unsure = is_unsure | doubts.may_end_in_cents(digits, answer, strip, line, record.strip)
+    if minds_points and takes_any_point(grammar):
+        is_unsure = is_unsure | doubts.could_hide_a_point(digits, strip)
 
     is_too_long = strip.is_cut_short | characters.are_too_many | answer.is_too_long
     may_hold_more = line.has_company | number.is_one_of_several | is_too_long

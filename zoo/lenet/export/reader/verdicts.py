@@ -18,8 +18,7 @@ UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 
 
 class Verdict(NamedTuple):
-    guess: Value  # as code points, with 0 for none
-    text: Value
+    text: Value  # as code points, with 0 for none
     reject: Value
 
 
@@ -65,7 +64,7 @@ def as_written(reading: Reading, least_margin: float | None) -> Verdict:
         (reading.is_no_number | has_no_digit | is_any(characters.are_among(RAISED)), NOT_A_CHARACTER),
         (reading.log_odds.relu() < (least_margin or 0), AMBIGUOUS),
     )
-    return Verdict(guess=text, text=text, reject=reject * (least_margin is not None))
+    return Verdict(text=text, reject=reject * (least_margin is not None))
 
 
 def as_labelled(reading: Reading, least_margin: float | None) -> Verdict:
@@ -81,4 +80,4 @@ def as_labelled(reading: Reading, least_margin: float | None) -> Verdict:
             (is_doubtful, AMBIGUOUS),
         ]
     reject = _first_code((reading.is_blank, BLANK), (reading.may_hold_more, AMBIGUOUS), *own_reasons)
-    return Verdict(guess=answer.codes, text=(reject > 0).where([0], answer.codes), reject=reject)
+    return Verdict(text=(reject > 0).where([0], answer.codes), reject=reject)
