@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -46,8 +47,16 @@ def test_the_references_are_those_of_the_shipped_weights(any_name):
     )
 
 
+@pytest.fixture(scope="module")
+def exports(tmp_path_factory):
+    """A folder, and a function that writes each file there only once."""
+    folder = tmp_path_factory.mktemp("exports")
+    return folder, cache(lambda name, form: runtimes.export(name, form, folder))
+
+
 @pytest.mark.parametrize("runtime", runtimes.RUNTIMES)
-def test_a_runtime_gives_pytorchs_scores(runtime, tmp_path, request):
+def test_a_runtime_gives_pytorchs_scores(runtime, exports, request):
+    folder, file_of = exports
     needs(
         *{"web": ["node"], "OpenVINO": ["openvino"], "tract": ["tract"], "ncnn": ["ncnn", "pnnx"]}.get(
             runtime, []
@@ -55,11 +64,11 @@ def test_a_runtime_gives_pytorchs_scores(runtime, tmp_path, request):
     )
     if runtime == "web":
         request.getfixturevalue("web_runtime")
-        runtimes.prepare_web(tmp_path)
+        runtimes.prepare_web(folder)
     if runtime.endswith("1.15") and not runtimes.OLD_ONNXRUNTIME.exists():
         pytest.skip("needs onnxruntime 1.15; see docs/guides/development.md")
     for name, form in FILES + FURTHER_FILES * (runtime not in ("OpenCV", "ncnn")):
-        assert runtimes.outcome(runtime, name, form, runtimes.export(name, form, tmp_path)) == "ok", (
+        assert runtimes.outcome(runtime, name, form, file_of(name, form)) == "ok", (
             name,
             form,
         )

@@ -1,6 +1,7 @@
 """`lenet export`, and exported files in the place of a model's name."""
 
 import json
+from dataclasses import asdict
 
 import numpy as np
 import onnx
@@ -10,7 +11,6 @@ from helpers import SAMPLE, blank, handwritten, json_lines, run_lenet, saved, ty
 import lenet
 from lenet.images.decoding import decode
 from lenet.inference.runtime import open_session
-from lenet.models.catalogue import shipped_of
 from lenet.models.opening import open_model
 from lenet.nets.codes import PRINTABLE
 
@@ -28,17 +28,25 @@ def images(tmp_path):
     return [SAMPLE, *(saved(picture, tmp_path / f"{number}.png") for number, picture in enumerate(pictures))]
 
 
-RULES = (["--no-reject"], ["--margin", "1000"], ["--max-error", "2%"])
-CASES = [
-    *((name, []) for name in shipped_of(lenet.ModelRecord)),
-    *((name, rule) for name in ("digits", "lenet5") for rule in RULES),
-]
+RULES = ([], ["--no-reject"], ["--margin", "1000"], ["--max-error", "2%"])
 
 
-@pytest.mark.parametrize(("model_name", "rule"), CASES, ids=str)
-def test_the_one_file_export_gives_the_commands_answers(model_name, images, rule, tmp_path):
+@pytest.mark.parametrize("rule", RULES, ids=str)
+@pytest.mark.parametrize("name", ["digits", "lenet5"])
+def test_the_one_file_export_gives_the_commands_answers(name, images, rule, tmp_path):
     path = tmp_path / "one.onnx"
-    assert run_lenet("export", model_name, "-o", path, "--image-input", *rule).returncode == 0
+    assert run_lenet("export", name, "-o", path, "--image-input", *rule).returncode == 0
+    answers = json_lines(run_lenet("classify", *images, "-m", name, "--json", *rule))
+    assert_the_file_answers(path, name, images, answers)
+
+
+def test_every_models_one_file_gives_the_librarys_answers(model_name, images, tmp_path):
+    path = lenet.export_onnx(model_name, tmp_path / "one.onnx", image_input=True)
+    answers = map(asdict, lenet.Classifier(model_name).classify_many(images))
+    assert_the_file_answers(path, model_name, images, answers)
+
+
+def assert_the_file_answers(path, model_name, images, answers):
     session, labels = open_session(path.read_bytes()), lenet.model_info(model_name).labels
     assert [end.name for end in session.get_outputs()] == [
         "scores",
@@ -47,7 +55,6 @@ def test_the_one_file_export_gives_the_commands_answers(model_name, images, rule
         "margin",
         "reject",
     ]
-    answers = json_lines(run_lenet("classify", *images, "-m", model_name, "--json", *rule))
     for image, answer in zip(images, answers, strict=True):
         scores, index, confidence, margin, reject = session.run(None, {"image": decode(image)})
         assert reject.tolist() == [CODES[answer["reject"]]]
