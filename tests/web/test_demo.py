@@ -1,12 +1,16 @@
+import json
+import re
 import socket
 import subprocess
 import time
 import urllib.error
 import urllib.request
+from io import BytesIO
 
 import pytest
 from helpers import LENET, SAMPLE, encoded, handwritten, needs, run_lenet
-from PIL import Image
+from PIL import Image, ImageCms, ImageOps
+from PIL.PngImagePlugin import PngInfo
 from playwright.sync_api import expect
 
 import lenet
@@ -19,6 +23,9 @@ from lenet.web.demo.web_runtime import ARCHIVE, runtime_files
 
 SEVEN = [(80, 70), (140, 68), (200, 70), (165, 140), (130, 220)]
 TWO = [(85, 95), (110, 62), (160, 58), (190, 95), (165, 150), (85, 220), (205, 218)]
+ZERO = [(140, 60), (100, 80), (85, 140), (100, 200), (140, 220), (180, 200), (195, 140), (180, 80), (140, 60)]
+WHAT_IT_SAW = "document.querySelector('#pictures canvas').toDataURL()"
+PAD_AS_TEXT = "document.getElementById('pad').toDataURL()"
 DROP = """([name, bytes]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
@@ -130,13 +137,107 @@ def test_two_builds_share_no_models_file_name(web_runtime):
     assert len(first) == 2 and first.isdisjoint(second)
 
 
-def test_it_reads_a_whole_number(page, address):
+def visit_the_reader(page, address):
     answer = visit(page, address)
     page.get_by_label("Model").select_option("lenet5-context.numbers")
     expect(answer).to_have_text("Write a number")
+    return answer
+
+
+def test_it_reads_a_whole_number_and_shows_all_that_it_saw(page, address):
+    answer = visit_the_reader(page, address)
     for place, digit in enumerate((SEVEN, TWO, SEVEN)):
         draw_with_mouse(page, [(x / 2 + 75 * place, y / 2 + 50) for x, y in digit])
     expect(answer).to_have_text("727")
+    seen = Image.open(BytesIO(urllib.request.urlopen(page.evaluate(WHAT_IT_SAW)).read()))
+    _, top, _, bottom = seen.convert("L").point(lambda level: level < 128).getbbox()
+    assert (seen.height, top < 8, bottom > 24) == (32, True, True)
+
+
+@pytest.mark.xfail(
+    strict=True, reason="only new weights can fix it: `numbers` takes a lone straight 1 for a rule"
+)
+def test_a_lone_straight_1_is_read(page, address):
+    answer = visit_the_reader(page, address)
+    draw_with_mouse(page, [(40, 20), (40, 260)])
+    expect(page.get_by_text("What it saw")).to_be_visible()
+    assert answer.inner_text() == "1"
+
+
+def test_no_stroke_is_dropped(page, address):
+    answer = visit_the_reader(page, address)
+    draw_with_mouse(page, [(40, 20), (40, 260)])
+    expect(answer).to_have_text(re.compile("^(1|not sure)$"))
+    draw_with_mouse(page, [(200, 25), (360, 25), (270, 260)])
+    expect(answer).to_have_text("17")
+
+    page.locator("#clear").click()
+    draw_with_mouse(page, [(300 + x / 3, 90 + y / 3) for x, y in SEVEN])
+    expect(answer).to_have_text("7")
+    draw_with_mouse(page, [(10, 115), (10, 160)])
+    expect(answer).to_have_text(re.compile("^(not sure|not one number)$"))
+
+
+def test_a_struck_out_2000_is_rejected(page, address):
+    answer = visit_the_reader(page, address)
+    for place, digit in enumerate((TWO, ZERO, ZERO, ZERO)):
+        draw_with_mouse(page, [(x / 2 + 75 * place, y / 2 + 50) for x, y in digit])
+    expect(answer).to_have_text("2000")
+    draw_with_mouse(page, [(30, 124), (340, 116)])
+    expect(answer).to_have_text("not a number")
+
+
+def test_a_photo_gets_the_files_verdict_and_a_whole_page_gets_advice(page, address):
+    answer = visit_the_reader(page, address)
+    page.locator("#file").set_input_files(SAMPLE)
+    expect(answer).to_have_text("7")
+    for name in ("table.jpg", "amounts.jpg"):
+        page.locator("#clear").click()
+        page.locator("#file").set_input_files(SAMPLE.with_name(name))
+        expect(page.locator("#reason")).to_contain_text("Crop the photo to one number, or run lenet read")
+
+
+def test_a_colour_profile_changes_nothing(page, address):
+    answer, gamma = visit(page, address), PngInfo()
+    gamma.add(b"gAMA", (10_000).to_bytes(4))
+    pale = handwritten(4).point(lambda level: 90 + level // 2).convert("RGB")
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    # With its primaries renamed, red and green change places.
+    swapped = profile.replace(b"rXYZ", b"....").replace(b"gXYZ", b"rXYZ").replace(b"....", b"gXYZ")
+    red_on_green = Image.merge("RGB", (ImageOps.invert(pale.getchannel(0)), *pale.split()[1:]))
+    for image, tags in ((pale, {"pnginfo": gamma}), (red_on_green, {"icc_profile": swapped})):
+        seen = []
+        for content in (encoded(image), encoded(image, **tags)):
+            page.locator("#clear").click()
+            page.evaluate(DROP, ["digit.png", list(content)])
+            expect(page.get_by_text("What it saw")).to_be_visible()
+            seen.append((answer.inner_text(), page.evaluate(PAD_AS_TEXT)))
+        assert seen[0] == seen[1]
+
+
+def test_a_file_that_is_no_image_leaves_the_drawing(page, address):
+    answer = visit(page, address)
+    draw_with_mouse(page, SEVEN)
+    expect(answer).to_have_text("7")
+    drawn = page.evaluate(PAD_AS_TEXT)
+    page.evaluate(DROP, ["notes.txt", list(b"no image")])
+    expect(answer).to_have_text("No answer")
+    assert page.evaluate(PAD_AS_TEXT) == drawn
+    page.get_by_label("Model").select_option("lenet5.mnist-tuned")
+    expect(answer).to_have_text("7")
+
+
+def test_try_again_works_after_the_site_was_built_anew(page, address):
+    listed = json.load(urllib.request.urlopen(address + "models.json"))
+    stale = [listed[0], listed[2] | {"stem": "model-gone"}]
+    page.route("**/models.json", lambda route: route.fulfill(json=stale), times=1)
+    page.route("**/model-gone.*", lambda route: route.fulfill(body=""))
+    answer = visit(page, address)
+    page.get_by_label("Model").select_option(listed[2]["name"])
+    expect(answer).to_have_text("Not loaded")
+    page.get_by_role("button", name="Try again").click()
+    expect(answer).to_have_text("Draw a digit")
+    expect(page.get_by_label("Model")).to_have_value(listed[2]["name"])
 
 
 def test_a_slow_model_never_shows_the_last_ones_answer(page, address):
