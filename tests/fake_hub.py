@@ -66,6 +66,9 @@ class Handler(BaseHTTPRequestHandler):
         if self.fault == "stall":
             threading.Event().wait(5)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        return self.answer(hub, request, body)
+
+    def answer(self, hub, request, body):
         if self.fault == "gated":
             return self.reply({}, 403, X_Error_Code="GatedRepo")
         if self.fault == "limited":
