@@ -5,16 +5,23 @@ python -m benchmarks samples
 What they say is kept as a result, because the last digit of a confidence can differ between processors.
 """
 
+import subprocess
+from pathlib import Path
+
 import lenet
-from benchmarks.common import AMOUNTS, PICTURES, ROOT, SAMPLE, TABLE, save
+from benchmarks.common import AMOUNTS, LENET, PICTURES, ROOT, SAMPLE, TABLE, save
 from lenet.documents.tables.reader import TableReader
 
 
+def _printed(command: str, image: Path, *options: str) -> list[str]:
+    words = [str(LENET), command, image.relative_to(ROOT).as_posix(), *options]
+    return subprocess.run(words, cwd=ROOT, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+
+
 def printed_samples() -> dict[str, list[str]]:
-    digit, amounts = (path.relative_to(ROOT) for path in (SAMPLE, AMOUNTS))
     return {
-        "sample": [f"{digit}: {lenet.classify(SAMPLE).describe()}"],
-        "read-sample": [f"{amounts}: {each.describe()}" for each in lenet.read(AMOUNTS, grammar="amount")],
+        "sample": _printed("classify", SAMPLE),
+        "read-sample": _printed("read", AMOUNTS, "--grammar", "amount"),
     }
 
 
