@@ -283,3 +283,20 @@ def test_a_short_paragraph_parts_two_tables():
     sheet.table(None, TIGHT[2:], [220, 320, 420], top=95)
     cells = read_pdf(sheet)
     assert [rows_of(cells, table) for table in (0, 1)] == [TIGHT[:2], TIGHT[2:]]
+
+
+def test_a_far_minus_that_nearly_touches_the_number_before_it_is_not_lost(read):
+    rows = [["382.4", "58.48"], ["576.7", "68.56"], ["274.8", "803.77"]]
+    (sheet := Sheet()).table(["North", "South"], rows, [200, 250])
+    sheet.write(206, TOP + 2 * PITCH, "-", is_flush_right=False)
+    rows[1][1] = "-68.56"
+    assert_right_or_rejected(rows_of(read(sheet)), rows)
+
+
+def test_typewritten_prose_is_no_row_of_a_table():
+    sheet = Sheet("Courier")
+    sheet.table(["North", "South", "West"], TIGHT, [200, 260, 320])
+    sheet.write(
+        20, TOP + 5 * PITCH, "the quick brown fox jumps over 12 lazy dogs again", is_flush_right=False
+    )
+    assert max(cell.row or 0 for cell in lenet.read_table(sheet.picture(), words=False)) == len(TIGHT)

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from lenet.documents.tables.clusters import PROSE_LENGTH
+from lenet.documents.tables.crowding import WIDEST_SPACE
+from lenet.documents.tables.neighbours import gap_between
 from lenet.documents.tables.region import Region
 from lenet.documents.writing.pieces import Piece, hull_of, text_lines, usual_height
 
@@ -129,6 +132,13 @@ def _lines_beyond(region: Region, direction: int, pieces: list[Piece], reach: fl
     return text_lines(in_line)[::direction]
 
 
+def _is_running_text(line: list[Piece], is_number: IsNumber) -> bool:
+    """Whether it is a long line of words a space apart. In a fixed-width font, each is a piece of its own."""
+    is_long = line[-1].right - line[0].left > PROSE_LENGTH * line[0].height
+    is_unbroken = all(gap_between(*pair) < WIDEST_SPACE for pair in pairwise(line))
+    return is_long and is_unbroken and len(line) > 1 and sum(map(is_number, line)) < len(line) / 2
+
+
 def _is_next_row(line: list[Piece], index: int, region: Region, body: _Body, is_number: IsNumber) -> bool:
     """Whether the line, which is the nearest but `index` on its side, extends the table by a row.
 
@@ -137,7 +147,7 @@ def _is_next_row(line: list[Piece], index: int, region: Region, body: _Body, is_
     is_above = line[0].y < (region.top + region.bottom) / 2
     gap = region.top - line[0].y if is_above else line[0].y - region.bottom
     overhang = max(region.left - line[0].left, line[-1].right - region.right)
-    if overhang > LONGEST_OVERHANG * body.height:
+    if overhang > LONGEST_OVERHANG * body.height or _is_running_text(line, is_number):
         return False
     if region.is_framed:
         return gap <= WIDEST_ROW_GAP * body.pitch and body.is_row_of_numbers(line, is_number)

@@ -7,6 +7,7 @@ from lenet.documents.tables.crowding import WIDEST_SPACE, header_among
 from lenet.documents.tables.neighbours import Regrouped, gap_between, wall_between
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script
+from lenet.reading.symbols import BREAK, SPACE
 
 # Nobody sets these as a minus. Only a PDF's text tells them from one.
 LONG_DASHES = ("\N{EM DASH}", "\N{HORIZONTAL BAR}")
@@ -74,6 +75,15 @@ def _belongs_to(sign: Piece, entry: Piece, lines: list[list[Piece]], script: Scr
     return not _is_in_another_column(sign, entry, lines, script)
 
 
+def _may_have_taken_a_minus(piece: Piece, script: Script) -> bool:
+    """Whether a number ends in a dash that may be the next cell's minus, set at that cell's far left."""
+    if not script.is_number(piece):
+        return False
+    # From pixels, the reader does not reliably tell whether there is a space before it.
+    endings = (SPACE + "-", BREAK + "-") if piece.text else ("-",)
+    return script.spelling(piece).endswith(endings)
+
+
 def with_signs_joined(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
     """Joins each currency sign, comparison or minus to the entry after it in its cell."""
     lines = text_lines(pieces)
@@ -83,12 +93,15 @@ def with_signs_joined(pieces: list[Piece], walls: list[Border], script: Script) 
         # From the right, so that a number can take a minus and then a currency sign.
         *rest, entry = line
         for piece in reversed(rest):
-            if wall_between(piece, entry, walls) is not None or not _belongs_to(piece, entry, lines, script):
+            is_open = wall_between(piece, entry, walls) is None
+            if is_open and _belongs_to(piece, entry, lines, script):
+                if not has_inner_walls and _may_be_a_column_of_dashes(piece, entry, lines, script):
+                    joined.disputed.append(entry)
+                entry = script.joined(piece, entry)
+            else:
+                if is_open and _may_have_taken_a_minus(piece, script):
+                    joined.disputed.append(entry)
                 joined.pieces.append(entry)
                 entry = piece
-                continue
-            if not has_inner_walls and _may_be_a_column_of_dashes(piece, entry, lines, script):
-                joined.disputed.append(entry)
-            entry = script.joined(piece, entry)
         joined.pieces.append(entry)
     return joined
