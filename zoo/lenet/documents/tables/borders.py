@@ -19,6 +19,12 @@ from lenet.images.page import Numbers
 SAME_RULE = 0.45
 # In heights of the writing. No character fits between two rules that are closer, so they are a double rule.
 NARROWEST_CELL = 0.85
+# Against the usual row or column. A smaller strip is a margin, and a larger one may be two cells.
+SMALLEST_CELL, DOUBLE_CELL = 0.7, 1.65
+# As a share of a stretch. A rule that is drawn along so much of it runs through, with breaks from wear.
+UNBROKEN = 0.8
+# As a share of the table's extent. A border that is drawn along so much is ruled, but for merged cells.
+WELL_DRAWN = 0.65
 
 
 @dataclass(frozen=True)
@@ -65,10 +71,6 @@ def _ruled_borders(rules: Rules, along: Span, across: Span, height: float) -> li
     return borders
 
 
-# As a share of the usual cell. Where a table runs on so far past its last rule, it has one more, open cell.
-OPEN_CELL = 0.75
-
-
 def drawn_borders(
     rules: Rules, along: Span, across: Span, height: float, middles: list[float]
 ) -> list[Border]:
@@ -85,9 +87,9 @@ def drawn_borders(
 
     first, last = borders[0].place, borders[-1].place
     usual_cell = np.median(np.diff([border.place for border in borders]))
-    if first - start.place > OPEN_CELL * usual_cell or any(middle < first for middle in middles):
+    if first - start.place > SMALLEST_CELL * usual_cell or any(middle < first for middle in middles):
         borders.insert(0, start)
-    if end.place - last > OPEN_CELL * usual_cell or any(middle > last for middle in middles):
+    if end.place - last > SMALLEST_CELL * usual_cell or any(middle > last for middle in middles):
         borders.append(end)
     return borders
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from lenet.documents.tables.borders import Border, strips_between
+from lenet.documents.tables.borders import WELL_DRAWN, Border, strips_between
 from lenet.documents.tables.region import Span
 from lenet.documents.tables.rows import ColumnOf, Rows
 from lenet.documents.writing.pieces import Piece
@@ -10,9 +10,8 @@ from lenet.documents.writing.rules import Rules
 
 Place = tuple[int, int]  # a row and a column
 
-# As shares of a rule's length. It was left out on purpose if so little is drawn beside one cell, and so much
-# along the whole table.
-LEFT_OUT, WELL_DRAWN = 0.15, 0.6
+# As a share of a cell's side. A rule of which less is drawn there was left out on purpose.
+LEFT_OUT = 0.15
 # In its heights. A piece that is no longer is a single character.
 ONE_CHARACTER = 1.2
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lenet.documents.writing.pieces import Piece, boxes_of, hull_of, usual_height
+from lenet.documents.writing.pieces import SAME_LINE, Piece, boxes_of, hull_of, usual_height
 from lenet.documents.writing.rules import groups_of
 from lenet.images.page import Numbers
 
@@ -14,8 +14,6 @@ FEWEST_NUMBERS = 3
 # In heights of the number: how far under it the next one of its column may stand.
 DROP_PAST_WORDS = 4.5  # There is room for one subheading or wrapped label.
 DROP_PAST_BLANKS = 14  # There is room for some six empty cells.
-# In heights of the number. The middles of two numbers in one row differ by less.
-SAME_LEVEL = 0.6
 
 
 def _is_cut_by_prose(upper: Piece, lower_y: float, numbers: Numbers, prose: Numbers) -> bool:
@@ -47,7 +45,7 @@ def _number_below(number: Piece, numbers: Numbers, words: Numbers, prose: Number
 def _number_after(number: Piece, numbers: Numbers, prose: Numbers) -> int | None:
     """The index of the next number in its row, if no prose lies between. `numbers` and `prose` are boxes."""
     lefts, tops, _, bottoms = numbers.T
-    is_level = abs((tops + bottoms) / 2 - number.y) < SAME_LEVEL * number.height
+    is_level = abs((tops + bottoms) / 2 - number.y) < SAME_LINE * number.height
     is_after = is_level & (lefts > number.x)
     if not is_after.any():
         return None

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from lenet.documents.ink import runs_of
-from lenet.documents.tables.borders import Border, in_order, strip_at
+from lenet.documents.tables.borders import DOUBLE_CELL, Border, in_order, strip_at
 from lenet.documents.tables.region import Span
 from lenet.documents.writing.pieces import Piece, boxes_of
 from lenet.images.page import Numbers
@@ -84,8 +84,6 @@ def _stands_over_nothing(header: Piece, body: list[Piece]) -> bool:
     return not any(piece.left < header.right and header.left < piece.right for piece in body)
 
 
-# Against the usual width between two walls. So wide a column may be two, whose wall has faded.
-DOUBLE_WIDTH = 1.7
 # In heights of the writing. Between two walls a narrower gutter is the space between two words of a cell.
 WALLED_GUTTER = 0.7
 
@@ -107,7 +105,7 @@ def columns_of(
     gutters: list[float] = []
     for start, end in pairwise(walls):
         boxes = boxes_of([piece for piece in pieces if start.place < piece.x < end.place])
-        is_usual_width = end.place - start.place < DOUBLE_WIDTH * np.median(widths)
+        is_usual_width = end.place - start.place < DOUBLE_CELL * np.median(widths)
         if is_walled_table and start.rules and end.rules and is_usual_width:
             # The walls say that this is one column, so it takes more to show that it is two.
             gutters += _gutters(boxes, WALLED_GUTTER * height, least_rows=max(len(rows) / 2, 2))

@@ -10,21 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lenet.documents.ink import runs_of
-from lenet.documents.tables.borders import NARROWEST_CELL, SAME_RULE
+from lenet.documents.tables.borders import NARROWEST_CELL, SAME_RULE, UNBROKEN
 from lenet.documents.tables.region import Region, Span
 from lenet.documents.writing.rules import Rules, groups_of
 
 # In heights of the writing. A number that is written over a rule hides about so much of it.
 WIDEST_BREAK = 1.5
-# In heights of the writing: how far the two ends at a break may be out of line.
-OUT_OF_LINE = 1 / 3
 
 
 def _collinear_pairs(rules: Rules, height: float) -> NDArray[np.intp]:
     """The indices of each two rules of which one continues the other after a short break."""
     breaks = abs(rules.starts - rules.ends[:, None])
     offsets = abs(rules.at(rules.starts) - rules.at(rules.ends)[:, None])
-    return np.argwhere((breaks < WIDEST_BREAK * height) & (offsets < OUT_OF_LINE * height))
+    return np.argwhere((breaks < WIDEST_BREAK * height) & (offsets < SAME_RULE * height))
 
 
 # Against the longest line that runs the same way. A shorter one is a stroke of writing or an underline.
@@ -60,8 +58,6 @@ def _crossed_spans(lines: list[Rules], crossing: list[Rules], height: float) -> 
     ]
 
 
-# As a share of a stretch. A rule that is drawn along so much of it runs through, with breaks from wear.
-UNBROKEN = 0.8
 # As a share of the crossing lines. If only fewer stop short of a place, the frame reaches that far.
 STOPPING_SHORT = 0.4
 

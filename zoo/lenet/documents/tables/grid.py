@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lenet.documents.tables.borders import Border, drawn_borders, strip_at, strips_between, with_faded_borders
+from lenet.documents.tables.borders import (
+    SMALLEST_CELL,
+    WELL_DRAWN,
+    Border,
+    drawn_borders,
+    strip_at,
+    strips_between,
+    with_faded_borders,
+)
 from lenet.documents.tables.cells import Place as Place
 from lenet.documents.tables.cells import cells_of
 from lenet.documents.tables.clusters import FEWEST_NUMBERS
@@ -99,17 +107,13 @@ def _header_and_rows(pieces: list[Piece], script: Script) -> tuple[list[Piece], 
     return max(above, key=len, default=[]), rows
 
 
-# Against the usual row or column. An empty one that is narrower is a margin between two rules.
-NARROW_STRIP = 0.65
-
-
 def _real_strips(borders: list[Border], crossing: list[Border], written: set[int]) -> list[int]:
     """The indices of the rows or columns that count: the `written` ones, and those ruled like the others."""
     strips = strips_between(borders)
     crossed = np.array([np.mean([border.drawn(*strip) for border in crossing]) for strip in strips])
     sizes = np.array([end - start for start, end in strips])
     is_ruled_alike = crossed >= CROSSED_STRIP * crossed.max()
-    is_wide = sizes > NARROW_STRIP * np.median(sizes)
+    is_wide = sizes > SMALLEST_CELL * np.median(sizes)
     return [index for index in range(len(strips)) if index in written or (is_ruled_alike & is_wide)[index]]
 
 
@@ -131,8 +135,6 @@ def _without_margins(grid: Grid) -> Grid | None:
 
 # As a share of a grid's pieces. Prose or a logo can line up too, but has fewer numbers.
 LEAST_NUMBER_SHARE = 0.15
-# As a share of the length of a grid's borders, each way. So many rules make a table, even an empty one.
-FULLY_RULED = 0.7
 # Fewer ruled cells, with at most one number, are the boxes of a form or a letterhead.
 FEWEST_RULED_CELLS = 4
 
@@ -146,7 +148,7 @@ def _is_a_table(grid: Grid, script: Script) -> bool:
         return True
     walls_drawn = np.mean([border.drawn(*grid.region.ys) for border in grid.columns])
     floors_drawn = np.mean([border.drawn(*grid.region.xs) for border in grid.rows])
-    is_ruled = bool(walls_drawn > FULLY_RULED and floors_drawn > FULLY_RULED)
+    is_ruled = bool(walls_drawn > WELL_DRAWN and floors_drawn > WELL_DRAWN)
     return is_ruled and (rows * columns >= FEWEST_RULED_CELLS or numbers > 1)
 
 

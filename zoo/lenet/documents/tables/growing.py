@@ -10,7 +10,7 @@ from lenet.documents.tables.clusters import PROSE_LENGTH
 from lenet.documents.tables.crowding import WIDEST_SPACE
 from lenet.documents.tables.neighbours import gap_between
 from lenet.documents.tables.region import Region
-from lenet.documents.writing.pieces import Piece, hull_of, text_lines, usual_height
+from lenet.documents.writing.pieces import SAME_LINE, Piece, hull_of, text_lines, usual_height
 
 IsNumber = Callable[[Piece], bool]
 LEFT, RIGHT = -1, 1
@@ -19,12 +19,12 @@ UP, DOWN = -1, 1
 # In heights of the writing: the room around a table's outermost pieces, for their tails and marks.
 MARGIN = 0.3
 
-# In heights of the writing: how far a column may stand from a frame, or its ragged entries from its middle.
+# In heights of the writing: how far a column may stand from a frame, or ragged entries stick out of one.
 COLUMN_REACH = 4
 # In heights of the writing. A row's name may be longer than other cells, but not a whole line of prose.
 LONGEST_ROW_NAME = 1.5 * PROSE_LENGTH
-# As shares of the table's rows: those with a piece beside them, and those where it lines up with the others.
-ROWS_WITH_A_NEIGHBOUR, ROWS_IN_THE_COLUMN = 0.6, 0.4
+# As a share of the table's rows. Half of them may be level with a neighbouring table's by chance.
+FILLED_ROWS = 0.6
 
 
 def _next_column(region: Region, side: int, pieces: list[Piece], is_number: IsNumber) -> list[Piece]:
@@ -39,7 +39,7 @@ def _next_column(region: Region, side: int, pieces: list[Piece], is_number: IsNu
     neighbours = []
     for row in rows:
         outermost = row[-1] if side == RIGHT else row[0]
-        level = [piece for piece in beyond if abs(piece.y - outermost.y) < height / 2]
+        level = [piece for piece in beyond if abs(piece.y - outermost.y) < SAME_LINE * height]
         if not level:
             continue
         nearest = min(level, key=lambda piece: side * piece.x)
@@ -47,14 +47,14 @@ def _next_column(region: Region, side: int, pieces: list[Piece], is_number: IsNu
         may_join = not region.is_framed or (is_near and is_number(nearest))
         if may_join and nearest.length < LONGEST_ROW_NAME * height:
             neighbours.append(nearest)
-    if len(neighbours) <= 1 or len(neighbours) < ROWS_WITH_A_NEIGHBOUR * len(rows):
+    if not neighbours:
         return []
 
     middle = float(np.median([piece.x for piece in neighbours]))
     column = [
         piece for piece in neighbours if abs(piece.x - middle) < piece.length / 2 + COLUMN_REACH * height
     ]
-    return column if len(column) > 1 and len(column) >= ROWS_IN_THE_COLUMN * len(rows) else []
+    return column if len(column) > 1 and len(column) >= FILLED_ROWS * len(rows) else []
 
 
 def _with_further_columns(region: Region, pieces: list[Piece], is_number: IsNumber) -> Region:
@@ -118,8 +118,6 @@ class _Body:
 FARTHEST_ROW, WIDEST_ROW_GAP = 12, 1.2
 # In heights of the writing. Without a frame, a rule and its white space may set a header off by so much.
 WIDEST_HEADER_GAP = 3.4
-# In heights of the writing. A line that sticks out further belongs to the text around the table.
-LONGEST_OVERHANG = 3
 # The headers of statistical tables wrap to about so many lines.
 MOST_HEADER_LINES = 6
 
@@ -147,7 +145,7 @@ def _is_next_row(line: list[Piece], index: int, region: Region, body: _Body, is_
     is_above = line[0].y < (region.top + region.bottom) / 2
     gap = region.top - line[0].y if is_above else line[0].y - region.bottom
     overhang = max(region.left - line[0].left, line[-1].right - region.right)
-    if overhang > LONGEST_OVERHANG * body.height or _is_running_text(line, is_number):
+    if overhang > COLUMN_REACH * body.height or _is_running_text(line, is_number):
         return False
     if region.is_framed:
         return gap <= WIDEST_ROW_GAP * body.pitch and body.is_row_of_numbers(line, is_number)

@@ -11,8 +11,8 @@ Levels = Mapping[Piece, float]  # each piece's y, as it would be if its column w
 
 # In heights of the writing. The middles of two rows are at least so far apart, or their writing would touch.
 ROWS_APART = 0.8
-# A column is compared with about three columns on its left, and with some more pieces if it is sparse.
-COLUMNS_COMPARED, SPARE_PIECES = 3, 30
+# A column is compared with so many on its left. One alone may be sparse, and a far one sags otherwise.
+COLUMNS_COMPARED = 4
 # With fewer pieces, a column's shift cannot be told from one piece that is out of line.
 FEWEST_FOR_A_SHIFT = 3
 
@@ -31,9 +31,9 @@ def _shift_of(column: list[Piece], known_levels: list[float]) -> float:
 def levels_of(columns: list[list[Piece]]) -> Levels:
     """Moves each column up or down to agree with those on its left, as a page may sag and a hand wander."""
     levels: dict[Piece, float] = {}
-    for column in columns:
-        compared = COLUMNS_COMPARED * len(column) + SPARE_PIECES
-        shift = _shift_of(column, list(levels.values())[-compared:])
+    for index, column in enumerate(columns):
+        near = [piece for before in columns[max(index - COLUMNS_COMPARED, 0) : index] for piece in before]
+        shift = _shift_of(column, [levels[piece] for piece in near])
         levels.update({piece: piece.y - shift for piece in column})
     return levels
 

@@ -7,7 +7,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from lenet.documents.tables.borders import Border
+from lenet.documents.tables.borders import WELL_DRAWN, Border
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script
 
@@ -25,8 +25,6 @@ TOUCHING = 0.3
 CLOSE = 0.45
 # As shares of the emptier of two cells. A number that merely spills over a wall fills less.
 HALF_FILLED, FILLED = 0.5, 0.7
-# As a share of the piece's height. Along less of it, the wall stops for a merged cell.
-WALL_DRAWN = 0.5
 
 _WORD = re.compile(r"[^\W\d]{3}")
 
@@ -46,7 +44,7 @@ def _wall_parts(piece: Piece, walls: list[Border], index: int, script: Script) -
         return False
     wall = walls[index]
     _, top, _, bottom = piece.box
-    is_drawn = wall.drawn(top, bottom) > WALL_DRAWN
+    is_drawn = wall.drawn(top, bottom) > WELL_DRAWN
     filled = _share_filled(piece, walls, index)
     if filled > FILLED and (is_drawn or script.is_number(piece)):
         return True

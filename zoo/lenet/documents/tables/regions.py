@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from lenet.documents.ink import runs_of
+from lenet.documents.tables.borders import SAME_RULE, UNBROKEN
 from lenet.documents.tables.clusters import clusters_of
 from lenet.documents.tables.frames import frames_of
 from lenet.documents.tables.growing import MARGIN, grown
@@ -52,18 +53,16 @@ def _with_sections_joined(regions: list[Region], height: float, page: Image.Imag
     return joined
 
 
-# In heights of the writing: how far over and under its numbers a table's rules lie. Its header needs room.
-RULES_ABOVE, RULES_BELOW = 8, 4
-# As a share of the numbers' width. The rules of a table cover them all, with gaps between columns at most.
-SPANNING_RULE = 0.85
+# In heights of the writing: how far from its numbers a table's outer rules lie. Its header needs room.
+RULE_REACH = 8
 
 
 def _as_wide_as_its_rules(region: Region, level: Rules, height: float) -> Region:
     """Widens the region to the usual ends of the rules that span it, if there are two or more."""
-    top, bottom = region.top - RULES_ABOVE * height, region.bottom + RULES_BELOW * height
+    top, bottom = region.top - RULE_REACH * height, region.bottom + RULE_REACH * height
     near = level[(level.places > top) & (level.places < bottom)]
-    lines = near.in_lines(*region.xs, height / 2)
-    ends = [(line.starts.min(), line.ends.max()) for line in lines if line.drawn(*region.xs) > SPANNING_RULE]
+    lines = near.in_lines(*region.xs, SAME_RULE * height)
+    ends = [(line.starts.min(), line.ends.max()) for line in lines if line.drawn(*region.xs) > UNBROKEN]
     if len(ends) <= 1:
         return region
     left, right = np.median(ends, 0)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lenet.documents.tables.borders import Border, drawn_borders, strip_at, with_faded_borders
+from lenet.documents.tables.borders import DOUBLE_CELL, Border, drawn_borders, strip_at, with_faded_borders
 from lenet.documents.tables.growing import IsNumber
 from lenet.documents.tables.levels import levels_of, rows_by_level
 from lenet.documents.tables.region import Region
@@ -69,8 +69,6 @@ def _count_stacked(columns: list[list[Piece]]) -> int:
 
 # As a share of a band's columns with numbers. In fewer, stacked numbers are corrections or crowded cells.
 STACKED_NUMBERS = 0.4
-# Against the usual band. In an evenly ruled table, a taller one has room for a second row.
-TALL_BAND = 1.6
 # In heights of the writing. Numbers whose levels differ by more do not even touch one line.
 STAGGER = 1.3
 
@@ -120,7 +118,7 @@ def _bands_between(
     for piece in column_of:
         contents[strip_at(borders, piece.y)].append(piece)
     heights = np.diff([border.place for border in borders])
-    are_tall = heights > TALL_BAND * np.median(heights)
+    are_tall = heights > DOUBLE_CELL * np.median(heights)
 
     bands = []
     for top, pieces, is_tall in zip(borders[:-1], contents, are_tall, strict=True):
