@@ -1,6 +1,7 @@
 """The readers' recipes, and the figures on their cards."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -120,6 +121,12 @@ def test_each_fresh_line_is_shown_twice():
 
     assert shown(0).isdisjoint(shown(1))
     assert shown(1) < shown(1 + REPEAT_AFTER)
+
+
+def test_a_bundle_that_is_too_small_to_normalise_is_left_out():
+    one_window = bundles.bundle_of([bundles.MarkedStrip(np.zeros((32, 32)), [], np.zeros((0, 2)))])
+    composer = SimpleNamespace(bundles=lambda count, name: [one_window, lines_of_digits()])
+    assert {len(bundle.ink) for bundle in FreshLines(composer, 5, 0)("strings", 0)} == {4}
 
 
 def test_the_default_readers_run_resumes_to_the_same_weights(tmp_path, monkeypatch):

@@ -7,6 +7,8 @@ from lenet.training.lines.bundles import Bundle, Composer
 
 # Composing a line takes about as long as learning from it. So each is shown twice, this many epochs apart.
 REPEAT_AFTER = 4
+# What is left over of a width may be one short line, which is too little for batch statistics.
+FEWEST_COLUMNS = 128
 
 
 class FreshLines:
@@ -19,7 +21,8 @@ class FreshLines:
         self._new_in = lru_cache(2 * REPEAT_AFTER + 1)(self._compose)
 
     def _compose(self, stage: str, epoch: int) -> list[Bundle]:
-        return list(self._composer.bundles(self._count, f"{self._seed}/{stage}-{epoch}"))
+        bundles = self._composer.bundles(self._count, f"{self._seed}/{stage}-{epoch}")
+        return [bundle for bundle in bundles if bundle.ink[:, 0].size >= FEWEST_COLUMNS]
 
     def __call__(self, stage: str, epoch: int) -> list[Bundle]:
         """The epoch's bundles, in a random order."""
