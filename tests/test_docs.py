@@ -94,6 +94,14 @@ def test_the_limits_are_those_of_the_code():
     assert stated == {what: resolve_name(f"lenet.{constant}") for what, constant in LIMITS.items()}
 
 
+def test_the_architecture_names_only_code_that_exists():
+    page = (ROOT / "docs" / "explanation" / "architecture.md").read_text(encoding="utf-8")
+    names = re.findall(r"`([a-z]+(?:\.(?!py`)\w+)+)`", page)
+    assert "documents.tables.reader.TableReader" in names
+    for name in names:
+        resolve_name(f"lenet.{name}")
+
+
 def test_the_hub_client_reads_a_cards_metadata(any_name):
     data = ModelCard(render_card(lenet.model_info(any_name))).data
     task = "image-to-text" if any_name.endswith((".strings", ".numbers")) else "image-classification"

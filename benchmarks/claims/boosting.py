@@ -2,7 +2,7 @@
 
 Neither paper gives its threshold, so each row sends a fixed share of the digits on.
 
-python -m benchmarks.claims.boosting
+python -m benchmarks boosting
 """
 
 import torch

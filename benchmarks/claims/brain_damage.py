@@ -3,7 +3,7 @@
 A weight's saliency is its curvature times its square, halved. The curvature is the optimiser's own, over the
 whole training set. Biases are kept.
 
-python -m benchmarks.claims.brain_damage
+python -m benchmarks brain_damage
 """
 
 import copy

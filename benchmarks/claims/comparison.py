@@ -2,7 +2,7 @@
 
 Memory is the number of stored variables. The settings were fixed beforehand, and not tuned.
 
-python -m benchmarks.claims.comparison
+python -m benchmarks comparison
 """
 
 from collections.abc import Callable

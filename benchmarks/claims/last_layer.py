@@ -2,7 +2,7 @@
 
 The 1998 paper gives no settings for either. Ours were fixed beforehand.
 
-python -m benchmarks.claims.last_layer
+python -m benchmarks last_layer
 """
 
 from typing import Literal

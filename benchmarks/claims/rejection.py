@@ -2,7 +2,7 @@
 
 As in the paper, the threshold is found on the test set itself. No shipped threshold comes from here.
 
-python -m benchmarks.claims.rejection
+python -m benchmarks rejection
 """
 
 import numpy as np

@@ -1,6 +1,6 @@
 """Error on MNIST's test digits under shift, scale, rotation and noise. No front end is used.
 
-python -m benchmarks.claims.robustness
+python -m benchmarks robustness
 """
 
 import math

@@ -2,7 +2,7 @@
 
 Each point is one run. An interrupted benchmark resumes from `runs/scaling`.
 
-python -m benchmarks.claims.scaling
+python -m benchmarks scaling
 """
 
 from pathlib import Path

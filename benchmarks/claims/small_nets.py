@@ -1,6 +1,6 @@
 """Net-1 to Net-5 over ten seeds, since 320 training images leave much to chance.
 
-python -m benchmarks.claims.small_nets
+python -m benchmarks small_nets
 """
 
 import statistics

@@ -2,7 +2,7 @@
 
 Each point is one run, and an interrupted benchmark resumes from `runs/width`.
 
-python -m benchmarks.claims.width
+python -m benchmarks width
 """
 
 from pathlib import Path

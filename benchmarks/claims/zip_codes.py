@@ -3,7 +3,7 @@
 That reading starts the weights within 2.4 / sqrt(fan-in), with the plain tanh and plain gradient descent.
 The seed to ship is the one that reads MNIST's training digits best, since the recipe holds out none of USPS.
 
-python -m benchmarks.claims.zip_codes
+python -m benchmarks zip_codes
 """
 
 import statistics

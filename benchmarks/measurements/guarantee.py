@@ -1,6 +1,6 @@
 """Tests `--max-error`: draws 1,000 calibration sets, and scores each threshold on the whole pool.
 
-python -m benchmarks.measurements.guarantee
+python -m benchmarks guarantee
 """
 
 from typing import Any

@@ -1,6 +1,6 @@
 """The file of `lenet export digits-tiny -o FILE.tflite`, on LiteRT for Microcontrollers.
 
-python -m benchmarks.measurements.litert
+python -m benchmarks litert
 """
 
 import bisect

@@ -1,6 +1,6 @@
 """Records the figures of the Cortex-M4 example.
 
-python -m benchmarks.measurements.microcontroller
+python -m benchmarks microcontroller
 """
 
 import json

@@ -1,6 +1,6 @@
 """Every shipped model, in four forms, on seven runtimes. Each runs its example on the references.
 
-python -m benchmarks.measurements.runtimes [NAME...]
+python -m benchmarks runtimes [NAME...]
 
 With names, the other models keep their results.
 """

@@ -1,6 +1,6 @@
 """Writes examples/reference: inputs, and PyTorch's scores on them, for anyone to replay in another language.
 
-python -m benchmarks.tools.references
+python -m benchmarks references
 """
 
 import json

@@ -1,6 +1,6 @@
 """Takes the docs' screenshots of the demo, the template editor and the review page. It needs Chromium.
 
-python -m benchmarks.tools.screenshots
+python -m benchmarks screenshots
 """
 
 import shutil

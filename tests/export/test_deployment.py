@@ -43,7 +43,7 @@ def test_the_references_are_those_of_the_shipped_weights(any_name):
     ink = np.array(json.loads((runtimes.REFERENCES / name).read_text()), np.float32)
     scores = NetworkSession((shipped_models()[any_name] / "model.onnx").read_bytes())(ink)
     np.testing.assert_allclose(
-        scores, expected, atol=1e-4 * np.ptp(expected), err_msg="run benchmarks/tools/references.py"
+        scores, expected, atol=1e-4 * np.ptp(expected), err_msg="run `python -m benchmarks references`"
     )
 
 
