@@ -58,8 +58,8 @@ def _is_whole(word: Word, is_inked: NDArray[np.bool_], characters: Characters) -
     if columns[-1] - columns[0] < width - slack or rows[-1] - rows[0] < height - slack:
         return False
     lefts, rights = characters.upright[word.own, 0], characters.upright[word.own, 2]
-    before = columns.searchsorted(lefts - lefts[0])
-    return bool((columns.searchsorted(rights - lefts[0] + 1) > before).all())
+    inked_before = columns.searchsorted(lefts - lefts[0] - BOX_SLACK_PIXELS)
+    return bool((columns.searchsorted(rights - lefts[0] + BOX_SLACK_PIXELS) > inked_before).all())
 
 
 def _stroke_length(word: Word, start: float, end: float, bare: Grey) -> float:
