@@ -47,15 +47,16 @@ class Page:
 
     def boxes_around(self, xs: Numbers, ys: Numbers) -> list[Box]:
         """In the original, one for each row of points."""
-        (xs, ys), (width, height) = self.to_original(xs, ys), self.size
+        xs, ys = self.to_original(xs, ys)
+        width, height = self.size
         return [
             (
-                min(max(int(left), 0), width - 1),
-                min(max(int(top), 0), height - 1),
-                max(min(math.ceil(right), width), 1),
-                max(min(math.ceil(bottom), height), 1),
+                min(max(int(min(own_xs)), 0), width - 1),
+                min(max(int(min(own_ys)), 0), height - 1),
+                max(min(math.ceil(max(own_xs)), width), 1),
+                max(min(math.ceil(max(own_ys)), height), 1),
             )
-            for left, top, right, bottom in zip(xs.min(1), ys.min(1), xs.max(1), ys.max(1), strict=True)
+            for own_xs, own_ys in zip(xs.tolist(), ys.tolist(), strict=True)
         ]
 
     def in_original(self, box: tuple[float, ...]) -> Box:

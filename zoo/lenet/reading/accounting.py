@@ -52,7 +52,7 @@ class _Page(Generic[AnyWriting]):
         is_level = self._lines_apart(place) < 1
         gaps = (self.lefts - self._rights[place]) / self._heights[place]
         is_after = is_level & (self.lefts > self.lefts[place])
-        is_first = not (is_level & (self.lefts < self.lefts[place]) & (gaps > -WIDEST_INDENT)).any()
+        is_first = not (is_level & (self.lefts < self.lefts[place])).any()
         return is_first and self._any_of(is_after & (gaps < WIDEST_INDENT), is_word)
 
     def _is_in_a_paragraph(self, place: int) -> bool:

@@ -20,7 +20,7 @@ from lenet.inference.streaming import checked_threads, map_batches
 from lenet.models.model import ModelName
 from lenet.models.opening import open_reader
 from lenet.reading.decoding.facts import Facts
-from lenet.reading.decoding.interpreting import Glyph, Interpretation
+from lenet.reading.decoding.interpreting import Interpretation
 from lenet.reading.decoding.notation import flag_note_for, meanings_of
 from lenet.reading.found import AnyLine, Found, Item, corners_on_page
 from lenet.reading.pipeline import Pipeline
@@ -114,10 +114,11 @@ class PageReader(ABC, Generic[Item]):
         reject = found.reject(self._least_margin)
         label = None if reject else found.answer
 
-        def boxes_of(glyphs: list[Glyph]) -> list[Box]:
-            return page.boxes_around(*corners_on_page(line, glyphs)) if glyphs else []
-
-        of_answer = boxes_of(found.glyphs)
+        of_answer = page.boxes_around(*corners_on_page(line, found.glyphs)) if found.glyphs else []
+        of_all_ink = list(of_answer)
+        if found.misfit and found.seen:
+            xs, ys = corners_on_page(line, found.seen)
+            of_all_ink += page.boxes_around(xs.reshape(1, -1), ys.reshape(1, -1))
         characters = (
             Character(said, box, glyph.chance)
             for glyph, box in zip(found.glyphs, of_answer, strict=True)
@@ -132,7 +133,7 @@ class PageReader(ABC, Generic[Item]):
             confidence=found.confidence(self._model.record.calibration.temperature),
             margin=found.margin,
             reject=reject,
-            box=around(of_answer + boxes_of(found.seen) if found.misfit else of_answer),
+            box=around(of_all_ink),
             characters=tuple(characters),
             turn=(page.turn + line.phrase.turn) % 360 if isinstance(line, TextLine) else page.turn,
             others=_other_answers(found),

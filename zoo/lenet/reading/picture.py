@@ -53,5 +53,5 @@ def draw_page(found: list[Found[Item]], page: Page | None) -> list[Image.Image]:
     """A number from a PDF's own text has no strip."""
     read = [(item, line) for item, line in found if isinstance(line, ReadLine)]
     strips = [_draw_strip(item, line) for item, line in read[:MOST_STRIPS]]
-    title = heading(found[0].item, with_verdict=not strips)
+    title = heading(found[0].item, with_verdict=not strips and len(found) == 1)
     return [title] if page is None else [title, _draw_lines([each.item for each in found], page), *strips]

@@ -1,5 +1,6 @@
 """A piece of writing is one number or phrase, from end to end. It comes from the finder or a PDF's text."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -94,16 +95,21 @@ def usual_height(pieces: Sequence[Piece], default: float = USUAL_HEIGHT) -> floa
 
 def text_lines(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """Sort pieces into lines from the top, and each line from the left. Its largest sets a line's level."""
-    lines: list[list[Piece]] = []
-    levels: list[tuple[float, float]] = []  # the y of each line, and how far from it a piece may lie
-    for piece in sorted(pieces, key=lambda piece: (not piece.is_sure, -piece.length * piece.height)):
-        y, reach = piece.y, SAME_LINE * piece.height
-        for line, (its_y, its_reach) in zip(lines, levels, strict=True):
-            if -reach < its_y - y < reach or -its_reach < its_y - y < its_reach:
+    if len(pieces) == 1:
+        return [list(pieces)]
+    widest_reach = SAME_LINE * max((piece.height for piece in pieces), default=0)
+    levels: list[float] = []  # of the lines, from the top
+    lines: list[tuple[int, list[Piece]]] = []  # each with the rank of its largest piece
+    for rank, piece in enumerate(
+        sorted(pieces, key=lambda piece: (not piece.is_sure, -piece.length * piece.height))
+    ):
+        near = lines[bisect(levels, piece.y - widest_reach) : bisect(levels, piece.y + widest_reach)]
+        for _, line in sorted(near):
+            if abs(line[0].y - piece.y) < SAME_LINE * max(line[0].height, piece.height):
                 line.append(piece)
                 break
         else:
-            lines.append([piece])
-            levels.append((y, reach))
-    lines.sort(key=lambda line: line[0].y)
-    return [sorted(line, key=lambda piece: piece.x) for line in lines]
+            place = bisect(levels, piece.y)
+            levels.insert(place, piece.y)
+            lines.insert(place, (rank, [piece]))
+    return [sorted(line, key=lambda piece: piece.x) for _, line in lines]

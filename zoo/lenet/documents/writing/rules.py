@@ -107,7 +107,7 @@ class Rules:
     def drawn(self, start: float, end: float) -> float:
         """The share of that stretch along which one of them runs."""
         along = start + (end - start) * _SAMPLES
-        is_drawn = ((self.starts < along) & (along < self.ends)).any(1)
+        is_drawn = np.logical_or.reduce((self.starts < along) & (along < self.ends), axis=1)
         return int(np.count_nonzero(is_drawn)) / len(_SAMPLES)
 
     def in_lines(self, start: float, end: float, slack: float) -> list["Rules"]:

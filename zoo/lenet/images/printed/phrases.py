@@ -1,6 +1,7 @@
 """Joins words into phrases. Each is one number or one run of words, as a finder's piece is."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -29,10 +30,17 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LEADER = re.compile(r"\s*(?:[._·…]\s?){4,}\s*|\s*[-=─]{6,}\s*")
 
 
+def _as_set(text: str, rise: float) -> str:
+    """With its digits raised or lowered, if it stands so many ems over its line's baseline."""
+    if rise > LEVEL:
+        return text.translate(_RAISED)
+    return text.translate(_LOWERED) if rise < -LEVEL / 2 else text
+
+
 class _Joiner:
     def __init__(self, characters: Characters, shape_numbers: NDArray[np.intp], rules: Places) -> None:
         self._characters, self._shape_numbers = characters, shape_numbers
-        self._rules = {turn: turned(rules, turn) for turn in (0, 90, 180, 270)}
+        self._rules = {turn: sorted(turned(rules, turn).tolist()) for turn in (0, 90, 180, 270)}
 
     def _is_typed_apart(self, before: Word, word: Word) -> bool:
         """Whether the gap between them is a space in one run of text, and not just where two runs lie."""
@@ -42,10 +50,13 @@ class _Joiner:
         return bool(follows_space[word.own.start] or runs[word.own.start] == runs[word.own.start - 1])
 
     def _has_a_wall_between(self, before: Word, word: Word) -> bool:
-        lefts, tops, rights, bottoms = self._rules[word.turn].T
+        rules = self._rules[word.turn]
         middle = word.baseline - DIGIT_HEIGHT * word.size / 2
-        is_between = (rights > before.end - 1) & (lefts < word.start + 1)
-        return bool((is_between & (tops < middle) & (middle < bottoms)).any())
+        # No wall is thicker than a word is high.
+        first, last = (bisect(rules, [x]) for x in (before.end - word.size, word.start + 1))
+        return any(
+            right > before.end - 1 and top < middle < bottom for _, top, right, bottom in rules[first:last]
+        )
 
     def _goes_on(self, before: Word, word: Word) -> bool:
         size = max(before.size, word.size)
@@ -104,16 +115,17 @@ class _Joiner:
                 places.append(-1)
                 is_raised.append(False)
             rise = (main.baseline - word.baseline) / main.size
-            text += word.text.translate(_RAISED if rise > LEVEL else _LOWERED if rise < -LEVEL / 2 else {})
+            text += _as_set(word.text, rise)
             places += range(word.own.start, word.own.stop)
             is_raised += [rise > LEVEL or character in _SUPERSCRIPTS for character in word.text]
 
         indices = np.array(places)
-        spaces = (indices < 0).nonzero()[0]
         boxes, shapes = self._characters.upright[indices], self._shape_numbers[indices]
-        boxes[spaces, 0], boxes[spaces, 2] = boxes[spaces - 1, 2], boxes[spaces + 1, 0]
-        boxes[:, 1], boxes[:, 3] = main.baseline - DIGIT_HEIGHT * main.size, main.baseline
-        shapes[spaces] = NO_SHAPE
+        if len(line) > 1:
+            (spaces,) = (indices < 0).nonzero()
+            boxes[spaces, 0], boxes[spaces, 2] = boxes[spaces - 1, 2], boxes[spaces + 1, 0]
+            shapes[spaces] = NO_SHAPE
+        boxes[:, 1::2] = main.baseline - DIGIT_HEIGHT * main.size, main.baseline
         return Phrase(
             text=text,
             boxes=turned(boxes, -main.turn),

@@ -30,7 +30,9 @@ LARGEST_MISMATCH = 0.12  # of a word's ink, between two drawings that differ onl
 
 
 def difference(first: Grey, second: Grey) -> Grey:
-    return np.maximum(first, second) - np.minimum(first, second)
+    larger = np.maximum(first, second)
+    larger -= np.minimum(first, second)
+    return larger
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,9 @@ def _is_whole(word: Word, is_inked: NDArray[np.bool_], characters: Characters) -
     if columns[-1] - columns[0] < width - slack or rows[-1] - rows[0] < height - slack:
         return False
     lefts, rights = characters.upright[word.own, 0], characters.upright[word.own, 2]
-    inked_before = columns.searchsorted(lefts - lefts[0] - BOX_SLACK_PIXELS)
-    return bool((columns.searchsorted(rights - lefts[0] + BOX_SLACK_PIXELS) > inked_before).all())
+    # Each is sought around its middle: a point may be drawn beside its box, and a neighbour reach into it.
+    middles, reaches = (lefts + rights) / 2 - lefts[0], np.maximum((rights - lefts) / 4, BOX_SLACK_PIXELS)
+    return bool((columns.searchsorted(middles + reaches) > columns.searchsorted(middles - reaches)).all())
 
 
 def _stroke_length(word: Word, start: float, end: float, bare: Grey) -> float:

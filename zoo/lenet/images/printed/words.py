@@ -55,18 +55,24 @@ def words_of(characters: Characters) -> list[Word]:
         ]
     )
     ends = np.maximum.reduceat(characters.ends, firsts)
+    measures = np.column_stack(
+        [characters.starts[firsts], ends, characters.baselines[firsts], characters.sizes[firsts]]
+    )
+    spans = pairwise([*firsts.tolist(), len(characters.text)])
     words = []
-    for number, (first, after) in enumerate(pairwise([*firsts.tolist(), len(characters.text)])):
+    for (first, after), box, (start, end, baseline, size) in zip(
+        spans, boxes.tolist(), measures.tolist(), strict=True
+    ):
         text = characters.text[first:after]
         word = Word(
             text=text,
             own=slice(first, after),
-            box=tuple(boxes[number].tolist()),
+            box=tuple(box),
             turn=int(characters.turns[first]),
-            start=float(characters.starts[first]),
-            end=float(ends[number]),
-            baseline=float(characters.baselines[first]),
-            size=float(characters.sizes[first]),
+            start=start,
+            end=end,
+            baseline=baseline,
+            size=size,
             is_straight=bool(characters.is_straight[first]),
             has_digits=not text.isalpha() and any(map(str.isnumeric, text)),
         )

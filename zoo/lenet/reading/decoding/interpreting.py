@@ -154,6 +154,8 @@ def _outputs_for(written: list[str], grammar: Transducer) -> tuple[str, ...] | N
     for name in written:
         moves = grammar.moves.get(name, {})
         ways = {to: (*said, output) for state, said in ways.items() for to, output in moves.get(state, ())}
+        if not ways:
+            return None
     return next((said for state, said in ways.items() if state in grammar.finals and any(said)), None)
 
 

@@ -13,6 +13,7 @@ from lenet.reading.symbols import BREAK, RAISED, SPACE
 
 _GAPS = SPACE + BREAK
 _OUTER_GAPS = re.compile(r"(?<![\d.,])[ |]+|[ |]+(?!\d)")  # all but those between two digits
+_HAS_NOTHING_TO_DROP = re.compile(r"[^ |^;:]+")
 _THOUSANDS = re.compile(r"\D*[1-9]\d{0,2}([ |]\d{3})+(?!\d).*")
 _EVEN_GROUPS = re.compile(r"\d( \d){2,}|\d\d( \d\d){2,}|\d{4}( \d{4}){2,}( \d{1,3})?")  # as on a bank card
 # Raised digits that are a part of the value: a power of ten, a negative power, a minus, or cents.
@@ -38,6 +39,8 @@ def _glyphs(phrase: Phrase, spelled: str, span: Span, grammar: Transducer) -> li
     """The span's characters, without its footnotes and the spaces that say nothing."""
     start, end = span.start, span.end
     own = spelled[start:end]
+    if _HAS_NOTHING_TO_DROP.fullmatch(own):
+        return [Glyph(name, "", place, place + 1, 1.0) for place, name in enumerate(own, start)]
     dropped = {at for gap in _OUTER_GAPS.finditer(own) for at in range(*gap.span())}
     if RAISED in own and not _NO_FOOTNOTE.search(phrase.text[start:end]):
         outer = re.finditer(r"^\^+|\^[ ^]*(?=\D*$)", own)

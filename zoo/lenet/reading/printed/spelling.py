@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from lenet.images.printed.records import UNSPACED_GAP, Phrase
 from lenet.reading.spelling import is_figure, is_letter, is_word
 from lenet.reading.symbols import BREAK, CURRENCIES, RAISED, SPOILT
@@ -50,7 +52,7 @@ def _spelled(text: str) -> str:
 def spelling_of(phrase: Phrase) -> str:
     """A character for each of the phrase's. A raised one is RAISED, and a struck-out digit SPOILT."""
     spelled = _spelled(phrase.text)
-    if phrase.is_raised.any():
+    if np.count_nonzero(phrase.is_raised):
         pairs = zip(spelled, phrase.is_raised.tolist(), strict=True)
         spelled = "".join(RAISED if is_raised and name != "." else name for name, is_raised in pairs)
     return re.sub(r"\d", SPOILT, spelled) if phrase.is_struck else spelled
