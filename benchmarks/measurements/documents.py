@@ -1,6 +1,6 @@
 """`table`, `read --one` and `form` on whole pages, beside RapidOCR with its detector.
 
-python -m benchmarks.measurements.documents
+python -m benchmarks documents
 """
 
 import logging
@@ -45,8 +45,8 @@ Answer = TypeVar("Answer")
 
 
 def timed(read: Callable[[Any], Answer], page: Any) -> tuple[Answer, float]:
-    start = time.perf_counter()
-    return read(page), time.perf_counter() - start
+    start = time.process_time()
+    return read(page), time.process_time() - start
 
 
 def beside_peer(peer: Any, page: Any, truths: Iterable[str | None], seconds: float) -> Counter[str]:

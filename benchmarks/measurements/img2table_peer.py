@@ -1,9 +1,8 @@
 """img2table with RapidOCR on the sets of printed and mixed tables, scored as ours are.
 
-pip install img2table && python -m benchmarks.measurements.img2table_peer
+pip install img2table && python -m benchmarks img2table_peer
 """
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,13 +12,7 @@ from img2table.ocr import RapidOCR
 
 import lenet
 from benchmarks.common import save
-from benchmarks.measurements.table_sets import ANY_TABLE_SETS, on_table, truths_of
-
-
-def as_a_label(text: str | None) -> str:
-    """Spelled as the truths are: without thousands commas, and with a digit before the point."""
-    text = re.sub(r"\s|(?<=\d),(?=\d{3}\b)", "", text or "").replace("\N{MINUS SIGN}", "-").replace("·", ".")
-    return re.sub(r"^(-?)\.", r"\g<1>0.", text)
+from benchmarks.measurements.table_sets import ANY_TABLE_SETS, as_a_label, on_table, truths_of
 
 
 def cells_of(path: Path, ocr: Any) -> Iterator[lenet.Cell]:

@@ -1,6 +1,7 @@
 """The measuring sets of whole pages, and how a table's cells are scored against them."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, product
@@ -23,6 +24,12 @@ def truths_of(name: str) -> list[tuple[Path, Any]]:
     folder = data_path(f"real-pages/{name}")
     rows = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
     return sorted((folder / row["file"], row.get("rows") or row["amount"]) for row in rows)
+
+
+def as_a_label(text: str | None) -> str:
+    """A peer's text as the truths spell it: without thousands commas, and with a digit before the point."""
+    text = re.sub(r"\s|(?<=\d),(?=\d{3}\b)", "", text or "").replace("\N{MINUS SIGN}", "-").replace("·", ".")
+    return re.sub(r"^(-?)\.", r"\g<1>0.", text)
 
 
 def scored(item: lenet.Reading | None, truth: str | None) -> Counter[str]:

@@ -17,7 +17,7 @@ from benchmarks.tools.report_custom import custom_tables
 from benchmarks.tools.report_deployment import deployment_tables
 from benchmarks.tools.report_family import family_tables
 from benchmarks.tools.report_headline import headline_table
-from benchmarks.tools.report_pages import documents_table, facts_table
+from benchmarks.tools.report_pages import documents_table, facts_table, printed_table
 from benchmarks.tools.report_reading import measured_on_real_strings, reading_tables
 from benchmarks.tools.report_speed import speed_tables
 from lenet.files import write_atomically
@@ -55,6 +55,7 @@ def _pages() -> dict[Path, bytes]:
         | character_tables()
         | reading_tables()
         | documents_table()
+        | printed_table()
         | facts_table()
         | speed_tables()
         | family_tables()

@@ -48,6 +48,41 @@ def documents_table() -> dict[str, str]:
     return {"documents": f"{table(header, rows)}\n\n{notes}\n\nOn {results['machine']}."}
 
 
+def printed_table() -> dict[str, str]:
+    results = load("printed")
+    require_unchanged(DEFAULT, results, "printed")
+    sets = {name: Counter(each) for name, each in results["sets"].items()}
+    header = (
+        "Set",
+        "Pages",
+        "Numbers",
+        "Accepted right",
+        "Accepted wrong",
+        "Lost",
+        "Of those that must be read",
+    )
+    rows = (
+        (
+            name,
+            each["pages"],
+            f"{each['numbers']:,}",
+            f"{each['accepted_right'] / each['numbers']:.1%}",
+            each["accepted_wrong"],
+            each["lost"],
+            f"{each['must_read_accepted'] / each['must_read']:.1%}" if each["must_read"] else "",
+        )
+        for name, each in sets.items()
+    )
+    pdfs, times = sets["pdfs"], results["milliseconds"]
+    peers = " and ".join(f"{name} {right / pdfs['numbers']:.1%}" for name, right in results["peers"].items())
+    notes = (
+        f"Of the numbers in pdfs, lenet has {pdfs['right'] / pdfs['numbers']:.1%} in their cells, {peers}.\n"
+        f"A page takes lenet {times['ours'] / pdfs['pages']:.0f} ms and pdfplumber "
+        f"{times['pdfplumber'] / pdfs['pages']:.0f} ms."
+    )
+    return {"printed": f"{table(header, rows)}\n\n{notes}\n\nOn {results['machine']}."}
+
+
 def facts_table() -> dict[str, str]:
     results = load("facts")
     require_unchanged(DEFAULT, results, "facts")

@@ -2,7 +2,7 @@
 
 import openpyxl
 import pytest
-from helpers import run_lenet
+from helpers import ROOT, run_lenet
 from PIL import Image
 from printed import body_of, pdf_of, picture_of, table, text
 
@@ -85,6 +85,12 @@ def test_an_english_statement_has_thousands_and_negative_brackets(drawn):
     assert body_of(lenet.read_table(drawn(table(rows)), words=False)) == expected
 
 
+def test_the_guides_statement_is_read_whole():
+    cells = lenet.read_table(ROOT / "examples" / "statement.pdf")
+    assert body_of(cells)[:2] == [["128408", "116444"], ["-67791", "-66499"]]
+    assert not any(cell.needs_a_person for cell in cells)
+
+
 def test_what_the_page_does_not_settle_waits_for_a_flag(tmp_path):
     (tmp_path / "a.pdf").write_bytes(pdf_of(table([["28,408", "(45)"], ["68.351", "12"]], **NO_WORDS)))
     waiting = [cell for cell in lenet.read_table(tmp_path / "a.pdf") if cell.reject == "ambiguous"]
@@ -152,6 +158,14 @@ def test_a_number_that_stands_alone_is_outside_and_prose_is_not(drawn):
     )
     cells = lenet.read_table(drawn(content), words=False)
     assert [cell.best for cell in cells if cell.reject == "outside"] == ["4812.60", "96"]
+
+
+def test_a_number_after_a_name_is_no_headings_number():
+    far_row = text(30, 240, "Other") + text(250, 240, "83") + text(275, 240, "n/a")
+    cells = lenet.read_table(
+        pdf_of(table([["472", "58"]] * 2) + text(30, 200, "3.1") + text(60, 200, "Notes") + far_row)
+    )
+    assert [cell.best for cell in cells if cell.needs_a_person] == ["83"]
 
 
 def test_digits_eight_pixels_high_are_read():

@@ -90,6 +90,12 @@ def test_a_number_is_what_a_viewer_shows(change, expected):
     assert body_of(cells) == [[expected, NUMBERS[0][1]], *NUMBERS[1:]]
 
 
+def test_a_covered_digit_within_a_number_is_not_believed():
+    cells = lenet.read_table(pdf_of(table(NUMBERS) + white_box(X + 5.7, Y - 10, X + 11, Y + 3)))
+    assert first_number(cells).read_from == "pixels"
+    assert first_number(cells).best != "4172.50"
+
+
 def test_a_watermark_hides_nothing():
     watermark = f"q 0.75 g BT /Sans 60 Tf 0.9 0.4 -0.4 0.9 {X - 30} {HEIGHT - Y - 45} Tm (COPY) Tj ET Q\n"
     cells = lenet.read_table(pdf_of(watermark + table(NUMBERS)))
