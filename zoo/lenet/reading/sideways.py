@@ -65,6 +65,13 @@ def _is_legible(found: Sideways) -> bool:
     return telling >= FEWEST_DIGITS and "x" not in found.spelling
 
 
+def _is_sure(found: Sideways) -> bool:
+    """On its side, an upright 8 is a sure 00. So zeros do not count here either."""
+    telling = sum(character in "23456789" for character in found.spelling)
+    is_long = len(found.spelling) > FEWEST_DIGITS
+    return is_long and telling >= FEWEST_DIGITS and found.line.interpretation.margin > SURE_MARGIN
+
+
 def _overlap(first: Box, second: Box) -> bool:
     return first[0] < second[2] and second[0] < first[2] and first[1] < second[3] and second[1] < first[3]
 
@@ -97,8 +104,7 @@ def with_sideways_numbers(
     for candidate in _candidates_in(part, pipeline, grammar):
         box = candidate.page.in_original(candidate.box)
         covered = [place for place, its_box in upright.items() if _overlap(box, its_box)]
-        is_sure = candidate.line.interpretation.margin > SURE_MARGIN
-        may_replace = is_sure and all(_may_be_a_fragment(lines[place]) for place in covered)
+        may_replace = _is_sure(candidate) and all(_may_be_a_fragment(lines[place]) for place in covered)
         if (may_replace or not covered) and not any(_overlap(box, taken) for taken in numbers):
             numbers[box] = candidate
             upright = {place: its_box for place, its_box in upright.items() if place not in covered}
