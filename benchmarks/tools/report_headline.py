@@ -13,8 +13,9 @@ CROPS = {
     "lcd": "electricity meters, some barely legible",
 }
 PAGES = {
-    "reports": "tables in pictures of printed reports",
-    "weather": "tables in old printed weather records",
+    ("printed", "pdfs"): "tables in PDFs that hold their text",
+    ("documents", "reports"): "tables in pictures of printed reports",
+    ("documents", "weather"): "tables in old printed weather records",
 }
 
 
@@ -35,9 +36,8 @@ def headline_table() -> dict[str, str]:
         total = readers["images"][name]
         rows.append(_row("read", content, total, counts["accepted_right"], counts["accepted_wrong"]))
 
-    documents = load("documents")
-    for name, content in PAGES.items():
-        counts = Counter(documents["sets"][name])
+    for (benchmark, name), content in PAGES.items():
+        counts = Counter(load(benchmark)["sets"][name])
         total = counts["numbers"]
         rows.append(_row("table", content, total, counts["accepted_right"], counts["accepted_wrong"]))
 
