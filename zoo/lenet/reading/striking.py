@@ -46,7 +46,8 @@ def is_struck_out(read: ReadLine, grammar: Transducer) -> bool:
 
     def ink_along_courses(columns: np.typing.NDArray[np.intp]) -> Plane:
         rows = left_rows + (right_rows - left_rows) * (columns - start) / (end - start)
-        return ink.take(rows.clip(0, len(ink) - 1).astype(np.intp) * ink.shape[1] + columns)
+        along: Plane = ink.take(rows.clip(0, len(ink) - 1).astype(np.intp) * ink.shape[1] + columns)
+        return along
 
     is_drawn = (ink_along_courses(crossed) < FAINTEST).mean(1) < GAPS
     if not is_drawn.any():
