@@ -49,6 +49,7 @@ class NumberKeys(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 def checked(keys: Any, kind: type[Keys]) -> Keys:
+    """The keys as that struct. A wrong one raises UsageError, worded for the template's author."""
     try:
         return msgspec.convert(keys, kind)
     except msgspec.ValidationError as error:
@@ -59,6 +60,7 @@ def checked(keys: Any, kind: type[Keys]) -> Keys:
 
 @contextmanager
 def blaming(place: str) -> Iterator[None]:
+    """Turn what goes wrong within into a UsageError that starts with `place`."""
     try:
         yield
     except UnicodeDecodeError as error:
@@ -69,6 +71,7 @@ def blaming(place: str) -> Iterator[None]:
 
 def template_text(path: str | os.PathLike[str]) -> str:
     with Path(path).open("rb") as file:
-        if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
-            raise UsageError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise UsageError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
     return decoded(content)

@@ -8,7 +8,7 @@ from lenet.inference.outcome import Outcome
 
 REASONS = {
     "blank": "Nothing seems to be written here",
-    "text": "These seem to be words",
+    "text": "These seem to be words, a dash or a date",
     "ambiguous": "The reader is not sure",
     "not-a-character": "Something here is no digit, or is struck out or cut off",
     "no-match": "This is not the kind of number that was asked for",
@@ -22,8 +22,11 @@ REASONS = {
 
 
 def reason_for(item: Outcome) -> str:
-    if item.error or not item.reject:
-        return f"Unreadable: {item.error}" if item.error else "Accepted"
+    """The item's verdict as a sentence, without its full stop."""
+    if item.error:
+        return f"Unreadable: {item.error}"
+    if not item.reject:
+        return "Accepted"
     note = getattr(item, "note", None)
     return REASONS.get(item.reject, item.reject) + (f": {note}" if note else "")
 
@@ -36,6 +39,8 @@ def starts_a_problem(item: Outcome) -> bool:
 
 @dataclass
 class Tally:
+    """Counts items as a workbook's summary does."""
+
     accepted: int = 0
     to_check: Counter[str] = field(default_factory=Counter)  # by reason
     unread: int = 0  # pages, or tables that do not fit their template

@@ -18,6 +18,7 @@ SPELLED = {RUBBISH: "?", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "
 
 
 def _draw_lines(readings: list[Reading], page: Page) -> Image.Image:
+    """The page, with a numbered frame around each item."""
     scale = min((WIDTH - 2 * GAP) / page.size[0], TALLEST_PAGE / page.size[1], ZOOM)
     shown = framed(page.grey, *(side * scale for side in page.size))
     for reading in readings:
@@ -31,6 +32,7 @@ def _draw_lines(readings: list[Reading], page: Page) -> Image.Image:
 
 
 def _draw_strip(reading: Reading, line: ReadLine) -> Image.Image:
+    """What the network saw of a line, with its cuts and the characters of its winning path."""
     zoom = min((WIDTH - 2 * GAP) / line.strip.ink.shape[1], ZOOM)
     top, bottom = 26, 26 + max(round(HEIGHT * zoom), 1)
     row = band(bottom + 36)
@@ -50,7 +52,7 @@ def _draw_strip(reading: Reading, line: ReadLine) -> Image.Image:
 
 
 def draw_page(found: list[Found[Item]], page: Page | None) -> list[Image.Image]:
-    """A number from a PDF's own text has no strip."""
+    """The bands of one page's picture. A number from a PDF's own text has no strip."""
     read = [(item, line) for item, line in found if isinstance(line, ReadLine)]
     strips = [_draw_strip(item, line) for item, line in read[:MOST_STRIPS]]
     title = heading(found[0].item, with_verdict=not strips and len(found) == 1)

@@ -34,6 +34,7 @@ class Reading(Outcome):
     fingerprint: str | None = field(default=None, compare=False)  # of its file
 
     def describe(self) -> str:
+        """The verdict in words for people, with the note or the roster's other cells."""
         beside = self.note or ", ".join(filter(None, (self.entry or {}).values()))
         guess = f" ({self.best})" if self.note and self.reject != "ambiguous" else ""
         return super().describe() + guess + (f": {beside}" if beside else "")
@@ -41,7 +42,8 @@ class Reading(Outcome):
     @classmethod
     def rows(cls, items: Iterable[Self]) -> Iterator[Row]:
         header: Row = [*COLUMNS, "line", "left", "top", "right", "bottom", "page"]
-        first = list(islice(items := iter(items), 1))
+        items = iter(items)
+        first = list(islice(items, 1))  # Its roster names the last columns.
         yield with_names(header, (name for item in first for name in item.entry or ()))
         for item in chain(first, items):
             yield [
@@ -54,7 +56,7 @@ class Reading(Outcome):
 
 
 def with_names(header: Row, names: Iterable[str]) -> Row:
-    """A name that is taken gets a `_` after it."""
+    """The header with these columns added. A name that is taken gets a `_` after it."""
     header = list(header)
     for name in names:
         while name in header:

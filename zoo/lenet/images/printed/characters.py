@@ -155,10 +155,15 @@ def characters_of(page: pdfium.PdfPage, size: tuple[int, int]) -> Characters | N
     listed = np.nan_to_num(np.array(rows), posinf=0, neginf=0)
     ink, room, follows_space, run_numbers = listed[:, :4], listed[:, 4:8], listed[:, 8], listed[:, 9]
     unpainted = (0,) * len(_Run._fields)
-    own = np.nan_to_num(np.array([run or unpainted for run in runs], float))[run_numbers.astype(int)]
-    fonts, font_sizes = own[:, 0].astype(np.intp), own[:, 1:2]
-    along, up = (own[:, 2:4] * font_sizes) @ matrix, (own[:, 4:6] * font_sizes) @ matrix
-    origins = own[:, 6:8] @ matrix + offset
+    of_runs = np.nan_to_num(np.array([run or unpainted for run in runs], float))
+    own = dict(zip(_Run._fields, of_runs[run_numbers.astype(int)].T, strict=True))  # for each character
+
+    def vectors(name: str) -> Places:
+        return np.column_stack([own[f"{name}_x"], own[f"{name}_y"]])
+
+    fonts = own["font"].astype(np.intp)
+    along, up = (vectors(name) * own["size"][:, None] @ matrix for name in ("along", "up"))
+    origins = vectors("origin") @ matrix + offset
 
     degrees = np.degrees(np.arctan2(along[:, 1], along[:, 0]))
     quarters = np.round(degrees / 90)

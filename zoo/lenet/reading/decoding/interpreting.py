@@ -57,7 +57,7 @@ class Interpretation:
         return (1 + math.tanh(self.log_odds / temperature / 2)) / 2
 
     def reject(self, least_margin: float | None) -> str | None:
-        """Even with no `least_margin`, a line that breaks the grammar has no label: 12.50 is never 1250."""
+        """Why it is not accepted, or None. Even with no `least_margin`, 12.50 is never taken for 1250."""
         if least_margin is None:
             return None if self.answer and self.misfit not in NEVER_ACCEPTED else self.misfit
         return self.misfit or ("ambiguous" if self.margin < least_margin else None)
@@ -71,20 +71,22 @@ def log_odds_of(chance: float) -> float:
 
 
 def _glyphs(steps: list[Step], lattice: Lattice, classes: tuple[str, ...]) -> list[Glyph]:
-    # Of each class, given that there is a character at all.
-    chances = np.exp(lattice.scores)
+    """The characters along a path. In a sweep, neighbouring stretches of one class are one character."""
+    chances = np.exp(lattice.scores)  # of each class, given that there is a character at all
     chances[:, classes.index(GAP)] = 0
     chances /= chances.sum(1, keepdims=True) + 1e-300
     glyphs: list[Glyph] = []
     previous = GAP
     for stretch, column, said in steps:
-        (left, right), chance = lattice.spans[stretch].tolist(), float(chances[stretch, column])
         name = classes[column]
-        if kind_of(name) == kind_of(previous) != GAP and lattice.is_swept:
-            begun = glyphs.pop()
-            name, said, left, chance = begun.written, begun.said, begun.left, max(begun.chance, chance)
-        if (previous := name) != GAP:
+        left, right = lattice.spans[stretch].tolist()
+        chance = float(chances[stretch, column])
+        if lattice.is_swept and kind_of(name) == kind_of(previous) != GAP:
+            begun = glyphs[-1]
+            glyphs[-1] = Glyph(begun.written, begun.said, begun.left, right, max(begun.chance, chance))
+        elif name != GAP:
             glyphs.append(Glyph(name, settled(said), left, right, chance))
+        previous = name
     return glyphs
 
 
@@ -100,9 +102,9 @@ def _misfit(written: list[str], grammar: Transducer) -> str | None:
 
 
 def with_reading(found: Interpretation, reading: str, chance: float) -> Interpretation:
-    """`reading` is one of its `readings`. More likely than not, it overrules a misfit."""
+    """Make one of its `readings` the answer. If that is more likely than not, it overrules a misfit."""
     answer, log_odds, glyphs = settled(reading), log_odds_of(chance), found.glyphs_of(reading)
-    if answer != reading:
+    if answer != reading:  # It has a mark with two meanings.
         log_odds = min(log_odds, 0)
         found = replace(found, misfit=found.misfit or "ambiguous")
     misfit = found.misfit if log_odds <= 0 else None
@@ -124,7 +126,7 @@ def in_doubt(found: Interpretation) -> Interpretation:
 def interpret(
     lattice: Lattice, classes: tuple[str, ...], grammar: Transducer, penalty: float = 0
 ) -> Interpretation:
-    """`penalty` is -log of the chance that the lattice is a whole line."""
+    """Find the likeliest answer that fits the grammar. `penalty` is -log of the chance of a whole line."""
     seen = _glyphs(
         [(stretch, column, classes[column]) for stretch, column in lattice.likeliest()], lattice, classes
     )
