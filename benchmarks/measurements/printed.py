@@ -10,8 +10,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-import camelot
 import pdfplumber
+from camelot.io import read_pdf
 
 import lenet
 from benchmarks.common import machine, save
@@ -30,7 +30,7 @@ def by_pdfplumber(path: Path, settings: dict[str, str] | None = None) -> Tables:
 
 
 def by_camelot(path: Path, flavor: str) -> Tables:
-    return [table.data for table in camelot.read_pdf(str(path), flavor=flavor)]
+    return [table.data for table in read_pdf(str(path), flavor=flavor)]
 
 
 # Each peer has a way for ruled tables and one for others. A page counts with whichever does better.

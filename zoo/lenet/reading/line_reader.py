@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from lenet.reading.columns import columns_of
 from lenet.reading.decoding.interpreting import interpret
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.parting import Part, as_one, has_a_word, numbers_in
@@ -112,6 +113,8 @@ class LineReader:
         numbers = self._numbers_in(scored, grammar, is_comb)
         if self._sees_layout:
             numbers = self._looked_at_again(page, numbers, grammar, is_comb)
+        elif not is_comb and len(columns := columns_of(numbers[0])) > 1:
+            numbers = [self._numbers_in(self.score(page, part), grammar, is_comb)[0] for part in columns]
         written = []
         for number in numbers:
             weighed = replace(number, interpretation=with_facts(number.interpretation, grammar.facts))

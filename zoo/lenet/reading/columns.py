@@ -1,0 +1,31 @@
+"""Parts a line at its wide gaps, for the readers of 1998. They have no class for a break between numbers."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from lenet.reading.line import Line
+from lenet.reading.read_line import ReadLine
+from lenet.reading.spelling import is_figure, is_letter
+
+# From the centre of one character to the next: in line heights, and against the line's usual pitch.
+COLUMN_PITCH, COLUMN_RATIO = 2.6, 2.5
+
+
+def columns_of(read: ReadLine) -> list[Line]:
+    """The parts of a line that gaps far wider than its others set apart. Bare marks stay with a neighbour."""
+    line, glyphs = read.strip.line, read.interpretation.seen
+    xs = read.strip.x_of(np.array([glyph.centre for glyph in glyphs]))
+    pitches = np.diff(xs)
+    if not pitches.size:
+        return [line]
+    usual_pitch = np.sort(pitches)[(len(pitches) - 1) // 2]
+    is_wide = pitches > max(COLUMN_PITCH * line.height, COLUMN_RATIO * usual_pitch)
+    is_writing = [is_figure(glyph.written) or is_letter(glyph.written) for glyph in glyphs]
+    starts = [0]
+    for start in (1 + np.flatnonzero(is_wide)).tolist():
+        if any(is_writing[starts[-1] : start]) and any(is_writing[start:]):
+            starts.append(start)
+    courses = [np.linspace(xs[start], xs[end - 1], 4) for start, end in pairwise([*starts, len(xs)])]
+    return [replace(line, xs=course, ys=np.interp(course, line.xs, line.ys)) for course in courses]
