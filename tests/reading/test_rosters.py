@@ -1,5 +1,7 @@
 """Rosters as people and spreadsheets save them."""
 
+from datetime import date
+
 import openpyxl
 import pytest
 
@@ -17,6 +19,9 @@ SAVED = {
     "Windows-1252": CLEAN.encode("cp1252"),
     "Excel's Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "big-endian UTF-16": f"\ufeff{CLEAN}".encode("utf-16-be"),
+    "UTF-16 without its mark": CLEAN.encode("utf-16-le"),
+    "two of Excel's files joined": '\ufeffid,name\n0042,Zoë Müller\n\ufeff"id","name"\n1234,Bo\n\x1a',
+    "numbers pasted with direction marks": "id,name\n\u202d0042\u202c,Zoë Müller\n\u200e1234,Bo\n",
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "names first": "name,id\nZoë Müller,0042\nBo,1234\n",
     "names first, and one has no number": "2024\nname;id\nCy;\nZoë Müller;0042\nBo;1234\n",
@@ -56,6 +61,16 @@ def test_a_workbook_gives_its_sheet_of_numbers(tmp_path):
     assert names_in(roster_in(workbook_with(tmp_path, [["Read me"]], rows), tmp_path)) == NAMES
 
 
+def test_a_sheet_gives_no_column_for_its_margin_and_no_time_for_a_date(tmp_path):
+    rows = [[None, "id", "born"], [None, 42, date(2001, 2, 3)]]
+    assert roster_in(workbook_with(tmp_path, rows), tmp_path).entry_for("42") == {"born": "2001-02-03"}
+
+
+@pytest.mark.parametrize("name", ["€5", "Şükrü", "Иван", "José", "O\N{RIGHT SINGLE QUOTATION MARK}Neil"])
+def test_a_short_list_in_utf_8_is_taken_for_no_other_encoding(name, tmp_path):
+    assert roster_in(f"id,name\r\n1,{name}\r\n", tmp_path).entry_for("1") == {"name": name}
+
+
 @pytest.mark.parametrize(
     ("sheets", "cause"),
     [([[[1]], [[2]]], "'Sheet' and 'Sheet1' could each be meant"), ([[[4111111111111111]]], "has shortened")],
@@ -76,6 +91,7 @@ def test_an_unclear_workbook_names_its_cause(sheets, cause, tmp_path):
         ("12.5\n13\n", {"decimals": 2}, {"12.50", "13.00"}),
         ("2024,\nid,name\n12,Ada\n,Bo\n", {}, {"12"}),
         ("Class; autumn\nid,age\n12,7\n13,8\n", {}, {"12", "13"}),
+        ("e-mail,ID number,mark\nz1@x.org,55,7\nb2@x.org,56,8\n", {}, {"55", "56"}),
         ("12,7\n13,8\n", {}, {"12", "13"}),
         ("name,age,Student ID\nAda,7,55\nBo,8,56\n", {}, {"55", "56"}),
         ('"1,000",Ada\n', {}, {"1000"}),
@@ -95,6 +111,7 @@ def test_a_roster_lists_what_its_maker_meant(text, keys, entries, tmp_path):
         ("id\n1.23457E+11", {}, "line 2: a spreadsheet has shortened"),
         ("name,town\nAda,Ely", {}, "lists no number"),
         ("code,age\nA1,7\nA2,8", {}, "lists no number"),
+        ("code,room id\nA1,7\nA2,8", {}, "lists no number"),
         ("name,age,mark\nAda,7,1", {}, "columns 2 and 3 could each hold the numbers"),
         (",id,name\n0,55,Ada\n1,56,Bo", {}, "only counts the rows"),
         ("id,name\n12O4,Ada\n1205,Bo\n", {}, "line 2"),

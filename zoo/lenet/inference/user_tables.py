@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,6 +26,8 @@ DELIMITERS = "\t;,"  # Where two fit equally well the earlier wins, so 12,5;Ada 
 SPREADSHEET_DIGITS = 15  # A spreadsheet keeps no more of a number.
 ZIP_START = b"PK\x03\x04"
 OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook", b"%PDF-": "a PDF"}
+# Marks that nobody sees: of byte order in joined files, of direction in pasted text, and of a DOS file's end.
+UNSEEN = "\ufeff\u200b\u200e\u200f\u202a\u202c\u202d\x1a"
 ADVICE = "save its rows as .xlsx or as CSV UTF-8"
 
 # How surely a cell is a key, which is what the table lists, such as a number or an image. 0 if it is none.
@@ -53,7 +56,7 @@ def read_user_table(path: Path, key_score: KeyScore) -> UserTable:
             raise DataError(f"{path} is {kind}; {ADVICE}")
     if content.startswith(ZIP_START):
         return UserTable(_rows_of_workbook(content, path, key_score))
-    lines = list(io.StringIO(text_of(content, path), newline=""))
+    lines = [line.lstrip(UNSEEN) for line in io.StringIO(text_of(content, path), newline="")]
     delimiter = _delimiter_of(lines[:SAMPLED_ROWS], key_score)
     return UserTable(list(_rows_of_text(lines, delimiter, path)), delimiter)
 
@@ -92,7 +95,7 @@ def _csv_reader(lines: list[str], delimiter: str, strict: bool = False) -> "Read
 
 def _tidied(cells: Iterable[str]) -> list[str]:
     """Without space around them, and without the apostrophe by which `--csv` guards a formula's sign."""
-    return [re.sub(r"^'(?=[-=+@])", "", cell.strip()) for cell in cells]
+    return [re.sub(r"^'(?=[-=+@])", "", cell.strip().strip(UNSEEN).strip()) for cell in cells]
 
 
 def _rows_of_text(lines: list[str], delimiter: str, path: Path) -> Iterator[TableRow]:
@@ -115,6 +118,8 @@ def _as_shown(value: object, number_format: str | None) -> str:
     """A workbook's cell as text, with the zeros that a format such as 0000 or 0.00 adds."""
     if value is None:
         return ""
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
     if isinstance(value, bool) or not isinstance(value, int | float):
         return str(value)
     number = Decimal(f"{value:.{SPREADSHEET_DIGITS}g}")

@@ -8,13 +8,12 @@ from lenet.errors import DataError
 from lenet.inference.user_tables import SAMPLED_ROWS, TableRow, read_user_table
 from lenet.reading.decoding.facts import Roster
 
-MOST_LOST_ZEROS = (
-    12  # leading ones, which a spreadsheet drops. The longest codes in common use have 13 digits.
-)
+# Leading ones, which a spreadsheet drops. The longest codes in common use have 13 digits.
+MOST_LOST_ZEROS = 12
 MOST_TITLE_ROWS = 6  # with the header
 _NUMBER = re.compile(r"[-+.,/:$€£¥₹ ]*[0-9][-+.,'/: 0-9]*")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?P<mark>[,.'])[0-9]{3}((?P=mark)[0-9]{3})*")
-_NUMBERS_HEADER = re.compile(r"(.*[ _-])?id|(student |roll )?(number|no|nr)\.?|code", re.IGNORECASE)
+_NUMBERS_HEADER = re.compile(r"(.*[ _-])?id|(student |roll |id )?(number|no|nr)\.?|code", re.IGNORECASE)
 
 Spelling = Callable[[str], str | None]  # from what is written to its label; None if the grammar refuses it
 
@@ -85,6 +84,12 @@ def roster_of(
     return Roster(padded | entries, headers)
 
 
+def _without_margin(rows: list[TableRow]) -> list[TableRow]:
+    """Drops the empty columns on the left, as of a table that starts in a sheet's column B."""
+    margin = min((next(at for at, cell in enumerate(row.cells) if cell) for row in rows), default=0)
+    return [TableRow(row.line, row.cells[margin:]) for row in rows]
+
+
 def _without_titles(rows: list[TableRow]) -> list[TableRow]:
     """Drops the rows above the header that hold one cell alone. Such a title may be a number, like a year."""
     for at, row in enumerate(rows[:MOST_TITLE_ROWS]):
@@ -100,12 +105,12 @@ def _numbers_column(rows: list[TableRow]) -> int:
     first_entry = next((at for at, row in enumerate(sample) if any(map(_is_a_number, row.cells))), None)
     if first_entry is None or any(_is_a_number(row.cells[0]) for row in sample):
         return 0
-    entries = sample[first_entry:]
-    if all(re.search("[0-9]", row.cells[0]) for row in entries):
-        return 0  # These are codes with letters, and to pass over them would match the wrong column.
+    above, entries = sample[:first_entry], sample[first_entry:]
     columns = sorted({at for row in entries for at, cell in enumerate(row.cells) if _is_a_number(cell)})
-    above = sample[:first_entry]
     named = [at for at in columns if any(_NUMBERS_HEADER.fullmatch(row.cell(at)) for row in above)]
+    is_first_named = any(_NUMBERS_HEADER.fullmatch(row.cells[0]) for row in above)
+    if (is_first_named or not named) and all(re.search("[0-9]", row.cells[0]) for row in entries):
+        return 0  # These are codes with letters, and to pass over them would match the wrong column.
     columns = named or columns
     if len(columns) > 1:
         raise DataError(
@@ -162,7 +167,7 @@ def _names_of_other_cells(header: list[str], entries: list[TableRow], numbers_co
 def load_roster(path: Path, spell: Spelling) -> Roster:
     table = read_user_table(path, _is_a_number)
     try:
-        rows = _without_titles(table.rows)
+        rows = _without_titles(_without_margin(table.rows))
         column = _numbers_column(rows)
         header, entries = _header_and_entries([_moved_to_front(row, column) for row in rows])
         if table.delimiter == ",":
