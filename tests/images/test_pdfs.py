@@ -129,6 +129,7 @@ DAMAGED = {
     "its picture lost": pdf_with(PLACED),
     "half a photo": scanned(JPEG[: len(JPEG) // 2], Name.DCTDecode),
     "half a packed photo": scanned(zlib.compress(JPEG[:900]), Array([Name.FlateDecode, Name.DCTDecode])),
+    "a scan with no height": scanned(with_height(JPEG, 0), Name.DCTDecode),
     "wiped": pdf_with(bytes(len(TEXT))),
     "a garbled field": form().replace(TEXT, bytes(range(128, 128 + len(TEXT)))),
     "half wiped": pdf_with(TEXT + bytes(99) + TEXT),
@@ -173,6 +174,11 @@ def test_a_large_page_is_drawn_no_larger_than_it_is_read_and_keeps_its_200_dpi()
     page = next(pages_of(ORDINARY["a large photo at 72 dpi"])).decoded()
     assert page.size == (14444, 6111)
     assert page.grey.width * page.grey.height == pytest.approx(PAGE_PIXELS, rel=0.002)
+
+
+def test_a_page_that_is_counted_and_missing_fails_alone():
+    items = lenet.Reader().read_many([pdf_with().replace(b"/Count 1", b"/Count 2")])
+    assert [item.label or item.error for item in items] == ["4821", "page 2: the page is damaged"]
 
 
 def test_a_name_may_start_with_a_tilde(tmp_path, monkeypatch):

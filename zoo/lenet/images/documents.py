@@ -14,7 +14,7 @@ from PIL import TiffImagePlugin
 
 from lenet.errors import ImageError, UsageError, failing_one_page
 from lenet.images.decoding import decode_page, decoding_errors
-from lenet.images.formats import is_pdf, start_of
+from lenet.images.formats import MAX_PAGES, is_pdf, start_of
 from lenet.images.page import Page
 from lenet.images.sources import ImageSource, Still, Taken, content_of, require_several, take
 from lenet.images.tiff import page_frames
@@ -22,7 +22,6 @@ from lenet.images.tiff import page_frames
 if TYPE_CHECKING:
     from lenet.images.pdf import Pdf
 
-MAX_PAGES = 10_000
 PageChoice = str | int | Iterable[int] | None
 
 

@@ -8,6 +8,7 @@ SUFFIXES = (
     ".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff",
     ".pgm", ".pbm", ".ppm", ".pnm", ".avif", ".heic", ".heif",
 )  # fmt: skip
+MAX_PAGES = 10_000  # of a PDF or a TIFF
 PDF_HEADER = b"%PDF-"
 SNIFFED = 1024 + len(PDF_HEADER)  # bytes. Viewers let so much text stand before the header of a PDF.
 HEIF = "LENET-HEIF"

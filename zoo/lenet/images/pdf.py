@@ -16,6 +16,7 @@ import pypdfium2 as pdfium
 
 from lenet.errors import ImageError
 from lenet.images.decoding import page_scale
+from lenet.images.formats import MAX_PAGES
 from lenet.images.grey import to_grey
 from lenet.images.page import Box, Page
 from lenet.images.pdf_damage import require_whole
@@ -26,6 +27,7 @@ from lenet.images.printed.extraction import page_text
 DOTS_PER_POINT = 200 / 72
 PAGES_PER_OPENING = 16  # Both libraries keep what they have parsed until a document is closed.
 _ONE_AT_A_TIME = threading.RLock()  # PDFium is not thread-safe, even across documents.
+NO_PAGES = "the PDF is damaged, or has no pages"
 ONLY_XFA = "the PDF is an XFA form, which only Adobe's viewer shows; print it to a new PDF"
 
 Source = str | bytes  # a path, or the content
@@ -43,7 +45,7 @@ def _open_to_draw(source: Source) -> pdfium.PdfDocument:
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise ImageError("the PDF is encrypted; save a copy without its password") from error
-        raise ImageError("the PDF is damaged, or has no pages") from error
+        raise ImageError(NO_PAGES) from error
     # Not `init_forms`, which passes over a PDF that has lost its AcroForm in a merge or a split.
     config = pdfium.raw.FPDF_FORMFILLINFO(version=2)
     document.formenv = pdfium.PdfFormEnv(pdfium.raw.FPDFDOC_InitFormFillEnvironment(document, config), config)
@@ -57,6 +59,10 @@ def _open_objects(source: Source) -> pikepdf.Pdf:
         raise ImageError("the PDF is damaged; print it to a new PDF") from error
 
 
+def _has_page(document: pdfium.PdfDocument, number: int) -> bool:
+    return bool(pdfium.raw.FPDF_GetPageSizeByIndexF(document, number, pdfium.raw.FS_SIZEF()))
+
+
 def _for_qpdf(source: Source) -> Source:
     """The file itself if qpdf finds all its pages. Otherwise a new one, of the pages that PDFium finds."""
     with _ONE_AT_A_TIME, _open_to_draw(source) as document:
@@ -64,7 +70,14 @@ def _for_qpdf(source: Source) -> Source:
             if len(objects.pages) >= len(document):
                 return source
         with pdfium.PdfDocument.new() as repaired:
-            repaired.import_pages(document)
+            numbers = range(min(len(document), MAX_PAGES + 1))  # One past the limit gets the file refused.
+            found = {number for number in numbers if _has_page(document, number)}
+            if not found:
+                raise ImageError(NO_PAGES)
+            repaired.import_pages(document, sorted(found))
+            for number in numbers:
+                if number not in found:  # It keeps its place, and fails alone when it is drawn.
+                    repaired.new_page(1, 1, number).close()
             repaired.save(copy := BytesIO())
     return copy.getvalue()
 

@@ -32,6 +32,8 @@ ZLIB_FLUSH = b"\0\0\xff\xff"  # Some programs end a stream so, after its last wh
 WIPED = bytes(16)  # what a failing disk leaves
 STRING = re.compile(rb"\(.*?(?<!\\)\)", re.DOTALL)
 JPEG_START, JPEG_SCAN, JPEG_END = b"\xff\xd8", b"\xff\xda", b"\xff\xd9"
+# A frame that leaves its height to a later marker, as some scanners write it. PDFium draws none of it.
+JPEG_WITHOUT_HEIGHT = re.compile(rb"\xff[\xc0-\xc2]\0[\x0b\x11\x14]\x08\0\0")
 JPEG_FILL = (127, 128)  # the levels that a decoder gives where its data has ended
 
 
@@ -53,7 +55,7 @@ def _unpacked(stream: Object) -> bytes:
 
 
 def _check_jpeg(content: bytes) -> None:
-    if JPEG_START not in content or JPEG_SCAN not in content:
+    if JPEG_START not in content or JPEG_SCAN not in content or JPEG_WITHOUT_HEIGHT.search(content):
         raise _Lost
     if content.rfind(JPEG_END) > content.rfind(JPEG_SCAN):
         return
