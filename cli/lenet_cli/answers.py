@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from lenet import UsageError
 from lenet.inference.outcome import Row, as_json
-from lenet.inference.sheets import write_csv
 from lenet.text import for_terminal
 from lenet_cli.console import FAILURE, REJECTED, complain
 from lenet_cli.inputs import STANDARD_INPUT
@@ -56,6 +55,8 @@ def _print_json(items: Iterable[Item]) -> None:
 
 
 def print_csv(rows: Iterable[Row]) -> None:
+    from lenet.inference.sheets import write_csv
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # Not Windows's code page.
     write_csv(rows, sys.stdout)

@@ -1,6 +1,5 @@
 """The INPUT of the commands that read images."""
 
-import glob
 import os
 import sys
 from collections.abc import Iterator
@@ -17,6 +16,8 @@ def _expanded(name: str) -> list[str]:
     """Windows's shells leave wildcards to the program. Brackets are plain letters there."""
     if sys.platform != "win32" or not {"*", "?"} & set(name) or os.path.exists(name):
         return [name]
+    import glob
+
     return sorted(glob.glob(name.replace("[", "[[]"))) or [name]
 
 

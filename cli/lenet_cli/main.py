@@ -1,4 +1,7 @@
-"""The `lenet` command: its subcommands, and how each kind of failure ends."""
+"""The `lenet` command: its subcommands, and how each kind of failure ends.
+
+Typer is imported only within `main`, where Ctrl-C gives no traceback and no garbage is collected.
+"""
 
 import gc
 import os
@@ -6,15 +9,14 @@ import sys
 import warnings
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Annotated, Any, cast
-
-import typer
-from typer.core import TyperGroup
+from typing import TYPE_CHECKING, cast
 
 from lenet import LenetError, UsageError
 from lenet_cli import console
 from lenet_cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, Messages, complain
-from lenet_cli.help import Command
+
+if TYPE_CHECKING:
+    from typer.core import TyperGroup
 
 COMMANDS = (
     "classify", "read", "table", "form", "template", "review", "list", "info",
@@ -23,48 +25,22 @@ COMMANDS = (
 MODULES = {"list": "listing", "eval": "evaluate"}  # The others have their command's name.
 
 
-class Commands(TyperGroup):
-    def invoke(self, ctx: Any) -> Any:
-        try:
-            return super().invoke(ctx)
-        except BrokenPipeError:  # Typer would end with status 1.
-            console.end_as_on_a_closed_pipe()
-
-
-# Rich's help and tracebacks would slow every start.
-app = typer.Typer(
-    cls=Commands,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-
-
-@app.callback(invoke_without_command=True)
-def root(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="print the version")] = False,
-) -> None:
-    """LeNets as small ONNX files. Start with: lenet classify digit.png"""
-    if version:
-        from importlib import metadata
-
-        print(f"lenet-zoo {metadata.version('lenet-zoo')}")
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        print(context.get_help(), file=sys.stderr)
-        raise typer.Exit(WRONG_USAGE)
-
-
-def command_line(names: Iterable[str]) -> TyperGroup:
+def command_line(names: Iterable[str]) -> "TyperGroup":
     """The program with these subcommands."""
+    from typer.main import get_command
+
+    from lenet_cli.app import app
+    from lenet_cli.help import Command
+
     for name in names:
         module = import_module(f"lenet_cli.{MODULES.get(name, name)}")
         app.command(name, cls=Command, epilog=getattr(module, "EPILOG", None))(module.run)
-    return cast(TyperGroup, typer.main.get_command(app))
+    return cast("TyperGroup", get_command(app))
 
 
 def _run(words: list[str]) -> int | None:
+    from typer import TyperException
+
     command = words[0] if words and words[0] in COMMANDS else None
     program = command_line([command] if command else COMMANDS)  # Building the others would slow every start.
     gc.freeze()  # What the imports made stays, so no collection need look at it.
@@ -73,7 +49,7 @@ def _run(words: list[str]) -> int | None:
     try:
         # Given the words, Typer expands no wildcard in them on Windows, which would spoil a --pattern.
         status: int | None = program.main(words, "lenet", standalone_mode=False)
-    except typer.TyperException as error:
+    except TyperException as error:
         cause = error.format_message().rstrip(".")
         raise UsageError(f"{cause}; see {f'lenet {command}' if command else 'lenet'} --help") from error
     sys.stdout.flush()

@@ -193,7 +193,19 @@ atexit.register(lambda: print(os.environ["ORT_DISABLE_TELEMETRY"], *sys.modules)
         "rich",
         "pillow_heif",
         "jinja2",
+        "chardet",
+        "PIL.TiffImagePlugin",
     } & set(modules)
+
+
+def test_ctrl_c_amid_the_first_imports_gives_no_traceback():
+    prelude = """import sys
+def press(event, arguments):
+    if event == "import" and arguments[0] == "typer":
+        raise KeyboardInterrupt
+sys.addaudithook(press)"""
+    done = run_main(prelude, "list")
+    assert (done.returncode, done.stderr) == (130, "")
 
 
 def test_every_public_name_imports_without_the_extra():

@@ -4,19 +4,20 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from typing import Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeGuard, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
-from PIL.TiffImagePlugin import X_RESOLUTION, Y_RESOLUTION, TiffImageFile
 
 from lenet.errors import ImageError
 from lenet.images.formats import FORMATS, SNIFFED, is_pdf
-from lenet.images.grey import to_grey
-from lenet.images.page import Page
 from lenet.images.sources import COLOUR_AXES, Still, has_image_shape
-from lenet.images.tiff import page_frames
+
+if TYPE_CHECKING:  # `classify` needs none of these for a PNG or a JPEG, and starts sooner without them.
+    from PIL.TiffImagePlugin import TiffImageFile
+
+    from lenet.images.page import Page
 
 T = TypeVar("T")
 
@@ -43,7 +44,7 @@ def decode(source: Still) -> NDArray[np.uint8]:
     return _decoded(source, _pixels)
 
 
-def decode_page(source: Still) -> Page:
+def decode_page(source: Still) -> "Page":
     """Upright and grey, of at most PAGE_PIXELS: small writing needs more detail than one digit does."""
     return _decoded(source, _page)
 
@@ -76,6 +77,10 @@ def decoding_errors() -> Iterator[None]:
         ) from error
 
 
+def _is_tiff(image: Image.Image) -> TypeGuard["TiffImageFile"]:
+    return image.format == "TIFF"
+
+
 def _from_file(file: BinaryIO) -> Image.Image:
     try:
         image = Image.open(file, formats=FORMATS)
@@ -88,7 +93,9 @@ def _from_file(file: BinaryIO) -> Image.Image:
                 "this is a PDF, which only `lenet read`, `table` and `form` take; or save its pages as images"
             ) from error
         raise ImageError("not an image in a known format, or its header is damaged") from error
-    if isinstance(image, TiffImageFile):
+    if _is_tiff(image):
+        from lenet.images.tiff import page_frames
+
         image.seek(page_frames(file)[0])
     check_size(*image.size)
     return image
@@ -138,8 +145,8 @@ def _orientation(image: Image.Image) -> object:
 def _stretch(image: Image.Image) -> tuple[float, float]:
     """What makes the pixels square, across and down."""
     dots = image.info.get("dpi", (1, 1))
-    if isinstance(image, TiffImageFile):  # Its `info` may still be an earlier frame's.
-        dots = image.tag_v2.get(X_RESOLUTION, 0), image.tag_v2.get(Y_RESOLUTION, 0)
+    if _is_tiff(image):  # Its `info` may still be an earlier frame's.
+        dots = image.tag_v2.get(ExifTags.Base.XResolution, 0), image.tag_v2.get(ExifTags.Base.YResolution, 0)
     across, down = map(float, dots)
     if (
         not 0
@@ -157,7 +164,7 @@ def _draft(image: Image.Image, shrink: int) -> None:
         image.draft(None, (image.width // shrink, image.height // shrink))
 
 
-def _load_turned(image: TiffImageFile) -> None:
+def _load_turned(image: "TiffImageFile") -> None:
     """A TIFF turns itself as it loads. Given its name, Pillow maps the file with its sides swapped."""
     name, image.filename = image.filename, ""
     try:
@@ -169,7 +176,7 @@ def _load_turned(image: TiffImageFile) -> None:
 def _upright(image: Image.Image, shrink_of: Callable[[float, float], int]) -> tuple[Image.Image, bool]:
     """With square pixels and at a size that `shrink_of` allows. Also, whether it has swapped its axes."""
     across, down = _stretch(image)
-    if isinstance(image, TiffImageFile) and _orientation(image) in _QUARTER_TURNS:
+    if _is_tiff(image) and _orientation(image) in _QUARTER_TURNS:
         across, down = down, across
         _load_turned(image)
     image.load()
@@ -204,11 +211,14 @@ def _page_shrink(width: float, height: float) -> int:
     return math.ceil(1 / page_scale(width, height))
 
 
-def _page(image: Image.Image, is_ours: bool) -> Page:
+def _page(image: Image.Image, is_ours: bool) -> "Page":
+    from lenet.images.grey import to_grey
+    from lenet.images.page import Page
+
     width, height = image.size
     if is_ours:
         _draft(image, _page_shrink(width, height))
     upright, is_swapped = _upright(image, _page_shrink)
-    if image.format == "TIFF":
+    if _is_tiff(image):
         width, height = image.size
     return Page.of(to_grey(upright), (height, width) if is_swapped else (width, height))
