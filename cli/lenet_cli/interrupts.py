@@ -6,6 +6,9 @@ from typing import Self, TypeVar
 
 Page = TypeVar("Page")
 
+# `kill`, `timeout` and a closed terminal count as Ctrl-C too. Windows has no SIGHUP.
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
 
 class CtrlC:
     """Within `with`, Ctrl-C breaks off only the wait for the next page. It never breaks off saving."""
@@ -16,13 +19,15 @@ class CtrlC:
         self._is_waiting = False
 
     def __enter__(self) -> Self:
-        self._handler_before = signal.getsignal(signal.SIGINT)
-        if self._handler_before != signal.SIG_IGN:  # A shell's background job ignores Ctrl-C.
-            signal.signal(signal.SIGINT, self._on_press)
+        self._handlers_before = {stop: signal.getsignal(stop) for stop in STOP_SIGNALS}
+        for stop, handler in self._handlers_before.items():
+            if handler != signal.SIG_IGN:  # A background job ignores Ctrl-C, and `nohup` a closed terminal.
+                signal.signal(stop, self._on_press)
         return self
 
     def __exit__(self, *_: object) -> None:
-        signal.signal(signal.SIGINT, self._handler_before)
+        for stop, handler in self._handlers_before.items():
+            signal.signal(stop, handler)
 
     def _on_press(self, *_: object) -> None:
         self._was_pressed = True

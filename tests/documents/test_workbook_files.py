@@ -126,6 +126,15 @@ def test_ctrl_c_never_cuts_a_page_short():
     assert (taken, ctrl_c.has_stopped_the_run) == (["a", "b"], True)
 
 
+def test_kill_stops_a_run_as_ctrl_c_does():
+    caught_outside = []
+    before = signal.signal(signal.SIGTERM, lambda *_: caught_outside.append(True))
+    with CtrlC() as ctrl_c:
+        taken = [signal.raise_signal(signal.SIGTERM) or page for page in ctrl_c.until_pressed("ab")]
+    signal.signal(signal.SIGTERM, before)
+    assert (taken, ctrl_c.has_stopped_the_run, caught_outside) == (["a"], True, [])
+
+
 def test_a_run_goes_on_amid_a_file():
     pdf = bound([blank()] * 4)
     assert [taken.page for taken in pages_of(RestOf(pdf, 1), (0, 1, 3))] == [1, 3]
@@ -138,6 +147,7 @@ def test_any_file_name_fits_a_sheets_title_and_header():
     assert sheet.oddHeader.left.text == "R&&G costs.pdf, page 1"
     title = openpyxl.load_workbook(BytesIO(content_with("1", source="a" + "𠮷" * 40 + ".pdf"))).active.title
     assert title == "1 a" + "𠮷" * 12 + " p1"
+    openpyxl.load_workbook(BytesIO(content_with("1", source="\uffff.pdf"))).save(BytesIO())
 
 
 def test_columns_fit_their_numbers():
