@@ -60,6 +60,8 @@ def _results(
         return classify_with_each(classifiers, images_at(paths))
     if show and layers and os.path.realpath(show) == os.path.realpath(layers):
         raise lenet.UsageError("--show and --layers each need a file of their own")
+    if show and layers and any(os.path.exists(path) and Path(path).is_fifo() for path in paths):
+        raise lenet.UsageError("a pipe serves only one of --show and --layers; give a file, or -")
     if layers:
         from lenet.api.layers import show_layers  # Imports onnx, which is slow.
 

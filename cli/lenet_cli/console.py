@@ -70,7 +70,10 @@ def _only_waits(record: logging.LogRecord) -> bool:
 class Messages(logging.Handler):
     """Prints what the library logs. An error there, such as one unreadable image, fails the command."""
 
-    had_error = False
+    def __init__(self) -> None:
+        super().__init__()
+        self.had_error = False
+        self._said: set[str] = set()  # When models are compared, each one meets the same unreadable image.
 
     @classmethod
     def install(cls) -> "Messages":
@@ -85,7 +88,10 @@ class Messages(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self.had_error |= record.levelno >= logging.ERROR
-        complain(record.getMessage())
+        message = record.getMessage()
+        if message not in self._said:
+            self._said.add(message)
+            complain(message)
 
 
 def mute_native_libraries() -> None:

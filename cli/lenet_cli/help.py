@@ -4,6 +4,8 @@ from typing import Any
 
 from typer.core import TyperCommand
 
+from lenet import UsageError
+
 EXAMPLES = {
     "classify": (
         "lenet classify digit.png",
@@ -43,6 +45,14 @@ def _name_of(argument: Any) -> str:
 
 class Command(TyperCommand):
     """Shows an argument as INPUT..., where Typer would add braces and its Python type."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuses a second -m where one model is taken, as Typer would keep only the last."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        models = [option for option in given if "--model" in option.opts and not option.multiple]
+        if len(models) > 1:
+            raise UsageError(f"`{self.name}` takes one -m; `classify` and `eval` compare several")
+        return super().parse_args(ctx, args)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return ["[OPTIONS]", *map(_name_of, filter(_is_argument, self.params))]

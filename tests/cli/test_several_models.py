@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 
 import pytest
@@ -105,3 +106,20 @@ def test_the_list_begins_with_the_models_for_real_work_and_parts_errors_by_their
         listed += (names := [row.split()[0] for row in rows])
         assert {f"{lenet.model_info(name).results[0].data}:" for name in names} == {data}
     assert listed == list(HISTORY)
+
+
+def test_an_unreadable_image_is_reported_once_for_all_models(scans):
+    (scans / "7" / "empty.png").touch()
+    done = run_lenet("eval", *FLAGS[:4], "--data", scans)
+    assert (done.returncode, done.stderr.count("empty.png")) == (1, 1)
+
+
+def test_a_command_for_one_model_refuses_a_second():
+    done = run_lenet("read", SAMPLE, "-m", "numbers", "--model=lenet5-sdnn")
+    assert (done.returncode, done.stdout, "takes one -m" in done.stderr) == (2, "", True)
+
+
+def test_a_pipe_is_not_read_for_two_pictures(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    done = run_lenet("classify", "pipe", "--show", "a.png", "--layers", "b.png", cwd=tmp_path)
+    assert (done.returncode, "pipe" in done.stderr) == (2, True)
