@@ -19,6 +19,11 @@ def test_every_network_names_the_size_that_it_takes(any_name):
             network(torch.zeros(wrong))
 
 
+def test_input_that_is_given_by_name_is_checked_too():
+    with pytest.raises(lenet.UsageError, match="1x16x16"):
+        lenet.load_torch("lenet1")(ink=torch.zeros(1, 1, 28, 28))
+
+
 def test_a_sweep_takes_any_greater_width():
     assert lenet.load_torch("numbers")(torch.zeros(1, 1, 32, 200)).shape[2] > 1
 

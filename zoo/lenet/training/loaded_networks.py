@@ -29,16 +29,13 @@ def origin_of(module: nn.Module) -> Origin | None:
     return origin if isinstance(origin, Origin) else None
 
 
-def _check_input(network: Any, inputs: tuple[Any, ...]) -> None:
+def _check_input(network: Any, positional: tuple[Any, ...], named: dict[str, Any]) -> None:
     """Convolutions take many sizes, and would give an answer that means nothing."""
-    if (
-        not inputs
-        or not isinstance(inputs[0], Tensor)
-        or torch.jit.is_tracing()
-        or torch.compiler.is_compiling()
-    ):
+    ink = next(iter([*positional, *named.values()]), None)
+    is_traced = torch.jit.is_tracing()  # type: ignore[attr-defined, no-untyped-call]
+    if not isinstance(ink, Tensor) or is_traced or torch.compiler.is_compiling():
         return
-    record, wanted, given = network.origin.record, tuple(network.input_shape), tuple(inputs[0].shape)
+    record, wanted, given = network.origin.record, tuple(network.input_shape), tuple(ink.shape)
     takes_wider = isinstance(record, ReaderRecord) and record.method == "sweep"
     if given[1:] == wanted or (takes_wider and given[1:-1] == wanted[:-1] and given[-1] > wanted[-1]):
         return
@@ -54,7 +51,7 @@ def hand_over(network: Any, folder: Path) -> None:
     """Gives the network of this model folder its `origin` and `input_shape`, and makes it check its input."""
     network.origin = Origin(folder.absolute(), read_record(folder))
     network.input_shape = network.origin.record.input_shape
-    network.register_forward_pre_hook(_check_input)
+    network.register_forward_pre_hook(_check_input, with_kwargs=True)
 
 
 def framed_tensor(image: ImageSource, like: ModelName) -> Tensor:
