@@ -50,8 +50,11 @@ class Meter:
         return self.last
 
     def resume_from(self, state: Path) -> None:
-        kept = json.loads(state.read_text())
-        self.last, self.unread = Decimal(kept["last"]), kept["unread"]
+        try:
+            kept = json.loads(state.read_text())
+            self.last, self.unread = number(kept["last"]), kept["unread"]
+        except (ValueError, KeyError, TypeError):
+            sys.exit(f"{state} holds no reading; delete it to start again")
 
     def keep_in(self, state: Path) -> None:
         temporary = state.with_name(f".{state.name}.new")

@@ -18,3 +18,10 @@ def test_a_sensor_gets_one_number_and_its_range_widens_from_run_to_run(tmp_path)
         example("read_meter.py", *words)
     assert (refusal.value.returncode, refusal.value.stdout) == (3, b"")
     assert example("read_meter.py", *words).strip() == b"207.800"
+
+
+def test_an_empty_state_file_is_named(tmp_path, capfd):
+    (state := tmp_path / "meter.json").touch()
+    with pytest.raises(subprocess.CalledProcessError):
+        example("read_meter.py", "meter.png", "206.9", "0.5", "--state", state)
+    assert "holds no reading" in capfd.readouterr().err
