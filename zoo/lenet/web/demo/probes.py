@@ -32,21 +32,28 @@ def _codes_of(network: onnx.ModelProto) -> list[list[float]] | None:
     return None if centres is None else list(centres.round().tolist())
 
 
+def _probe_hidden_layers(graph: onnx.ModelProto, record: ModelRecord) -> list[dict[str, Any]]:
+    """Makes each layer's states an output of the graph, and describes all layers but the last."""
+    return [
+        {"name": layer.name, "kind": layer.kind, "shape": layer.shape, "output": output}
+        for layer, output in add_layer_outputs(graph, record).items()
+        if layer is not record.layers[-1]  # The page draws the scores apart.
+    ]
+
+
 def probed(model: Model[ImageRecord]) -> tuple[bytes, dict[str, Any]]:
-    """The file, and what the page must know of it. Of a reader it shows only the strip."""
-    record, layers, codes = model.record, [], None
+    """The ONNX file that the page runs, and the description of it that page/types.js calls a Model.
+
+    The file also gives the network's input, as `ink`. A classifier's file gives its layers' states too.
+    """
+    record = model.record
     network = onnx.inliner.inline_local_functions(onnx.load_from_string(model.network))
-    if isinstance(record, ModelRecord) and record.architecture != CUSTOM:
-        codes = _codes_of(network)
+    is_our_classifier = isinstance(record, ModelRecord) and record.architecture != CUSTOM
+    codes = _codes_of(network) if is_our_classifier else None
     graph = joined(record, onnx.load_from_string(model.frontend), network)
-    if isinstance(record, ModelRecord):
-        layers = [
-            {"name": layer.name, "kind": layer.kind, "shape": layer.shape, "output": output}
-            for layer, output in add_layer_outputs(graph, record).items()
-            if layer is not record.layers[-1]  # The page draws the scores apart.
-        ]
+    layers = _probe_hidden_layers(graph, record) if isinstance(record, ModelRecord) else []
     graph.graph.output.append(onnx.helper.make_tensor_value_info("ink", onnx.TensorProto.FLOAT, None))
-    return graph.SerializeToString(), {
+    about = {
         "description": record.description,
         "subject": _subject(record),
         "isInk": not record.takes_pictures,
@@ -54,3 +61,4 @@ def probed(model: Model[ImageRecord]) -> tuple[bytes, dict[str, Any]]:
         "layers": layers,
         "codes": codes,
     }
+    return graph.SerializeToString(), about

@@ -22,35 +22,35 @@ FIRST_MODELS = (ALIASES["digits"], ALIASES["numbers"], ALIASES["lenet5"])
 
 
 def _stem_of(model: Model[ImageRecord]) -> str:
-    """By its content, so that no browser mixes the cached files of two builds."""
+    """Names a model's files by their content, so that no browser mixes the cached files of two builds."""
     content = model.network + model.frontend + model.record.to_json().encode() + version("lenet-zoo").encode()
     return f"model-{sha256(content)[:12]}"
 
 
 def _model_files(model: Model[ImageRecord], stem: str) -> Site:
-    made = cache(partial(probed, model))
-    return {f"{stem}.onnx": lambda: made()[0], f"{stem}.json": lambda: as_json(made()[1])}
+    """A model's ONNX file and its description. Both are made when either is first asked for."""
+
+    @cache
+    def contents() -> dict[str, bytes]:
+        file, about = probed(model)
+        return {"onnx": file, "json": as_json(about)}
+
+    return {f"{stem}.onnx": lambda: contents()["onnx"], f"{stem}.json": lambda: contents()["json"]}
 
 
 def site_of(names: Sequence[ModelName] = ()) -> Site:
-    """With these models, or else with `numbers` and all that read a character."""
-    models = [
-        open_as(name, ImageRecord)
-        for name in names or dict.fromkeys([*FIRST_MODELS, *shipped_of(ModelRecord)])
-    ]
+    """The demo's files for these models, or else for `numbers` and all that read a character."""
+    chosen = names or dict.fromkeys([*FIRST_MODELS, *shipped_of(ModelRecord)])
+    models = [open_as(name, ImageRecord) for name in chosen]
     site: Site = files_of(Path(__file__).with_name("page"))
     listed = []
     for model in models:
         if names:
             require_joinable(model)
-        site |= _model_files(model, stem := _stem_of(model))
-        listed.append(
-            {
-                "name": model.record.name,
-                "stem": stem,
-                "readsNumbers": not isinstance(model.record, ModelRecord),
-            }
-        )
+        stem = _stem_of(model)
+        site |= _model_files(model, stem)
+        reads_numbers = not isinstance(model.record, ModelRecord)
+        listed.append({"name": model.record.name, "stem": stem, "readsNumbers": reads_numbers})
     ready = runtime_files() | {"models.json": as_json(listed)}
     return site | {name: partial(bytes, content) for name, content in ready.items()}
 

@@ -61,7 +61,11 @@ def _number(typed: str, control: str) -> float:
 
 
 def _range(typed: Controls, old: Mapping[str, Any]) -> list[float] | None:
-    """An end that was not typed anew keeps its value. With only a highest value, the range starts at 0."""
+    """The key `range` for the controls Lowest and Highest, or None if both are empty.
+
+    An end that was not typed anew keeps its `old` value. With only a highest value the range starts at 0,
+    or has no lower end if that value is negative.
+    """
     if not typed.low.strip() and not typed.high.strip():
         return None
     shown = controls_of(old)
@@ -70,11 +74,11 @@ def _range(typed: Controls, old: Mapping[str, Any]) -> list[float] | None:
         high = _number(typed.high, "Highest") if typed.high.strip() else math.inf
     if typed.low != shown.low:
         low = _number(typed.low, "Lowest") if typed.low.strip() else 0
-    if low <= high:
-        return [low, high]
-    if typed.low.strip():
+    if low > high and typed.low.strip():
         raise UsageError(f"the lowest value, {typed.low}, is above the highest, {typed.high}")
-    return [-math.inf, high]
+    if low > high:  # The highest is negative, and the 0 was only our default.
+        low = -math.inf
+    return [low, high]
 
 
 def _decimals(typed: str) -> int | None:
@@ -85,7 +89,10 @@ def _decimals(typed: str) -> int | None:
 
 
 def _listed_numbers(text: str) -> list[str]:
-    """Spaces and semicolons part the numbers. So does a comma, unless it can be a decimal one."""
+    """Splits a typed list at spaces, at semicolons, and at each comma that cannot be a decimal one.
+
+    A list such as `5,10`, which may be one number or two, is refused.
+    """
     words = [word.strip(",") for word in re.split(r"[\s;]+", text)]
     if len(words) == 1 and re.fullmatch("[0-9]+,[0-9]+", text):
         raise UsageError(

@@ -71,7 +71,8 @@ def _field_text(field: DraftField, old: FieldText) -> str:
 
 def text_of(draft: Draft, image: str) -> str:
     """The draft as TOML. What it did not change stands as in the text that it started from."""
-    if len({field.name for field in draft.fields} - {""}) < len(draft.fields):
+    names = [field.name for field in draft.fields]
+    if "" in names or len(set(names)) < len(names):
         raise UsageError("each field needs a name of its own")
     settings = _changed_settings(draft.settings, draft_of(draft.base).settings)
     outline = outline_of(draft.base.replace("\r\n", "\n"))

@@ -29,7 +29,7 @@ def first_page(path: Path) -> Page:
 
 
 def _field_of(proposal: Proposal) -> DraftField:
-    """A comb takes as many digits as it has cells."""
+    """The field for a proposed box. That of a comb takes as many digits as the comb has cells."""
     pattern = rf"\d{{{proposal.cells}}}" if proposal.cells > 1 else ""
     return DraftField(proposal.name, list(proposal.box), Controls(pattern=pattern))
 
@@ -51,8 +51,8 @@ class FormImage:
         """The turn that `lenet form` gives this image if its template names none."""
         return upright_turn(self.page, Pipeline.of(self._model))
 
-    def _own_fields(self) -> list[Proposal]:
-        """Those of a fillable PDF."""
+    def _pdf_fields(self) -> list[Proposal]:
+        """The text fields of a fillable PDF. Any other file has none."""
         if not is_pdf(start_of(str(self._path))):
             return []
         from lenet.images.pdf import Pdf
@@ -68,5 +68,5 @@ class FormImage:
 
     def proposed_fields(self, turn: int) -> list[DraftField]:
         """A fillable PDF's own fields, or else those that the picture shows when it is turned so."""
-        proposals = self._own_fields() or self._seen_fields(turn)
+        proposals = self._pdf_fields() or self._seen_fields(turn)
         return [_field_of(proposal) for proposal in proposals if _is_large_enough(proposal)]

@@ -59,11 +59,15 @@ class _Cutter:
             self.outline.head += self._waiting_comments() + statement
 
     def _waiting_comments(self) -> str:
+        """Hands over the comments that wait, after which none does."""
         comments, self.comments = self.comments, ""
         return comments
 
     def _comments_above_a_field(self) -> str:
-        """Of the waiting comments, those that a blank line does not give to something earlier."""
+        """Hands over the waiting comments that belong to the next field.
+
+        Those before a blank line go to the introduction instead, or to the field before.
+        """
         lines = self._waiting_comments().splitlines(keepends=True)
         blanks = [number for number, line in enumerate(lines) if line.isspace()]
         start = 0
@@ -75,20 +79,28 @@ class _Cutter:
             self._open_field.body += "".join(lines[:start])
         return "".join(lines[start:])
 
-    def _take_header(self, statement: str, named: dict[str, Any]) -> None:
+    def _take_header(self, statement: str, fields: dict[str, Any]) -> None:
+        """Starts the field that a `[fields.NAME]` header names. Of a bare `[fields]` only the comment stays.
+
+        `fields` is what the header parses to: `{NAME: {}}`, or nothing for a bare one.
+        """
         comments = comments_in(statement)
-        self._is_under_fields = not named
+        self._is_under_fields = not fields
         if self._is_under_fields:
             self._open_field = None
             self.comments += as_lines(comments)
             return
-        header = statement.removesuffix("\n").removesuffix("".join(comments)).rstrip()
-        beside = statement.removesuffix("\n").removeprefix(header)
-        self._open_field = FieldText(self._comments_above_a_field(), beside)
-        self.outline.fields[next(iter(named))] = self._open_field
+        [name] = fields
+        line = statement.removesuffix("\n")
+        header = line.removesuffix("".join(comments)).rstrip()
+        self._open_field = FieldText(above=self._comments_above_a_field(), beside=line.removeprefix(header))
+        self.outline.fields[name] = self._open_field
 
     def _take_short_fields(self, statement: str, fields: dict[str, Any]) -> None:
-        """Inline tables and dotted keys get a header, since TOML allows none of them after one."""
+        """Takes fields that are written as inline tables or in dotted keys.
+
+        Each gets a header of its own, since it could not otherwise be moved below a field that has one.
+        """
         self.comments += as_lines(comments_in(statement))
         for name, keys in fields.items():
             if name in self.outline.fields:

@@ -82,7 +82,7 @@ class EditorSite:
     def _text_to_save(self, draft: Draft) -> str:
         """The draft's text. It gets no `turn` if its image is upright, and `form` would see that too."""
         has_turn = draft_of(draft.base).settings.turn is not None
-        if not has_turn and draft.settings.turn == self._form.upright_turn == 0:
+        if not has_turn and draft.settings.turn == 0 and self._form.upright_turn == 0:
             draft.settings.turn = None
         return text_of(draft, self._file.image)
 

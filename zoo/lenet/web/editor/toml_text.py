@@ -48,26 +48,31 @@ def as_lines(comments: list[str]) -> str:
 
 
 def _spelled(key: str, value: Any) -> Any:
-    """A pattern is full of backslashes, which only single quotes leave as they are."""
+    """The value to write. A pattern gets single quotes, which leave its backslashes as they are."""
     if key == "pattern" and "'" not in value:
         return tomlkit.string(value, literal=True)
     return value
 
 
+def _replace_run(array: Array, start: int, end: int, items: list[Any]) -> None:
+    """Does `array[start:end] = items`, but leaves an equal item as it is spelled."""
+    for place in reversed(range(start + len(items), end)):
+        del array[place]
+    for place, item in enumerate(items, start):
+        if place >= end:
+            array.insert(place, item)
+        elif array[place] != item:
+            array[place] = item
+
+
 def _change_items(array: Array, wanted: list[Any]) -> None:
     """Changes a list item by item, so that each comment stays beside its own."""
-    changes = SequenceMatcher(None, array.unwrap(), wanted, autojunk=False).get_opcodes()
-    if len(array) == len(wanted):  # The same number may stand in another place of a box, by chance.
-        changes = [("replace", 0, len(array), 0, len(wanted))]
-    for _, start, end, wanted_start, wanted_end in reversed(changes):
-        items = wanted[wanted_start:wanted_end]
-        for place in reversed(range(start + len(items), end)):
-            del array[place]
-        for place, item in enumerate(items, start):
-            if place >= end:
-                array.insert(place, item)
-            elif array[place] != item:
-                array[place] = item
+    if len(array) == len(wanted):  # No matching, as a box's number may stand in another place by chance.
+        _replace_run(array, 0, len(array), wanted)
+        return
+    runs = SequenceMatcher(None, array.unwrap(), wanted, autojunk=False).get_opcodes()
+    for _, start, end, wanted_start, wanted_end in reversed(runs):  # From the end, so no place shifts.
+        _replace_run(array, start, end, wanted[wanted_start:wanted_end])
 
 
 def _changed(statement: str, key: str, value: Any) -> str:

@@ -39,8 +39,19 @@ class Answer(NamedTuple):
     is_wrong: bool  # Rubbish that was rejected is not.
 
 
+class Disagreement(NamedTuple):
+    """An image that some models get right and others wrong."""
+
+    example: Example
+    answers: list[Answer]  # one for each model
+
+    @property
+    def accepted_mistakes(self) -> int:
+        return sum(answer.is_wrong and not answer.reject for answer in self.answers)
+
+
 def _folder_of(number: int) -> str:
-    """Of a model's own page. A model's name is a stranger's text, so it is no part of a path."""
+    """The folder of a model's own page. Its name is a stranger's text, and so is no part of the path."""
     return f"model-{number}"
 
 
@@ -53,12 +64,11 @@ def require_free(folder: Path, models: int) -> None:
 
 
 def _answers_of(entry: Entry) -> dict[str, Answer]:
-    """By the place of each image."""
+    """What a model said of each image, by the image's place in the data."""
     scored = entry.trial.scored
     verdicts = scored.judge(entry.record.calibration.temperature, entry.evaluation.margin)
-    is_wrong = (verdicts.best != scored.truth) & (
-        (scored.truth < scored.labels) | (verdicts.reject == ACCEPTED)
-    )
+    is_rejected_rubbish = (scored.truth >= scored.labels) & (verdicts.reject != ACCEPTED)
+    is_wrong = (verdicts.best != scored.truth) & ~is_rejected_rubbish
     return {
         example.place: Answer(entry.trial.answers[best], scored.reasons[reject], bool(wrong))
         for example, best, reject, wrong in zip(
@@ -67,14 +77,15 @@ def _answers_of(entry: Entry) -> dict[str, Answer]:
     }
 
 
-def _disagreements(entries: Sequence[Entry]) -> list[tuple[Example, list[Answer]]]:
+def _disagreements(entries: Sequence[Entry]) -> list[Disagreement]:
     """The images that some models get right and others wrong, first those with most accepted mistakes."""
-    by_model, found = [_answers_of(entry) for entry in entries], []
+    by_model = [_answers_of(entry) for entry in entries]
+    found = []
     for example in entries[0].trial.examples:
         answers = [of_model[example.place] for of_model in by_model if example.place in of_model]
         if len(answers) == len(entries) and len({answer.is_wrong for answer in answers}) > 1:
-            found.append((example, answers))
-    return sorted(found, key=lambda pair: -sum(answer.is_wrong and not answer.reject for answer in pair[1]))
+            found.append(Disagreement(example, answers))
+    return sorted(found, key=lambda disagreement: -disagreement.accepted_mistakes)
 
 
 def _thumbnail(example: Example) -> str | None:

@@ -24,15 +24,16 @@ def _typed_cells(page: Cell, rows: list[list[str]]) -> Iterator[Cell]:
                 yield replace(cell, reject="text" if text else "blank", words=text or None)
 
 
-def _items_on(page: range, pile: Pile) -> Iterator[Item]:
-    begun = {place for part in pile.unread_parts(page) if pile.is_begun(part) for place in part}
+def _spreadsheet_items_of(page: range, pile: Pile) -> Iterator[Item]:
+    """A page's items without the dismissed ones, and with a typed table's cells in place of "no table"."""
+    partly_typed = {place for part in pile.unread_parts(page) if pile.is_begun(part) for place in part}
     for place in page:
         item, marks = pile.lines[place].item, pile.lines[place].marks
         if marks.dismissed:
             continue
         if marks.typed_rows and isinstance(item, Cell):
             yield from _typed_cells(item, marks.typed_rows)
-        elif place in begun and isinstance(item, Boxed) and problem_of(item):
+        elif place in partly_typed and isinstance(item, Boxed) and problem_of(item):
             # Its page now has a row, in which it must stand out as a cell to check.
             yield replace(item, reject="ambiguous", error=None, note="it has not been typed yet")
         else:
@@ -43,7 +44,7 @@ def items_to_show(pile: Pile) -> list[Item]:
     """The items of the spreadsheets: with what was typed for unread pages, and without dismissed ones."""
     items: list[Item] = []
     for page in pile.pages:
-        own = list(_items_on(page, pile))
+        own = list(_spreadsheet_items_of(page, pile))
         if len(own) != len(page):  # Spreadsheets tell a new page by its line 0.
             own = [
                 replace(item, line=line) if isinstance(item, Reading) else item

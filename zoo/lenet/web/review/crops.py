@@ -37,7 +37,7 @@ class _Cut(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _page(path: str, number: int, fingerprint: str | None) -> Page:
-    """The fingerprint keeps a file that has changed from being served out of the cache."""
+    """A decoded page. The fingerprint is only part of the cache's key, so a changed file is read anew."""
     return next(pages_of(path, (number,))).decoded()
 
 
@@ -80,11 +80,11 @@ class Cropper:
         fingerprints = {path: fingerprint_of(path) for path in paths if os.path.isfile(path)}
         if not fingerprints:
             raise ImageError(f"{item.source} is not found; review in the folder where it was read")
-        first, *_ = fingerprints
+        first = next(iter(fingerprints))
         wanted = getattr(item, "fingerprint", None)
-        if not wanted:
-            here = fingerprints.get(os.path.join(Path(), item.source or ""))
-            if here not in (None, fingerprints[first]):
+        if not wanted:  # Only the name is known, so two different files of that name cannot be told apart.
+            in_current_folder = fingerprints.get(os.path.join(Path(), item.source or ""))
+            if in_current_folder not in (None, fingerprints[first]):
                 raise ImageError(f"{item.source} may be {first} or the one here; move the results beside it")
             return first
         for path, fingerprint in fingerprints.items():
@@ -97,11 +97,13 @@ class Cropper:
         return _page(path, item.page, fingerprint_of(path))
 
     def _cut(self, item: Reading, box: Box | None, room_in_heights: float) -> _Cut:
-        """Without a box, it is the whole page."""
+        """Cuts a box out of the item's page, with room around it. Without a box, it takes the whole page."""
         page = self.page_of(item)
-        corners = np.array(box or (0, 0, *page.size)).reshape(2, 2) * np.divide(page.grey.size, page.size)
+        scale = np.divide(page.grey.size, page.size)  # A large file is decoded smaller than its boxes count.
+        corners = np.array(box or (0, 0, *page.size)).reshape(2, 2) * scale
         width, height = corners[1] - corners[0]
-        room = room_in_heights * max(width if item.turn % 180 else height, LEAST_HEIGHT)
+        upright_height = width if item.turn % 180 else height
+        room = room_in_heights * max(upright_height, LEAST_HEIGHT)
         window = _widened(corners, room).clip(0, page.grey.size).round()
         if (window[1] <= window[0]).any() or min(width, height) < 0:
             raise ImageError(f"{item.source} has changed since it was read: the box lies outside it")

@@ -60,6 +60,8 @@ def _require_plain(text: str) -> None:
 
 
 class Judge:
+    """Holds typed texts against the grammars and facts that their items were read with."""
+
     def __init__(self, homes: Sequence[Path]) -> None:
         """`homes` are the folders from which a roster's path may start, besides the current one."""
         self._homes = (Path(), *homes)
@@ -85,7 +87,9 @@ class Judge:
 
     def fits_its_grammar(self, item: Item) -> bool:
         grammar = self._grammar_of(item)
-        return not (grammar and item.label) or bool(answer_to(item.label, grammar))
+        if not grammar or not item.label:
+            return True
+        return bool(answer_to(item.label, grammar))
 
     def verdict(self, line: Line, text: str | None) -> Verdict:
         """The verdict on a typed text. None says that the item is no number."""
@@ -94,9 +98,8 @@ class Judge:
             return Verdict({"typed_rows": self._rows_in(text or ""), "reviewed": True})
         if text is None:
             erased = "" if line.is_open else text_of(line)
-            return Verdict(
-                self._changes(item, reject=NO_NUMBER), f"This erases {erased}." if erased else None
-            )
+            objection = f"This erases {erased}." if erased else None
+            return Verdict(self._changes(item, reject=NO_NUMBER), objection)
         text = text.strip()
         _require_plain(text)
         if not text:
@@ -115,7 +118,9 @@ class Judge:
         if line.item.reject != "text":
             return True
         grammar = self._grammar_of(line.item)
-        return text != text_of(line) and not (grammar and answer_to(plain, grammar) is None)
+        is_new = text != text_of(line)
+        is_valid = not grammar or answer_to(plain, grammar) is not None
+        return is_new and is_valid
 
     def _as_words(self, item: Reading, text: str) -> Verdict:
         """A dash or a sign is taken at once. Letters or digits where a number was expected may be a slip."""
@@ -136,7 +141,8 @@ class Judge:
         if answer != settled(answer):
             return Verdict(self._changes(item, label=text), "A mark here has two meanings.")
         broken_fact = grammar.facts.broken_by(answer)
-        return Verdict(self._changes(item, label=answer), broken_fact and f"{broken_fact.capitalize()}.")
+        objection = f"{broken_fact.capitalize()}." if broken_fact else None
+        return Verdict(self._changes(item, label=answer), objection)
 
     def _rows_in(self, text: str) -> list[list[str]]:
         """A typed table's cells. Tabs or semicolons part them, or spaces if it has neither."""
@@ -156,6 +162,7 @@ class Judge:
     def _changes(
         self, item: Item, label: str | None = None, reject: str | None = None, words: str | None = None
     ) -> Keys:
+        """The keys that make this the item's checked answer, and clear what was said of the old one."""
         changes: Keys = {"label": label, "reject": reject, "words": words, "reviewed": True}
         changes |= dict.fromkeys(("error", "note", "withheld"))
         if isinstance(item, Reading) and item.entry:  # The name beside it must be the new number's.

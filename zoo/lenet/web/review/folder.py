@@ -39,17 +39,20 @@ def _claim(folder: Path) -> None:
 def _require_an_image(lines: list[Line], cropper: Cropper) -> None:
     """Refuses results of which no image is found, with the first one's cause."""
     failures = []
-    for item in {line.item.source: line.item for line in lines if not line.item.error}.values():
+    an_item_by_source = {line.item.source: line.item for line in lines if not line.item.error}
+    for item in an_item_by_source.values():
         try:
             cropper.path_of(item)
             return
         except ImageError as error:
             failures.append(error)
-    raise failures[0] if failures else DataError("every input of these results was unreadable")
+    if failures:
+        raise failures[0]
+    raise DataError("every input of these results was unreadable")
 
 
 class Review:
-    """Whoever reads or changes its pile holds its lock."""
+    """A pile of items, kept in step with its folder. Whoever reads or changes the pile holds `lock`."""
 
     def __init__(self, results: Path, folder: Path, rescans: Sequence[Path] = ()) -> None:
         """Starts or resumes a review. `rescans` are further files of results."""

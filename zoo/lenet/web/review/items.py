@@ -56,19 +56,21 @@ class Line(NamedTuple):
         return cls(keys, msgspec.convert(keys, kind), msgspec.convert(keys, Marks))
 
     def changed(self, changes: Keys) -> "Line":
-        """A copy with these values. It gains no key whose value says nothing, and keeps no such mark."""
+        """A copy with these values. An empty value adds no key, and takes a review's mark away."""
         keys = self.keys | changes
         for key, value in changes.items():
-            if not value and (key in Marks.__struct_fields__ or key not in self.keys):
+            is_a_mark = key in Marks.__struct_fields__
+            if not value and (is_a_mark or key not in self.keys):
                 del keys[key]
         return Line.of(keys)
 
     @property
     def entered(self) -> Keys:
+        """Those of its keys that a review may change."""
         return {key: value for key, value in self.keys.items() if key in ENTERED_KEYS}
 
     def with_entered(self, entered: Keys) -> "Line":
-        """A copy that has just these of the keys that a review may change."""
+        """A copy whose `entered` keys are these, by which an entry is undone."""
         keys = self.keys | {key: entered[key] for key in ENTERED_KEYS if key in entered}
         for key in self.entered.keys() - entered.keys():
             del keys[key]
@@ -103,7 +105,7 @@ def page_ranges(lines: Sequence[Line]) -> list[range]:
 
     def starts_a_page(place: int) -> bool:
         item, before = lines[place].item, lines[place - 1].item
-        if not (place and isinstance(item, Reading) and isinstance(before, Reading)):
+        if place == 0 or not (isinstance(item, Reading) and isinstance(before, Reading)):
             return True
         return item.line == 0 or (item.source, item.page) != (before.source, before.page)
 

@@ -25,6 +25,19 @@ def _identity_of(page: Page) -> tuple[str, ...]:
     return tuple(line.identity for line in page)
 
 
+def _lines_of_new_pages(lines: list[Line], earlier_lines: list[Line]) -> list[Line]:
+    """The lines without the pages that the earlier ones hold too. Each earlier page cancels one copy."""
+    earlier_copies = Counter(map(_identity_of, _pages_in(earlier_lines)))
+    new: list[Line] = []
+    for page in _pages_in(lines):
+        identity = _identity_of(page)
+        if earlier_copies[identity]:
+            earlier_copies[identity] -= 1
+        else:
+            new += page
+    return new
+
+
 def load_results(paths: Sequence[Path]) -> list[Line]:
     """The lines of several files of results. A page that an earlier file holds too is taken once."""
     first, *others = paths
@@ -33,12 +46,7 @@ def load_results(paths: Sequence[Path]) -> list[Line]:
         more = load_lines(path)
         if type(more[0].item) is not type(lines[0].item):
             raise DataError(f"{path} was printed by another command than {first}; review each one's apart")
-        known = Counter(map(_identity_of, _pages_in(lines)))
-        for page in _pages_in(more):
-            identity = _identity_of(page)
-            known[identity] -= 1
-            if known[identity] < 0:
-                lines += page
+        lines += _lines_of_new_pages(more, lines)
     return lines
 
 

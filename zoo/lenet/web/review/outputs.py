@@ -38,7 +38,10 @@ def spreadsheet(name: str, items: Sequence[Item]) -> bytes:
 
 
 class Outputs:
-    """The folder's mark holds the hashes of what we wrote. In the first release's folders it is empty."""
+    """Writes the folder's spreadsheets, and tells by their hashes whether a person has edited one.
+
+    The file MARK holds the hashes of what we wrote. In the first release's folders it is empty.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -53,7 +56,7 @@ class Outputs:
                 )
 
     def _content_of(self, name: str) -> bytes:
-        """It is empty if there is no such file."""
+        """The bytes of a file in the folder, or none if it is missing."""
         path = self._folder / name
         return path.read_bytes() if path.exists() else b""
 

@@ -6,13 +6,23 @@ An item is named by its place, which is the number of its line in results.jsonl,
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from itertools import groupby
+from typing import NamedTuple
 
 from lenet.documents.results import Boxed, Cell, Field, problem_of
 from lenet.web.review.items import Item, Line, lacks_words, page_ranges
 
 
+class Rank(NamedTuple):
+    """What the queue of rejected items is sorted by, the weightiest first."""
+
+    comes_last: bool
+    order: float  # the page's number, or the confidence
+    is_total: bool
+    place: int
+
+
 def _roster_column_of(item: Item) -> Hashable | None:
-    """What the items share that take their numbers from one roster, in the same field or column.
+    """The item's field or column if its numbers come from a roster file, and so should not repeat.
 
     A list in a template is no roster: it holds values such as marks, which may well repeat.
     """
@@ -62,6 +72,7 @@ class Pile:
         return next((part for part in self.unread_parts(page) if place in part), list(page))
 
     def is_begun(self, places: list[int]) -> bool:
+        """Whether a person has made an entry in any of these places."""
         return any(self.lines[place].marks.reviewed for place in places)
 
     def queued_on(self, page: range) -> list[int]:
@@ -73,36 +84,39 @@ class Pile:
         for part in self.unread_parts(page):
             if not self.is_begun(part):
                 places.difference_update(part[1:])
-        return sorted(places, key=self._turn_of)
+        return sorted(places, key=self._rank_in_queue)
 
     def open_on(self, page: range) -> list[int]:
         return [place for place in self.queued_on(page) if self.lines[place].is_open]
 
     def rejected_queue(self) -> list[int]:
         places = [place for page in self.pages for place in self.queued_on(page)]
-        return sorted(places, key=self._turn_of)
+        return sorted(places, key=self._rank_in_queue)
 
-    def _turn_of(self, place: int) -> tuple[bool, float, bool, int]:
+    def _rank_in_queue(self, place: int) -> Rank:
         """Sorts tables and forms by page, with totals after their parts, and other items by confidence."""
         item = self.originals[place]
         if isinstance(item, Boxed):
             is_total = bool(item.sums) and not problem_of(item)
-            return lacks_words(item), self._page_numbers[place], is_total, place
-        return bool(problem_of(item)), item.confidence or 0, False, place
+            page = self._page_numbers[place]
+            return Rank(comes_last=lacks_words(item), order=page, is_total=is_total, place=place)
+        return Rank(
+            comes_last=bool(problem_of(item)), order=item.confidence or 0, is_total=False, place=place
+        )
 
     def accepted_queue(self) -> list[int]:
-        """The other items: numbers with the least sure first, and then words and empty cells."""
+        """The places that were never rejected: numbers, the least sure first, then words and empty cells."""
         places = [
             place
             for place, line in enumerate(self.lines)
             if place not in self._queued and not line.marks.dismissed
         ]
 
-        def turn_of(place: int) -> tuple[bool, float]:
+        def rank_of(place: int) -> tuple[bool, float]:
             item = self.originals[place]
             return item.label is None, item.confidence or 0
 
-        return sorted(places, key=turn_of)
+        return sorted(places, key=rank_of)
 
     def others_with(self, label: str | None, place: int) -> list[int]:
         """The other places that have this number of the roster, in the same field or column."""

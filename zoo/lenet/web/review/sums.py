@@ -15,6 +15,8 @@ PageLines = Mapping[int, Line]  # by their places
 
 
 class WorkedSum(NamedTuple):
+    """A template's sum, added up with the values that its terms have now."""
+
     total: int  # its place
     parts: list[int]
     wording: str
@@ -67,31 +69,43 @@ def is_in_doubt(line: Line) -> bool:
     return line.is_open and line.item.reject != SUM_DIFFERS
 
 
-def _worked(
+def _added_up(signs: Mapping[int, int], lines: PageLines) -> Decimal | None:
+    """The sum of the parts in these places, each times its sign. None if one has no value."""
+    result = Decimal(0)
+    for place, sign in signs.items():
+        value = _value_as_a_part(lines[place])
+        if value is None:
+            return None
+        result += sign * value
+    return result
+
+
+def _worked_sum(
     total: int, parts: Parts, places: Mapping[Term | None, int], lines: PageLines
 ) -> WorkedSum | None:
-    """None if the results lack one of its parts."""
-    signs = dict.fromkeys(parts.plus, 1) | dict.fromkeys(parts.minus, -1)
-    if not signs.keys() <= places.keys():
+    """Works out the sum whose total is in this place. None if the results lack one of its parts."""
+    signs_by_term = dict.fromkeys(parts.plus, 1) | dict.fromkeys(parts.minus, -1)
+    if any(term not in places for term in signs_by_term):
         return None
-    comes_to: Decimal | None = Decimal(0)
-    for term, sign in signs.items():
-        value = _value_as_a_part(lines[places[term]])
-        comes_to = None if value is None or comes_to is None else comes_to + sign * value
+    signs = {places[term]: sign for term, sign in signs_by_term.items()}
     return WorkedSum(
-        total, [places[term] for term in signs], parts.wording, comes_to, _value_in(lines[total])
+        total, list(signs), parts.wording, comes_to=_added_up(signs, lines), stated=_value_in(lines[total])
     )
 
 
 def sums_with(place: int, lines: PageLines) -> Iterator[WorkedSum]:
     """The sums in which this place is a part or the total."""
-    table, term = getattr(lines[place].item, "table", None), _term_of(lines[place].item)
-    items = {at: line.item for at, line in lines.items() if getattr(line.item, "table", None) == table}
-    places = {_term_of(item): at for at, item in items.items()}
-    for total, item in items.items():
+    term = _term_of(lines[place].item)
+    table = getattr(
+        lines[place].item, "table", None
+    )  # A form's fields have none, and so all belong together.
+    same_table = {at: line.item for at, line in lines.items() if getattr(line.item, "table", None) == table}
+    places = {_term_of(item): at for at, item in same_table.items()}
+    for total, item in same_table.items():
         for parts in getattr(item, "sums", ()):
-            is_concerned = total == place or term in parts.plus or term in parts.minus
-            worked = _worked(total, parts, places, lines) if is_concerned else None
+            if total != place and term not in (*parts.plus, *parts.minus):
+                continue
+            worked = _worked_sum(total, parts, places, lines)
             if worked:
                 yield worked
 
@@ -111,6 +125,7 @@ def has_a_note_on_its_sum(item: Item) -> bool:
 
 
 def _changes_to_total(total: Line, differing: WorkedSum | None) -> Keys:
+    """Withholds a total's label if a sum differs from it, gives it back if none does, or renews its note."""
     item, withheld = total.item, total.marks.withheld
     if differing and item.label:
         return {
@@ -139,12 +154,15 @@ def totals_after(place: int, before: PageLines, after: PageLines) -> dict[int, L
 
     A total that now differs goes back in the queue. When its sums hold again, it gets its label back.
     """
-    is_news = is_in_doubt(before[place]) or _value_as_a_part(before[place]) != _value_as_a_part(after[place])
-    totals = {worked.total for worked in sums_with(place, after) if worked.total != place and is_news}
+    has_same_value = _value_as_a_part(before[place]) == _value_as_a_part(after[place])
+    if has_same_value and not is_in_doubt(before[place]):
+        return {}
+    totals = {worked.total for worked in sums_with(place, after) if worked.total != place}
     changed = {}
     for total in sorted(totals):
-        differing = (worked for worked in sums_with(total, after) if worked.total == total and worked.differs)
-        changes = _changes_to_total(after[total], next(differing, None))
+        own_sums = [worked for worked in sums_with(total, after) if worked.total == total]
+        differing = next((worked for worked in own_sums if worked.differs), None)
+        changes = _changes_to_total(after[total], differing)
         if changes:
             changed[total] = after[total].changed(changes)
     return changed

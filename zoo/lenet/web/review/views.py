@@ -23,7 +23,7 @@ PROBLEMS = {"no-table": "no table", "not-this-form": "does not fit the template"
 
 
 def version_of(line: Line) -> str:
-    """Tells whether a tab still knows this line as it is."""
+    """A hash that changes with every entry. A tab sends it back, which shows whether the tab is stale."""
     return sha256(ascii([line.identity, sorted(line.entered.items())]).encode())[:12]
 
 
@@ -31,7 +31,7 @@ def hint_views(hints: list[Hint]) -> list[Keys]:
     return [{"text": for_terminal(hint.text), "tone": hint.tone} for hint in hints]
 
 
-def _is_corrected(page: range, pile: Pile) -> bool:
+def _has_a_correction(page: range, pile: Pile) -> bool:
     checked = [pile.lines[place].item for place in page if pile.lines[place].marks.reviewed]
     return any(item.label != item.best for item in checked)
 
@@ -52,7 +52,7 @@ def _reason(pile: Pile, place: int) -> str:
         return "These seem to be words, but they were not read"
     if isinstance(item, Reading) and has_a_note_on_its_sum(item):
         return reason_for(replace(item, note=None))
-    if item.reject == SUM_DIFFERS and _is_corrected(pile.page_of(place), pile):
+    if item.reject == SUM_DIFFERS and _has_a_correction(pile.page_of(place), pile):
         # Results without the key `sums` do not say which the parts are.
         return "This total did not match its parts before your corrections. Add them up again"
     return reason_for(item)
@@ -74,6 +74,7 @@ def _picture(review: Review, item: Item) -> Keys:
 
 
 def _keyboard(line: Line) -> str:
+    """What the page should expect to be typed: "digits", "letters", or the "rows" of a whole table."""
     if lacks_a_table(line.item):
         return "rows"
     has_letters = any(map(str.isalpha, text_of(line)))
@@ -120,7 +121,7 @@ def item_view(review: Review, place: int) -> Keys:
 
 
 def _reading_of(line: Line) -> Keys:
-    """The text and the colour with which an item stands on its page."""
+    """The text that stands in an item's box on the page, and its state, which gives it its colour."""
     text = for_terminal(text_of(line))
     if line.marks.dismissed:
         return {"text": "", "state": "empty"}
@@ -178,7 +179,8 @@ def _page_row(pile: Pile, page: range, repeated: set[int]) -> Keys:
     items = [pile.lines[place].item for place in page]
     names = [name_in(item) for item in items if item.label and not isinstance(item, Cell)]
     status, tone = _status(pile, page, not repeated.isdisjoint(page))
-    start = next(iter(pile.open_on(page) or repeated.intersection(page)), page[0])
+    needing_a_look = pile.open_on(page) or list(repeated.intersection(page))
+    start = needing_a_look[0] if needing_a_look else page[0]
     return {
         "title": for_terminal(page_name(items[0])),
         "person": for_terminal(next(filter(None, names), "")),

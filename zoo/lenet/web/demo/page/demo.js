@@ -26,7 +26,7 @@ const pad = new Pad(byId("pad", HTMLCanvasElement), {
   onPenDown: () => begin({ answer: "" }),
   onPenUp: update,
 });
-let latestTurn = 0;
+let latestRequest = 0;
 
 /**
  * Takes the old answer down at once. Returns a function that tells slow work whether it is still wanted.
@@ -35,8 +35,9 @@ let latestTurn = 0;
 function begin(message) {
   say(message);
   retryButton.hidden = true;
-  const turn = ++latestTurn;
-  return () => turn === latestTurn;
+  latestRequest += 1;
+  const request = latestRequest;
+  return () => request === latestRequest;
 }
 
 /** @param {unknown} error */

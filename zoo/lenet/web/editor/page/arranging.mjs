@@ -25,8 +25,11 @@ function newFields(state, proposals, others) {
   });
 }
 
-/** @type {(state: State, fields: Field[]) => State} */
-const useIdsOf = (state, fields) => ({ ...state, nextId: state.nextId + fields.length });
+/**
+ * Moves the next free id past those of these new fields.
+ * @type {(state: State, fields: Field[]) => State}
+ */
+const reserveIdsOf = (state, fields) => ({ ...state, nextId: state.nextId + fields.length });
 
 /**
  * Adds a field with this box, as it is shown, and selects it.
@@ -36,7 +39,7 @@ export function drawField(state, box) {
   const unselected = select(state, []);
   const { fields } = unselected.template;
   const added = newFields(state, [{ name: "", box: asStored(box, viewOf(state)), controls: {} }], fields);
-  const edited = edit(useIdsOf(unselected, added), { fields: [...fields, ...added] });
+  const edited = edit(reserveIdsOf(unselected, added), { fields: [...fields, ...added] });
   return select(edited, [added[0].id]);
 }
 
@@ -46,9 +49,9 @@ export function drawField(state, box) {
  */
 export function addField(state) {
   const size = shownSize(viewOf(state));
-  const model = selectedFields(state).at(-1) ?? state.template.fields.at(-1);
-  // On an empty form it starts as a band of the middle third's width, near the top.
-  const box = model ? shownBox(state, model) : cellsOf([0, 0, ...size], 3, 20)[1];
+  const above = selectedFields(state).at(-1) ?? state.template.fields.at(-1);
+  const [, topMiddle] = cellsOf([0, 0, ...size], 3, 20); // to go below, on a form without fields
+  const box = above ? shownBox(state, above) : topMiddle;
   const [, top, , bottom] = box;
   const [below] = moved([box], [0, Math.round(NEXT_ROW * (bottom - top))], size);
   return drawField(state, below);
@@ -63,7 +66,7 @@ export function addProposed(state, proposals) {
   const missing = proposals.filter(({ box }) => !fields.some((field) => overlap(field.box, box)));
   if (!missing.length) return refuse(state, "No more boxes were found. Drag on the form to draw one.");
   const added = newFields(state, missing, fields);
-  return edit(useIdsOf(state, added), { fields: [...fields, ...added] });
+  return edit(reserveIdsOf(state, added), { fields: [...fields, ...added] });
 }
 
 /**
@@ -74,7 +77,7 @@ export function startFromProposed(state, proposals) {
   if (!areEqual(state.template.fields, state.untouched) || state.typedName !== null) return state;
   const fields = newFields(state, proposals, []);
   const template = { ...state.template, fields };
-  return { ...useIdsOf(state, fields), template, untouched: fields, selected: [] };
+  return { ...reserveIdsOf(state, fields), template, untouched: fields, selected: [] };
 }
 
 /** @type {(state: State) => State} */
@@ -154,7 +157,7 @@ export function splitSelected(state, columns, rows) {
   }));
   const cells = newFields(state, proposals, others);
   cells[0].origin = whole.origin; // It takes over the comments.
-  const edited = edit(useIdsOf(state, cells), {
+  const edited = edit(reserveIdsOf(state, cells), {
     fields: fields.toSpliced(fields.indexOf(whole), 1, ...cells),
   });
   return { ...edited, selected: cells.map(({ id }) => id), typedName: null };

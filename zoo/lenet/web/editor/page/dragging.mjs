@@ -61,14 +61,19 @@ function banding(sheet, start, onDrop, click) {
 function gestureFor(event, start, store, sheet) {
   const { field, corner } = /** @type {SVGElement} */ (event.target).dataset;
   if (event.shiftKey || event.ctrlKey || event.metaKey) {
-    const toggle = () => field && store.apply(toggleSelected, Number(field));
+    const toggle = () => {
+      if (field) store.apply(toggleSelected, Number(field));
+    };
     return banding(sheet, start, (band) => store.apply(selectTouched, band), toggle);
   }
   if (corner) return resizing(store, Number(corner));
   if (field) return moving(store, Number(field), start);
   const unselect = () => store.apply(select, []);
   if (event.pointerType === "touch") return { click: unselect }; // A finger scrolls the form.
-  return banding(sheet, start, (band) => isLargeEnough(band) && store.apply(drawField, band), unselect);
+  const draw = (/** @type {Box} */ band) => {
+    if (isLargeEnough(band)) store.apply(drawField, band);
+  };
+  return banding(sheet, start, draw, unselect);
 }
 
 /** @type {(store: Store, sheet: Sheet) => void} */

@@ -44,7 +44,7 @@ class Row {
 }
 
 /**
- * It scrolls the list, and never the window.
+ * Brings an item into view. It scrolls the list, and never the window.
  * @type {(item: HTMLElement, list: HTMLElement) => void}
  */
 function reveal(item, list) {
@@ -63,13 +63,9 @@ export function showList(store, sheet) {
   store.watch((state) => {
     const { fields } = state.template;
     const ids = fields.map(({ id }) => id);
+    const shownIds = rows.map(({ id }) => id);
     // Rows are kept while they can be, or a click that also ends some typing would miss its row.
-    if (
-      !areEqual(
-        ids,
-        rows.map(({ id }) => id),
-      )
-    ) {
+    if (!areEqual(ids, shownIds)) {
       rows = ids.map((id) => new Row(id, store, sheet));
       list.replaceChildren(...rows.map(({ item }) => item));
     }

@@ -13,14 +13,18 @@ export function numbered(name, count) {
 
 /**
  * The wanted name if it is free, or else that name with the first number that makes it so.
+ * Without a wanted name, fields are counted on: field1, field2.
  * @type {(wanted: string, taken: string[]) => string}
  */
 export function freeName(wanted, taken) {
-  let name = wanted || `field${taken.length + 1}`;
-  for (let number = 2; taken.includes(name); number++) {
-    name = wanted ? `${wanted} (${number})` : `field${taken.length + number}`;
+  /** @type {(attempt: number) => string} */
+  function nameFor(attempt) {
+    if (!wanted) return `field${taken.length + attempt}`;
+    return attempt === 1 ? wanted : `${wanted} (${attempt})`;
   }
-  return name;
+  let attempt = 1;
+  while (taken.includes(nameFor(attempt))) attempt++;
+  return nameFor(attempt);
 }
 
 /** @type {(name: string) => string} */
@@ -33,6 +37,7 @@ const asPattern = (name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 export function renamedInSums(sums, allNames, newNames) {
   const longestFirst = allNames.toSorted((one, other) => other.length - one.length);
   const anyName = longestFirst.map(asPattern).join("|");
+  // A name that fills the room between two signs, or between a sign and an end of its line.
   const term = new RegExp(`(?<=^|[-+=])([ \t]*)(${anyName})(?=[ \t]*(?:[-+=]|$))`, "gm");
   return sums.replace(term, (_, space, name) => space + (newNames.get(name) ?? name));
 }

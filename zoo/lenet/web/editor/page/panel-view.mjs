@@ -16,7 +16,7 @@ const SETTINGS = /** @type {const} */ (["sums", "decimalMark", "brackets"]);
 const control = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (byId(id));
 
 /**
- * Writing the same text again would move the cursor.
+ * Puts a text in a control, unless it is there: writing it again would move the cursor.
  * @type {(id: string, text: string) => void}
  */
 function showText(id, text) {

@@ -14,7 +14,7 @@ const HANDLE_REACH = 5;
 const LETTER_WIDTH = 0.65; // of a label's height, at the most for usual names
 
 /**
- * The name stands inside its box, where it hides no caption, and shrinks to fit.
+ * Draws a field's name. It stands inside its box, where it hides no caption, and shrinks to fit.
  * @type {(name: string, box: Box, screenPixel: number) => Element}
  */
 function label(name, [left, top, right], screenPixel) {

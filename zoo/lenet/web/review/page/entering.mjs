@@ -21,7 +21,7 @@ import { inTurn } from "./turns.mjs";
 
 // In milliseconds. A second press that comes sooner would act on an item that nobody has seen.
 const BOUNCE = { key: 150, tap: 450 };
-const PAUSE = 700; // It ends a run of typing.
+const PAUSE = 700; // After keys have run ahead of a failed entry, none is taken until they rest this long.
 
 /** @param {string} text */
 export function type(text) {
@@ -39,7 +39,10 @@ export async function checkTyping() {
   if (remarks && isStillTyped) textChecked(text.trim() ? remarks : { objection: "", hints: [] });
 }
 
-/** @param {number} place */
+/**
+ * Shows what another tab has made of an item, and fails the action that came too late.
+ * @param {number} place
+ */
 async function showChangedElsewhere(place) {
   typingDropped();
   await loadQueue();
@@ -87,6 +90,7 @@ async function save(label) {
 }
 
 /**
+ * Saves an entry, unless the press was meant for another item or came before this one could be seen.
  * @param {Press} press
  * @param {string | null} label
  */
@@ -99,6 +103,7 @@ function enter(press, label) {
   // What a person has typed needs no look at the item. Confirming a guess does.
   const isUnseen = state.busy > 0 || performance.now() - state.pressedAt < BOUNCE[press];
   if (isUnseen && !state.isTyped) {
+    // An ignored Esc puts the keys that follow it out of step with the items.
     if (label === null && state.busy) typingRanAhead();
     return;
   }

@@ -28,7 +28,7 @@ export function openTapped(place) {
 }
 
 /**
- * A reading stands beside its ink where the box has room, and otherwise small, on the box's top edge.
+ * Draws a reading. It stands beside its ink where the box has room, and otherwise small, on the box's top edge.
  * @param {BoxedReading} reading
  * @param {number} usualHeight of the page's boxes; a taller one, such as a header, gets no larger a text
  */
