@@ -406,3 +406,17 @@ def test_a_pdfs_field_takes_after_all_its_parents(turn, box, open_editor, tmp_pa
         pdf.save(tmp_path / "form.pdf")
     editor = open_editor(form="form.pdf")
     assert editor.save()["fields"] == {"pupil.home.zip": {"box": box, "pattern": r"\d{5}"}}
+
+
+def test_every_cell_of_a_split_box_has_its_keys_and_its_sum_must_be_mended(page, open_editor):
+    keys = 'brackets = "minus"  # a penalty\nrange = [-inf, 1.125]\n'
+    text = THREE_FIELDS.replace("a + b", "a + b1").replace("[fields.b]\n", f"[fields.b1]\n{keys}")
+    editor = open_editor(text)
+    editor.click((600, 435))
+    page.click("#split")
+    expect(editor.problem).to_contain_text("'b1' is no name")
+    page.fill("#sums", "total = a + b1.1 + b1.2")
+    fields = editor.save()["fields"]
+    for name in ("b1.1", "b1.2"):
+        assert (fields[name]["brackets"], fields[name]["range"]) == ("minus", [-np.inf, 1.125])
+    assert editor.path.read_text().count("# a penalty") == 1

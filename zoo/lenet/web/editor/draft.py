@@ -26,7 +26,9 @@ class DraftField(msgspec.Struct):
     name: str
     box: list[int | float]  # in the pixels of the form's file, however that is turned
     controls: Controls = msgspec.field(default_factory=Controls)
-    origin: str | None = None  # its name in the text that the draft started from
+    origin: str | None = (
+        None  # its name in the text that the draft started from, which a split box's cells share
+    )
 
 
 class Settings(msgspec.Struct):
@@ -77,11 +79,15 @@ def text_of(draft: Draft, image: str) -> str:
     settings = _changed_settings(draft.settings, draft_of(draft.base).settings)
     outline = outline_of(draft.base.replace("\r\n", "\n"))
     parts = [with_keys(outline.head, {"image": image} | settings), outline.introduction]
-    unused: dict[str | None, FieldText] = dict(outline.fields.items())
+    used_origins: set[str | None] = set()
     for field in draft.fields:
-        parts.append(_field_text(field, unused.pop(field.origin, FieldText())))
+        old = outline.fields.get(field.origin or "", FieldText())
+        if field.origin in used_origins:  # Each cell of a split box has its keys, and the first its comments.
+            old = FieldText(body=with_keys("", tomllib.loads(old.body)))
+        used_origins.add(field.origin)
+        parts.append(_field_text(field, old))
     parts.append(outline.closing)
-    parts += [old.comments_left_by(name) for name, old in outline.fields.items() if name in unused]
+    parts += [old.comments_left_by(name) for name, old in outline.fields.items() if name not in used_origins]
     line_end = "\r\n" if "\r\n" in draft.base else "\n"
     return "".join(parts).replace("\n", line_end)
 

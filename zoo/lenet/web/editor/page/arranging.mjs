@@ -1,7 +1,7 @@
 // Transitions that add, delete, move, split and reorder fields, and that turn the form.
 import { asStored, cellsOf, grown, isLargeEnough, moved, overlap, shownSize } from "./boxes.mjs";
 import { edit, refuse } from "./history.mjs";
-import { freeName, numbered } from "./names.mjs";
+import { freeName, isInSums, numbered } from "./names.mjs";
 import { select } from "./selecting.mjs";
 import { areEqual, namesOf, selectedFields, shownBox, viewOf } from "./state.mjs";
 
@@ -148,15 +148,18 @@ export function splitSelected(state, columns, rows) {
   const others = fields.filter((field) => field !== whole);
   const wanted = numbered(whole.name, count);
   const clashes = wanted.some((name) => namesOf(others).includes(name));
-  const names = clashes ? numbered(`${whole.name}.`, count) : wanted;
+  // The first cell of q3 would be q3 again, and a sum would then count that cell alone.
+  const isSummed = isInSums(whole.name, state.template.sums, namesOf(fields));
+  const names =
+    clashes || (isSummed && wanted.includes(whole.name)) ? numbered(`${whole.name}.`, count) : wanted;
   const controls = { ...whole.controls, pattern: "" }; // A comb's pattern counts the digits of the whole.
   const proposals = boxes.map((box, place) => ({
     name: names[place],
     box: asStored(box, viewOf(state)),
     controls,
   }));
-  const cells = newFields(state, proposals, others);
-  cells[0].origin = whole.origin; // It takes over the comments.
+  // Through its origin, a cell also gets those keys of the whole that the page has no control for.
+  const cells = newFields(state, proposals, others).map((cell) => ({ ...cell, origin: whole.origin }));
   const edited = edit(reserveIdsOf(state, cells), {
     fields: fields.toSpliced(fields.indexOf(whole), 1, ...cells),
   });

@@ -41,3 +41,8 @@ export function renamedInSums(sums, allNames, newNames) {
   const term = new RegExp(`(?<=^|[-+=])([ \t]*)(${anyName})(?=[ \t]*(?:[-+=]|$))`, "gm");
   return sums.replace(term, (_, space, name) => space + (newNames.get(name) ?? name));
 }
+
+/** @type {(name: string, sums: string, allNames: string[]) => boolean} */
+export function isInSums(name, sums, allNames) {
+  return renamedInSums(sums, allNames, new Map([[name, ""]])) !== sums;
+}
