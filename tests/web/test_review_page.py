@@ -386,3 +386,75 @@ def test_a_files_name_stays_text(page, tmp_path):
         person = Person(page, address)
         assert hostile in person.reads("where")
         assert hostile in person.reads("pages")
+
+
+def test_tab_ends_an_entry_and_a_typed_tables_cell(page, tmp_path):
+    doubts = {(0, 0): rejected(), (0, 1): rejected()}
+    write_results(
+        tmp_path, table(tmp_path, "a.png", [["1", "2"]], doubts), page_without_a_table(tmp_path, "b.png")
+    )
+    with reviewing(tmp_path) as address:
+        person = Person(page, address)
+        for key in ("7", "Tab", "8", "Enter", "5", "Tab", "6", "Control+Enter"):
+            person.press(key)
+    assert (workbook_rows(tmp_path), workbook_rows(tmp_path, 1)) == ([(7, 8)], [(5, 6)])
+
+
+def test_typing_that_is_left_behind_is_reported(page, folder):
+    with reviewing(folder) as address:
+        person = Person(page, address)
+        person.open(2)
+        assert person.reads("problem") == ""
+        person.type("9")
+        person.open(3)
+        assert person.reads("problem").startswith("Not saved: you typed 9,")
+        person.type("13\n")  # The sum objects.
+        person.press("ArrowDown")
+        assert person.reads("problem").startswith("Not saved: you typed 13,")
+    assert labels_in(folder)[2:4] == ["5", "12"]
+
+
+def test_a_typed_table_outlives_undo_and_the_tab_asks_before_it_closes(page, tmp_path):
+    write_results(tmp_path, page_without_a_table(tmp_path, "a.png"))
+    with reviewing(tmp_path) as address:
+        person = Person(page, address)
+        person.type("Ada; 5")
+        person.press("Control+Enter")
+        person.press("Control+z")
+        assert page.input_value("#rows") == "Ada; 5"
+        with page.expect_event("dialog") as question:
+            page.close(run_before_unload=True)
+        assert question.value.type == "beforeunload"
+        question.value.dismiss()
+
+
+def test_two_numbers_are_joined_only_when_confirmed_again(page, tmp_path):
+    write_results(tmp_path, table(tmp_path, "a.png", [["1", "2"]], {(0, 0): rejected(), (0, 1): rejected()}))
+    with reviewing(tmp_path) as address:
+        person = Person(page, address)
+        person.type("12 500\n")
+        person.type("7 5\n")
+        assert person.reads("problem").startswith("This will be kept as one number, 75.")
+    assert labels_in(tmp_path) == ["12500", None]
+
+
+def test_half_a_mark_in_a_field_of_digits_is_a_number_in_the_workbook(page, tmp_path):
+    write_results(
+        tmp_path, table(tmp_path, "a.png", [["7"]], {(0, 0): rejected(expects={"grammar": "digits"})})
+    )
+    with reviewing(tmp_path) as address:
+        person = Person(page, address)
+        person.type("7,5\n")
+        person.press("Enter")
+    assert workbook_rows(tmp_path) == [(7.5,)]
+
+
+def test_a_number_in_no_field_does_not_vanish_with_one_enter(page, tmp_path):
+    sheet = mark_sheet(tmp_path, "a.png", "101 7 5 12")
+    beside = sheet[1] | {"field": "", "line": 4, "label": None, "reject": "outside"}
+    write_results(tmp_path, [*sheet, beside])
+    with reviewing(tmp_path) as address:
+        person = Person(page, address)
+        person.press("Enter")
+        assert "the spreadsheets will lack it" in person.reads("problem")
+        assert workbook_rows(tmp_path)[1][-1] == "outside"

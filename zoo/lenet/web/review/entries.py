@@ -20,6 +20,7 @@ from lenet.web.review.items import Item, Keys, Line, lacks_a_table
 
 _DIGITS_AND_MARKS = r"[-+.,'/:=*#$€£¥₹%°() 0-9]*"
 _NUMBER = re.compile(rf"{_DIGITS_AND_MARKS}[0-9]{_DIGITS_AND_MARKS}([eE][-+]?[0-9]+)?")
+_GAP_BETWEEN_NUMBERS = re.compile(r"[0-9] +(?![0-9]{3}(?![0-9]))[0-9]")  # one that cannot part thousands
 # Raised points, and the dashes and the minus sign of print, as the reader spells them.
 _PLAIN_MARKS = str.maketrans(
     dict.fromkeys("\u00b7\u2219\u22c5", ".") | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
@@ -137,12 +138,19 @@ class Judge:
             return Verdict(self._changes(item, label=text))
         answer = answer_to("".join(text.split()), grammar)
         if not answer:
-            return Verdict(self._changes(item, label=text), "This does not fit the grammar.")
+            # If it is overruled, half a mark typed as 7,5 must still be a number in the workbook.
+            return Verdict(
+                self._changes(item, label=self._as_a_decimal(text)), "This does not fit the grammar."
+            )
         if answer != settled(answer):
             return Verdict(self._changes(item, label=text), "A mark here has two meanings.")
         broken_fact = grammar.facts.broken_by(answer)
-        objection = f"{broken_fact.capitalize()}." if broken_fact else None
-        return Verdict(self._changes(item, label=answer), objection)
+        changes = self._changes(item, label=answer)
+        if broken_fact:
+            return Verdict(changes, f"{broken_fact.capitalize()}.")
+        if _GAP_BETWEEN_NUMBERS.search(text):
+            return Verdict(changes, f"This will be kept as one number, {answer}.")
+        return Verdict(changes)
 
     def _rows_in(self, text: str) -> list[list[str]]:
         """A typed table's cells. Tabs or semicolons part them, or spaces if it has neither."""
@@ -153,8 +161,11 @@ class Judge:
         return [[self._cell_of(cell.strip()) for cell in re.split(separator, line)] for line in lines]
 
     def _cell_of(self, text: str) -> str:
-        """A typed cell as its label, if it is a number that can mean only one thing."""
         _require_plain(text)
+        return self._as_a_decimal(text)
+
+    def _as_a_decimal(self, text: str) -> str:
+        """The text as a label, if it is a number that can mean only one thing. Any other stays as it is."""
         grammar = self._compiled(json.dumps({"grammar": "decimal"}))
         answer = answer_to(text.translate(_PLAIN_MARKS), grammar) if grammar else None
         return answer if answer and answer == settled(answer) else text

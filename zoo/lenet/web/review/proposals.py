@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from lenet.documents.results import Field
 from lenet.web.review.entries import Judge
 from lenet.web.review.items import Line, lines_at
 from lenet.web.review.naming import name_in, term_name, where
@@ -60,6 +61,10 @@ def proposal_for(pile: Pile, judge: Judge, place: int, text: str | None) -> Prop
     after = {**before, place: line}
 
     objections = [objection] if objection else []
+    if isinstance(line.item, Field) and not line.item.field and line.item.label:
+        objections.append(
+            "This lies in no field, so the spreadsheets will lack it. Click its field to type it there."
+        )
     if pile.others_with(line.item.label, place):
         objections.append("This number stands elsewhere too.")
     if breaks_a_sum(place, before, after):

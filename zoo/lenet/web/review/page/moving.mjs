@@ -1,6 +1,6 @@
 // Moves between items and pages. Nothing on the screen changes until all of the next item has arrived.
 import * as server from "./server.mjs";
-import { itemShown, queueLoaded, state, typingDropped } from "./state.mjs";
+import { itemShown, problemFound, queueLoaded, state, typingDropped, unsavedText } from "./state.mjs";
 import { inTurn } from "./turns.mjs";
 
 /** @import { Which } from "./server.mjs" */
@@ -45,12 +45,16 @@ function isAtTheAnchor() {
 }
 
 /**
- * Leaves the item, and drops what was typed for it.
+ * Leaves the item, and drops what was typed for it. It says so, since a spreadsheet would have kept that.
  * @param {() => Promise<void>} action
  */
 export function leaveFor(action) {
+  const dropped = unsavedText();
   typingDropped();
-  inTurn(action);
+  inTurn(async () => {
+    await action();
+    if (dropped) problemFound(`Not saved: you typed ${dropped}, and left its item without confirming it.`);
+  });
 }
 
 /** @param {1 | -1} direction */

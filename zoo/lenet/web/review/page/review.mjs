@@ -5,7 +5,14 @@ import { byId } from "./page.mjs";
 import { drawPages } from "./pages.mjs";
 import { drawPanel, field, focusField } from "./panel.mjs";
 import { drawSheet } from "./sheet.mjs";
-import { keyboardSwitched, onChange, pageTurned, readingsSwitched, state } from "./state.mjs";
+import {
+  hasUnsavedTyping,
+  keyboardSwitched,
+  onChange,
+  pageTurned,
+  readingsSwitched,
+  state,
+} from "./state.mjs";
 
 const which = byId("which", HTMLSelectElement);
 const readings = byId("readings", HTMLInputElement);
@@ -39,13 +46,29 @@ function switchKeyboard() {
   focusField();
 }
 
+function typeTabInRows() {
+  const rows = byId("rows", HTMLTextAreaElement);
+  rows.setRangeText("\t", rows.selectionStart, rows.selectionEnd, "end");
+  type(rows.value);
+}
+
+/**
+ * Tab ends a cell, as in a spreadsheet. If it only moved the focus, the next digits would join those before it.
+ * @param {EventTarget | null} target
+ */
+function actionForTab(target) {
+  if (target === byId("rows")) return typeTabInRows;
+  return target === byId("label") && state.isTyped ? KEYS.Enter : undefined;
+}
+
 /**
  * The action of a key, unless the key belongs to the control that has the focus.
  * @param {KeyboardEvent} event
  */
-function actionFor({ key, target, ctrlKey, metaKey }) {
+function actionFor({ key, target, ctrlKey, metaKey, shiftKey }) {
   const hasControl = ctrlKey || metaKey;
   if (hasControl && key === "z") return state.isTyped ? undefined : undo;
+  if (key === "Tab" && !shiftKey && !hasControl) return actionForTab(target);
   if (target === which) return undefined;
   if (key === "Enter" && target instanceof Element && target.matches("button, a")) return undefined;
   const isEditingRows = target === byId("rows") && state.text !== "";
@@ -88,4 +111,7 @@ which.onchange = () => {
 readings.onchange = () => readingsSwitched(readings.checked);
 document.onkeydown = onKey;
 document.onmousedown = keepFocus;
+window.addEventListener("beforeunload", (event) => {
+  if (hasUnsavedTyping()) event.preventDefault();
+});
 chooseQueue("rejected");

@@ -16,7 +16,7 @@
  * @property {Record<number, string>} drafts whole tables that were typed and not saved, by their places
  * @property {string} problem
  * @property {Hint[]} hints
- * @property {{place: number, undo: Undo}[]} history
+ * @property {{place: number, undo: Undo, draft?: string}[]} history the saved changes, each with any typed table
  * @property {number} turn the degrees by which the person has turned the page
  * @property {boolean} showsReadings
  * @property {boolean} hasOtherKeyboard than the one that suits the item
@@ -61,6 +61,18 @@ function change(changes) {
   const before = state;
   state = { ...state, ...changes };
   for (const listener of listeners) listener(state, before);
+}
+
+/** What the person has typed in the one-line field and not saved. A whole table is kept as a draft instead. */
+export function unsavedText() {
+  const { item, text, isTyped, objected } = state;
+  const isOwn = isTyped || text !== item?.text || Boolean(objected?.label);
+  return isOwn && item?.keyboard !== "rows" ? text.trim() : "";
+}
+
+/** Whether closing the tab would lose something that the person has typed. */
+export function hasUnsavedTyping() {
+  return Boolean(unsavedText()) || Object.values(state.drafts).some((draft) => draft.trim());
 }
 
 /** @param {Item | null} item */
@@ -149,12 +161,15 @@ export function entryObjectedTo(label, hints) {
  * @param {Undo} undo
  */
 export function changeSaved(place, undo) {
-  const { [place]: _saved, ...drafts } = state.drafts;
-  change({ history: [...state.history, { place, undo }], drafts });
+  const { [place]: draft, ...drafts } = state.drafts;
+  change({ history: [...state.history, { place, undo, draft }], drafts });
 }
 
+/** A table that was typed comes back as a draft, so that it need not be typed again. */
 export function changeUndone() {
-  change({ history: state.history.slice(0, -1) });
+  const last = state.history.at(-1);
+  const drafts = last?.draft ? { ...state.drafts, [last.place]: last.draft } : state.drafts;
+  change({ history: state.history.slice(0, -1), drafts });
 }
 
 export function typingRanAhead() {
