@@ -97,7 +97,7 @@ def _thumbnail(example: Example) -> str | None:
 
 def _curves(entries: Sequence[Entry]) -> str:
     """Each model's error against rejection, with a dot for its rule in use."""
-    curves, rules = [], []
+    curves, dots = [], []  # Each point is a rejected share and an error.
     for entry in entries:
         result = entry.evaluation
         coverage = result.accepted / result.images
@@ -105,10 +105,11 @@ def _curves(entries: Sequence[Entry]) -> str:
         curves.append(
             [(1 - row.coverage, row.error) for row in trade_off(entry.trial.scored, tuple(coverages))]
         )
-        rules.append((1 - coverage, result.wrong_accepted / max(result.accepted, 1)))
-    x_top, y_top = np.max([*rules, *(point for curve in curves for point in curve)], axis=0)
+        dots.append((1 - coverage, result.wrong_accepted / max(result.accepted, 1)))
+    all_points = dots + [point for curve in curves for point in curve]
+    x_top, y_top = np.max(all_points, axis=0)
     axes = charts.Axes("images rejected", x_top, "error among the accepted", y_top)
-    for number, (curve, (rejected, error)) in enumerate(zip(curves, rules, strict=True), 1):
+    for number, (curve, (rejected, error)) in enumerate(zip(curves, dots, strict=True), 1):
         axes.line(curve, f"curve model-{number}")
         axes.dot(rejected, error, f"{rejected:.1%} rejected, {error:.2%} wrong", f"dot model-{number}")
     return axes.svg("Error-reject curves")

@@ -110,9 +110,11 @@ class Cropper:
         return _Cut(page.grey.crop(tuple(window.ravel())), corners - window[0], room)
 
     def _outlined(self, item: Reading) -> Image.Image:
+        """The item in its surroundings: enlarged, upright, and with a red line around it."""
         has_a_cell = getattr(item, "region", None)
         cut = self._cut(item, whole_box(item), ROOM_AROUND_A_CELL if has_a_cell else ROOM_AROUND_INK)
-        zoom = min(*np.divide(SHOWN_SIZE, turned_size(cut.image.size, item.turn)), MOST_ZOOM)
+        zoom_that_fits = np.divide(SHOWN_SIZE, turned_size(cut.image.size, item.turn)).min()
+        zoom = min(zoom_that_fits, MOST_ZOOM)
         size = max(round(cut.image.width * zoom), 1), max(round(cut.image.height * zoom), 1)
         image = cut.image.resize(size, Image.Resampling.LANCZOS).convert("RGB")
         outline = _widened(cut.box, OUTLINE_SHARE * cut.room) * zoom
