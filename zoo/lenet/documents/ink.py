@@ -15,6 +15,12 @@ DARKEST_PAPER = 40
 FAINTEST_BLOT = 18
 # Against the darkest ink near it: where a stroke ends. A little under half keeps thin strokes whole.
 EDGE_SHARE = 0.42
+# Against the paper's median darkness. Its grain seldom reaches more than this.
+GRAIN_PEAK = 2
+# In pixels. On a tiny picture, a kernel that is sized by a smaller unit would do nothing.
+SMALLEST_UNIT = 4
+# In pixels, each way. So sparse a sample gives a picture's quantiles well enough, and much sooner.
+SAMPLE_STEP = 3
 
 
 def bar(height: float, width: float) -> Pixels:
@@ -22,15 +28,20 @@ def bar(height: float, width: float) -> Pixels:
     return np.ones((int(height) | 1, int(width) | 1), np.uint8)
 
 
-def window_of(box: ArrayLike) -> tuple[slice, slice]:
-    """The index of the pixels within a box."""
-    left, top, right, bottom = np.maximum(box, 0).round().astype(int).tolist()
+def window_of(box: ArrayLike, margin: float = 0) -> tuple[slice, slice]:
+    """The index of the pixels within a box, and within a margin around it."""
+    with_margin = np.add(box, (-margin, -margin, margin, margin))
+    left, top, right, bottom = np.maximum(with_margin, 0).round().astype(int).tolist()
     return np.s_[top:bottom, left:right]
 
 
 def unit_of(pixels: Pixels) -> float:
     """A hundredth of a page's mean side, in pixels. Rules are thinner than that, and cells larger."""
-    return max(math.sqrt(pixels.shape[0] * pixels.shape[1]) / 100, 4)
+    return max(math.sqrt(pixels.shape[0] * pixels.shape[1]) / 100, SMALLEST_UNIT)
+
+
+def sample_of(pixels: Pixels) -> Pixels:
+    return pixels[::SAMPLE_STEP, ::SAMPLE_STEP]
 
 
 def darkness(grey: Pixels, widest_stroke: float) -> Pixels:
@@ -59,9 +70,9 @@ class Blots:
     def of(cls, dark: Pixels, reach: float) -> "Blots":
         """The blots that stand out from the paper's grain. `reach` is about a character's size."""
         smooth = cv2.GaussianBlur(dark, (3, 3), 0)
-        grain = float(np.median(smooth[::3, ::3]))
+        grain = float(np.median(sample_of(smooth)))
         darkest_near = cv2.dilate(smooth, bar(reach, reach))
-        is_near_ink = darkest_near > FAINTEST_BLOT + 2 * grain
+        is_near_ink = darkest_near > FAINTEST_BLOT + GRAIN_PEAK * grain
         is_in_a_stroke = smooth > grain + EDGE_SHARE * (darkest_near - np.float32(grain))
         return cls.within(dark, is_near_ink & is_in_a_stroke)
 

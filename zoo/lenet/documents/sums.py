@@ -4,13 +4,14 @@ A sum weighs its cells' readings together, and may find a total miscounted.
 """
 
 import re
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 from lenet.documents.beliefs import Beliefs
+from lenet.documents.beliefs import Key as Key
 from lenet.errors import UsageError
 from lenet.reading.decoding.facts import Facts, value_of
 from lenet.reading.decoding.interpreting import Interpretation
@@ -18,7 +19,6 @@ from lenet.reading.decoding.weighing import reweighed
 
 PLAUSIBLE_ODDS = 2  # A sum that makes its total less than so many times as likely does not hold.
 
-Key = TypeVar("Key", bound=Hashable)  # a field's name, or a cell's row and column
 Cells = Mapping[Key, Interpretation | None]  # None is an empty cell.
 
 
@@ -59,12 +59,13 @@ def _sides_of(text: str, names: Collection[str]) -> list[list[_Term]]:
 
 def parse_sum(text: str, names: Collection[str]) -> Sum[str]:
     """Parses `total = a + b - c`. The total may stand on either side."""
-    shorter, *others = sorted(_sides_of(text, names), key=len)
-    used = [term.name for side in (shorter, *others) for term in side]
+    sides = sorted(_sides_of(text, names), key=len)
+    shorter, *others = sides
+    used = [term.name for side in sides for term in side]
     has_a_lone_total = len(others) == 1 and len(shorter) == 1 and shorter[0].sign > 0
     if not has_a_lone_total or len(set(used)) < len(used):
         raise UsageError(f"sums: '{text}' is not like 'total = a + b - c', with each name once")
-    (total,), (parts,) = shorter, others
+    total, parts = shorter[0], others[0]
     wording = " ".join(f"{'+' if sign > 0 else '-'} {name}" for sign, name in parts)
     return Sum(total.name, tuple(parts), wording.removeprefix("+ "))
 
@@ -105,9 +106,9 @@ def _judged_total(
     if as_read and as_read.answer != total.answer:
         # People miscount, so the parts never get a total accepted as anything but its own likeliest reading.
         checked = _checked(as_read, stated, weighed)
-        return (
-            checked if checked.misfit == "sum-differs" else replace(total, misfit=total.misfit or "ambiguous")
-        )
+        if checked.misfit == "sum-differs":
+            return checked
+        return replace(total, misfit=total.misfit or "ambiguous")
     if not total.misfit and any(_was_overruled(read[key], weighed[key]) for _, key in stated.parts):
         against_parts_as_read = _checked(total, stated, read)
         if against_parts_as_read.misfit:
@@ -128,8 +129,8 @@ def with_sums(
     for key in beliefs.cells:
         if found := read[key]:
             weighed[key] = reweighed(found, partial(beliefs.odds, key), facts[key], is_evidence=True)
-    for number, stated in enumerate(sums):
+    for sum_index, stated in enumerate(sums):
         if total := weighed[stated.total]:
-            holds = beliefs.odds_from(number, stated.total, total.answer or "") >= PLAUSIBLE_ODDS
+            holds = beliefs.odds_from(sum_index, stated.total, total.answer or "") >= PLAUSIBLE_ODDS
             weighed[stated.total] = _judged_total(total, stated, holds, read, weighed)
     return weighed

@@ -32,6 +32,10 @@ CURL_TILE_INK, PRINT_TILE_INK = 40, 25  # pixels. With less, a tile holds no who
 SHORTEST_RULE = 4  # units. No letter has so long a stroke.
 ALIKE = 0.6  # the correlation of a tile with its own print on a worn photo
 MOST_UNLIKE = 0.2  # of the print's ink. Stamps, signatures and folds spoil some.
+WIDEST_STROKE = 3  # units. A wider dark patch is a tint or a shadow.
+# Both are under ORB's defaults, as a form's print may be faint and near its edge: in pixels, and grey levels.
+CORNER_MARGIN, CORNER_CONTRAST = 16, 12
+MOST_TRIALS = 20_000  # of a perspective. Most matches are wrong, since a form repeats its letters.
 
 
 class Alignment(NamedTuple):
@@ -55,7 +59,7 @@ class _Sketch(NamedTuple):
         scale = math.sqrt(SKETCH_PIXELS / grey.size)
         size = [max(round(side * scale), 1) for side in grey.shape[::-1]]
         small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-        return cls(darkness(small, 3 * unit_of(small)), scale)
+        return cls(darkness(small, WIDEST_STROKE * unit_of(small)), scale)
 
 
 class _Corners(NamedTuple):
@@ -66,7 +70,7 @@ class _Corners(NamedTuple):
 
     @classmethod
     def of(cls, dark: Pixels) -> "_Corners":
-        detector = cv2.ORB.create(MOST_CORNERS, edgeThreshold=16, fastThreshold=12)
+        detector = cv2.ORB.create(MOST_CORNERS, edgeThreshold=CORNER_MARGIN, fastThreshold=CORNER_CONTRAST)
         found, descriptors = detector.detectAndCompute(dark, None)
         points = np.array([corner.pt for corner in found], np.float32).reshape(-1, 2)
         return cls(points, descriptors if found else np.empty((0, detector.descriptorSize()), np.uint8))
@@ -86,7 +90,7 @@ def _match(form: _Corners, page: _Corners) -> _Match | None:
         return None
     on_form = form.points[[match.queryIdx for match in matches]]
     on_page = page.points[[match.trainIdx for match in matches]]
-    matrix, agrees = cv2.findHomography(on_form, on_page, cv2.USAC_MAGSAC, CORNER_SLACK, maxIters=20_000)
+    matrix, agrees = cv2.findHomography(on_form, on_page, cv2.USAC_MAGSAC, CORNER_SLACK, maxIters=MOST_TRIALS)
     if matrix is None or agrees.sum() < FEWEST_MATCHES:
         return None
     return _Match(matrix, int(agrees.sum()))
@@ -103,10 +107,11 @@ def _copies_among(corners: _Corners, form: _Corners) -> Iterator[Pixels]:
     fewest_corners = 0.0
     while (match := _match(form, corners)) and match.agreeing_corners >= fewest_corners:
         yield match.perspective
-        fewest_corners = fewest_corners or FURTHER_COPY_SHARE * match.agreeing_corners
+        if not fewest_corners:  # The first copy sets the bar for the others.
+            fewest_corners = FURTHER_COPY_SHARE * match.agreeing_corners
         on_form = _on_form(corners.points, match.perspective)
-        is_left = ((on_form < top_left) | (on_form > bottom_right)).any(1)
-        corners = _Corners(corners.points[is_left], corners.descriptors[is_left])
+        is_off_this_copy = ((on_form < top_left) | (on_form > bottom_right)).any(1)
+        corners = _Corners(corners.points[is_off_this_copy], corners.descriptors[is_off_this_copy])
 
 
 def _smoothed(dark: Pixels) -> Pixels:
@@ -150,7 +155,8 @@ class Aligner:
             page = dark * self._outside_fields
         ink = np.array([tile.sum() for tile in tiles], float)
         likeness = np.array([scores.max() for scores in tiles.correlations(page, self._pixels(PRINT_REACH))])
-        return bool(ink @ (likeness < ALIKE) < MOST_UNLIKE * ink.sum())
+        unlike_ink = ink[likeness < ALIKE].sum()
+        return bool(unlike_ink < MOST_UNLIKE * ink.sum())
 
     def _way_to_page(self, sketch: _Sketch, perspective: Pixels) -> Mapping:
         """The mapping from the pixels of the form's image to those of the page that `sketch` shows."""
@@ -178,7 +184,7 @@ class Aligner:
         middle, height = self._corners.points.mean(0), np.ptp(self._corners.points[:, 1])
 
         def row_and_x(copy: _Copy) -> tuple[int, float]:
-            """As seen from the first copy, so that a turned page has the same order."""
+            """Its row and its x as seen from the first copy, so that a turned page has the same order."""
             on_page = cv2.perspectiveTransform(middle[None, None], copy.perspective)[0]
             across, down = _on_form(on_page, copies[0].perspective)[0] - middle
             return round(down / height), across
@@ -198,4 +204,6 @@ class Aligner:
             if not self._has_the_print(aligned):
                 return [*self._in_reading_order(copies), None]
             copies.append(_Copy(perspective, Alignment(replace(aligned, turn=self._turn_of(to_page)), shown)))
-        return [*self._in_reading_order(copies)] or [None]
+        if not copies:
+            return [None]
+        return [*self._in_reading_order(copies)]

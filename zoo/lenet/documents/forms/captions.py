@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from lenet.documents.forms.printing import WIDEST_STROKE, Print, holds
-from lenet.documents.ink import Pixels, bar, darkness, window_of
+from lenet.documents.forms.printing import Print, form_darkness
+from lenet.documents.geometry import holds
+from lenet.documents.ink import Pixels, bar, window_of
 from lenet.documents.writing.pieces import Piece
 from lenet.images.page import Box
 
@@ -20,6 +21,8 @@ MISSING_DARKNESS = 0.4  # on the page, under which that stroke is not there
 
 MOST_MISSING = 0.1  # of a letter's strokes, which a poor copy may lose
 LEAST_CORRELATION = 0.65  # of a letter with itself in another scan
+DARKEST_QUANTILE = 0.95  # of a caption's pixels: its darkest ink, with specks left out
+NARROWEST_LETTER, LEAST_SHIFT = 4, 2  # in pixels, for tiny print, since blur does not shrink with it
 
 
 def _captions_of(box: Box, words: list[Piece]) -> list[Piece]:
@@ -52,10 +55,10 @@ def _has_another_letter(printed: Pixels, seen: Pixels, word_height: float) -> bo
     """Whether some stretch of a letter's width lacks strokes on the page, and is unlike the form's there."""
     strokes = printed > STROKE_DARKNESS * printed.max()
     darkest_nearby = cv2.dilate(seen, bar(3, 3))[1:-1, 1:-1]
-    darkest_ink = np.quantile(seen, 0.95)
+    darkest_ink = np.quantile(seen, DARKEST_QUANTILE)
     missing = strokes & (darkest_nearby < MISSING_DARKNESS * darkest_ink)
 
-    width = max(round(word_height), 4)
+    width = max(round(word_height), NARROWEST_LETTER)
     for start in range(0, printed.shape[1] - width // 2, width // 2):
         letter = np.s_[:, start : start + width]
         stroke_pixels = strokes[letter].sum()
@@ -75,7 +78,7 @@ def _differs(word: Piece, form: Pixels, page: Pixels) -> bool:
     printed = _blurred(form[rows, columns], word)
 
     height, width = printed.shape
-    reach = max(round(LARGEST_SHIFT * word.height), 2)
+    reach = max(round(LARGEST_SHIFT * word.height), LEAST_SHIFT)
     padded = np.pad(page, reach)
     around = padded[
         rows.start : rows.start + height + 2 * reach, columns.start : columns.start + width + 2 * reach
@@ -86,7 +89,7 @@ def _differs(word: Piece, form: Pixels, page: Pixels) -> bool:
 
 def has_other_captions(printed: Print, grey: Pixels) -> bool:
     """Whether any field has another caption on this aligned part of a page than on the form."""
-    dark = darkness(grey, max(WIDEST_STROKE * printed.box_height, 7))
+    dark = form_darkness(grey, printed.box_height)
     # The form's image may be a filled one, with words in its boxes.
     words = [word for word in printed.words if not any(holds(box, word) for box in printed.boxes)]
     captions = {word for box in printed.boxes for word in _captions_of(box, words)}

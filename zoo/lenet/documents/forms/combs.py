@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from lenet.documents.forms.printing import INKED
+from lenet.documents.forms.printing import FAINTEST_PRINT
 from lenet.documents.ink import Pixels, bar, runs_of, window_of
 from lenet.images.page import Box
 from lenet.reading.found import AnyLine, corners_on_page
@@ -14,7 +14,7 @@ from lenet.reading.found import AnyLine, corners_on_page
 # In the field's heights.
 ROOM = 0.2  # above and below the box, as a user may draw it just within the comb
 SHORTEST_RULE = 0.6  # longer than a character's level strokes
-SHORTEST_TOOTH, WIDEST_TOOTH = 0.12, 1 / 6
+SHORTEST_TOOTH, WIDEST_TOOTH = 0.12, 1 / 6  # A shorter upright is a speck, and a wider one is bold print.
 WALL_REACH = 1 / 3  # An upright this near to the box's end is its wall.
 WIDEST_CELL = 1.5  # A wider one is for a whole number.
 
@@ -28,6 +28,7 @@ class CombCell(NamedTuple):
 
 
 def _level_rules(inked: Pixels, height: int) -> Pixels:
+    """The mask of the ink that belongs to level rules, in a field of that height."""
     thickened = cv2.dilate(inked, bar(3, 1))  # A rule may lean a little.
     return inked * cv2.morphologyEx(thickened, cv2.MORPH_OPEN, bar(1, SHORTEST_RULE * height))
 
@@ -48,7 +49,7 @@ def comb_cells(dark: Pixels, box: Box) -> list[CombCell]:
     left, top, right, bottom = box
     height = bottom - top
     near = dark[window_of((left, top - ROOM * height, right, bottom + ROOM * height))]
-    inked, width = (near > INKED).view(np.uint8), near.shape[1]
+    inked, width = (near > FAINTEST_PRINT).view(np.uint8), near.shape[1]
     rules = _level_rules(inked, height)
     inner_teeth = [x for x in _teeth(inked, rules, height) if min(x, width - x) > WALL_REACH * height]
     edges = [0, *inner_teeth, width]
@@ -66,6 +67,8 @@ def comb_cells(dark: Pixels, box: Box) -> list[CombCell]:
 
 def has_a_gap(line: AnyLine, cells: list[CombCell]) -> bool:
     """Whether a cell between the line's first and last character is empty."""
-    xs = corners_on_page(line, line.interpretation.seen)[0].mean(1)
+    corner_xs, _ = corners_on_page(line, line.interpretation.seen)
+    xs = corner_xs.mean(1)  # of each character
     inner = (cell for cell in cells if xs[0] < cell.left and cell.right < xs[-1])
-    return any(not ((cell.left < xs) & (xs < cell.right)).any() for cell in inner)
+    are_filled = (((cell.left < xs) & (xs < cell.right)).any() for cell in inner)
+    return not all(are_filled)

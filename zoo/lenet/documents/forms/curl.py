@@ -13,6 +13,18 @@ DEGREE = 3  # of the polynomial. A cubic follows one bend and one counter-bend.
 POWERS = np.array([(across, down) for across in range(DEGREE + 1) for down in range(DEGREE + 1 - across)])
 
 
+# The correlations above this share of the best, within so many pixels of it, place a peak between pixels.
+PEAK_SHARE, PEAK_WIDTH = 0.9, 3
+# A tile's lead is its best correlation, less the one that this share of all shifts stay under.
+MOST_SHIFTS = 0.7
+# As correlations. A smaller lead is chance, and no tile weighs more, so that none outvotes the others.
+LEAST_LEAD, MOST_WEIGHT = 0.1, 0.3
+# The penalty on each term of the polynomial. It keeps the sheet flat where no tile has a say.
+STIFFNESS = 0.002
+# In pixels, for each round of the fit. A tile that is further off the curl is trusted less.
+TOLERANCES = (8, 3, 1.5, 1)
+
+
 class _Shift(NamedTuple):
     pixels: float
     weight: float  # 0 where the tile says nothing, as a level rule does of a shift along it
@@ -20,15 +32,13 @@ class _Shift(NamedTuple):
 
 def _shift_in(profile: Numbers) -> _Shift:
     """A tile's shift along one axis, from its best correlation at each shift."""
-    peak_share, peak_width = 0.9, 3  # The peak's top tenth, within so many pixels, places it between pixels.
     places = np.arange(len(profile))
-    is_near_peak = abs(places - profile.argmax()) < peak_width
-    peak = (profile - peak_share * profile.max()).clip(0) * is_near_peak
-    shift = (places - len(profile) // 2) @ peak / (peak.sum() + 1e-9)
-    # As correlations: a peak counts once it stands 0.1 above most shifts, and no tile outvotes the others.
-    least_lead, most_weight = 0.1, 0.3
-    lead = profile.max() - np.quantile(profile, 0.7)
-    return _Shift(shift, np.clip(lead - least_lead, 0, most_weight))
+    shifts = places - len(profile) // 2
+    is_near_peak = abs(places - profile.argmax()) < PEAK_WIDTH
+    peak = (profile - PEAK_SHARE * profile.max()).clip(0) * is_near_peak
+    shift = shifts @ peak / (peak.sum() + 1e-9)  # A blank tile has no peak to divide by.
+    lead = profile.max() - np.quantile(profile, MOST_SHIFTS)
+    return _Shift(shift, np.clip(lead - LEAST_LEAD, 0, MOST_WEIGHT))
 
 
 def _terms(points: Numbers, size: tuple[int, ...]) -> Numbers:
@@ -49,12 +59,13 @@ class Curl:
         ]
         shifts, weights = np.reshape(found, (-1, 2, 2)).transpose(2, 0, 1)  # each [tiles, 2 axes]
         size = form.dark.shape[::-1]
-        terms = _terms(np.reshape(form.corners, (-1, 2)) + form.side / 2, size)
+        middles = np.reshape(form.corners, (-1, 2)) + form.side / 2
+        terms = _terms(middles, size)
         coefficients = np.zeros((len(POWERS), 2))
-        ridge = 0.002 * np.eye(len(POWERS))  # keeps the sheet flat where no tile speaks
-        # Reweighted least squares. Each round trusts less the tiles that lie more pixels than this off.
-        for tolerance in (8, 3, 1.5, 1):
-            trust = weights / (1 + ((terms @ coefficients - shifts) / tolerance) ** 2)
+        ridge = STIFFNESS * np.eye(len(POWERS))
+        for tolerance in TOLERANCES:  # reweighted least squares
+            misses = (terms @ coefficients - shifts) / tolerance
+            trust = weights / (1 + misses**2)
             for axis in (0, 1):
                 weighed = terms.T * trust[:, axis]
                 coefficients[:, axis] = np.linalg.solve(weighed @ terms + ridge, weighed @ shifts[:, axis])

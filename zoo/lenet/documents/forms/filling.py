@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from lenet.documents.forms.printing import holds
 from lenet.documents.forms.slips import Overflow
+from lenet.documents.geometry import TOUCHING, holds
 from lenet.documents.writing.pieces import Piece, hull_of
 from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey
@@ -15,7 +15,7 @@ from lenet.images.page import Box
 OVERHANG = 0.5  # Less than a character past the edge of a box is still within it.
 LEAST_DEPTH = 0.4  # Writing that reaches so far into a box from above or below belongs to it.
 NEAR_BESIDE, NEAR_ABOVE = 1.0, 0.7  # A number this near to a box may have been meant for it.
-NEXT_CHARACTER, TOUCHING = 1.2, 0.3  # the widest gap within a number, and one that parts nothing
+NEXT_CHARACTER = 1.2  # the widest gap within a number
 ON_A_RULE = 2.0  # from the middle of a number to the line or the box that it is written in
 
 
@@ -40,6 +40,7 @@ class _Overlap(NamedTuple):
 
 
 def _is_within(box: Box, piece: Piece) -> bool:
+    """Whether the piece belongs to the box: its middle lies inside, or it reaches well into it."""
     overlap = _Overlap.of(box, piece)
     return holds(box, piece) or (piece.is_sure and overlap.across > OVERHANG and overlap.down > LEAST_DEPTH)
 
@@ -50,6 +51,7 @@ def _is_level_with(box: Box, piece: Piece) -> bool:
 
 
 def _overhangs(box: Box, piece: Piece) -> bool:
+    """Whether the piece sticks out of the box by more than a character, or its middle is above or below."""
     left, _, right, _ = box
     past_a_side = max(left - piece.left, piece.right - right)
     return past_a_side > OVERHANG * piece.height or not _is_level_with(box, piece)
@@ -73,7 +75,7 @@ def _parted_between_boxes(piece: Piece, boxes: list[Box], script: Script) -> lis
 
 
 def _goes_on_from(own: list[Piece], piece: Piece, widest_gap: float) -> bool:
-    """Whether it is level with a box's own writing, and within so many heights of that."""
+    """Whether the piece continues a box's `own` writing: level with it, and within `widest_gap` heights."""
     if not own:
         return False
     left, top, right, bottom = hull_of(own)
@@ -91,7 +93,10 @@ class Fields:
     script: Script
 
     def _is_in_a_gap(self, piece: Piece, floor: float) -> bool:
-        """Whether the rule below it is only a field's top, and no walls make a box of the space above."""
+        """Whether the piece stands in the bare gap above a field, and so in no box of its own.
+
+        `floor` is the y of the rule under it. That rule is then the field's top, and no walls rise from it.
+        """
         walls, slack = self.survey.upright.passing(piece.y), OVERHANG * piece.height
         for left, top, right, _ in self.boxes:
             if left < piece.x < right and abs(floor - top) < slack:
@@ -99,16 +104,18 @@ class Fields:
         return False
 
     def _has_its_own_place(self, piece: Piece, box: Box) -> bool:
-        """Whether it stands in another box of the form, or on a writing line below this box.
+        """Whether the piece stands in another box of the form, or on a writing line below this box.
 
         A template need not name every box of its form.
         """
-        level, room, reach = self.survey.level, piece.height / 2, ON_A_RULE * piece.height
-        ys = level[(level.starts < piece.left - room) & (level.ends > piece.right + room)].at(piece.x)
-        floors = ys[(piece.y < ys) & (ys < piece.y + reach)]
+        level = self.survey.level
+        overhang, reach = OVERHANG * piece.height, ON_A_RULE * piece.height
+        spans_the_piece = (level.starts < piece.left - overhang) & (level.ends > piece.right + overhang)
+        rule_ys = level[spans_the_piece].at(piece.x)
+        floors = rule_ys[(piece.y < rule_ys) & (rule_ys < piece.y + reach)]
         if not floors.size or self._is_in_a_gap(piece, floors.min()):
             return False
-        has_a_roof = ((piece.y - reach < ys) & (ys < piece.y)).any()
+        has_a_roof = ((piece.y - reach < rule_ys) & (rule_ys < piece.y)).any()
         _, _, _, box_bottom = box
         return bool(has_a_roof or piece.y > box_bottom)
 
@@ -122,12 +129,15 @@ class Fields:
         return self.script.is_number(piece) or _goes_on_from(own, piece, NEXT_CHARACTER)
 
     def _filling_of(self, box: Box, writing: list[Piece], loose: list[Piece]) -> Filling:
+        """A box's own writing, and what it may claim of the `loose` writing, which lies in no box."""
         within = [piece for piece in writing if _is_within(box, piece)]
         sure = [piece for piece in within if piece.is_sure]
         near = [piece for piece in loose if self._may_belong(piece, box, sure)]
-        return Filling(within + near, bool(near) or any(_overhangs(box, piece) for piece in sure))
+        is_outside = bool(near) or any(_overhangs(box, piece) for piece in sure)
+        return Filling(within + near, is_outside)
 
     def _holds_a_stray_number(self, overflow: Overflow, loose: list[Piece]) -> bool:
+        """Whether a number stands past the end of a column or row of fields, where the form has no place."""
         last_box = self.boxes[overflow.fields[0]]
         return any(
             self.script.is_number(piece) and not self._has_its_own_place(piece, last_box)

@@ -60,7 +60,8 @@ def _left_over(
 
     def is_placed(piece: Piece) -> bool:
         drops = (level.passing(piece.x) - piece.y) / piece.height
-        return lies_on(placed, piece) or bool(((drops > 0) & (drops < ON_A_RULE)).any())
+        stands_on_a_rule = bool(((drops > 0) & (drops < ON_A_RULE)).any())
+        return stands_on_a_rule or lies_on(placed, piece)
 
     return left_over(writing, is_placed, script.short_spelling, page_size=None)
 
@@ -86,14 +87,12 @@ class FormReader(PageReader[Field]):
     ) -> None:
         super().__init__(model, max_error, margin, reject, threads, pages)
         limit_opencv(self._threads)
-        form = (
-            template if isinstance(template, Template) else load_template(template, self._model.record.labels)
-        )
-        form = form.turned(self._turn_of(form))
+        if not isinstance(template, Template):
+            template = load_template(template, self._model.record.labels)
+        form = template.turned(self._turn_of(template))
         self._fields, self._sums = form.fields, form.sums
-        self._stated = notation_in({"decimal_mark": decimal_mark, "brackets": brackets}).or_else(
-            form.notation
-        )
+        in_options = notation_in({"decimal_mark": decimal_mark, "brackets": brackets})
+        self._stated = in_options.or_else(form.notation)
         self._words = words and require_words()
         self._any_number = grammar_for({}, self._model.record.labels, "decimal")
         self._aligner = Aligner(form.grey, [field.box for field in form.fields])
@@ -102,6 +101,7 @@ class FormReader(PageReader[Field]):
         self._combs = [comb_cells(self._print.dark, box) for box in self._print.boxes]
 
     def _turn_of(self, form: Template) -> int:
+        """The degrees anticlockwise that bring the form upright: by its template, or else its words."""
         if form.turn is not None:
             return form.turn
         require_words()
@@ -128,7 +128,7 @@ class FormReader(PageReader[Field]):
         return [found for copy in self._aligner.copies_on(page) for found in self._read_copy(copy, empty)]
 
     def _numbered(self, found: list[Found[Field]]) -> list[Found[Field]]:
-        """Each copy on a page starts anew, and so gets a row of its own."""
+        """Gives each item its `line`. Each copy of the form starts at 0, and so gets a row of its own."""
         numbered, place = [], 0
         for item, line in found:
             place = 0 if item.field == self._fields[0].name else place + 1
@@ -136,6 +136,7 @@ class FormReader(PageReader[Field]):
         return numbered
 
     def _read_copy(self, alignment: Alignment | None, empty: Field) -> list[Found[Field]]:
+        """An item for each field of one copy, and for each number outside them. None is another form."""
         if alignment is None:
             return self._another_form(empty)
         part = self._part_with_fields(alignment.page)
@@ -148,6 +149,7 @@ class FormReader(PageReader[Field]):
         return fields + outside_items(filled.outside, empty, part, filled.script, any_number, self._judge)
 
     def _on_the_page(self, grammar: Transducer, filled: _Filled) -> Transducer:
+        """The grammar with the decimal mark and the brackets that hold on this copy."""
         return in_notation(grammar, self._model.record.labels, self._stated, filled.notation)
 
     def _another_form(self, empty: Field) -> list[Found[Field]]:
@@ -159,6 +161,7 @@ class FormReader(PageReader[Field]):
         return aligned.seen_as(part, lambda xs, ys: (xs + columns.start, ys + rows.start))
 
     def _filled(self, part: Page) -> _Filled:
+        """Finds the new writing on an aligned part of a page, and gives it to the fields."""
         survey = Survey.of(part.grey, page_finder(self._pipeline.finder), Printed.on(part))
         no_walls = survey.upright[:0]  # A minus may stand beyond the wall of a box.
         script_among = partial(
@@ -170,9 +173,8 @@ class FormReader(PageReader[Field]):
         in_fields = [filling.pieces for filling in fillings]
         sure = [piece for piece in writing if piece.is_sure]
         decimal_mark = self._stated.decimal_mark
-        if decimal_mark is None and any(
-            each.grammar.facts.keys.get("grammar") == "decimal" for each in self._fields
-        ):
+        has_decimals = any(field.grammar.facts.keys.get("grammar") == "decimal" for field in self._fields)
+        if decimal_mark is None and has_decimals:
             decimal_mark = decimal_mark_on(part.grey, script, sure + self._print.words, in_fields)
         notation = Notation(decimal_mark, brackets_in(in_fields, script))
         return _Filled(fillings, _left_over(sure, in_fields, survey.level, script), notation, script)
@@ -185,12 +187,12 @@ class FormReader(PageReader[Field]):
         for field, edges, comb, filling in zip(
             self._fields, self._print.boxes, self._combs, filled.fillings, strict=True
         ):
-            box = ReadBox(
-                replace(empty, field=field.name), part.in_original(edges), field.grammar.facts, part
-            )
+            item = replace(empty, field=field.name)
+            box = ReadBox(item, part.in_original(edges), field.grammar.facts, part)
             if shown[window_of(field.box)].mean() >= LEAST_SHOWN:
                 grammar = self._on_the_page(field.grammar, filled)
-                box = box.holding(filling.pieces, filled.script.read(filling.pieces, grammar, bool(comb)))
+                lines = filled.script.read(filling.pieces, grammar, is_comb=bool(comb))
+                box = box.holding(filling.pieces, lines)
             if box.line and filling.is_outside and box.reject != "text":
                 box = box._replace(reject="outside")
             if box.line and has_a_gap(box.line, comb):

@@ -21,7 +21,7 @@ from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.expected import grammar_for
 
 MAX_FIELDS = 1000
-SMALLEST_BOX = 8  # pixels
+SMALLEST_BOX = 8  # pixels each way. No legible digit fits in less.
 
 
 class _FieldKeys(NumberKeys, kw_only=True):
@@ -66,27 +66,32 @@ def _turned_once(box: Box, width: int) -> Box:
 
 
 def _field(name: str, keys: _FieldKeys, page: Page, labels: Collection[str], home: Path) -> FieldBox:
+    """A field with its checked box and its grammar. Paths in its keys start at `home`."""
     with blaming(f"field '{name}'"):
-        (left, top, right, bottom), (width, height) = keys.box, page.size
+        left, top, right, bottom = keys.box
+        width, height = page.size
         if not (right - left >= SMALLEST_BOX and bottom - top >= SMALLEST_BOX):
             raise UsageError(
                 f"a box is left, top, right, bottom, and at least {SMALLEST_BOX} pixels each way"
             )
         if min(left, top) < 0 or right > width or bottom > height:
             raise UsageError(f"its box reaches outside the image, which has {width}x{height} pixels")
-        grammar, scale = grammar_for(keys.expected, labels, home=home), page.grey.width / width
+        grammar = grammar_for(keys.expected, labels, home=home)
+    scale = page.grey.width / width  # The image may be decoded at another size.
     box = int(left * scale), int(top * scale), round(right * scale), round(bottom * scale)
     return FieldBox(name, box, grammar)
 
 
 def keys_of(text: str) -> tuple[_Keys, dict[str, _FieldKeys]]:
     """A template's checked keys: those at its top, and those of each field."""
-    if "columns" in (given := tomllib.loads(text)):
+    given = tomllib.loads(text)
+    if "columns" in given:
         raise UsageError("it has columns, so it is for `lenet table`; a form's has [fields.NAME]")
-    keys, fields = checked(given, _Keys), {}
-    for name, each in keys.fields.items():
+    keys = checked(given, _Keys)
+    fields = {}
+    for name, field_keys in keys.fields.items():
         with blaming(f"field '{name}'"):
-            fields[name] = checked(each, _FieldKeys)
+            fields[name] = checked(field_keys, _FieldKeys)
     return keys, fields
 
 
@@ -99,7 +104,7 @@ def template_of(text: str, labels: Collection[str], home: Path) -> Template:
         page = next(pages_of(home / keys.image)).decoded()
     except ImageError as error:
         raise UsageError(f"its image {keys.image}: {error}") from error
-    fields = [_field(name, each, page, labels, home) for name, each in given.items()]
+    fields = [_field(name, field_keys, page, labels, home) for name, field_keys in given.items()]
     sums = [parse_sum(text, keys.fields) for text in keys.sums]
     return Template(np.asarray(page.grey), fields, sums, keys.turn, keys.notation)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lenet.documents.ink import Pixels
 
-INKED = 50  # as darkness, out of 255: print is darker than this, and the paper's grain is not
+CLEAR_PRINT = 50  # as darkness, out of 255: print is darker than this, and the paper's grain is not
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class Tiles:
     @classmethod
     def of(cls, dark: Pixels, side: int, fewest_inked_pixels: int) -> "Tiles":
         height, width = dark.shape
-        corners = [
-            (left, top)
-            for top in range(0, height - side // 2, side)
-            for left in range(0, width - side // 2, side)
-            if np.count_nonzero(dark[top : top + side, left : left + side] > INKED) >= fewest_inked_pixels
-        ]
+        corners = []
+        for top in range(0, height - side // 2, side):
+            for left in range(0, width - side // 2, side):
+                tile = dark[top : top + side, left : left + side]
+                if np.count_nonzero(tile > CLEAR_PRINT) >= fewest_inked_pixels:
+                    corners.append((left, top))
         return cls(dark, side, corners)
 
     def __iter__(self) -> Iterator[Pixels]:

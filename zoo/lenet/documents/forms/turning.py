@@ -12,16 +12,16 @@ from lenet.reading.pipeline import Pipeline
 
 # In a phrase's heights. A shorter one may read as something either way up, and a longer one is slow to read.
 SHORTEST_PHRASE, LONGEST_SAMPLED = 3, 15
-SAMPLED_PHRASES = 4
+SAMPLED_PHRASES = 4  # Each costs a run of the OCR, for each way up.
 LEGIBLE = 0.9  # as the OCR's confidence. Print gets about 0.98 upright, and at most 0.8 upside down.
 
 
 def _legible_share(grey: Image.Image, phrases: list[Piece]) -> float:
-    """Of a sample of them, the share that reads as words. It prefers the longest that are quick to read."""
-    sample = sorted(phrases, key=lambda each: abs(each.length / each.height - LONGEST_SAMPLED))[
-        :SAMPLED_PHRASES
-    ]
-    return sum(words_along(grey, [phrase]).confidence > LEGIBLE for phrase in sample) / len(sample)
+    """The share of a few of the phrases that read as words. It tries the longest that are quick to read."""
+    best_first = sorted(phrases, key=lambda phrase: abs(phrase.length / phrase.height - LONGEST_SAMPLED))
+    sample = best_first[:SAMPLED_PHRASES]
+    legible = sum(words_along(grey, [phrase]).confidence > LEGIBLE for phrase in sample)
+    return legible / len(sample)
 
 
 def _upside_down(phrase: Piece, grey: Image.Image) -> Piece:
@@ -35,7 +35,8 @@ def upright_turn(page: Page, pipeline: Pipeline) -> int:
     for turn in (0, 90):
         grey = page.turned(turn).grey
         pieces = Survey.of(grey, page_finder(pipeline.finder)).pieces
-        phrases = [each for each in pieces if each.is_sure and each.length > SHORTEST_PHRASE * each.height]
+        sure = [piece for piece in pieces if piece.is_sure]
+        phrases = [piece for piece in sure if piece.length > SHORTEST_PHRASE * piece.height]
         length = sum(phrase.length for phrase in phrases)
         ways_up = {
             turn: (grey, phrases),

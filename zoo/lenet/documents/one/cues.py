@@ -25,6 +25,10 @@ FRAME_REACH, WALL_REACH, SIGN_REACH = 1.3, 7, 5
 SIDE = 12  # pixels to a height, in the picture of its surroundings
 DARKER = 0.93  # A rule has at most this share of the brightness of the paper on both its sides.
 WHOLE_WALL = 0.9  # of a candidate's height, which a comb's wall spans and a digit's stroke seldom does
+SMALLEST_SIDE = 4  # pixels of that picture, so that it is never empty
+LEAST_PITCH = 4  # pixels of the strip. Characters may coincide, and 0 has no logarithm.
+# These scales bring their cues to about 1. The pitch is in pixels of the strip.
+INK_SCALE, USUAL_PITCH, WALL_SCALE = 4, 20, 3
 
 
 def _written(line: ReadLine) -> list[str]:
@@ -60,7 +64,7 @@ def _spelling_cues(line: ReadLine) -> list[float]:
 
 
 def _hand_cues(line: ReadLine) -> list[float]:
-    """What tells handwriting from print, which stands on one level at one size and has even strokes."""
+    """The cues that tell handwriting from print, which is level, of one size and of even strokes."""
     glyphs = [glyph for glyph in line.interpretation.seen if glyph.written.isalnum()]
     if len(glyphs) <= 1:
         return [0] * HAND_CUES
@@ -69,15 +73,16 @@ def _hand_cues(line: ReadLine) -> list[float]:
     outline = np.count_nonzero(np.diff(inked, axis=1)) + np.count_nonzero(np.diff(inked, axis=0))
     stroke_thickness = inked.sum() / (1 + outline)
     top_wavering, bottom_wavering = (math.log1p(np.abs(np.diff(ys)).mean()) for ys in (tops, bottoms))
-    pitch = max(np.median(np.diff(lefts)), 4)
-    # The factors bring each cue to about 1.
-    return [top_wavering, bottom_wavering, stroke_thickness, inked.mean() * 4, math.log(pitch / 20)]
+    pitch = max(np.median(np.diff(lefts)), LEAST_PITCH)
+    ink_share = INK_SCALE * inked.mean()
+    return [top_wavering, bottom_wavering, stroke_thickness, ink_share, math.log(pitch / USUAL_PITCH)]
 
 
 def _level_ridges(grey: Numbers) -> Numbers:
     """1 where a thin dark line runs along a row, else 0. It spreads a row each way, as a rule may lean."""
     padded = np.pad(grey, ((3, 3), (0, 0)), "edge")
-    is_ridge = padded[2:-2] < DARKER * np.minimum(padded[:-4], padded[4:])
+    two_above, own, two_below = padded[:-4], padded[2:-2], padded[4:]
+    is_ridge = own < DARKER * np.minimum(two_above, two_below)
     return (is_ridge[:-2] | is_ridge[1:-1] | is_ridge[2:]).astype(float)
 
 
@@ -85,18 +90,20 @@ def _frame_cues(page: Image.Image, box: Numbers, height: float) -> list[float]:
     """Whether a rule runs above, below, left and right of it, and whether walls part its characters."""
     reach = np.array([WALL_REACH, FRAME_REACH])
     window = np.concatenate([box[:2] - reach * height, box[2:] + reach * height]).round().astype(int)
-    size = np.maximum((window[2:] - window[:2]) * SIDE / height, 4).round().astype(int)
+    size = np.maximum((window[2:] - window[:2]) * SIDE / height, SMALLEST_SIDE).round().astype(int)
     near = np.asarray(page.crop(tuple(window)).resize(tuple(size), Image.Resampling.BOX), np.float32)
     beside, above = (reach * SIDE).astype(int)  # the pixels of `near` that lie outside the box
 
     # For each row and each column, the share of the box's width or height along which a rule runs.
     ruled_rows = _level_ridges(near)[:, beside - SIDE // 2 : SIDE // 2 - beside].mean(1)
     ruled_columns = _level_ridges(near.T)[:, above - 2 : 2 - above].mean(1)
-    sides = ruled_rows[: above + 1], ruled_rows[-above - 3 :], ruled_columns[:beside], ruled_columns[-beside:]
+    over, under = ruled_rows[: above + 1], ruled_rows[-above - 3 :]  # Writing may overlap its rules a little.
+    before, after = ruled_columns[:beside], ruled_columns[-beside:]
     inner_walls = (ruled_columns[beside:-beside] > WHOLE_WALL).sum()
     inner_width = len(ruled_columns[beside - 1 : 1 - beside])
     # Cubed, so that only a rule along nearly all of a side counts.
-    return [*(float(side.max(initial=0)) ** 3 for side in sides), 3 * inner_walls / inner_width]
+    side_cues = [float(side.max(initial=0)) ** 3 for side in (over, under, before, after)]
+    return [*side_cues, WALL_SCALE * inner_walls / inner_width]
 
 
 class _Candidates(NamedTuple):
@@ -114,8 +121,10 @@ class _Candidates(NamedTuple):
         return cls(
             boxes=np.array(list(map(_box, lines))),
             heights=np.array([line.strip.line.height for line in lines]),
-            has_a_currency=np.array([each[0] in CURRENCIES or each[-1] in CURRENCIES for each in spellings]),
-            is_one_character=np.array([len(each) == 1 for each in spellings]),
+            has_a_currency=np.array(
+                [names[0] in CURRENCIES or names[-1] in CURRENCIES for names in spellings]
+            ),
+            is_one_character=np.array([len(names) == 1 for names in spellings]),
             fits=np.array([line.interpretation.misfit is None for line in lines]),
         )
 

@@ -12,9 +12,12 @@ from lenet.images.page import Numbers
 
 # A bend is a polynomial in the place along a line and the place across it. This degree follows a book's curl.
 DEGREE = 5
-POWERS = np.array([powers for powers in product((1, 2, 3, 4), range(4)) if sum(powers) <= DEGREE])
+# The powers of the two places. A term without the place along a line would move the line, and not bend it.
+POWERS_ALONG, POWERS_ACROSS = (1, 2, 3, 4), (0, 1, 2, 3)
+POWERS = np.array([powers for powers in product(POWERS_ALONG, POWERS_ACROSS) if sum(powers) <= DEGREE])
 # The penalty on each term. Those that keep lines straight, as tilt and perspective do, are cheap.
-STIFFNESS = np.where(POWERS.max(1) == 1, 0.001, 0.02)
+STRAIGHT_PENALTY, CURVED_PENALTY = 0.001, 0.02
+STIFFNESS = np.where(POWERS.max(1) == 1, STRAIGHT_PENALTY, CURVED_PENALTY)
 # In pixels, for each round of the fit. A pair that is further off the bend loses most of its weight.
 TOLERANCES = (3, 2, 1, 0.6, 0.4, 0.4)
 # As a place: how far past its outermost points the polynomial is trusted. Beyond that it would shoot off.
@@ -38,8 +41,9 @@ class Bend:
     @classmethod
     def fitted(cls, pairs: Numbers, pixel: float, stiffness: float) -> "Bend":
         """The bend that best explains the pairs, by reweighted least squares. A pixel is `pixel` long."""
-        terms = _terms(pairs[:, 1]) - _terms(pairs[:, 0])
-        rises = pairs[:, 1, 1] - pairs[:, 0, 1]
+        firsts, seconds = pairs[:, 0], pairs[:, 1]
+        terms = _terms(seconds) - _terms(firsts)
+        _, rises = (seconds - firsts).T
         penalty = np.diag((stiffness * STIFFNESS) ** 2)
         weights = np.ones(len(pairs))
         for tolerance in TOLERANCES:

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lenet.documents.tables.region import Span
+from lenet.documents.geometry import Span
 from lenet.documents.writing.rules import Rules
 from lenet.images.page import Numbers
 
@@ -57,7 +57,8 @@ SHORTEST_BORDER = 0.3
 
 def _ruled_borders(rules: Rules, along: Span, across: Span, height: float) -> list[Border]:
     """A border for each long rule. Of a double rule, the more complete line counts."""
-    near = rules[(rules.places > across[0] - height) & (rules.places < across[1] + height)]
+    start, end = across
+    near = rules[(rules.places > start - height) & (rules.places < end + height)]
     borders: list[Border] = []
     for line in near.in_lines(*along, SAME_RULE * height):
         if line.drawn(*along) <= SHORTEST_BORDER:
@@ -103,15 +104,20 @@ MOST_CELLS_IN_A_GAP = 4
 
 
 def _faded_borders(gap: Span, sizes: Numbers, rules: Rules, along: Span, writing: Numbers) -> list[Border]:
-    """The traces of rules that divide the gap into cells as large as two or more of the `sizes`."""
+    """The borders that faint traces of rules give within a wide gap. Empty if there are none.
+
+    They must divide the gap evenly, into cells as large as two or more of the table's `sizes`, and cut no
+    piece. `writing` has a row for each piece: where it starts and ends, across the borders.
+    """
     start, end = gap
+    piece_starts, piece_ends = writing[:, :1], writing[:, 1:]
     for cell_count in range(MOST_CELLS_IN_A_GAP, 1, -1):
         size = (end - start) / cell_count
         is_a_usual_size = (abs(sizes / size - 1) < UNEVENNESS).sum() > 1
         if not is_a_usual_size:
             continue
         places = start + size * np.arange(1, cell_count)
-        cuts_writing = ((writing[:, :1] < places) & (places < writing[:, 1:])).any()
+        cuts_writing = ((piece_starts < places) & (places < piece_ends)).any()
         traces = [rules[abs(rules.places - place) < UNEVENNESS * size] for place in places]
         if not cuts_writing and all(trace.drawn(*along) > SHORTEST_TRACE for trace in traces):
             return [Border(trace.place, trace) for trace in traces]
@@ -124,7 +130,8 @@ def with_faded_borders(borders: list[Border], rules: Rules, along: Span, writing
     `writing` has a row for each piece: where it starts and ends, across the borders.
     """
     sizes = np.diff([border.place for border in borders])
-    near = rules[(rules.starts < along[1]) & (rules.ends > along[0])]
+    start, end = along
+    near = rules[(rules.starts < end) & (rules.ends > start)]
     faded: list[Border] = []
     for gap in strips_between(borders):
         faded += _faded_borders(gap, sizes, near, along, writing)

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
+from lenet.documents.geometry import Span, middle_of, width_of
 from lenet.documents.tables.borders import WELL_DRAWN, Border, strips_between
-from lenet.documents.tables.region import Span
 from lenet.documents.tables.rows import ColumnOf, Rows
 from lenet.documents.writing.pieces import Piece
 from lenet.documents.writing.rules import Rules
@@ -12,15 +12,17 @@ Place = tuple[int, int]  # a row and a column
 
 # As a share of a cell's side. A rule of which less is drawn there was left out on purpose.
 LEFT_OUT = 0.15
+# As a share of a cell's side. So much at each end does not count, as the crossing rules thicken there.
+CORNER_SHARE = 1 / 6
 # In its heights. A piece that is no longer is a single character.
 ONE_CHARACTER = 1.2
 
 
 def _is_left_out(border: Border, beside: Span, whole: Span) -> bool:
     """Whether a rule that runs along the `whole` table is missing `beside` one cell."""
-    # The ends do not count, as the crossing rules thicken there.
-    inset = (beside[1] - beside[0]) / 6
-    return border.drawn(beside[0] + inset, beside[1] - inset) < LEFT_OUT and border.drawn(*whole) > WELL_DRAWN
+    start, end = beside
+    inset = CORNER_SHARE * width_of(beside)
+    return border.drawn(start + inset, end - inset) < LEFT_OUT and border.drawn(*whole) > WELL_DRAWN
 
 
 def _first_merged(
@@ -40,11 +42,12 @@ def _first_merged(
         last += 1
 
     # A faded rule looks like one that was left out, but the writing then keeps to its own cell.
-    middle = sum(writing) / 2
+    writing_start, _ = writing
+    middle = middle_of(writing)
     merged_middle = (borders[first].place + borders[last + 1].place) / 2
     own_middle = (borders[own].place + borders[own + 1].place) / 2
     is_centred_in_all = abs(middle - merged_middle) <= abs(middle - own_middle)
-    runs_over_the_border = writing[0] < borders[own].place
+    runs_over_the_border = writing_start < borders[own].place
     # In the middle one of three, its place says nothing. A lone digit there, as in a sudoku, stays.
     is_undecided = own - first == last - own and is_one_character
     return first if (is_centred_in_all or runs_over_the_border) and not is_undecided else own
@@ -65,9 +68,11 @@ def _first_underlined(piece: Piece, row: list[Piece], columns: list[Border], lev
     start, end = underlines.starts.min(), underlines.ends.max()
     if any(other is not piece and start < other.x < end for other in row):
         return None
-    covered = (index for index, xs in enumerate(strips_between(columns)) if start < sum(xs) / 2 < end)
+    covered = [index for index, xs in enumerate(strips_between(columns)) if start < middle_of(xs) < end]
     # A rule that begins under the rows' names is a floor of the whole table.
-    return next(covered, None) or None
+    if not covered or covered[0] == 0:
+        return None
+    return covered[0]
 
 
 def cells_of(
@@ -88,7 +93,7 @@ def cells_of(
         first_column = _first_merged(columns, column, row_ys[row], all_ys, (left, right), is_short)
         if not columns[column].rules:
             first_column = _first_underlined(piece, rows.pieces[row], columns, level) or first_column
-        if (first_row, first_column) in written:
+        if (first_row, first_column) in written:  # A cell with writing of its own takes no other.
             cells[row, column].append(piece)
         else:
             cells[first_row, first_column].append(piece)

@@ -2,65 +2,71 @@
 
 import numpy as np
 
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, Extents
 from lenet.documents.writing.pieces import SAME_LINE, Piece, boxes_of, hull_of, usual_height
 from lenet.documents.writing.rules import groups_of
-from lenet.images.page import Numbers
 
 # A piece's length, in its heights. Some 30 characters make a line of a paragraph rather than a cell.
 PROSE_LENGTH = 22
-# Any two numbers on a page may line up by chance.
-FEWEST_NUMBERS = 3
 
 # In heights of the number: how far under it the next one of its column may stand.
 DROP_PAST_WORDS = 4.5  # There is room for one subheading or wrapped label.
 DROP_PAST_BLANKS = 14  # There is room for some six empty cells.
 
 
-def _is_cut_by_prose(upper: Piece, lower_y: float, numbers: Numbers, prose: Numbers) -> bool:
+def _is_cut_by_prose(upper: Piece, lower_y: float, numbers: Extents, prose: Extents) -> bool:
     """Whether prose runs between the two levels, and under one of the numbers in the upper one's row."""
-    between = prose[(prose[:, 1] > upper.y) & (prose[:, 3] < lower_y)]
-    row = numbers[(numbers[:, 1] < upper.y) & (upper.y < numbers[:, 3])]
-    return bool(((between[:, :1] < row[:, 2]) & (row[:, 0] < between[:, 2:3])).any())
+    is_between = (prose.tops > upper.y) & (prose.bottoms < lower_y)
+    is_in_the_row = (numbers.tops < upper.y) & (upper.y < numbers.bottoms)
+    starts_before = prose.lefts[is_between, None] < numbers.rights[is_in_the_row]  # [prose, number]
+    ends_after = prose.rights[is_between, None] > numbers.lefts[is_in_the_row]
+    return bool((starts_before & ends_after).any())
 
 
-def _number_below(number: Piece, numbers: Numbers, words: Numbers, prose: Numbers) -> int | None:
-    """The index of the next number in its column, if that is near and no prose lies between.
+def _has_a_word_between(upper: Piece, lower_y: float, words: Extents) -> bool:
+    """Whether a word stands under the piece, and above that level."""
+    is_in_the_column = (words.lefts < upper.right) & (words.rights > upper.left)
+    is_between = (words.tops > upper.y) & (words.bottoms < lower_y)
+    return bool((is_in_the_column & is_between).any())
 
-    `numbers`, `words` and `prose` are boxes.
+
+def _number_below(number: Piece, numbers: Extents, words: Extents, prose: Extents) -> int | None:
+    """The index of the next number in this one's column. None if it is far off, or prose lies between.
+
+    It must be nearer where `words` lie between the two than where only blank paper does.
     """
-    lefts, tops, rights, bottoms = numbers.T
-    ys = (tops + bottoms) / 2
-    is_below = (lefts < number.right) & (rights > number.left) & (ys > number.y + number.height / 2)
+    ys = numbers.ys
+    is_in_the_column = (numbers.lefts < number.right) & (numbers.rights > number.left)
+    is_below = is_in_the_column & (ys > number.y + number.height / 2)
     if not is_below.any():
         return None
     nearest = int(np.where(is_below, ys, np.inf).argmin())
+    lower_y = ys[nearest]
 
-    lefts, tops, rights, bottoms = words.T
-    is_between = (lefts < number.right) & (rights > number.left) & (tops > number.y) & (bottoms < ys[nearest])
-    longest_drop = DROP_PAST_WORDS if is_between.any() else DROP_PAST_BLANKS
-    is_near = ys[nearest] - number.y < longest_drop * number.height
-    return nearest if is_near and not _is_cut_by_prose(number, ys[nearest], numbers, prose) else None
+    longest_drop = DROP_PAST_WORDS if _has_a_word_between(number, lower_y, words) else DROP_PAST_BLANKS
+    is_too_far = lower_y - number.y >= longest_drop * number.height
+    if is_too_far or _is_cut_by_prose(number, lower_y, numbers, prose):
+        return None
+    return nearest
 
 
-def _number_after(number: Piece, numbers: Numbers, prose: Numbers) -> int | None:
-    """The index of the next number in its row, if no prose lies between. `numbers` and `prose` are boxes."""
-    lefts, tops, _, bottoms = numbers.T
-    is_level = abs((tops + bottoms) / 2 - number.y) < SAME_LINE * number.height
-    is_after = is_level & (lefts > number.x)
+def _number_after(number: Piece, numbers: Extents, prose: Extents) -> int | None:
+    """The index of the next number in this one's row. None if prose lies between."""
+    is_level = abs(numbers.ys - number.y) < SAME_LINE * number.height
+    is_after = is_level & (numbers.lefts > number.x)
     if not is_after.any():
         return None
-    nearest = int(np.where(is_after, lefts, np.inf).argmin())
-    gap_end = lefts[nearest]
+    nearest = int(np.where(is_after, numbers.lefts, np.inf).argmin())
 
-    lefts, tops, _, bottoms = prose.T
-    is_between = (tops < number.y) & (bottoms > number.y) & (lefts > number.x) & (lefts < gap_end)
-    return None if is_between.any() else nearest
+    is_in_the_row = (prose.tops < number.y) & (prose.bottoms > number.y)
+    starts_between = (prose.lefts > number.x) & (prose.lefts < numbers.lefts[nearest])
+    return None if (is_in_the_row & starts_between).any() else nearest
 
 
 def _linked_numbers(numbers: list[Piece], words: list[Piece]) -> list[list[Piece]]:
     """The groups that form when each number is linked to the next in its row and the next in its column."""
-    number_boxes, word_boxes = boxes_of(numbers), boxes_of(words)
-    prose_boxes = boxes_of([word for word in words if word.length > PROSE_LENGTH * word.height])
+    number_boxes, word_boxes = Extents.of(numbers), Extents.of(words)
+    prose_boxes = Extents.of([word for word in words if word.length > PROSE_LENGTH * word.height])
     links = []
     for index, number in enumerate(numbers):
         below = _number_below(number, number_boxes, word_boxes, prose_boxes)
@@ -93,7 +99,7 @@ def _continues(upper: list[Piece], lower: list[Piece]) -> bool:
 
 def clusters_of(numbers: list[Piece], words: list[Piece]) -> list[list[Piece]]:
     """The numbers of each likely table, the largest first. `words` are the page's other pieces."""
-    groups = [group for group in _linked_numbers(numbers, words) if len(group) >= FEWEST_NUMBERS]
+    groups = [group for group in _linked_numbers(numbers, words) if len(group) >= FEWEST_FOR_A_PATTERN]
     clusters: list[list[Piece]] = []
     for group in sorted(groups, key=lambda group: hull_of(group)[1]):
         above = next((cluster for cluster in clusters if _continues(cluster, group)), None)

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, Span, share_a_column, width_of
 from lenet.documents.ink import runs_of
 from lenet.documents.tables.borders import DOUBLE_CELL, Border, in_order, strip_at
-from lenet.documents.tables.region import Span
 from lenet.documents.writing.pieces import Piece, boxes_of
 from lenet.images.page import Numbers
 
@@ -18,7 +18,10 @@ CROSSING_SHARE = 0.25
 
 
 def _clearest_gaps(boxes: Numbers) -> list[Span]:
-    """The stretches of x that the fewest boxes cross, with a column on each side. The widest comes first."""
+    """The stretches of x that the fewest boxes cross, with a column on each side. The widest comes first.
+
+    The boxes' edges cut the x axis into stretches. Each array below has an entry for each stretch.
+    """
     lefts, _, rights, _ = boxes.T
     edges = np.sort(np.concatenate([lefts, rights]))
     middles = (edges[1:] + edges[:-1]) / 2
@@ -30,14 +33,16 @@ def _clearest_gaps(boxes: Numbers) -> list[Span]:
     if shares.min() > CROSSING_SHARE:
         return []
     gaps = [(float(edges[first]), float(edges[last])) for first, last in runs_of(shares == shares.min())]
-    return sorted(gaps, key=lambda gap: gap[1] - gap[0], reverse=True)
+    return sorted(gaps, key=width_of, reverse=True)
 
 
 def _count_side_by_side(before: Numbers, after: Numbers) -> int:
     """How many of the boxes `before` a gap have one of those `after` it at their level."""
     _, tops, _, bottoms = before.T
-    ys = (after[:, 1] + after[:, 3]) / 2
-    return int(((tops[:, None] < ys) & (ys < bottoms[:, None])).any(1).sum())
+    _, after_tops, _, after_bottoms = after.T
+    ys = (after_tops + after_bottoms) / 2
+    is_level = (tops[:, None] < ys) & (ys < bottoms[:, None])  # [before, after]
+    return int(is_level.any(1).sum())
 
 
 def _gutters(boxes: Numbers, least_width: float = 0, least_rows: float = 0) -> list[float]:
@@ -52,10 +57,12 @@ def _gutters(boxes: Numbers, least_width: float = 0, least_rows: float = 0) -> l
         x, width = (start + end) / 2, end - start
         before, after = boxes[rights <= x], boxes[lefts >= x]
         # One word that sticks out of a full column, a space away, is no column.
-        is_one_word = min(len(before), len(after)) == 1 and len(boxes) - 2 > 1
+        is_one_word = min(len(before), len(after)) == 1 and len(boxes) > FEWEST_FOR_A_PATTERN
         is_a_space = is_one_word and width < (bottoms - tops).min()
         if width >= least_width and _count_side_by_side(before, after) >= least_rows and not is_a_space:
-            return [*_gutters(before, least_width, least_rows), x, *_gutters(after, least_width, least_rows)]
+            on_the_left = _gutters(before, least_width, least_rows)
+            on_the_right = _gutters(after, least_width, least_rows)
+            return [*on_the_left, x, *on_the_right]
     return []
 
 
@@ -69,9 +76,9 @@ def _with_headers_over_their_numbers(
     borders = list(borders)
     for index in reversed(range(1, len(borders) - 1)):
         start, gutter, end = borders[index - 1 : index + 2]
-        headers = _has_a_piece(header, start, gutter), _has_a_piece(header, gutter, end)
-        entries = _has_a_piece(body, start, gutter), _has_a_piece(body, gutter, end)
-        if not gutter.rules and headers == (True, False) and entries == (False, True):
+        has_only_a_header = _has_a_piece(header, start, gutter) and not _has_a_piece(body, start, gutter)
+        has_only_numbers = _has_a_piece(body, gutter, end) and not _has_a_piece(header, gutter, end)
+        if not gutter.rules and has_only_a_header and has_only_numbers:
             del borders[index]
     return borders
 
@@ -81,11 +88,13 @@ def _has_a_piece(pieces: list[Piece], start: Border, end: Border) -> bool:
 
 
 def _stands_over_nothing(header: Piece, body: list[Piece]) -> bool:
-    return not any(piece.left < header.right and header.left < piece.right for piece in body)
+    return not any(share_a_column(header, piece) for piece in body)
 
 
 # In heights of the writing. Between two walls a narrower gutter is the space between two words of a cell.
 WALLED_GUTTER = 0.7
+# Between two walls, a gap in a single row is a space in that one cell.
+FEWEST_PARTED_ROWS = 2
 
 
 def columns_of(
@@ -101,14 +110,15 @@ def columns_of(
     pieces += [piece for piece in header if _stands_over_nothing(piece, pieces)]
 
     widths = np.diff([wall.place for wall in walls])
-    is_walled_table = len(widths) - 1 > 1
+    is_walled_table = len(widths) >= FEWEST_FOR_A_PATTERN
     gutters: list[float] = []
     for start, end in pairwise(walls):
         boxes = boxes_of([piece for piece in pieces if start.place < piece.x < end.place])
         is_usual_width = end.place - start.place < DOUBLE_CELL * np.median(widths)
         if is_walled_table and start.rules and end.rules and is_usual_width:
             # The walls say that this is one column, so it takes more to show that it is two.
-            gutters += _gutters(boxes, WALLED_GUTTER * height, least_rows=max(len(rows) / 2, 2))
+            least_rows = max(len(rows) / 2, FEWEST_PARTED_ROWS)
+            gutters += _gutters(boxes, WALLED_GUTTER * height, least_rows)
         else:
             gutters += _gutters(boxes)
     borders = in_order([*walls, *map(Border, gutters)])

@@ -19,13 +19,21 @@ SHORTEST_RIDGE = 7
 STRIDE = 3
 # In pixels off a smooth curve, on average. The ridge of a line of writing is rougher than that of a rule.
 ROUGHEST_RIDGE = 0.6
+# In units of the page: how far ink is smeared along a line, which closes the gaps of a dotted rule.
+SMEAR = 0.8
+# In units of the page. A thicker band of ink is a shaded row or a picture.
+THICKEST_RIDGE = 1.5
+# In pixels. A crest is the darkest of so many rows, so that one rule has one crest.
+CREST_ROWS = 5
+# A longer rule has room for more bends: its curve gets a degree for each so many strides, up to the highest.
+STRIDES_PER_BEND, HIGHEST_DEGREE = 5, 5
 
 
 def _crests(dark: Pixels, unit: float) -> Pixels:
     """The mask of the darkest line along each thin, level ridge of ink."""
-    smeared = cv2.GaussianBlur(dark.astype(np.float32), (0, 0), sigmaX=0.8 * unit, sigmaY=1)
-    ridges = cv2.morphologyEx(smeared, cv2.MORPH_TOPHAT, bar(1.5 * unit, 1))
-    is_darkest_nearby = smeared == cv2.dilate(smeared, bar(5, 1))
+    smeared = cv2.GaussianBlur(dark.astype(np.float32), (0, 0), sigmaX=SMEAR * unit, sigmaY=1)
+    ridges = cv2.morphologyEx(smeared, cv2.MORPH_TOPHAT, bar(THICKEST_RIDGE * unit, 1))
+    is_darkest_nearby = smeared == cv2.dilate(smeared, bar(CREST_ROWS, 1))
     return np.asarray(is_darkest_nearby & (ridges > FAINTEST_RIDGE))
 
 
@@ -38,9 +46,8 @@ def pairs_on_rules(dark: Pixels, unit: float) -> Numbers:
         left, top, width, height, _ = stats[label]
         crest = labels[top : top + height, left : left + width] == label
         xs = np.arange(width)
-        ys = np.arange(height) @ crest / crest.sum(0)
-        # A longer rule has room for more bends.
-        degree = 1 + min(width // (5 * stride), 4)
+        ys = np.arange(height) @ crest / crest.sum(0)  # the mean row in each column
+        degree = min(1 + width // (STRIDES_PER_BEND * stride), HIGHEST_DEGREE)
         smooth_ys = np.polynomial.Polynomial.fit(xs, ys, degree)(xs)
         if np.abs(smooth_ys - ys).mean() < ROUGHEST_RIDGE:
             points = np.column_stack([left + xs, top + smooth_ys])[::stride]
@@ -54,12 +61,15 @@ MOST_CHARACTERS = 1500
 NEAREST_PARTNER, FARTHEST_PARTNER = 1.5, 12
 # How far a partner may be out of level: in characters' heights, and as a slope for what is left of the tilt.
 WOBBLE, STEEPEST_SLOPE = 0.2, 0.06
+# As a share of the usual height. A blot that differs by more is a mark or has a tail, and is off the line.
+SIZE_SLACK = 0.25
 
 
 def pairs_in_writing(blots: Blots, is_transposed: bool) -> Numbers:
     """Pairs each character of the usual size with the next one in its line or, transposed, in its column."""
     size = blots.usual(blots.heights)
-    points = blots.centres[abs(blots.heights - size) < size / 4][:MOST_CHARACTERS]
+    is_usual = abs(blots.heights - size) < SIZE_SLACK * size
+    points = blots.centres[is_usual][:MOST_CHARACTERS]
     if is_transposed:
         points = points[:, ::-1]
     along, across = points.T

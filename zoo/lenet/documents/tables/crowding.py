@@ -1,7 +1,7 @@
 """Settles whether a narrow space parts two columns or the thousands of one number.
 
 `125 236` looks the same either way. So the table's other lines decide, above all its header, and where they
-do not, the numbers are disputed.
+do not, the numbers are disputed. A gutter is the white space between two columns.
 """
 
 import re
@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lenet.documents.geometry import Span, middle_of, spans_overlap, width_of
 from lenet.documents.tables.borders import Border
 from lenet.documents.tables.neighbours import Regrouped, gap_between, wall_between
-from lenet.documents.tables.region import Span
 from lenet.documents.tables.spaces import spaces_in
 from lenet.documents.writing.pieces import Piece, boxes_of, text_lines
 from lenet.documents.writing.script import Script
@@ -23,6 +23,8 @@ from lenet.reading.symbols import BREAK, SPACE
 WIDEST_SPACE = 1.4
 # As a ratio of widths. Gaps that differ by less may be the same space, between narrow or wide characters.
 CLEARLY_WIDER = 1.4
+# In heights of the piece. The finder places a piece's ends no more exactly than this.
+END_SLACK = 0.25
 
 # All its groups have the same separator, so `916,838 290,370` is two numbers.
 _GROUPED_NUMBER = re.compile(r"\W*\d{1,3}([ ,.])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?[^\d.,]*")
@@ -55,7 +57,7 @@ class _Pair(NamedTuple):
     @property
     def gap(self) -> Span:
         """The stretch between them, with some slack where their ends come from the finder."""
-        slack = 0 if self.first.text else self.first.height / 4
+        slack = 0 if self.first.text else END_SLACK * self.first.height
         return self.first.right - slack, self.second.left + slack
 
     @property
@@ -63,20 +65,8 @@ class _Pair(NamedTuple):
         return self.second.left - self.first.right
 
 
-def _overlap(one: Span, other: Span) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
-
-
-def _xs(piece: Piece) -> Span:
-    return piece.left, piece.right
-
-
-def _middle(span: Span) -> float:
-    return (span[0] + span[1]) / 2
-
-
-def _width(span: Span) -> float:
-    return span[1] - span[0]
+def _pairs_in(line: list[Piece]) -> list[_Pair]:
+    return [_Pair(first, second) for first, second in pairwise(line)]
 
 
 class _Lines:
@@ -89,7 +79,7 @@ class _Lines:
         self._header_lines = header_among(self.lines, script)
         self._numbers = list(filter(script.is_number, pieces))
         self._number_boxes = boxes_of(self._numbers)
-        pairs = (_Pair(*pair) for line in self.lines for pair in pairwise(line))
+        pairs = (pair for line in self.lines for pair in _pairs_in(line))
         self._gutters = list(filter(self._may_show_a_gutter, pairs))
         self._gutter_starts = np.array([pair.first.right for pair in self._gutters])
         self._gutter_ends = np.array([pair.second.left for pair in self._gutters])
@@ -97,14 +87,17 @@ class _Lines:
     def are_a_space_apart(self, pair: _Pair) -> bool:
         return gap_between(*pair) < WIDEST_SPACE and wall_between(*pair, self._walls) is None
 
+    def are_numbers(self, pair: _Pair) -> bool:
+        return self._script.is_number(pair.first) and self._script.is_number(pair.second)
+
     def may_be_one_number(self, pair: _Pair) -> bool:
-        if not (self.are_a_space_apart(pair) and all(map(self._script.is_number, pair))):
+        if not (self.are_a_space_apart(pair) and self.are_numbers(pair)):
             return False
         return spell_one_number(*map(self._script.spelling, pair))
 
     def _may_show_a_gutter(self, pair: _Pair) -> bool:
         """Whether they are two separate numbers, or two headers."""
-        if all(map(self._script.is_number, pair)):
+        if self.are_numbers(pair):
             return not self.may_be_one_number(pair)
         return not any(self._script.is_number(piece) or self._script.is_a_sign(piece) for piece in pair)
 
@@ -115,33 +108,41 @@ class _Lines:
         return [pair for pair in within if pair.first.left < before.right and after.left < pair.second.right]
 
     def parts_at(self, gutter: _Pair, space: Span) -> bool:
-        """Whether the pair shows that space to be a gutter. Two words of one header have a space too."""
-        if not _overlap(gutter.gap, space):
+        """Whether a pair on another line, `gutter`, shows that two columns part at this space.
+
+        Two numbers do. Two words do only if they stand clearly further apart, as one header has spaces too.
+        """
+        if not spans_overlap(gutter.gap, space):
             return False
         if self._script.is_number(gutter.first) or not self.are_a_space_apart(gutter):
             return True
-        return gutter.gap_width > CLEARLY_WIDER * _width(space)
+        return gutter.gap_width > CLEARLY_WIDER * width_of(space)
 
     def open_spaces_in(self, piece: Piece) -> list[Span]:
         """Its spaces that could be gutters, since each number over or under them has one there too."""
         return [space for space in self.spaces_in(piece) if not self._is_crossed(space)]
 
     def _is_crossed(self, space: Span) -> bool:
+        """Whether some number runs across that stretch, and has no space of its own there."""
+        start, end = space
         lefts, _, rights, _ = self._number_boxes.T
-        across = (self._numbers[index] for index in np.flatnonzero((lefts < space[0]) & (space[1] < rights)))
-        return any(not any(_overlap(space, own) for own in self.spaces_in(number)) for number in across)
+        for index in np.flatnonzero((lefts < start) & (end < rights)):
+            own_spaces = self.spaces_in(self._numbers[index])
+            if not any(spans_overlap(space, own) for own in own_spaces):
+                return True
+        return False
 
     def has_a_header(self, xs: Span) -> bool:
-        return any(_overlap(_xs(piece), xs) for line in self._header_lines for piece in line)
+        headers = (piece for line in self._header_lines for piece in line)
+        return any(spans_overlap((header.left, header.right), xs) for header in headers)
 
     def header_has_a_space_at(self, space: Span) -> bool:
         """Whether two words of the header part there, be they one header or two."""
         header_spaces: list[Span] = []
         for line in self._header_lines:
             header_spaces += [own for piece in line for own in self.spaces_in(piece)]
-            pairs = map(_Pair._make, pairwise(line))
-            header_spaces += [pair.gap for pair in pairs if self.are_a_space_apart(pair)]
-        return any(start < _middle(space) < end for start, end in header_spaces)
+            header_spaces += [pair.gap for pair in _pairs_in(line) if self.are_a_space_apart(pair)]
+        return any(start < middle_of(space) < end for start, end in header_spaces)
 
 
 def _cuts_in(piece: Piece, lines: _Lines) -> list[float]:
@@ -151,18 +152,22 @@ def _cuts_in(piece: Piece, lines: _Lines) -> list[float]:
     cuts = set()
     for gutter in gutters:
         if spaces := [space for space in open_spaces if lines.parts_at(gutter, space)]:
-            cuts.add(_middle(max(spaces, key=_width)))
+            cuts.add(middle_of(max(spaces, key=width_of)))
     return sorted(cuts)
 
 
 def _parted_at_gutters(piece: Piece, lines: _Lines, script: Script) -> list[Piece]:
+    """The numbers that a piece holds, if it runs across gutters. Otherwise the piece itself."""
     # A row of numbers that nearly touch is so long that it passes for prose, until it is parted.
-    is_long = script.is_prose(piece)
-    cuts = _cuts_in(piece, lines) if is_long or script.is_number(piece) else []
+    passes_for_prose = script.is_prose(piece)
+    if not passes_for_prose and not script.is_number(piece):
+        return [piece]
+    cuts = _cuts_in(piece, lines)
     if not cuts:
         return [piece]
     parts = script.parted(piece, cuts)
-    return parts if not is_long or all(map(script.is_number, parts)) else [piece]
+    is_prose_after_all = passes_for_prose and not all(map(script.is_number, parts))
+    return [piece] if is_prose_after_all else parts
 
 
 def _is_within_a_number(pair: _Pair, lines: _Lines) -> bool:
@@ -173,23 +178,32 @@ def _is_within_a_number(pair: _Pair, lines: _Lines) -> bool:
     return not any(lines.parts_at(gutter, space) for gutter in lines.gutters_between(*pair))
 
 
+def _runs_of_groups(line: list[Piece], lines: _Lines) -> list[list[Piece]]:
+    """The line's pieces, with those together that may be the groups of one number's digits."""
+    runs = [[line[0]]]
+    for pair in _pairs_in(line):
+        if _is_within_a_number(pair, lines):
+            runs[-1].append(pair.second)
+        else:
+            runs.append([pair.second])
+    return runs
+
+
+def _is_under_one_header(run: list[Piece], lines: _Lines) -> bool:
+    """Whether a header stands over these pieces, and runs across at least one of the spaces between them."""
+    if not lines.has_a_header((run[0].left, run[-1].right)):
+        return False
+    spaces = [(first.right, second.left) for first, second in pairwise(run)]
+    return not all(map(lines.header_has_a_space_at, spaces))
+
+
 def _with_groups_joined(line: list[Piece], lines: _Lines, script: Script) -> Regrouped:
     """Joins the groups of digits that stand under one header. Without one, they are disputed."""
-    runs = [[line[0]]]
-    for first, second in pairwise(line):
-        if _is_within_a_number(_Pair(first, second), lines):
-            runs[-1].append(second)
-        else:
-            runs.append([second])
-
     joined = Regrouped([], [])
-    for run in runs:
-        spaces = [(first.right, second.left) for first, second in pairwise(run)]
-        if not spaces:
+    for run in _runs_of_groups(line, lines):
+        if len(run) == 1:
             joined.pieces.extend(run)
-        elif lines.has_a_header((run[0].left, run[-1].right)) and not all(
-            map(lines.header_has_a_space_at, spaces)
-        ):
+        elif _is_under_one_header(run, lines):
             joined.pieces.append(reduce(script.joined, run))
         else:
             joined.pieces.extend(run)
@@ -200,19 +214,32 @@ def _with_groups_joined(line: list[Piece], lines: _Lines, script: Script) -> Reg
 def _white_between(pair: _Pair, script: Script) -> float:
     """The width of the paper between two pieces. The finder's ends are too rough to give it."""
     spaces = spaces_in(script.joined(*pair), script.page)
-    return max((_width(space) for space in spaces if _overlap(space, pair.gap)), default=0)
+    return max((width_of(space) for space in spaces if spans_overlap(space, pair.gap)), default=0)
+
+
+def _has_as_near_a_neighbour(
+    number: Piece, own_space: float, line: list[Piece], lines: _Lines, script: Script
+) -> bool:
+    """Whether the gap to the number before or after it is not clearly wider than `own_space` pixels."""
+    for pair in _pairs_in(line):
+        is_close = number in pair and lines.are_numbers(pair) and lines.are_a_space_apart(pair)
+        if is_close and _white_between(pair, script) < CLEARLY_WIDER * own_space:
+            return True
+    return False
 
 
 def _may_be_several(number: Piece, line: list[Piece], lines: _Lines, script: Script) -> bool:
-    """Whether its spaces look like gutters: as wide as the gap to a neighbour, or all under the header's."""
+    """Whether a piece such as `125 236` may be the numbers of several columns, and not one number.
+
+    It may if it stands as near to the next number as its own groups do, or if the header parts where it does.
+    """
     if not script.is_number(number) or not _BARE_DIGITS.fullmatch(script.spelling(number)):
         return False
     spaces = lines.open_spaces_in(number)
     if not spaces:
         return False
-    own_pairs = (_Pair(*pair) for pair in pairwise(line) if number in pair)
-    close = [pair for pair in own_pairs if all(map(script.is_number, pair)) and lines.are_a_space_apart(pair)]
-    if any(_white_between(pair, script) < CLEARLY_WIDER * max(map(_width, spaces)) for pair in close):
+    widest_space = max(map(width_of, spaces))
+    if _has_as_near_a_neighbour(number, widest_space, line, lines, script):
         return True
     return all(map(lines.header_has_a_space_at, spaces))
 

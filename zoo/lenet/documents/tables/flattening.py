@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from lenet.documents.ink import Blots, Pixels, darkness, unit_of
+from lenet.documents.ink import Blots, Pixels, darkness, sample_of, unit_of
 from lenet.documents.tables.bends import Bend
 from lenet.documents.tables.courses import FAINTEST_RIDGE, pairs_in_writing, pairs_on_rules
 from lenet.documents.warping import warped
@@ -20,7 +20,7 @@ MOST_INK_POINTS = 8000
 
 def _ink_points(dark: Pixels) -> Numbers:
     """[N, 2]: the x and y of an even sample of the darkest pixels, from the picture's middle."""
-    least_darkness = max(np.quantile(dark[::3, ::3], 1 - INK_SHARE), FAINTEST_RIDGE)
+    least_darkness = max(np.quantile(sample_of(dark), 1 - INK_SHARE), FAINTEST_RIDGE)
     rows_and_columns = np.argwhere(dark > least_darkness) - np.array(dark.shape) / 2
     step = len(rows_and_columns) // MOST_INK_POINTS + 1
     return rows_and_columns[::step, ::-1]
@@ -28,6 +28,7 @@ def _ink_points(dark: Pixels) -> Numbers:
 
 # Bins of the ink's profile to a pixel. With whole pixels, places that were not moved would seem the sharpest.
 BINS_PER_PIXEL = 4
+# The derivative of a Gaussian that is a pixel wide, cut off at four times that on each side.
 _SLOPE_FILTER = np.diff(cv2.getGaussianKernel(8 * BINS_PER_PIXEL + 1, sigma=BINS_PER_PIXEL).ravel())
 # As a ratio of sharpness. Bending a flat page gains a few percent by chance, and flattening a photo far more.
 LEAST_GAIN = 1.05
@@ -63,15 +64,23 @@ def _tilt_of(ink: Numbers) -> Numbers:
 FEWEST_PAIRS = 30
 # Against that for rules. Characters' middles scatter about their line, so they may bend a page far less.
 WRITING_STIFFNESS = 30
+# In units of the page: about the size of a character in ordinary print.
+CHARACTER_SIZE = 2
 
 
-def _pairs_and_stiffness(dark: Pixels, unit: float, is_transposed: bool) -> tuple[Numbers, float]:
-    """Pairs of points on the level lines or, transposed, the upright ones; and how stiff their bend is."""
+def _fitted_bend(dark: Pixels, unit: float, middle: Numbers, half: float, is_transposed: bool) -> Bend:
+    """The bend of the level lines or, transposed, of the upright ones. Writing helps where rules are few.
+
+    A bend measures places from the point `middle`, in lengths of `half` pixels.
+    """
     pairs = pairs_on_rules(np.ascontiguousarray(dark.T) if is_transposed else dark, unit)
-    if len(pairs) >= FEWEST_PAIRS:
-        return pairs, 1
-    in_writing = pairs_in_writing(Blots.of(dark, 2 * unit), is_transposed)
-    return np.concatenate([pairs, in_writing]), WRITING_STIFFNESS
+    stiffness = 1
+    if len(pairs) < FEWEST_PAIRS:
+        in_writing = pairs_in_writing(Blots.of(dark, CHARACTER_SIZE * unit), is_transposed)
+        pairs = np.concatenate([pairs, in_writing])
+        stiffness = WRITING_STIFFNESS
+    origin = middle[::-1] if is_transposed else middle
+    return Bend.fitted((pairs - origin) / half, 1 / half, stiffness)
 
 
 # What a tilt in whole degrees may leave over: the slopes of up to a degree, in tenths of one.
@@ -94,6 +103,10 @@ def _best_bend(fitted: Bend, ink: Numbers, half: float) -> Bend:
 SMALL_COPY_PIXELS = 500_000
 # OpenCV's limit on a side, and a bound on memory. Only a long strip that lies at a slant passes these.
 LONGEST_FLAT_SIDE, MOST_FLAT_PIXELS = 32_700, 64_000_000
+# In units of the page. A wider dark patch is a tint or a shadow.
+WIDEST_STROKE = 2.5
+# The bends are known at the bent places, so it takes a few rounds to close in on those.
+UNBENDING_ROUNDS = 4
 
 
 def flattened(page: Page) -> tuple[Page, Pixels]:
@@ -103,8 +116,9 @@ def flattened(page: Page) -> tuple[Page, Pixels]:
     small_size = np.array([max(round(side * scale), 1) for side in page.grey.size])
     small = cv2.resize(grey, small_size.tolist(), interpolation=cv2.INTER_AREA)
     unit = unit_of(small)
-    dark = darkness(small, widest_stroke=2.5 * unit)
+    dark = darkness(small, widest_stroke=WIDEST_STROKE * unit)
 
+    # First the tilt is undone, and then the bends that are left.
     ink = _ink_points(dark)
     turn = _tilt_of(ink)
     extent = abs(turn) @ small_size  # of the small copy, once it is turned
@@ -117,14 +131,13 @@ def flattened(page: Page) -> tuple[Page, Pixels]:
 
     middle, half = extent / 2, max(small.shape) / 2
     turned_ink = ink @ turn
-    pairs, stiffness = _pairs_and_stiffness(dark, unit, is_transposed=False)
-    fitted = Bend.fitted((pairs - middle) / half, 1 / half, stiffness)
+    fitted = _fitted_bend(dark, unit, middle, half, is_transposed=False)
     level = _best_bend(fitted, turned_ink, half)
-    pairs, stiffness = _pairs_and_stiffness(dark, unit, is_transposed=True)
-    fitted = Bend.fitted((pairs - middle[::-1]) / half, 1 / half, stiffness)
+    fitted = _fitted_bend(dark, unit, middle, half, is_transposed=True)
     upright = _best_bend(fitted, turned_ink[:, ::-1], half)
 
     def displacements(places: Numbers) -> Numbers:
+        """How far the two bends move each of these places, across and down."""
         return np.stack([upright.at(places[..., ::-1]), level.at(places)], -1)
 
     flat_ink = turned_ink - half * displacements(turned_ink / half)
@@ -132,10 +145,10 @@ def flattened(page: Page) -> tuple[Page, Pixels]:
         return page, np.ones(grey.shape, bool)  # It is flat already, and resampling would blur small print.
 
     def back(xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
+        """Where points of the flat page lie in the picture."""
         flat = (np.stack([xs, ys], -1) * scale - middle) / half
-        # The bends are known at the bent places, so a few rounds close in on those.
         bent = flat
-        for _ in range(4):
+        for _ in range(UNBENDING_ROUNDS):
             bent = flat + displacements(bent)
         points = (bent * half @ turn.T) / scale + np.array(page.grey.size) / 2
         return points[..., 0], points[..., 1]

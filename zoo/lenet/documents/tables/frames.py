@@ -1,6 +1,7 @@
 """Finds a page's frames: the rectangles that crossing rules divide into cells.
 
 A line is the fragments of one rule taken together, and a strip is the space between two neighbouring lines.
+A wall is an upright line, and a floor a level one.
 """
 
 from collections.abc import Iterator
@@ -9,9 +10,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from lenet.documents.geometry import Span, spans_overlap
 from lenet.documents.ink import runs_of
 from lenet.documents.tables.borders import NARROWEST_CELL, SAME_RULE, UNBROKEN
-from lenet.documents.tables.region import Region, Span
+from lenet.documents.tables.region import Region
 from lenet.documents.writing.rules import Rules, groups_of
 
 # In heights of the writing. A number that is written over a rule hides about so much of it.
@@ -31,7 +33,8 @@ SHORTEST_LINE = 0.2
 
 def _lines(rules: Rules, along: Span, across: Span, height: float) -> list[Rules]:
     """The long lines, in order, that run along one stretch and lie within the other."""
-    near = rules[(rules.places > across[0] - height / 2) & (rules.places < across[1] + height / 2)]
+    start, end = across
+    near = rules[(rules.places > start - height / 2) & (rules.places < end + height / 2)]
     lines = near.in_lines(*along, SAME_RULE * height)
     shares = [line.drawn(*along) for line in lines]
     return [line for line, share in zip(lines, shares, strict=True) if share > SHORTEST_LINE * max(shares)]
@@ -46,9 +49,10 @@ def _crossed_spans(lines: list[Rules], crossing: list[Rules], height: float) -> 
     if len(lines) <= 1 or not crossing:
         return []
     places = [line.place for line in lines]
-    crossed = np.array([np.mean([line.drawn(*strip) for line in crossing]) for strip in pairwise(places)])
+    # For each strip, how much of it the crossing lines are drawn through, on average.
+    shares = np.array([np.mean([line.drawn(*strip) for line in crossing]) for strip in pairwise(places)])
     is_double_rule = np.diff(places) < NARROWEST_CELL * height
-    is_inside = crossed > CROSSED_STRIP * crossed[~is_double_rule].max(initial=0)
+    is_inside = shares > CROSSED_STRIP * shares[~is_double_rule].max(initial=0)
     # Nothing need cross the inside of a double rule.
     is_inside[1:-1] |= is_double_rule[1:-1] & is_inside[:-2] & is_inside[2:]
     return [
@@ -62,27 +66,37 @@ def _crossed_spans(lines: list[Rules], crossing: list[Rules], height: float) -> 
 STOPPING_SHORT = 0.4
 
 
-def _farthest_end(end: float, direction: int, lines: list[Rules], crossing: list[Rules]) -> float:
-    """How far a frame goes on past `end`. `direction` is -1 at its low end, and 1 at its high one."""
-    # Merged cells have no inner rules, but the two outer ones go on.
+def _end_past_merged_cells(end: float, direction: int, lines: list[Rules], crossing: list[Rules]) -> float:
+    """Moves a frame's end outwards, line by line, as long as its two outer `crossing` lines go on.
+
+    Merged cells have no inner rules. `direction` is -1 at the frame's low end, and 1 at its high one.
+    """
     beyond = [line.place for line in lines if direction * (line.place - end) > 0]
     for place in sorted(beyond, reverse=direction < 0):
         stretch = sorted((end, place))
         if min(crossing[0].drawn(*stretch), crossing[-1].drawn(*stretch)) < UNBROKEN:
             break
         end = place
+    return end
 
-    # An open last cell has no line at its end, but most crossing lines go on.
+
+def _end_past_an_open_cell(end: float, direction: int, crossing: list[Rules]) -> float:
+    """Moves a frame's end to where most `crossing` lines stop, since no line may close its last cell."""
     reaches = [max(direction * line.starts.min(), direction * line.ends.max()) for line in crossing]
     open_end = direction * float(np.quantile(reaches, STOPPING_SHORT, method="lower"))
     if direction * (open_end - end) <= 0:
         return end
     stretch = sorted((end, open_end))
-    return open_end if np.median([line.drawn(*stretch) for line in crossing]) > UNBROKEN else end
+    usually_drawn = np.median([line.drawn(*stretch) for line in crossing])
+    return open_end if usually_drawn > UNBROKEN else end
 
 
 def _extended(span: Span, lines: list[Rules], crossing: list[Rules]) -> Span:
-    return _farthest_end(span[0], -1, lines, crossing), _farthest_end(span[1], 1, lines, crossing)
+    """A frame's span with the merged and the open cells at both of its ends."""
+    start, end = span
+    start = _end_past_merged_cells(start, -1, lines, crossing)
+    end = _end_past_merged_cells(end, 1, lines, crossing)
+    return _end_past_an_open_cell(start, -1, crossing), _end_past_an_open_cell(end, 1, crossing)
 
 
 def _has_several_cells(floors: list[Rules], walls: list[Rules]) -> bool:
@@ -106,8 +120,7 @@ def _frames_among(level: Rules, upright: Rules, height: float) -> Iterator[Regio
             walls = _lines(upright, ys, all_xs, height)
             for xs in _crossed_spans(walls, own_floors, height):
                 own_walls = _lines(upright, ys, xs, height)
-                is_same_part = xs[0] < rough_xs[1] and rough_xs[0] < xs[1]
-                if is_same_part and _has_several_cells(own_floors, own_walls):
+                if spans_overlap(xs, rough_xs) and _has_several_cells(own_floors, own_walls):
                     left, right = _extended(xs, walls, own_floors)
                     top, bottom = _extended(ys, floors, own_walls)
                     yield Region(left, top, right, bottom, is_framed=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, TOUCHING
 from lenet.documents.tables.borders import (
     SMALLEST_CELL,
     WELL_DRAWN,
@@ -15,11 +16,10 @@ from lenet.documents.tables.borders import (
 )
 from lenet.documents.tables.cells import Place as Place
 from lenet.documents.tables.cells import cells_of
-from lenet.documents.tables.clusters import FEWEST_NUMBERS
 from lenet.documents.tables.columns import column_of, columns_of
 from lenet.documents.tables.crowding import with_spaces_settled
 from lenet.documents.tables.frames import CROSSED_STRIP
-from lenet.documents.tables.neighbours import TOUCHING, Regrouped, with_walls_settled
+from lenet.documents.tables.neighbours import Regrouped, with_walls_settled
 from lenet.documents.tables.region import Region
 from lenet.documents.tables.rows import rows_of
 from lenet.documents.tables.signs import with_signs_joined
@@ -50,6 +50,16 @@ class Grid:
         left, right = self.columns[column].place, self.columns[column + 1].place
         top, bottom = self.rows[row].place, self.rows[row + 1].place
         return left, top, right, bottom
+
+    def pieces_by_column(self) -> list[list[Piece]]:
+        columns: list[list[Piece]] = [[] for _ in self.columns[1:]]
+        for (_, column), pieces in self.cells.items():
+            columns[column] += pieces
+        return columns
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for cell in self.cells.values() for piece in cell]
 
     def _sure_pieces(self, row: int, column: int) -> list[Piece]:
         return [piece for piece in self.cells.get((row, column), ()) if piece.is_sure]
@@ -90,10 +100,12 @@ def _entries_among(pieces: list[Piece], walls: list[Border], script: Script) -> 
         pieces, newly_disputed = step(pieces, walls, script)
         disputed += newly_disputed
     # A later step may have joined a disputed piece to another, so the doubt goes by the place.
-    return Regrouped(pieces, [piece for piece in pieces if any(_covers(piece, part) for part in disputed)])
+    still_disputed = [piece for piece in pieces if any(_covers(piece, part) for part in disputed)]
+    return Regrouped(pieces, still_disputed)
 
 
 def _covers(piece: Piece, part: Piece) -> bool:
+    """Whether the middle of `part` lies within the piece."""
     return piece.left < part.x < piece.right and abs(piece.y - part.y) < piece.height / 2
 
 
@@ -107,22 +119,27 @@ def _header_and_rows(pieces: list[Piece], script: Script) -> tuple[list[Piece], 
     return max(above, key=len, default=[]), rows
 
 
-def _real_strips(borders: list[Border], crossing: list[Border], written: set[int]) -> list[int]:
-    """The indices of the rows or columns that count: the `written` ones, and those ruled like the others."""
+def _strips_to_keep(borders: list[Border], crossing: list[Border], written: set[int]) -> list[int]:
+    """The indices of the rows, or of the columns, that are part of the table and no margin.
+
+    Those with writing are given as `written`. An empty one is kept if it is about as large as the others,
+    and the `crossing` borders (for a row, the walls) are drawn through it as through them.
+    """
     strips = strips_between(borders)
-    crossed = np.array([np.mean([border.drawn(*strip) for border in crossing]) for strip in strips])
+    drawn_shares = np.array([np.mean([border.drawn(*strip) for border in crossing]) for strip in strips])
     sizes = np.array([end - start for start, end in strips])
-    is_ruled_alike = crossed >= CROSSED_STRIP * crossed.max()
-    is_wide = sizes > SMALLEST_CELL * np.median(sizes)
-    return [index for index in range(len(strips)) if index in written or (is_ruled_alike & is_wide)[index]]
+    is_ruled_alike = drawn_shares >= CROSSED_STRIP * drawn_shares.max()
+    is_large_enough = sizes > SMALLEST_CELL * np.median(sizes)
+    looks_like_cells = is_ruled_alike & is_large_enough
+    return [index for index in range(len(strips)) if index in written or looks_like_cells[index]]
 
 
 def _without_margins(grid: Grid) -> Grid | None:
     """The grid without its empty margins, or None if nothing is left."""
     if not grid.shape[0]:
         return None
-    rows = _real_strips(grid.rows, grid.columns, {row for row, _ in grid.cells})
-    columns = _real_strips(grid.columns, grid.rows, {column for _, column in grid.cells})
+    rows = _strips_to_keep(grid.rows, grid.columns, {row for row, _ in grid.cells})
+    columns = _strips_to_keep(grid.columns, grid.rows, {column for _, column in grid.cells})
     if not (rows and columns):
         return None
     return Grid(
@@ -141,10 +158,11 @@ FEWEST_RULED_CELLS = 4
 
 def _is_a_table(grid: Grid, script: Script) -> bool:
     """Whether the grid has enough numbers, or enough rules, to be more than chance."""
-    pieces = [piece for cell in grid.cells.values() for piece in cell]
+    pieces = grid.pieces
     numbers = sum(map(script.is_number, pieces))
     rows, columns = grid.shape
-    if rows > 1 and columns > 1 and numbers >= max(FEWEST_NUMBERS, LEAST_NUMBER_SHARE * len(pieces)):
+    has_enough_numbers = numbers >= max(FEWEST_FOR_A_PATTERN, LEAST_NUMBER_SHARE * len(pieces))
+    if rows > 1 and columns > 1 and has_enough_numbers:
         return True
     walls_drawn = np.mean([border.drawn(*grid.region.ys) for border in grid.columns])
     floors_drawn = np.mean([border.drawn(*grid.region.xs) for border in grid.rows])

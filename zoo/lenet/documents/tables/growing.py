@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
 from lenet.documents.tables.clusters import PROSE_LENGTH
 from lenet.documents.tables.crowding import WIDEST_SPACE
 from lenet.documents.tables.neighbours import gap_between
@@ -27,9 +28,20 @@ LONGEST_ROW_NAME = 1.5 * PROSE_LENGTH
 FILLED_ROWS = 0.6
 
 
+def _neighbour_of(row: list[Piece], side: int, beyond: list[Piece], height: float) -> Piece | None:
+    """The nearest of the pieces `beyond` the table's side that is level with this row."""
+    outermost = row[-1] if side == RIGHT else row[0]
+    level = [piece for piece in beyond if abs(piece.y - outermost.y) < SAME_LINE * height]
+    return min(level, key=lambda piece: side * piece.x, default=None)
+
+
+def _is_near(piece: Piece, x: float, height: float) -> bool:
+    return abs(piece.x - x) - piece.length / 2 < COLUMN_REACH * height
+
+
 def _next_column(region: Region, side: int, pieces: list[Piece], is_number: IsNumber) -> list[Piece]:
     """The pieces that extend the table by a column on that side. Beside a frame, only near numbers do."""
-    inside = [piece for piece in pieces if region.holds(piece)]
+    inside = region.pieces_among(pieces)
     height = usual_height(inside)
     rows = text_lines([piece for piece in inside if is_number(piece)])
     edge = region.right if side == RIGHT else region.left
@@ -38,32 +50,34 @@ def _next_column(region: Region, side: int, pieces: list[Piece], is_number: IsNu
 
     neighbours = []
     for row in rows:
-        outermost = row[-1] if side == RIGHT else row[0]
-        level = [piece for piece in beyond if abs(piece.y - outermost.y) < SAME_LINE * height]
-        if not level:
+        nearest = _neighbour_of(row, side, beyond, height)
+        if nearest is None:
             continue
-        nearest = min(level, key=lambda piece: side * piece.x)
-        is_near = abs(nearest.x - edge) - nearest.length / 2 < COLUMN_REACH * height
-        may_join = not region.is_framed or (is_near and is_number(nearest))
+        may_join = not region.is_framed or (_is_near(nearest, edge, height) and is_number(nearest))
         if may_join and nearest.length < LONGEST_ROW_NAME * height:
             neighbours.append(nearest)
     if not neighbours:
         return []
 
     middle = float(np.median([piece.x for piece in neighbours]))
-    column = [
-        piece for piece in neighbours if abs(piece.x - middle) < piece.length / 2 + COLUMN_REACH * height
-    ]
-    return column if len(column) > 1 and len(column) >= FILLED_ROWS * len(rows) else []
+    column = [piece for piece in neighbours if _is_near(piece, middle, height)]
+    fills_most_rows = len(column) > 1 and len(column) >= FILLED_ROWS * len(rows)
+    return column if fills_most_rows else []
 
 
 def _with_further_columns(region: Region, pieces: list[Piece], is_number: IsNumber) -> Region:
     for side in (LEFT, RIGHT):
         while column := _next_column(region, side, pieces, is_number):
-            margin = usual_height([piece for piece in pieces if region.holds(piece)]) / 2
+            margin = usual_height(region.pieces_among(pieces)) / 2
             left, _, right, _ = hull_of(column)
             region = region.including((left - margin, region.top, right + margin, region.bottom))
     return region
+
+
+# In heights of the writing: the pitch that is assumed for a table of one row, as in double spacing.
+LONE_ROW_PITCH = 2
+# So many of a table's last rows show how many numbers a row has. Its first rows may be headers.
+LAST_ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -78,8 +92,9 @@ class _Body:
     @classmethod
     def of(cls, pieces: list[Piece], is_number: IsNumber) -> "_Body":
         rows, height = text_lines(pieces), usual_height(pieces)
-        pitch = float(np.median(np.diff([row[0].y for row in rows]))) if len(rows) > 1 else 2 * height
-        numbers_in_a_row = max(sum(map(is_number, row)) for row in rows[-3:])
+        pitches = np.diff([row[0].y for row in rows])
+        pitch = float(np.median(pitches)) if pitches.size else LONE_ROW_PITCH * height
+        numbers_in_a_row = max(sum(map(is_number, row)) for row in rows[-LAST_ROWS:])
         return cls(height, pitch, max(rows, key=len), numbers_in_a_row)
 
     def spans_columns(self, piece: Piece) -> bool:
@@ -106,7 +121,8 @@ class _Body:
         return abs(line[-1].right - self.fullest_row[-1].right) < self.height / 2
 
     def names_most_columns(self, line: list[Piece]) -> bool:
-        return self.fits_columns(line) and len(line) > max(len(self.fullest_row) / 2, 2)
+        has_enough_names = len(line) >= FEWEST_FOR_A_PATTERN and len(line) > len(self.fullest_row) / 2
+        return has_enough_names and self.fits_columns(line)
 
     def is_prose(self, line: list[Piece]) -> bool:
         """Whether it is a sentence or a title. A header may span columns too, but not from the first."""
@@ -118,6 +134,8 @@ class _Body:
 FARTHEST_ROW, WIDEST_ROW_GAP = 12, 1.2
 # In heights of the writing. Without a frame, a rule and its white space may set a header off by so much.
 WIDEST_HEADER_GAP = 3.4
+# A first line that names most columns is the header beyond doubt, so its gap may be so many times as wide.
+SURE_HEADER_FACTOR = 2
 # The headers of statistical tables wrap to about so many lines.
 MOST_HEADER_LINES = 6
 
@@ -137,8 +155,10 @@ def _is_running_text(line: list[Piece], is_number: IsNumber) -> bool:
     return is_long and is_unbroken and len(line) > 1 and sum(map(is_number, line)) < len(line) / 2
 
 
-def _is_next_row(line: list[Piece], index: int, region: Region, body: _Body, is_number: IsNumber) -> bool:
-    """Whether the line, which is the nearest but `index` on its side, extends the table by a row.
+def _is_next_row(
+    line: list[Piece], rows_added: int, region: Region, body: _Body, is_number: IsNumber
+) -> bool:
+    """Whether the line extends the table by a row. `rows_added` counts those that its side has gained.
 
     Outside a frame only numbers do, such as totals under its last rule. Without a frame, words do too.
     """
@@ -151,23 +171,26 @@ def _is_next_row(line: list[Piece], index: int, region: Region, body: _Body, is_
         return gap <= WIDEST_ROW_GAP * body.pitch and body.is_row_of_numbers(line, is_number)
 
     widest_gap = max(WIDEST_ROW_GAP * body.pitch, WIDEST_HEADER_GAP * body.height)
-    if is_above and index == 0 and body.names_most_columns(line):
-        widest_gap *= 2  # Such a line is the header beyond doubt.
+    if is_above and rows_added == 0 and body.names_most_columns(line):
+        widest_gap *= SURE_HEADER_FACTOR
     if gap > widest_gap:
         return False
     if body.is_row_of_numbers(line, is_number) or body.is_row_of_words(line, gap):
         return True
-    return index < MOST_HEADER_LINES and not body.is_prose(line) if is_above else body.is_crowded_row(line)
+    if is_above:
+        return rows_added < MOST_HEADER_LINES and not body.is_prose(line)
+    return body.is_crowded_row(line)
 
 
 def _with_further_rows(region: Region, pieces: list[Piece], is_number: IsNumber) -> Region:
-    inside = [piece for piece in pieces if region.holds(piece)]
+    inside = region.pieces_among(pieces)
     if not inside:
         return region
     body = _Body.of(inside, is_number)
     for direction in (UP, DOWN):
-        for index, line in enumerate(_lines_beyond(region, direction, pieces, FARTHEST_ROW * body.pitch)):
-            if not _is_next_row(line, index, region, body, is_number):
+        lines = _lines_beyond(region, direction, pieces, FARTHEST_ROW * body.pitch)
+        for rows_added, line in enumerate(lines):
+            if not _is_next_row(line, rows_added, region, body, is_number):
                 break
             region = region.including(hull_of(line), MARGIN * body.height)
     return region

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
 from lenet.documents.writing.pieces import Piece
 
 Levels = Mapping[Piece, float]  # each piece's y, as it would be if its column were not shifted
@@ -13,8 +14,6 @@ Levels = Mapping[Piece, float]  # each piece's y, as it would be if its column w
 ROWS_APART = 0.8
 # A column is compared with so many on its left. One alone may be sparse, and a far one sags otherwise.
 COLUMNS_COMPARED = 4
-# With fewer pieces, a column's shift cannot be told from one piece that is out of line.
-FEWEST_FOR_A_SHIFT = 3
 
 
 def _shift_of(column: list[Piece], known_levels: list[float]) -> float:
@@ -25,15 +24,21 @@ def _shift_of(column: list[Piece], known_levels: list[float]) -> float:
     nearest = offsets[np.arange(len(column)), abs(offsets).argmin(1)]
     height = np.median([piece.height for piece in column])
     in_a_known_row = nearest[abs(nearest) < ROWS_APART * height]
-    return float(np.median(in_a_known_row)) if len(in_a_known_row) >= FEWEST_FOR_A_SHIFT else 0
+    if len(in_a_known_row) < FEWEST_FOR_A_PATTERN:
+        return 0  # The column's shift cannot be told from one piece that is out of line.
+    return float(np.median(in_a_known_row))
 
 
 def levels_of(columns: list[list[Piece]]) -> Levels:
-    """Moves each column up or down to agree with those on its left, as a page may sag and a hand wander."""
+    """The y of each piece, once its column is shifted up or down to agree with the columns on its left.
+
+    A page may sag, and a hand wander.
+    """
     levels: dict[Piece, float] = {}
     for index, column in enumerate(columns):
-        near = [piece for before in columns[max(index - COLUMNS_COMPARED, 0) : index] for piece in before]
-        shift = _shift_of(column, [levels[piece] for piece in near])
+        compared = columns[:index][-COLUMNS_COMPARED:]
+        known_levels = [levels[piece] for other in compared for piece in other]
+        shift = _shift_of(column, known_levels)
         levels.update({piece: piece.y - shift for piece in column})
     return levels
 

@@ -7,6 +7,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from lenet.documents.geometry import TOUCHING
 from lenet.documents.tables.borders import WELL_DRAWN, Border
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script
@@ -19,8 +20,6 @@ class Regrouped(NamedTuple):
 
 # In heights of the piece. A part that is no longer has one or two digits, as much as spills over a wall.
 TWO_DIGITS = 1.7
-# In heights of the piece: about half a digit. Writing so near, or so little past a wall, merely touches it.
-TOUCHING = 0.3
 # In heights of the piece: a little less than a digit. So near to a wall, a gap may be the wall's own.
 CLOSE = 0.45
 # As shares of the emptier of two cells. A number that merely spills over a wall fills less.
@@ -38,7 +37,11 @@ def _share_filled(piece: Piece, walls: list[Border], index: int) -> float:
 
 
 def _wall_parts(piece: Piece, walls: list[Border], index: int, script: Script) -> bool:
-    """Whether that wall, which runs through the piece, has a separate entry on each side."""
+    """Whether `walls[index]`, which runs through the piece, has a separate entry on each side.
+
+    The less of both cells the piece fills, the more other evidence it takes: that the wall is drawn right
+    there, or that the reader sees a break between two numbers at it.
+    """
     gaps = script.gaps_in(piece)
     if not gaps:
         return False
@@ -98,14 +101,20 @@ def _may_spill(first: Piece, second: Piece, walls: list[Border], index: int, scr
 def _surely_spills(
     first: Piece, second: Piece, line: list[Piece], walls: list[Border], index: int, script: Script
 ) -> bool:
-    """Whether the shorter piece's cell has an entry of its own, or the reader sees no break at the wall."""
+    """Whether two pieces on either side of `walls[index]` are surely one number.
+
+    They are if the shorter one's cell has an entry of its own, or if the reader sees no break between them.
+    """
     if first.length <= second.length:
-        spilt, cell = first, walls[max(index - 1, 0) :][:2]
+        spilt, cell_start = first, max(index - 1, 0)
     else:
-        spilt, cell = second, walls[index:][:2]
-    if any(piece is not spilt and cell[0].place < piece.x < cell[-1].place for piece in line):
+        spilt, cell_start = second, index
+    cell_end = min(cell_start + 1, len(walls) - 1)
+    left, right = walls[cell_start].place, walls[cell_end].place
+    if any(piece is not spilt and left < piece.x < right for piece in line):
         return True
-    return not any(is_a_break for _, is_a_break in script.gaps_in(script.joined(first, second)))
+    gaps = script.gaps_in(script.joined(first, second))
+    return not any(is_a_break for _, is_a_break in gaps)
 
 
 def with_walls_settled(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lenet.documents.geometry import Span, holds
 from lenet.documents.writing.pieces import Piece
-
-Span = tuple[float, float]  # a stretch along one axis, from its low end to its high one
 
 # As a share of the smaller region's area. Neighbouring tables overlap by less, with their margins alone.
 SAME_TABLE_OVERLAP = 0.2
@@ -39,7 +38,11 @@ class Region:
 
     def holds(self, piece: Piece) -> bool:
         """Whether the piece's middle lies inside."""
-        return self.left < piece.x < self.right and self.top < piece.y < self.bottom
+        return holds(self.box, piece)
+
+    def pieces_among(self, pieces: list[Piece]) -> list[Piece]:
+        """The pieces that this region holds."""
+        return [piece for piece in pieces if self.holds(piece)]
 
     def including(self, box: ArrayLike, margin: float = 0) -> "Region":
         """This region, enlarged to take in the box and a margin around it."""

@@ -22,13 +22,16 @@ from lenet.documents.writing.survey import Survey
 SECTION_SLACK = 1.5
 # As a share of a cell's height. Light writing on a dark cell takes up the rest at most.
 DARK_CELL_SHARE = 0.7
+# Against the paper's brightness. A cell that is darker is filled, and no tint or shadow.
+DARK_CELL_BRIGHTNESS = 0.5
 
 
 def _is_bridged(page: Image.Image, upper: Region, lower: Region, height: float) -> bool:
     """Whether a dark cell fills the gap between the two. Its walls do not show, so it cuts a frame in two."""
     paper = np.median(np.asarray(page.crop(upper.box)))
     gap = np.asarray(page.crop((upper.left, upper.bottom, upper.right, lower.top)))
-    is_dark = np.quantile(gap, DARK_CELL_SHARE, axis=0) < paper / 2  # for each column of pixels
+    brightness = np.quantile(gap, DARK_CELL_SHARE, axis=0)  # of each column of pixels
+    is_dark = brightness < DARK_CELL_BRIGHTNESS * paper
     return any(end - start > height for start, end in runs_of(is_dark))
 
 
@@ -72,8 +75,9 @@ def _as_wide_as_its_rules(region: Region, level: Rules, height: float) -> Region
 def _with_row_names(frame: Region, pieces: list[Piece], level: Rules, height: float) -> Region:
     """Widens a frame to the left, if its level rules run on there and most of its rows have a name."""
     left = _as_wide_as_its_rules(frame, level, height).left
-    names = list(filter(replace(frame, left=left, right=frame.left).holds, pieces))
-    rows = text_lines(list(filter(frame.holds, pieces)))
+    strip_on_the_left = replace(frame, left=left, right=frame.left)
+    names = strip_on_the_left.pieces_among(pieces)
+    rows = text_lines(frame.pieces_among(pieces))
     return replace(frame, left=left) if len(text_lines(names)) > len(rows) / 2 else frame
 
 
@@ -87,6 +91,7 @@ def _with_its_signs(cluster: list[Piece], pieces: list[Piece], script: Script) -
 
 
 def _region_around(cluster: list[Piece], level: Rules) -> Region:
+    """The region of a cluster of numbers, with a margin, and as wide as the rules that span it."""
     hull, height = hull_of(cluster), usual_height(cluster)
     left, top, right, bottom = hull
     region = Region(left, top, right, bottom, is_framed=False).including(hull, MARGIN * height)
@@ -96,13 +101,14 @@ def _region_around(cluster: list[Piece], level: Rules) -> Region:
 def _pieces_free_for(
     seed: Region, pieces: list[Piece], tables: list[Region], seeds: list[Region]
 ) -> list[Piece]:
-    """The pieces that a seed may grow over: its own, and those that no other table or seed holds."""
+    """The pieces that a seed, the start of a table, may grow over: its own, and those that no other holds."""
     # One shaded row can make a frame of its own, so a seed of a single line keeps nothing for itself.
-    taken = tables + [other for other in seeds if len(text_lines(list(filter(other.holds, pieces)))) > 1]
+    taken = tables + [other for other in seeds if len(text_lines(other.pieces_among(pieces))) > 1]
     return [piece for piece in pieces if seed.holds(piece) or not any(other.holds(piece) for other in taken)]
 
 
 def _framed_tables(survey: Survey, pieces: list[Piece], script: Script) -> list[Region]:
+    """The region of each table that crossing rules show, grown by the rows and columns around it."""
     height = usual_height(pieces)
     frames = _with_sections_joined(frames_of(survey.level, survey.upright, height), height, script.page)
     frames.sort(key=lambda frame: frame.area, reverse=True)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
 from lenet.documents.tables.borders import DOUBLE_CELL, Border, drawn_borders, strip_at, with_faded_borders
 from lenet.documents.tables.growing import IsNumber
 from lenet.documents.tables.levels import levels_of, rows_by_level
@@ -28,11 +29,17 @@ class Rows(NamedTuple):
 
 # In heights of the piece. A rule that passes further from its middle is one that the writing stands on.
 THROUGH_THE_MIDDLE = 0.2
+# In heights of the piece. A rule that stops so far short of its end still crosses its last digit.
+HALF_A_DIGIT = 1 / 3
 
 
 def is_struck(piece: Piece, level: Rules) -> bool:
-    """Whether a level rule runs through the piece's middle, from its first character to its last."""
-    half_a_digit = piece.height / 3
+    """Whether a level rule runs through the piece's middle, from its first character to its last.
+
+    This is for a rule that runs on, as through a whole row. `reading.striking` finds a stroke that ends with
+    its number.
+    """
+    half_a_digit = HALF_A_DIGIT * piece.height
     across = level[(level.starts < piece.left + half_a_digit) & (level.ends > piece.right - half_a_digit)]
     return bool((abs(across.at(piece.x) - piece.y) < THROUGH_THE_MIDDLE * piece.height).any())
 
@@ -47,6 +54,7 @@ def _strikes_out_a_row(border: Border, column_of: ColumnOf, height: float) -> bo
 
 
 def _band_borders(region: Region, column_of: ColumnOf, level: Rules, height: float) -> list[Border]:
+    """The borders that the table's level rules give, from its top to its bottom."""
     pieces = list(column_of)
     top, *inner, bottom = drawn_borders(level, region.xs, region.ys, height, [piece.y for piece in pieces])
     inner = [border for border in inner if not _strikes_out_a_row(border, column_of, height)]
@@ -92,10 +100,6 @@ def _has_numbers_under_words(columns: list[list[Piece]], is_number: IsNumber) ->
     return headed > STACKED_NUMBERS * len(with_numbers)
 
 
-# Fewer rows or columns than this show no pattern: two bands are just a header and a body.
-FEWEST_FOR_A_PATTERN = 3
-
-
 @dataclass(frozen=True)
 class _Band:
     top: Border
@@ -114,6 +118,7 @@ class _Band:
 def _bands_between(
     borders: list[Border], column_of: ColumnOf, is_framed: bool, is_number: IsNumber
 ) -> list[_Band]:
+    """The writing between each two neighbouring borders, and whether it is several rows."""
     contents: list[list[Piece]] = [[] for _ in borders[1:]]
     for piece in column_of:
         contents[strip_at(borders, piece.y)].append(piece)
@@ -134,7 +139,9 @@ def _is_ruled_row_by_row(bands: list[_Band]) -> bool:
     """Whether most bands with numbers hold a single row of them."""
     with_numbers = [band for band in bands if band.has_numbers]
     with_several = sum(band.has_several_rows for band in with_numbers)
-    return len(bands) >= FEWEST_FOR_A_PATTERN and with_several < max(len(with_numbers), 1) / 2
+    if len(bands) < FEWEST_FOR_A_PATTERN:
+        return False  # Two bands are just a header and a body.
+    return with_several < max(len(with_numbers), 1) / 2
 
 
 def _border_between(upper: list[Piece], lower: list[Piece]) -> Border:

@@ -2,6 +2,7 @@
 
 from itertools import zip_longest
 
+from lenet.documents.geometry import share_a_column
 from lenet.documents.tables.borders import Border
 from lenet.documents.tables.crowding import WIDEST_SPACE, header_among
 from lenet.documents.tables.neighbours import Regrouped, gap_between, wall_between
@@ -17,28 +18,27 @@ def is_dash(piece: Piece, script: Script) -> bool:
     return script.is_a_sign(piece) and script.spelling(piece) == "-"
 
 
-def _are_in_line(one: Piece, other: Piece) -> bool:
-    """Whether one stands over the other."""
-    return one.left < other.right and other.left < one.right
+def _is_alike_in_place_and_length(piece: Piece, other: Piece) -> bool:
+    return abs(other.x - piece.x) + abs(other.length - piece.length) < piece.height
 
 
-def _is_a_sign(piece: Piece, lines: list[list[Piece]], script: Script) -> bool:
+def _is_surely_a_sign(piece: Piece, lines: list[list[Piece]], script: Script) -> bool:
     """Whether the piece is a lone sign. A blurred 5 looks like a $, but it stands in a column of digits."""
     if not script.is_a_sign(piece):
         return False
     if piece.text:
         return True
-    alike = [
-        other
-        for line in lines
-        for other in line
-        if abs(other.x - piece.x) + abs(other.length - piece.length) < piece.height
-    ]
-    return sum(map(script.is_number, alike)) <= sum(map(script.is_a_sign, alike))
+    alike = [other for line in lines for other in line if _is_alike_in_place_and_length(piece, other)]
+    numbers = sum(map(script.is_number, alike))
+    signs = sum(map(script.is_a_sign, alike))
+    return numbers <= signs
 
 
 def _is_in_another_column(sign: Piece, number: Piece, lines: list[list[Piece]], script: Script) -> bool:
-    """Whether some line has an entry that reaches the sign, and ends before the number's column."""
+    """Whether the sign stands in another column than the number after it, as the table's lines show.
+
+    One does if it has an entry that reaches the sign, and ends before the number's column.
+    """
     header_lines = len(header_among(lines, script))
     for line_index, line in enumerate(lines):
         entries = [piece for piece in line if not script.is_a_sign(piece)]
@@ -55,19 +55,26 @@ def _is_in_another_column(sign: Piece, number: Piece, lines: list[list[Piece]], 
 
 
 def _may_be_a_column_of_dashes(dash: Piece, number: Piece, lines: list[list[Piece]], script: Script) -> bool:
-    """Whether the dash stands far off, and every number of that column has one like it."""
+    """Whether the dash may be an empty cell of its own column, and not the number's minus.
+
+    It may if it stands far off, and every number of that column has one like it.
+    """
     if not is_dash(dash, script) or gap_between(dash, number) < WIDEST_SPACE:
         return False
-    for line in lines[len(header_among(lines, script)) :]:
-        has_a_number = any(_are_in_line(piece, number) and script.is_number(piece) for piece in line)
-        if has_a_number and not any(_are_in_line(piece, dash) and is_dash(piece, script) for piece in line):
+    header_lines = len(header_among(lines, script))
+    for line in lines[header_lines:]:
+        has_a_number = any(share_a_column(piece, number) and script.is_number(piece) for piece in line)
+        if not has_a_number:
+            continue
+        has_a_dash = any(share_a_column(piece, dash) and is_dash(piece, script) for piece in line)
+        if not has_a_dash:
             return False
     return True
 
 
 def _belongs_to(sign: Piece, entry: Piece, lines: list[list[Piece]], script: Script) -> bool:
     """Whether the piece is the sign of the entry after it. A currency sign may also stand before a dash."""
-    if not _is_a_sign(sign, lines, script) or (sign.phrase and sign.phrase.text in LONG_DASHES):
+    if not _is_surely_a_sign(sign, lines, script) or (sign.phrase and sign.phrase.text in LONG_DASHES):
         return False
     can_take_it = script.is_number(entry) or (is_dash(entry, script) and not is_dash(sign, script))
     if not can_take_it or script.spelling(entry).startswith(script.spelling(sign)):
@@ -93,13 +100,13 @@ def with_signs_joined(pieces: list[Piece], walls: list[Border], script: Script) 
         # From the right, so that a number can take a minus and then a currency sign.
         *rest, entry = line
         for piece in reversed(rest):
-            is_open = wall_between(piece, entry, walls) is None
-            if is_open and _belongs_to(piece, entry, lines, script):
+            has_no_wall = wall_between(piece, entry, walls) is None
+            if has_no_wall and _belongs_to(piece, entry, lines, script):
                 if not has_inner_walls and _may_be_a_column_of_dashes(piece, entry, lines, script):
                     joined.disputed.append(entry)
                 entry = script.joined(piece, entry)
             else:
-                if is_open and _may_have_taken_a_minus(piece, script):
+                if has_no_wall and _may_have_taken_a_minus(piece, script):
                     joined.disputed.append(entry)
                 joined.pieces.append(entry)
                 entry = piece

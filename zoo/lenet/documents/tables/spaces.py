@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
+from lenet.documents.geometry import Span
 from lenet.documents.ink import runs_of
-from lenet.documents.tables.region import Span
 from lenet.documents.writing.pieces import Piece
 
 # In heights of the piece. A space between digits leaves 0.45 or more, and only a narrow 1 comes near that.
@@ -16,7 +16,10 @@ ABOVE_A_COMMA = 2 / 3
 
 
 def _spaces_in_pixels(piece: Piece, page: Image.Image) -> list[Span]:
-    """A fixed-width font leaves as much white beside a point or a comma, but that is no space."""
+    """The wide white stretches between two tall characters of the piece.
+
+    A fixed-width font leaves as much white beside a point or a comma, but that is no space.
+    """
     left, top, right, bottom = np.clip(piece.box, 0, page.size * 2).round().astype(int).tolist()
     grey = np.asarray(page.crop((left, top, right, bottom)), float)
     if not grey.size:
@@ -27,10 +30,10 @@ def _spaces_in_pixels(piece: Piece, page: Image.Image) -> list[Span]:
     is_tall = is_ink[: round(ABOVE_A_COMMA * len(is_ink))].any(0)  # for each column of pixels
 
     spaces = []
-    for before, after in pairwise(runs_of(is_ink.any(0)).tolist()):
-        start, end = before[1], after[0]
+    characters = runs_of(is_ink.any(0)).tolist()
+    for (before, start), (end, after) in pairwise(characters):
         is_wide = end - start >= NARROWEST_SPACE * piece.height
-        if is_wide and is_tall[slice(*before)].any() and is_tall[slice(*after)].any():
+        if is_wide and is_tall[before:start].any() and is_tall[end:after].any():
             spaces.append((left + start, left + end))
     return spaces
 

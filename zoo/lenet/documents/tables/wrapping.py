@@ -14,8 +14,8 @@ WIDEST_LEADING = 2
 _MINUS = re.compile(r"[^\w.,]?-[^\w.,-]?")  # It may have a currency sign.
 
 
-def _reads_on(head: Piece, tail: Piece, script: Script) -> bool:
-    """Whether the two, one line apart, would spell one number."""
+def _may_continue(head: Piece, tail: Piece, script: Script) -> bool:
+    """Whether `tail` is on the line right under `head`, and the two would spell one number."""
     is_next_line = tail.y - head.y <= WIDEST_LEADING * tail.height
     if not is_next_line or not script.is_number(tail) or script.is_prose(head):
         return False
@@ -25,19 +25,24 @@ def _reads_on(head: Piece, tail: Piece, script: Script) -> bool:
     return head.is_sure and spell_one_number(upper, lower)
 
 
-def _heads_and_tails(grid: Grid, script: Script) -> list[tuple[Piece, Piece]]:
-    """The pieces on two lines of a column that would spell one number, and have no rule between them."""
-    columns: list[list[Piece]] = [[] for _ in grid.columns[1:]]
-    for (_, column), pieces in grid.cells.items():
-        columns[column] += pieces
-    floors = [border for border in grid.rows if border.rules]
+def _main_piece(line: list[Piece]) -> Piece:
+    """The longest piece that is surely writing, or else the longest. A line may hold specks too."""
+    return max(line, key=lambda piece: (piece.is_sure, piece.length))
 
+
+def _heads_and_tails(grid: Grid, script: Script) -> list[tuple[Piece, Piece]]:
+    """Each pair of pieces that may be one wrapped number: its start (the head) and its rest (the tail).
+
+    The head ends a line of a column, the tail is on the next line, and no rule runs between them.
+    """
+    rule_ys = [border.place for border in grid.rows if border.rules]
     pairs = []
-    for pieces in columns:
-        for upper, lower in pairwise(text_lines(pieces)):
-            head, tail = upper[-1], max(lower, key=lambda piece: (piece.is_sure, piece.length))
-            is_ruled_off = any(head.y < floor.place < tail.y for floor in floors)
-            if not is_ruled_off and _reads_on(head, tail, script):
+    for column in grid.pieces_by_column():
+        for upper_line, lower_line in pairwise(text_lines(column)):
+            head = upper_line[-1]
+            tail = _main_piece(lower_line)
+            is_ruled_off = any(head.y < y < tail.y for y in rule_ys)
+            if not is_ruled_off and _may_continue(head, tail, script):
                 pairs.append((head, tail))
     return pairs
 
@@ -48,17 +53,17 @@ def wrapped_numbers(grid: Grid, script: Script) -> list[Piece]:
     Two rows may spell one number by chance. But a wrapped part's line has no row name, and only such parts.
     """
     pairs = _heads_and_tails(grid, script)
-    heads, tails = {head for head, _ in pairs}, {tail for _, tail in pairs}
-    writing = [piece for pieces in grid.cells.values() for piece in pieces if piece.is_sure or piece in heads]
-    line_of = {piece: line for line in map(frozenset, text_lines(writing)) for piece in line}
-    names = [piece for (_, column), pieces in grid.cells.items() if column == 0 for piece in pieces]
+    heads = {head for head, _ in pairs}
+    tails = {tail for _, tail in pairs}
+    writing = [piece for piece in grid.pieces if piece.is_sure or piece in heads]
+    line_of = {piece: line for line in text_lines(writing) for piece in line}
+    row_names = set(grid.pieces_by_column()[0])
 
-    def is_no_row(line: frozenset[Piece], parts: set[Piece]) -> bool:
-        return line <= parts and line.isdisjoint(names)
+    def holds_only(line: list[Piece], parts: set[Piece]) -> bool:
+        return parts.issuperset(line) and row_names.isdisjoint(line)
 
-    return [
-        part
-        for head, tail in pairs
-        if is_no_row(line_of[head], heads) or is_no_row(line_of[tail], tails)
-        for part in (head, tail)
-    ]
+    wrapped = []
+    for head, tail in pairs:
+        if holds_only(line_of[head], heads) or holds_only(line_of[tail], tails):
+            wrapped += [head, tail]
+    return wrapped

@@ -8,11 +8,12 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from lenet.documents.forms.proposing.ruling import Place, Rectangle
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
 from lenet.documents.words import words_along
 from lenet.documents.writing.pieces import Piece
 from lenet.reading.reader import Reader
 
-FEWEST_IN_A_RUN = 3  # cells, for a comb or a heading. Two boxes are neighbours by chance too.
+PAPER_QUANTILE = 0.9  # of the grey levels around writing. Ink never covers so much.
 WIDEST_GAP = 0.4  # between neighbours in a row or a column, in a cell's heights
 # Two letters, or one as in Q1. A lone letter may be a badly written digit.
 WORDS = re.compile(r"[^\W\d_]{2}|^[A-Z]\W*\d+$")
@@ -44,9 +45,12 @@ def words_at(page: Image.Image, box: Rectangle) -> str:
 
 
 def _text_at(page: Image.Image, ink: Rectangle, reader: Reader) -> str:
-    """A number, if the reader is sure of one. The OCR library may take handwritten digits for letters."""
+    """What a cell's ink says: a number if the reader is sure of one, and else its words.
+
+    The OCR library may take handwritten digits for letters.
+    """
     crop = page.crop(ink)
-    paper = int(np.quantile(np.asarray(crop), 0.9))
+    paper = int(np.quantile(np.asarray(crop), PAPER_QUANTILE))
     first, *others = reader.read(ImageOps.expand(crop, ink.height // 2, paper))
     if first.label and not others and not first.label.startswith("0"):  # The reader may take Q3 for 03.
         return first.label
@@ -83,7 +87,7 @@ def runs_among(cells: list[Cell], is_down: bool) -> list[Run]:
 
 
 def _follows(before: str, text: str) -> bool:
-    """As 2 follows 1, and b follows a."""
+    """Whether `text` comes right after `before` in counting, as 2 follows 1 and b follows a."""
     if before.isdecimal() and text.isdecimal():
         return int(text) == int(before) + 1
     is_two_letters = len(before) == len(text) == 1 and (before + text).isascii()
@@ -91,21 +95,24 @@ def _follows(before: str, text: str) -> bool:
 
 
 def _counts_up(cells: list[Cell]) -> bool:
-    """Half of the steps are enough, since small print is not always read."""
+    """Whether the cells count up. Half of the steps are enough, since small print is not always read."""
     steps = sum(_follows(before.text, cell.text) for before, cell in pairwise(cells))
-    return steps >= max(FEWEST_IN_A_RUN - 1, len(cells) // 2)
+    return steps >= max(FEWEST_FOR_A_PATTERN - 1, len(cells) // 2)
 
 
 def mark_headings(runs: list[Run], crossing: list[Run]) -> None:
-    """Marks the runs of full cells that head others: they count them, name them, or have only empty ones."""
-    headed_by = {cell: following for run in crossing for cell, following in pairwise(run)}
+    """Sets `is_heading` on the cells of each run that is the heading of the `crossing` runs.
+
+    A heading's cells are full, and they are mostly words, or count up, or have only empty cells after them.
+    """
+    next_cell = {cell: following for run in crossing for cell, following in pairwise(run)}
     for run in runs:
-        heading = [cell for cell in run if cell in headed_by]
+        heading = [cell for cell in run if cell in next_cell]
         after_the_corner = heading[1:]  # A table's corner may be empty.
-        if len(heading) < FEWEST_IN_A_RUN or any(cell.has_room for cell in after_the_corner):
+        if len(heading) < FEWEST_FOR_A_PATTERN or any(cell.has_room for cell in after_the_corner):
             continue
         is_mostly_words = sum(cell.has_words for cell in heading) > len(heading) / 2
-        heads_empty_cells = all(headed_by[cell].is_empty for cell in after_the_corner)
+        heads_empty_cells = all(next_cell[cell].is_empty for cell in after_the_corner)
         if is_mostly_words or heads_empty_cells or _counts_up(heading):
             for cell in heading:
                 cell.is_heading = True

@@ -10,21 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from lenet.documents.forms.proposing.cells import (
-    FEWEST_IN_A_RUN,
-    Cell,
-    Run,
-    cell_of,
-    mark_headings,
-    runs_among,
-    words_at,
-)
+from lenet.documents.forms.proposing.cells import Cell, Run, cell_of, mark_headings, runs_among, words_at
 from lenet.documents.forms.proposing.ruling import Rectangle, ruling_of
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
 from lenet.images.page import Box, around
 from lenet.reading.reader import Reader
 
 WIDEST_COMB_CELL = 1.2  # in its heights. A wider one has room for several digits.
 LONGEST_NAME = 40  # characters. More is an instruction, and no caption.
+CAPTION_OVERHANG = 0.1  # in a box's widths. A phrase that sticks out further is over its neighbour too.
+SHARED_CAPTION_WIDTH = 2  # in a cell's widths. So wide a caption heads several columns.
 
 
 class Proposal(NamedTuple):
@@ -63,7 +58,7 @@ class _Form:
 
     def _phrase_over(self, box: Rectangle) -> Rectangle | None:
         """The nearest phrase that stands just over the box, and over no neighbour."""
-        overhang = box.width / 10
+        overhang = CAPTION_OVERHANG * box.width
         over = [
             phrase
             for phrase in self._phrases
@@ -84,13 +79,13 @@ class _Form:
         """Whether a caption stands in it, or over its column alone."""
         top = self._column_of[cell][0]
         if top.has_words or top.is_heading:
-            return top.box.width < 2 * cell.box.width
+            return top.box.width < SHARED_CAPTION_WIDTH * cell.box.width
         return self._phrase_over(top.box) is not None
 
     def _is_a_comb(self, narrow: Run) -> bool:
         """Whether these cells hold one number. Under a caption each, they hold a number each."""
         with_captions = sum(self._has_its_own_caption(cell) for cell in narrow)
-        return len(narrow) >= FEWEST_IN_A_RUN and with_captions < len(narrow) / 2
+        return len(narrow) >= FEWEST_FOR_A_PATTERN and with_captions < len(narrow) / 2
 
     def fields(self) -> list[Run]:
         """The cells of each field: those of a comb, or a single one."""
@@ -109,6 +104,7 @@ class _Form:
         return _caption_in(row, first) or self._words_of(self._phrase_before(row[0].box))
 
     def caption_over(self, field: Run) -> str:
+        """The caption in the field's column, or else the phrase over the top of that."""
         first = field[0]
         tops = _box_of([self._column_of[cell][0] for cell in field])
         return _caption_in(self._column_of[first], first) or self._words_of(self._phrase_over(tops))

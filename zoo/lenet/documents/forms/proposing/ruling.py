@@ -18,6 +18,19 @@ ROOM_ON_A_LINE = 0.032  # the height of handwriting
 FEWEST_WALL_PIXELS = 8  # On a small picture, shorter strokes are mostly letters'.
 INK_CONTRAST = 12  # grey levels by which ink is darker than the paper around it
 
+# In lengths of the shortest wall, which the functions here get in pixels as `wall`.
+LOWEST_LETTER = 1 / 3  # A lower blot is a speck.
+NARROWEST_BOX = 0.7  # A comb's cells are narrower than they are tall.
+SURROUNDINGS = 3  # the side of the paper that ink is compared with: wider than any stroke
+
+BOLDEST_QUANTILE = 0.95  # of the rules' thicknesses. A frame may be bolder than the rules in it.
+BOLDER = 1.5  # against the boldest rule. Less than that and a pixel is a scan's unevenness.
+MOST_BOLD = 0.5  # of a wall's pixels. It is bold only where writing touches it.
+LEAST_FILL = 0.92  # of the rectangle around a box, which may lean. A round hole fills less.
+BAND_WIDTH = 1 / 3  # in a hole's shorter sides: about as wide as the strokes of a bold letter around it
+MOST_BAND_INK = 0.42  # of that band around a box. Thin rules leave most of it free.
+MOST_SHARED = 0.3  # of a writing line's length. It may run into a box at one end.
+
 
 class Rectangle(NamedTuple):
     left: int
@@ -58,8 +71,7 @@ def _blots(mask: Pixels) -> list[Rectangle]:
 
 
 def _without_specks(blots: list[Rectangle], wall: float) -> list[Rectangle]:
-    lowest_letter = wall / 3
-    return [blot for blot in blots if blot.height > lowest_letter]
+    return [blot for blot in blots if blot.height > LOWEST_LETTER * wall]
 
 
 def _box_around(points: Pixels) -> Rectangle:
@@ -72,37 +84,32 @@ def _without_bold_strokes(upright: Pixels, lines: Pixels) -> Pixels:
     thicknesses = np.diff(runs_of(lines.T.ravel()))
     if not thicknesses.size:
         return upright
-    boldest_rule = np.quantile(thicknesses, 0.95)  # in pixels. A frame may be bolder than the rules in it.
-    bolder = 1.5 * boldest_rule + 1  # Less than that is a scan's unevenness.
+    boldest_rule = np.quantile(thicknesses, BOLDEST_QUANTILE)  # in pixels
+    bolder = BOLDER * boldest_rule + 1
     bold = cv2.morphologyEx(upright, cv2.MORPH_OPEN, bar(1, bolder))
-    most_bold = 0.5  # of a wall's pixels. It is bold only where writing touches it.
     strokes = cv2.connectedComponents(upright)[1].ravel().astype(int)
-    is_wall = np.bincount(strokes, bold.ravel()) < most_bold * np.bincount(strokes)
+    is_wall = np.bincount(strokes, bold.ravel()) < MOST_BOLD * np.bincount(strokes)
     return upright * is_wall[strokes].reshape(upright.shape)
 
 
 def _is_a_box(outline: Pixels, wall: float, tallest: float) -> bool:
-    least_fill = 0.92  # of the rectangle around it, which may lean
-    narrowest = 0.7 * wall  # A comb's cells are narrower than they are tall.
     _, _, width, height = cv2.boundingRect(outline)
     leaning_width, leaning_height = cv2.minAreaRect(outline)[1]
-    is_rectangle = cv2.contourArea(outline) > least_fill * leaning_width * leaning_height
-    return is_rectangle and wall < height < tallest and width > narrowest
+    is_rectangle = cv2.contourArea(outline) > LEAST_FILL * leaning_width * leaning_height
+    return is_rectangle and wall < height < tallest and width > NARROWEST_BOX * wall
 
 
 def _is_in_a_letter(hole: Rectangle, ink: Pixels) -> bool:
     """Whether the strokes around a hole are bold for its size, as those of a title's o are."""
-    most_ink = 0.42  # of the band around a box. Thin rules leave most of it free.
-    left, top, right, bottom = hole
-    band = min(hole.width, hole.height) / 3
+    band = BAND_WIDTH * min(hole.width, hole.height)
     inner = ink[window_of(hole)]
-    outer = ink[window_of((left - band, top - band, right + band, bottom + band))]
+    outer = ink[window_of(hole, margin=band)]
     ink_in_band = int(np.count_nonzero(outer) - np.count_nonzero(inner))
-    return ink_in_band > most_ink * (outer.size - inner.size)
+    return ink_in_band > MOST_BAND_INK * (outer.size - inner.size)
 
 
 def _outlines_of_holes(rules: Pixels) -> list[Pixels]:
-    """They are made convex, since writing may touch a wall."""
+    """The outline of each patch that rules enclose. It is made convex, since writing may touch a wall."""
     contours, links = cv2.findContours(rules, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     if not contours:
         return []
@@ -112,7 +119,6 @@ def _outlines_of_holes(rules: Pixels) -> list[Pixels]:
 
 def _writing_lines(lines: Pixels, boxes: list[Rectangle], wall: float, side: int) -> list[Rectangle]:
     """The room above each long level rule that is no box's edge."""
-    most_shared = 0.3  # of its length. It may run into a box at one end.
     near_boxes = np.zeros_like(lines)
     for left, top, right, bottom in boxes:
         near_boxes[window_of((left, top - wall, right, bottom + wall))] = 1
@@ -121,7 +127,7 @@ def _writing_lines(lines: Pixels, boxes: list[Rectangle], wall: float, side: int
         left, top, right, bottom = line
         is_thin = line.height < wall
         is_the_scans_edge = top < wall
-        if is_thin and not is_the_scans_edge and near_boxes[window_of(line)].mean() < most_shared:
+        if is_thin and not is_the_scans_edge and near_boxes[window_of(line)].mean() < MOST_SHARED:
             rooms.append(Rectangle(left, max(top - round(ROOM_ON_A_LINE * side), 0), right, bottom))
     return rooms
 
@@ -146,18 +152,19 @@ def _outline_of(box: Rectangle) -> Pixels:
 
 
 def _phrases_outside(places: list[Place], ink: Pixels, wall: float) -> list[Rectangle]:
+    """The box of each phrase that is printed outside all places."""
     loose = ink.copy()
-    with_walls = np.array([-1, -1, 1, 1]) * wall / 2
     for place in places:
-        loose[window_of(place.box + with_walls)] = 0
+        loose[window_of(place.box, margin=wall / 2)] = 0
     joined = cv2.morphologyEx(loose, cv2.MORPH_CLOSE, bar(3, wall))  # A space is narrower than a box.
     return _without_specks(_blots(joined), wall)
 
 
 def ruling_of(grey: Pixels) -> Ruling:
+    """The places to write in on a form's picture, and the phrases around them."""
     side = max(grey.shape)
     wall = max(SHORTEST_WALL * side, FEWEST_WALL_PIXELS)
-    surroundings = int(3 * wall) | 1  # wider than any stroke, and odd
+    surroundings = int(SURROUNDINGS * wall) | 1  # OpenCV wants it odd.
     ink = cv2.adaptiveThreshold(
         grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, surroundings, INK_CONTRAST
     )

@@ -1,0 +1,56 @@
+"""How pieces of writing and boxes lie to each other, for tables and forms alike."""
+
+from typing import NamedTuple
+
+from lenet.documents.writing.pieces import Piece, boxes_of
+from lenet.images.page import Numbers
+
+Span = tuple[float, float]  # a stretch along one axis, from its low end to its high one
+
+# In heights of the writing: about half a digit. So narrow a gap parts nothing.
+TOUCHING = 0.3
+# A count of numbers, cells, rows or columns. Any two may line up or agree by chance.
+FEWEST_FOR_A_PATTERN = 3
+
+
+def middle_of(span: Span) -> float:
+    start, end = span
+    return (start + end) / 2
+
+
+def width_of(span: Span) -> float:
+    start, end = span
+    return end - start
+
+
+def spans_overlap(one: Span, other: Span) -> bool:
+    (start, end), (other_start, other_end) = one, other
+    return start < other_end and other_start < end
+
+
+def share_a_column(one: Piece, other: Piece) -> bool:
+    """Whether one piece stands over the other, at least in part."""
+    return one.left < other.right and other.left < one.right
+
+
+def holds(box: tuple[float, float, float, float], piece: Piece) -> bool:
+    """Whether the middle of the piece lies in the box."""
+    left, top, right, bottom = box
+    return left < piece.x < right and top < piece.y < bottom
+
+
+class Extents(NamedTuple):
+    """The edges of many pieces, to compare them all at once. Each array has an entry for each piece."""
+
+    lefts: Numbers
+    tops: Numbers
+    rights: Numbers
+    bottoms: Numbers
+
+    @classmethod
+    def of(cls, pieces: list[Piece]) -> "Extents":
+        return cls(*boxes_of(pieces).T)
+
+    @property
+    def ys(self) -> Numbers:
+        return (self.tops + self.bottoms) / 2
