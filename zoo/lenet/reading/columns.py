@@ -1,4 +1,8 @@
-"""Parts a line at its wide gaps, for the readers of 1998. They have no class for a break between numbers."""
+"""Parts a line at its wide gaps.
+
+The readers of 1998 have no class for a break. The others may miss one after a scrawl, such as the amount in
+words before a cheque's figures.
+"""
 
 from dataclasses import replace
 from itertools import pairwise

@@ -106,15 +106,29 @@ class LineReader:
                     looks.append(number)
         return [mean_of(looks) for looks in looks_at_each]
 
+    def _looked_at(
+        self, page: Image.Image, scored: Scored, grammar: Transducer, is_comb: bool
+    ) -> list[ReadLine]:
+        numbers = self._numbers_in(scored, grammar, is_comb)
+        return self._looked_at_again(page, numbers, grammar, is_comb) if self._sees_layout else numbers
+
+    def _in_columns(self, page: Image.Image, number: ReadLine, grammar: Transducer) -> list[ReadLine]:
+        """The number, or its parts read anew where the network has missed a break between them."""
+        if self._sees_layout and number.interpretation.misfit != "not-a-character":
+            return [number]
+        columns = columns_of(number)
+        if len(columns) == 1:
+            return [number]
+        parts = (self.score(page, column) for column in columns)
+        return [each for part in parts for each in self._looked_at(page, part, grammar, is_comb=False)]
+
     def read(
         self, page: Image.Image, scored: Scored, grammar: Transducer, is_comb: bool = False
     ) -> list[ReadLine]:
         """An item for each number along the line, and none if it is empty. A comb's walls part nothing."""
-        numbers = self._numbers_in(scored, grammar, is_comb)
-        if self._sees_layout:
-            numbers = self._looked_at_again(page, numbers, grammar, is_comb)
-        elif not is_comb and len(columns := columns_of(numbers[0])) > 1:
-            numbers = [self._numbers_in(self.score(page, part), grammar, is_comb)[0] for part in columns]
+        numbers = self._looked_at(page, scored, grammar, is_comb)
+        if not is_comb:
+            numbers = [part for number in numbers for part in self._in_columns(page, number, grammar)]
         written = []
         for number in numbers:
             weighed = replace(number, interpretation=with_facts(number.interpretation, grammar.facts))
