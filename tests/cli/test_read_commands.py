@@ -25,7 +25,19 @@ def test_json_has_the_documented_keys_and_a_bad_file_stops_nothing(tmp_path):
         list(broken)
         == list(number)
         == list(empty)
-        == [*KEYS, "box", "characters", "page", "turn", "others", "note", "entry", "expects", "fingerprint"]
+        == [
+            *KEYS,
+            "box",
+            "characters",
+            "page",
+            "turn",
+            "others",
+            "note",
+            "entry",
+            "expects",
+            "fingerprint",
+            "read_from",
+        ]
     )
     assert (broken["error"][:12], number["label"], empty["reject"]) == ("not an image", "2048", "blank")
     assert [list(each) for each in number["characters"]] == [["label", "box", "confidence"]] * 4

@@ -30,8 +30,8 @@ class Reading(Outcome):
     note: str | None = None  # the fact or the sum that `best` breaks, or the flag that it waits for
     entry: dict[str, str] | None = field(default=None, hash=False)  # its other cells in the roster
     expects: dict[str, Any] | None = field(default=None, hash=False)  # its grammar and its facts
-    read_from: str = "pixels"  # or "text", for a PDF's own
     fingerprint: str | None = field(default=None, compare=False)  # of its file
+    read_from: str = "pixels"  # or "text", for a PDF's own
 
     def describe(self) -> str:
         """The verdict in words for people, with the note or the roster's other cells."""
