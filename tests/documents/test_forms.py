@@ -8,7 +8,7 @@ import pypdf
 import pytest
 from helpers import blank, run_lenet
 from paper import TEMPLATE, blank_form, bound, filled_form, photographed, table_page, template_in, write
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 import lenet
 from lenet.documents.forms.reader import FormReader
@@ -219,6 +219,32 @@ def answers(fields):
 def test_writing_that_has_slipped_is_never_accepted_or_lost(marks_reader, drop, expected):
     page = mark_sheet(("37", "25", "48", "21"), drop)
     assert answers(marks_reader.read(page)) == expected
+
+
+def with_instructions(page):
+    """They stand where a box before the first would be."""
+    write(page, (60, 125), "Write one number in each box, and leave no box empty.", 26, "lm")
+    return page
+
+
+@pytest.fixture(scope="module")
+def instructed_reader(tmp_path_factory):
+    text, image = f'image = "blank.png"\n{MARK_FIELDS}', with_instructions(mark_sheet())
+    return FormReader(template_in(tmp_path_factory.mktemp("instructed"), text, image), words=False)
+
+
+@pytest.mark.parametrize("first", ["37", "20231187"])
+def test_a_slip_shows_though_its_first_number_lands_on_print(instructed_reader, first):
+    page = with_instructions(mark_sheet((first, "25", "48", "21"), -110))
+    assert answers(instructed_reader.read(page))[:4] == ["outside", "outside", "outside", "blank"]
+
+
+def test_print_that_is_bolder_or_underlined_is_no_slip(instructed_reader):
+    page = with_instructions(mark_sheet(("37", "25", "48")))
+    bolder = page.filter(ImageFilter.MinFilter(3))
+    ImageDraw.Draw(page).line((410, 148, 650, 150), 20, 3)
+    assert answers(instructed_reader.read(bolder)) == ["37", "25", "48", "blank"]
+    assert answers(instructed_reader.read(page)) == ["37", "25", "48", "blank"]
 
 
 def test_only_the_fields_below_a_skipped_one_are_in_doubt(marks_reader):

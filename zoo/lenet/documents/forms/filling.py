@@ -1,5 +1,6 @@
 """Gives a page's new writing to the fields. A number is never cut at a box's edge."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -91,6 +92,7 @@ class Fields:
     overflows: list[Overflow]
     survey: Survey  # for the page's rules
     script: Script
+    is_overprinted: Callable[[Box], bool]  # whether writing lies across the form's own words there
 
     def _is_in_a_gap(self, piece: Piece, floor: float) -> bool:
         """Whether the piece stands in the bare gap above a field, and so in no box of its own.
@@ -138,6 +140,8 @@ class Fields:
 
     def _holds_a_stray_number(self, overflow: Overflow, loose: list[Piece]) -> bool:
         """Whether a number stands past the end of a column or row of fields, where the form has no place."""
+        if self.is_overprinted(overflow.box):
+            return True  # It cannot be read, so it may be a number.
         last_box = self.boxes[overflow.fields[0]]
         return any(
             self.script.is_number(piece) and not self._has_its_own_place(piece, last_box)

@@ -29,11 +29,21 @@ CHARACTER_INK_SIDE = 1 / 3  # in a piece's heights. One character has about as m
 NUMBER_MARGIN = 0.25  # in a number's heights: room around it for its tails and marks
 # In pixels, for a form with very low boxes, since blur does not shrink with them.
 LEAST_DRIFT, LEAST_WIDEST_STROKE = 2, 7
+# In the heights of the usual box. A digit on a line of print adds at least the ink of a square this wide.
+OVERPRINT_SIDE = 0.08
+# Print that merely lies off gains about as much ink as it loses. Writing adds more than so many times that.
+GAIN_OVER_LOSS = 2
 
 
 def form_darkness(grey: Pixels, box_height: float) -> Pixels:
     """How dark each pixel of a form is against its paper, from 0 to 255."""
     return darkness(grey, max(WIDEST_STROKE * box_height, LEAST_WIDEST_STROKE))
+
+
+def _widened(mask: Pixels, box_height: float) -> Pixels:
+    """The mask, widened by how far an aligned page may be off."""
+    spread = 2 * max(DRIFT * box_height, LEAST_DRIFT) + 1
+    return cv2.dilate(mask.view(np.uint8), bar(spread, spread)) > 0
 
 
 def _window_around(boxes: list[Box], box_height: float) -> tuple[slice, slice]:
@@ -94,9 +104,7 @@ class Print:
                 mask[window_of(piece.box, margin=NUMBER_MARGIN * piece.height)] = False
             elif not field or any(map(is_text, script.read([piece], field.grammar))):
                 words.append(piece)
-        spread = 2 * max(DRIFT * box_height, LEAST_DRIFT) + 1
-        widened = cv2.dilate(mask.view(np.uint8), bar(spread, spread)) > 0
-        return cls(window, boxes, box_height, dark, widened, words)
+        return cls(window, boxes, box_height, dark, _widened(mask, box_height), words)
 
     def _ink_in(self, piece: Piece, page_ink: Pixels) -> tuple[int, int]:
         """How many of a page's pixels are inked within the piece, and how many of those lie off the print."""
@@ -128,9 +136,30 @@ class Print:
                 parts = _with_word_cut_out(parts, word)
         return parts
 
-    def new_writing(self, grey: Pixels, survey: Survey, script: Script) -> list[Piece]:
+    def blots_on(self, grey: Pixels) -> Blots:
+        """All the ink on this part of an aligned page."""
+        return Blots.of(form_darkness(grey, self.box_height), self.box_height / 2)
+
+    def is_overprinted(self, box: Box, blots: Blots) -> bool:
+        """Whether something is written across the form's words in that box. It is seldom legible there."""
+        window = window_of(box)
+        in_words = np.zeros(self.mask.shape, bool)
+        for word in self.words:
+            in_words[window_of(word.box)] = not word.is_light
+        in_words, labels = in_words[window], blots.labels[window]
+        if not in_words.any():
+            return False
+        page_ink = labels > 0
+        touches_a_word = np.isin(labels, labels[page_ink & in_words])
+        gained = touches_a_word & ~self.mask[window]
+        form_ink = in_words & (self.dark[window] > FAINTEST_PRINT)
+        lost = form_ink & ~_widened(page_ink, self.box_height)
+        least_gain = (OVERPRINT_SIDE * self.box_height) ** 2
+        return bool(gained.sum() > least_gain + GAIN_OVER_LOSS * lost.sum())
+
+    def new_writing(self, grey: Pixels, blots: Blots, survey: Survey, script: Script) -> list[Piece]:
         """The pieces and stray marks that are no print. `grey` is this part of an aligned page."""
-        page_ink = Blots.of(form_darkness(grey, self.box_height), self.box_height / 2).labels > 0
+        page_ink = blots.labels > 0
         new = []
         for piece in survey.pieces:
             parts = self._without_printed_words(piece, page_ink)

@@ -167,9 +167,13 @@ class FormReader(PageReader[Field]):
         script_among = partial(
             Script, part.grey, walls=no_walls, reader=self._pipeline.line_reader, is_over_print=True
         )
-        writing = self._print.new_writing(np.asarray(part.grey), survey, script_among(survey.pieces))
+        grey = np.asarray(part.grey)
+        blots = self._print.blots_on(grey)
+        writing = self._print.new_writing(grey, blots, survey, script_among(survey.pieces))
         script = script_among(writing + self._print.words)
-        fillings = Fields(self._print.boxes, self._overflows, survey, script).filled_with(writing)
+        is_overprinted = partial(self._print.is_overprinted, blots=blots)
+        fields = Fields(self._print.boxes, self._overflows, survey, script, is_overprinted)
+        fillings = fields.filled_with(writing)
         in_fields = [filling.pieces for filling in fillings]
         sure = [piece for piece in writing if piece.is_sure]
         decimal_mark = self._stated.decimal_mark
