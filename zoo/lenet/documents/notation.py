@@ -65,20 +65,28 @@ def decimal_mark_shown(
     """The decimal mark that a page shows, or UNKNOWN.
 
     `columns` has the spellings in each column of its tables, and `other` those elsewhere. The language of its
-    `words` counts as one more sign. It is asked for only if it could matter.
+    `words` counts as one more sign. It is asked for only if it could matter. A number in groups, such as
+    3.677.472, is never outvoted.
     """
     signs, is_needed = Counter[str](), False
+    proven: set[str] = set()  # by numbers in groups, which no misreading forms by chance
     for spellings, is_column in [*((column, True) for column in columns), (other, False)]:
         numbers = _numbers_in(spellings)
         has_doubtful = any(map(_COULD_BE_EITHER.fullmatch, numbers))
         is_needed |= has_doubtful
-        marks = (_decimal_mark_in(number, is_column and has_doubtful) for number in numbers)
-        signs.update(MARK_NAMES[mark] for mark in marks if mark)
+        for number in numbers:
+            if mark := _decimal_mark_in(number, is_column and has_doubtful):
+                signs[MARK_NAMES[mark]] += 1
+                if _GROUPED.fullmatch(number):
+                    proven.add(MARK_NAMES[mark])
     most = max(signs.values(), default=0)
     outweighs_language = most >= LEAD * (signs.total() - most + 1)
     if is_needed and not outweighs_language and (by_language := decimal_mark_for(words())):
         signs[by_language] += 1
-    return _leader(signs) or UNKNOWN
+    leader = _leader(signs)
+    if leader is None or proven - {leader}:
+        return UNKNOWN
+    return leader
 
 
 def brackets_shown(spellings: Iterable[str]) -> str:
