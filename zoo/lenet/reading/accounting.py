@@ -5,16 +5,19 @@ from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lenet.reading.spelling import holds_an_amount, is_letter, is_no_value, is_number, is_sentence, is_word
 
 # Lengths are in the heights of the number.
+SAME_LINE = 1  # Writing whose middle is less far above or below stands on the same line.
+OFF_CENTRE = 1  # how far a centred page number may lie from the middle of the page
 WIDEST_INDENT = 7  # from the number of a heading or a footnote to its words
 LINE_PITCH = 2.2  # The next line of a paragraph is nearer.
 CLEAR_OF_THE_PAGE = 3  # from a page number to the lines above and below it
 PAGE_MARGIN = 0.12  # the share of a page's height, at its head and its foot, in which a page number stands
 _PAGE_NUMBER = re.compile(r"(?:.*[^\d.,])?\d{1,3}[- ]*")  # It may end a running head.
-_ORDINAL = re.compile(r"[(\[]?\d{1,3}(?:\.\d{1,2})*[.)\]]?")
+_ORDINAL = re.compile(r"[(\[]?\d{1,3}(?:\.\d{1,2})*[.)\]]?")  # as 3, 2.1 or (4) before a heading
 
 
 class Writing(Protocol):
@@ -36,52 +39,64 @@ class _Page(Generic[AnyWriting]):
     ) -> None:
         self._writing, self._spelling_of = writing, spelling_of
         self._size = size
-        self.lefts, tops, self._rights, bottoms = np.array([each.box for each in writing]).reshape(-1, 4).T
+        self.lefts, tops, self._rights, bottoms = np.array([piece.box for piece in writing]).reshape(-1, 4).T
         self.middles, self._heights = (tops + bottoms) / 2, bottoms - tops
 
-    def _lines_apart(self, place: int) -> np.typing.NDArray[np.float64]:
+    def _lines_apart(self, place: int) -> NDArray[np.float64]:
+        """How far above or below this piece each piece lies, in this one's heights."""
         return np.asarray(abs(self.middles - self.middles[place]) / self._heights[place])
 
-    def _any_of(self, is_chosen: np.typing.NDArray[np.bool_], holds: Callable[[str], bool]) -> bool:
-        """Writing that is too long to have a spelling is a sentence."""
+    def _any_spelling(self, is_chosen: NDArray[np.bool_], passes: Callable[[str], bool]) -> bool:
+        """Whether any chosen piece's spelling passes a test. Prose that was too long to read always does."""
         spellings = (self._spelling_of(self._writing[other]) for other in is_chosen.nonzero()[0].tolist())
-        return any(spelling is None or holds(spelling) for spelling in spellings)
+        return any(spelling is None or passes(spelling) for spelling in spellings)
 
     def _starts_a_heading(self, place: int) -> bool:
         """Whether it is the first on its line, and words follow it."""
-        is_level = self._lines_apart(place) < 1
+        is_level = self._lines_apart(place) < SAME_LINE
         gaps = (self.lefts - self._rights[place]) / self._heights[place]
         is_after = is_level & (self.lefts > self.lefts[place])
         is_first = not (is_level & (self.lefts < self.lefts[place])).any()
-        return is_first and self._any_of(is_after & (gaps < WIDEST_INDENT), is_word)
+        return is_first and self._any_spelling(is_after & (gaps < WIDEST_INDENT), is_word)
 
     def _is_in_a_paragraph(self, place: int) -> bool:
         """Whether it goes on from a sentence in the line above."""
         is_above = (self._lines_apart(place) < LINE_PITCH) & (self.middles < self.middles[place])
         is_over = (self.lefts < self._rights[place]) & (self.lefts[place] < self._rights)
-        return self._any_of(is_above & is_over, is_sentence)
+        return self._any_spelling(is_above & is_over, is_sentence)
 
-    def _has_a_page_numbers_place(self, place: int) -> bool:
-        """Whether it stands clear of the rest: in a margin, or last of all in the middle of the page."""
-        apart = self._lines_apart(place)
-        if self._size is None or ((apart > 1) & (apart < CLEAR_OF_THE_PAGE)).any():
+    def _lies_like_a_page_number(self, place: int) -> bool:
+        """Whether it is clear of other lines, and either in a margin or centred alone on the last line."""
+        if self._size is None:
             return False
-        width, height = self._size
-        from_edge = min(self.middles[place], height - self.middles[place])
-        is_centred = abs(self.lefts[place] + self._rights[place] - width) < 2 * self._heights[place]
-        is_last = self.middles[place] == self.middles.max() and (apart < 1).sum() == 1
-        return bool(from_edge < PAGE_MARGIN * height or (is_centred and is_last))
+        apart = self._lines_apart(place)
+        is_on_a_near_line = (apart > SAME_LINE) & (apart < CLEAR_OF_THE_PAGE)
+        if is_on_a_near_line.any():
+            return False
+        page_width, page_height = self._size
+        x, y = (self.lefts[place] + self._rights[place]) / 2, self.middles[place]
+        is_in_margin = min(y, page_height - y) < PAGE_MARGIN * page_height
+        is_centred = abs(x - page_width / 2) < OFF_CENTRE * self._heights[place]
+        is_lowest = y == self.middles.max()
+        is_alone_on_its_line = np.count_nonzero(apart < SAME_LINE) == 1
+        return bool(is_in_margin or (is_centred and is_lowest and is_alone_on_its_line))
 
     def stands_alone(self, place: int) -> bool:
         """Whether it is a number, or a few words with an amount, and not a part of the page's prose."""
         spelling = self._spelling_of(self._writing[place])
         if not spelling or is_no_value(spelling):
             return False
-        if _PAGE_NUMBER.fullmatch(spelling) and self._has_a_page_numbers_place(place):
+        if _PAGE_NUMBER.fullmatch(spelling) and self._lies_like_a_page_number(place):
             return False
-        if any(map(is_letter, spelling)) and not (is_number(spelling) and " " not in spelling):
+        is_one_number = (
+            is_number(spelling) and " " not in spelling
+        )  # A letter in it is a unit or a misreading.
+        if any(map(is_letter, spelling)) and not is_one_number:
             return holds_an_amount(spelling) and not self._is_in_a_paragraph(place)
-        return is_number(spelling) and not (_ORDINAL.fullmatch(spelling) and self._starts_a_heading(place))
+        if not is_number(spelling):
+            return False
+        numbers_a_heading = _ORDINAL.fullmatch(spelling) and self._starts_a_heading(place)
+        return not numbers_a_heading
 
 
 def left_over(
@@ -97,6 +112,8 @@ def left_over(
     `page_size` is None for a part of a page, which has no page number.
     """
     page = _Page(writing, spelling_of, page_size)
-    alone = [place for place, each in enumerate(writing) if not is_placed(each) and page.stands_alone(place)]
+    alone = [
+        place for place, piece in enumerate(writing) if not is_placed(piece) and page.stands_alone(place)
+    ]
     alone.sort(key=lambda place: (page.middles[place], page.lefts[place]))
     return [writing[place] for place in alone]

@@ -11,10 +11,11 @@ import numpy as np
 
 from lenet.reading.line import Line
 from lenet.reading.read_line import ReadLine
-from lenet.reading.spelling import is_figure, is_letter
+from lenet.reading.spelling import is_writing
 
 # From the centre of one character to the next: in line heights, and against the line's usual pitch.
 COLUMN_PITCH, COLUMN_RATIO = 2.6, 2.5
+KNOTS = 4  # along each part, so that it keeps the bend of the line
 
 
 def columns_of(read: ReadLine) -> list[Line]:
@@ -24,12 +25,12 @@ def columns_of(read: ReadLine) -> list[Line]:
     pitches = np.diff(xs)
     if not pitches.size:
         return [line]
-    usual_pitch = np.sort(pitches)[(len(pitches) - 1) // 2]
+    usual_pitch = np.sort(pitches)[(len(pitches) - 1) // 2]  # the lower median
     is_wide = pitches > max(COLUMN_PITCH * line.height, COLUMN_RATIO * usual_pitch)
-    is_writing = [is_figure(glyph.written) or is_letter(glyph.written) for glyph in glyphs]
+    are_writing = [is_writing(glyph.written) for glyph in glyphs]
     starts = [0]
     for start in (1 + np.flatnonzero(is_wide)).tolist():
-        if any(is_writing[starts[-1] : start]) and any(is_writing[start:]):
+        if any(are_writing[starts[-1] : start]) and any(are_writing[start:]):
             starts.append(start)
-    courses = [np.linspace(xs[start], xs[end - 1], 4) for start, end in pairwise([*starts, len(xs)])]
+    courses = [np.linspace(xs[start], xs[end - 1], KNOTS) for start, end in pairwise([*starts, len(xs)])]
     return [replace(line, xs=course, ys=np.interp(course, line.xs, line.ys)) for course in courses]

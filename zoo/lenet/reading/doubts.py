@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lenet.reading.decoding.transducer import Transducer, answer_to
+from lenet.reading.line import Plane
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import HEIGHT
 from lenet.reading.striking import is_struck_out
@@ -27,7 +28,8 @@ def _is_a_coil(read: ReadLine, grammar: Transducer) -> bool:
     if len(digits) < FEWEST_LOOPS or any(glyph.written != "0" for glyph in digits):
         return False
     between = read.strip.ink[ABOVE_ANY_UNDERLINE, digits[0].right : digits[-1].left]
-    return bool(between.max(0).min() > UNBROKEN)
+    darkest_by_column = between.max(0)
+    return bool(darkest_by_column.min() > UNBROKEN)
 
 
 CENTS = 2  # digits
@@ -36,32 +38,48 @@ SPACE_WIDTH = 0.4  # in line heights, of the paper between two digits
 STEP_UP = 0.28  # in line heights; a hand wavers less
 
 
+def _are_last_two_set_apart(read: ReadLine, digit_places: list[int]) -> bool:
+    """Whether a space comes before the last two digits, or they stand higher than the others."""
+    strip = read.strip
+    lefts, _, rights, bottoms = read.edges_of(read.interpretation.glyphs)[digit_places].T
+    pitches = np.diff((lefts + rights) / 2)
+    pitch_before_cents, other_pitches = pitches[-CENTS], np.delete(pitches, -CENTS)
+    is_pitch_wider = pitch_before_cents > SPACE_RATIO * np.median(other_pitches)
+    space = (lefts[-CENTS] - rights[-CENTS - 1]) / strip.across  # in the page's pixels, as is the step
+    is_spaced = is_pitch_wider and space > SPACE_WIDTH * strip.line.height
+    step = (np.median(bottoms[:-CENTS]) - bottoms[-CENTS:].max()) / strip.down
+    return bool(is_spaced or step > STEP_UP * strip.line.height)
+
+
 def _may_end_in_cents(read: ReadLine, grammar: Transducer) -> bool:
     """Whether a space or a step up parts the last two digits, where a point would change the answer."""
-    found, strip = read.interpretation, read.strip
-    places = [place for place, glyph in enumerate(found.glyphs) if glyph.written.isdigit()]
-    if not found.margin or len(places) <= CENTS or "." not in grammar.moves:
-        return False
+    found = read.interpretation
     written = [glyph.written for glyph in found.glyphs]
-    written.insert(places[-CENTS], ".")
-    if answer_to("".join(written), grammar) in (None, found.answer):
+    digit_places = [place for place, name in enumerate(written) if name.isdigit()]
+    if not found.margin or len(digit_places) <= CENTS or "." not in grammar.moves:
         return False
-    lefts, _, rights, bottoms = read.edges_of(found.glyphs)[places].T
-    pitches = np.diff(lefts + rights)
-    is_wider = pitches[-CENTS] > SPACE_RATIO * np.median(np.delete(pitches, -CENTS))
-    space = (lefts[-CENTS] - rights[-CENTS - 1]) / strip.across
-    step = (np.median(bottoms[:-CENTS]) - bottoms[-CENTS:].max()) / strip.down
-    return bool((is_wider and space > SPACE_WIDTH * strip.line.height) or step > STEP_UP * strip.line.height)
+    written.insert(digit_places[-CENTS], ".")
+    answer_with_point = answer_to("".join(written), grammar)
+    if answer_with_point is None or answer_with_point == found.answer:
+        return False
+    return _are_last_two_set_apart(read, digit_places)
 
 
-SHORTEST_METER = 5  # in digits
+SHORTEST_METER = 5  # in digits; a shorter number is seldom a meter's reading
 SHARP_EDGE = 0.45  # as the rise of ink from one column to the next
 SHARPEST_SHARE = 0.01  # Sharp writing has such an edge at this share of its pixels.
 MIDDLE_ROWS = slice(HEIGHT // 6, -HEIGHT // 6)
 
 
 def takes_any_point(grammar: Transducer) -> bool:
+    """Whether the grammar allows any number of decimals, and not only cents."""
     return answer_to("0.000", grammar) == "0.000"
+
+
+def _is_blurred(ink: Plane) -> bool:
+    """Whether even its sharpest edges are soft."""
+    edges = abs(np.diff(ink[MIDDLE_ROWS]))
+    return bool(np.quantile(edges, 1 - SHARPEST_SHARE) < SHARP_EDGE)
 
 
 def _could_hide_a_point(read: ReadLine, grammar: Transducer) -> bool:
@@ -70,8 +88,7 @@ def _could_hide_a_point(read: ReadLine, grammar: Transducer) -> bool:
     is_long_whole_number = len(written) >= SHORTEST_METER and written.isdigit()
     if not (read.interpretation.margin and is_long_whole_number and takes_any_point(grammar)):
         return False
-    edges = abs(np.diff(read.strip.ink[MIDDLE_ROWS]))
-    return bool(np.quantile(edges, 1 - SHARPEST_SHARE) < SHARP_EDGE)
+    return _is_blurred(read.strip.ink)
 
 
 class Doubt(NamedTuple):

@@ -35,14 +35,14 @@ class Expected(TypedDict, total=False):
 
 
 def given_keys(expected: Expected) -> dict[str, Any]:
-    """Those that are neither None nor False."""
+    """The keys that were given: those that are neither None nor False."""
     if unknown := expected.keys() - Expected.__annotations__.keys():
         raise TypeError(f"got an unexpected keyword argument '{unknown.pop()}'")
     return {key: value for key, value in expected.items() if value is not None and value is not False}
 
 
 def _checked_range(ends: Iterable[Any]) -> Range:
-    """An end may be infinite."""
+    """The range between two numbers, either of which may be infinite. Anything else is a UsageError."""
     try:
         low, high = (Decimal(str(end)) for end in ends)
         is_empty = low > high  # This also raises for NaN.
@@ -97,7 +97,11 @@ def _needs_sign_or_point(ends: Range) -> bool:
 
 def _writes_a_point(grammar: Transducer) -> bool:
     """Whether a point or a comma ever reaches its answer."""
-    return any(said for mark in ".," for moves in grammar.moves.get(mark, {}).values() for _, said in moves)
+    for mark in ".,":
+        for moves in grammar.moves.get(mark, {}).values():
+            if any(output for _, output in moves):
+                return True
+    return False
 
 
 def grammar_for(
@@ -109,7 +113,8 @@ def grammar_for(
     decimals = _checked_decimals(keys["decimals"]) if "decimals" in keys else None
     notation = notation_in(keys)
     if "pattern" not in keys:
-        is_decimal = notation != UNSTATED or decimals is not None or bool(ends and _needs_sign_or_point(ends))
+        has_decimal_range = ends is not None and _needs_sign_or_point(ends)
+        is_decimal = notation != UNSTATED or decimals is not None or has_decimal_range
         keys.setdefault("grammar", "decimal" if is_decimal else usual)
     grammar_in = partial(
         build_grammar, keys.get("grammar"), keys.get("pattern"), "ignore_marks" in keys, labels
@@ -120,7 +125,7 @@ def grammar_for(
     if ends:
         keys["range"] = [f"{end:f}" for end in ends]
     if "check_digit" in keys:
-        check_named(str(keys["check_digit"]))
+        check_named(str(keys["check_digit"]))  # An unknown name fails here, and not amid the pages.
     roster = None
     if "one_of" in keys:
         keys["one_of"] = _path_or_numbers(keys["one_of"], home)

@@ -49,8 +49,9 @@ class LineReader:
         first_x = strip.x_of(float(lattice.spans[stretches[0]].mean()))
         last_x = strip.x_of(float(lattice.spans[stretches[-1]].mean()))
         reach, overrun = self.recogniser.geometry.reach * line.height, OVERRUN * line.height
-        has_room_on_left = line.xs[0] - reach > max(line.room[0], 0)
-        has_room_on_right = line.xs[-1] + reach < min(line.room[1], page.width)
+        left_limit, right_limit = line.room
+        has_room_on_left = line.xs[0] - reach > max(left_limit, 0)
+        has_room_on_right = line.xs[-1] + reach < min(right_limit, page.width)
         left = first_x if has_room_on_left and first_x < line.xs[0] - overrun else None
         right = last_x if has_room_on_right and last_x > line.xs[-1] + overrun else None
         if left is None and right is None:
@@ -75,9 +76,12 @@ class LineReader:
         """Each number of a line, as one look sees it."""
         strip, lattice = scored
         classes = self.recogniser.classes
-        parts = [Part(lattice, 0)]
-        if self._sees_layout:
-            parts = numbers_in(as_one(lattice, classes) if is_comb else lattice, classes, grammar)
+        if not self._sees_layout:
+            parts = [Part(lattice, penalty=0)]
+        elif is_comb:
+            parts = numbers_in(as_one(lattice, classes), classes, grammar)
+        else:
+            parts = numbers_in(lattice, classes, grammar)
         numbers = []
         for part in parts:
             found = interpret(part.lattice, classes, grammar, strip.line.penalty + part.penalty)

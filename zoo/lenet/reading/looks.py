@@ -40,7 +40,8 @@ class Look:
     def geometry_for(self, first: ReadLine, geometry: StripGeometry) -> StripGeometry:
         """How to cut its strip: wider if the digits were crowded at the first look, or else narrower."""
         pitches = [right.centre - left.centre for left, right in pairwise(first.digits)]
-        correction = (USUAL_PITCH / median(pitches or [USUAL_PITCH])) ** PITCH_CORRECTION
+        pitch = median(pitches) if pitches else USUAL_PITCH
+        correction = (USUAL_PITCH / pitch) ** PITCH_CORRECTION
         correction = min(max(correction, 1 / WIDEST_CORRECTION), WIDEST_CORRECTION)
         stretch = geometry.stretch * self.stretch * correction
         return replace(geometry, digit_height=geometry.digit_height * self.size, stretch=stretch)
@@ -58,32 +59,30 @@ def needs_another(looks: list[ReadLine]) -> bool:
     first, last = looks[0].interpretation, looks[-1].interpretation
     if len(looks) == 1:
         return HOPELESS < first.log_odds < CONFIRMED_BELOW
-    return first.answer != last.answer or max(first.log_odds, last.log_odds) < 0
+    are_both_unsure = first.log_odds < 0 and last.log_odds < 0
+    return first.answer != last.answer or are_both_unsure
 
 
 def mean_of(looks: list[ReadLine]) -> ReadLine:
-    """The look whose answer is likeliest over them all, with the chances averaged over them all."""
+    """Merges several looks at a number: averages their chances, and keeps the look with the best answer."""
     if len(looks) == 1:
         return looks[0]
 
-    def mean_chance(said: str) -> float:
-        return fmean([look.interpretation.readings.get(said, 0) for look in looks])
+    def mean_chance(reading: str) -> float:
+        return fmean([look.interpretation.readings.get(reading, 0) for look in looks])
 
     def sureness(look: ReadLine) -> tuple[float, float]:
-        its_best = next(iter(look.interpretation.readings), "")
-        return mean_chance(its_best), look.interpretation.log_odds
+        """The mean chance of its own answer. Among looks that agree, their own odds decide."""
+        likeliest_reading = next(iter(look.interpretation.readings), "")
+        return mean_chance(likeliest_reading), look.interpretation.log_odds
 
     best = max(looks, key=sureness)
     chance, own_log_odds = sureness(best)
-    log_odds = min(log_odds_of(chance), own_log_odds)
+    log_odds = min(log_odds_of(chance), own_log_odds)  # The mean is never surer than the look that is kept.
     if not looks[0].interpretation.margin:  # The further looks were only for a better guess.
         log_odds = min(log_odds, CONFIRMED_BELOW)
-    found = replace(
-        best.interpretation,
-        log_odds=log_odds,
-        readings={
-            said: mean_chance(said) for said in best.interpretation.readings
-        },  # Only these have a path.
-        legible=fmean([look.interpretation.legible for look in looks]),
-    )
+    # The readings of the other looks are left out, as they have no path through this one's lattice.
+    readings = {reading: mean_chance(reading) for reading in best.interpretation.readings}
+    legible = fmean([look.interpretation.legible for look in looks])
+    found = replace(best.interpretation, log_odds=log_odds, readings=readings, legible=legible)
     return replace(best, interpretation=found)

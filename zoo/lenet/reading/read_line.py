@@ -18,6 +18,7 @@ WIDEST_HALF = 22  # of a character, in the strip's columns
 
 @cache
 def _off_centre_costs(width: int) -> Numbers:
+    """What a cut costs in each column between two characters' centres. Halfway, it is nothing."""
     return OFF_CENTRE_COST * np.linspace(-1, 1, width) ** 2
 
 

@@ -3,20 +3,20 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from PIL import ImageDraw, ImageStat
+from PIL import Image, ImageDraw, ImageStat
 
 from lenet.images.page import Box, Page
 from lenet.reading.accounting import left_over
+from lenet.reading.arrangement import overlap
 from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.found import AnyLine, box_on_page
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.printed.placing import Printed
-from lenet.reading.read_line import ReadLine
+from lenet.reading.read_line import INKED, ReadLine
 from lenet.reading.spelling import spelled
 
 CROP_HEIGHT = 2.5  # in the heights of its writing; a lower picture has no room for a sideways number
 PAINTED_RIM = 0.2  # around a line that was read, in its heights
-INK_SHARE = 0.4  # of a page's range of greys; fainter marks are its paper
 SURE_MARGIN = 2.0  # as log-odds; about what it takes for a number to be accepted
 FEWEST_DIGITS = 2  # other than 1. Turned, a dash or a rule is a 1, and any blot a single digit.
 
@@ -35,8 +35,18 @@ class Sideways(NamedTuple):
 
 
 def _may_be_a_fragment(line: AnyLine) -> bool:
-    """A digit on its side can pass for one or two upright ones."""
+    """Whether it is so short that it may be a digit on its side, which passes for one or two upright ones."""
     return isinstance(line, ReadLine) and len(line.interpretation.seen) <= FEWEST_DIGITS
+
+
+def _box_of_ink(grey: Image.Image, paper: int, contrast: int) -> Box | None:
+    """The box around all ink, with its shorter side as a rim of paper. None if there is no ink."""
+    inked = grey.point(lambda level: abs(level - paper) > INKED * contrast).getbbox()
+    if inked is None:
+        return None
+    left, top, right, bottom = inked
+    rim = min(right - left, bottom - top)
+    return max(left - rim, 0), max(top - rim, 0), min(right + rim, grey.width), min(bottom + rim, grey.height)
 
 
 def _unexplained_part(page: Page, lines: list[AnyLine]) -> Page | None:
@@ -47,33 +57,32 @@ def _unexplained_part(page: Page, lines: list[AnyLine]) -> Page | None:
     if not printed.windows or page.grey.height < CROP_HEIGHT * tallest:
         return None
     rest = printed.rest_in((0, 0, *page.grey.size), page.grey)
-    paper, (darkest, lightest) = ImageStat.Stat(rest).median[0], ImageStat.Stat(rest).extrema[0]
-    for left, top, right, bottom in (box_on_page(line) for line in lines if not _may_be_a_fragment(line)):
-        rim = PAINTED_RIM * (bottom - top)
-        ImageDraw.Draw(rest).rectangle((left - rim, top - rim, right + rim, bottom + rim), paper)
-    inked = rest.point(lambda level: abs(level - paper) > INK_SHARE * (lightest - darkest)).getbbox()
-    if inked is None:
+    greys = ImageStat.Stat(rest)
+    paper = greys.median[0]
+    darkest, lightest = greys.extrema[0]
+    for line, (left, top, right, bottom) in zip(lines, boxes, strict=True):
+        if not _may_be_a_fragment(line):
+            rim = PAINTED_RIM * (bottom - top)
+            ImageDraw.Draw(rest).rectangle((left - rim, top - rim, right + rim, bottom + rim), paper)
+    ink_box = _box_of_ink(rest, paper, contrast=lightest - darkest)
+    if ink_box is None:
         return None
-    room = min(inked[2] - inked[0], inked[3] - inked[1])
-    left, top = max(inked[0] - room, 0), max(inked[1] - room, 0)
-    part = rest.crop((left, top, min(inked[2] + room, rest.width), min(inked[3] + room, rest.height)))
-    return replace(page.seen_as(part, lambda xs, ys: (xs + left, ys + top)), text=None)
+    ink_left, ink_top, _, _ = ink_box
+    part = page.seen_as(rest.crop(ink_box), lambda xs, ys: (xs + ink_left, ys + ink_top))
+    return replace(part, text=None)
 
 
 def _is_legible(found: Sideways) -> bool:
+    """Whether it has no letter, and enough digits that no turned dash or rule could give."""
     telling = sum(character in "023456789" for character in found.spelling)
     return telling >= FEWEST_DIGITS and "x" not in found.spelling
 
 
 def _is_sure(found: Sideways) -> bool:
-    """On its side, an upright 8 is a sure 00. So zeros do not count here either."""
+    """Whether it may replace what was read upright. Zeros do not count, as an 8 on its side is a sure 00."""
     telling = sum(character in "23456789" for character in found.spelling)
     is_long = len(found.spelling) > FEWEST_DIGITS
     return is_long and telling >= FEWEST_DIGITS and found.line.interpretation.margin > SURE_MARGIN
-
-
-def _overlap(first: Box, second: Box) -> bool:
-    return first[0] < second[2] and second[0] < first[2] and first[1] < second[3] and second[1] < first[3]
 
 
 def _candidates_in(part: Page, pipeline: Pipeline, grammar: Transducer) -> list[Sideways]:
@@ -84,9 +93,11 @@ def _candidates_in(part: Page, pipeline: Pipeline, grammar: Transducer) -> list[
         found = [Sideways(turned, line) for line in pipeline(turned.grey, grammar)]
         if not found:  # The finder sees a line either way up.
             break
-        alone = left_over(found, lambda _: False, lambda each: each.spelling, None)
+        alone = left_over(
+            found, is_placed=lambda _: False, spelling_of=lambda number: number.spelling, page_size=None
+        )
         candidates += filter(_is_legible, alone)
-    return sorted(candidates, key=lambda each: -each.line.interpretation.log_odds)
+    return sorted(candidates, key=lambda number: -number.line.interpretation.log_odds)
 
 
 def with_sideways_numbers(
@@ -103,9 +114,10 @@ def with_sideways_numbers(
     numbers: dict[Box, Sideways] = {}
     for candidate in _candidates_in(part, pipeline, grammar):
         box = candidate.page.in_original(candidate.box)
-        covered = [place for place, its_box in upright.items() if _overlap(box, its_box)]
+        covered = [place for place, its_box in upright.items() if overlap(box, its_box)]
         may_replace = _is_sure(candidate) and all(_may_be_a_fragment(lines[place]) for place in covered)
-        if (may_replace or not covered) and not any(_overlap(box, taken) for taken in numbers):
+        is_taken = any(overlap(box, taken) for taken in numbers)
+        if not is_taken and (may_replace or not covered):
             numbers[box] = candidate
             upright = {place: its_box for place, its_box in upright.items() if place not in covered}
     return [lines[place] for place in upright], list(numbers.values())

@@ -10,7 +10,9 @@ from lenet.reading.symbols import CURRENCIES, SPACE, SPOILT
 
 MOST_LABEL_WORDS = 4  # More words make a sentence.
 FEWEST_AMOUNT_DIGITS = 3  # Pages, notes and sections mostly have fewer.
+TOKENS_AT_THE_END = 2  # among which an amount stands: it comes last, or before its unit
 
+_GAPS = re.compile(r"[ |]+")
 _YEAR = re.compile(r"(?:18|19|20)\d\d")
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"  # or a month, as either may come first
 _DASH_DATE_OR_TIME = re.compile(
@@ -29,22 +31,29 @@ _RANGE = re.compile(r"(\d[\d,]*(?:\.\d+)?)%?-(\d[\d,]*(?:\.\d+)?)%?")
 
 @cache
 def is_letter(name: str) -> bool:
-    """A reader names most letters alike, as rubbish."""
+    """Whether a character or a class is a letter. A reader names most letters alike, as rubbish."""
     return name == RUBBISH or (len(name) == 1 and name.isalpha())
 
 
 @cache
 def is_figure(name: str) -> bool:
-    """A digit, even a spoilt one, or a fraction such as ¾."""
+    """Whether it is a digit, even a spoilt one, or a fraction such as ¾."""
     return name == SPOILT or name.isnumeric()
+
+
+def is_writing(name: str) -> bool:
+    """Whether it is a letter or a figure, and so more than a mark."""
+    return is_letter(name) or is_figure(name)
 
 
 @cache
 def _weight(name: str) -> int:
+    """1 for a letter, -1 for a figure and 0 for a mark."""
     return is_letter(name) - is_figure(name)
 
 
 def _lead_of_letters(names: Iterable[str]) -> int:
+    """How many more letters there are than figures."""
     return sum(map(_weight, names))
 
 
@@ -59,7 +68,7 @@ def is_number(names: Iterable[str]) -> bool:
 
 
 def spelled(names: Iterable[str]) -> str:
-    """As one text, with an x for each letter that a reader could not name."""
+    """The classes joined as one text, with an x for each letter that a reader could not name."""
     return "".join("x" if name == RUBBISH else name for name in names)
 
 
@@ -74,7 +83,19 @@ def is_no_value(spelling: str) -> bool:
 
 
 def is_sentence(spelling: str) -> bool:
-    return sum(map(is_word, re.split(r"[ |]+", spelling))) > MOST_LABEL_WORDS
+    return sum(map(is_word, _GAPS.split(spelling))) > MOST_LABEL_WORDS
+
+
+def _is_an_amount(token: str, token_before: str) -> bool:
+    """Whether it is a long number other than a year, or any number after a colon or with a currency sign."""
+    number = _NUMBER_IN_A_TOKEN.fullmatch(token)
+    if number is None or is_no_value(token):
+        return False
+    is_long = sum(map(is_figure, token)) >= FEWEST_AMOUNT_DIGITS
+    is_year = _YEAR.fullmatch(number["digits"])
+    follows_a_label = token_before.endswith((":", "="))
+    has_currency = any(sign in token or token_before.endswith(sign) for sign in CURRENCIES)
+    return (is_long and not is_year) or follows_a_label or has_currency
 
 
 def holds_an_amount(spelling: str) -> bool:
@@ -84,15 +105,5 @@ def holds_an_amount(spelling: str) -> bool:
     """
     if is_sentence(spelling) or is_no_value(spelling):
         return False
-    tokens = ["", *re.split(r"[ |]+", spelling)]
-    for before, token in list(pairwise(tokens))[-2:]:  # It comes last, or before its unit.
-        number = _NUMBER_IN_A_TOKEN.fullmatch(token)
-        if number is None or is_no_value(token):
-            continue
-        is_large = sum(map(is_figure, token)) >= FEWEST_AMOUNT_DIGITS and not _YEAR.fullmatch(
-            number["digits"]
-        )
-        is_marked = before.endswith((":", "=")) or any(sign in before[-1:] + token for sign in CURRENCIES)
-        if is_large or is_marked:
-            return True
-    return False
+    neighbours = list(pairwise(["", *_GAPS.split(spelling)]))
+    return any(_is_an_amount(token, before) for before, token in neighbours[-TOKENS_AT_THE_END:])

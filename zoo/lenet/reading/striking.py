@@ -8,7 +8,8 @@ from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.strips import HEIGHT, PADDING
 
 FEWEST_DIGITS = 3  # The bars of two fours or sevens may line up.
-FAINTEST = 0.14  # as ink, for the stroke; paper has less than half of that
+FAINTEST = 0.14  # as ink, for the stroke
+CLEAN_PAPER = FAINTEST / 2  # as ink; where the stroke has ended, there is less
 GAPS = 0.03  # the share of the stroke that may be fainter
 SPECKS = 0.09  # the share of the paper beyond its ends that may be darker
 # In digit heights.
@@ -32,7 +33,7 @@ def is_struck_out(read: ReadLine, grammar: Transducer) -> bool:
     if len(digits) < FEWEST_DIGITS or not read.interpretation.margin:
         return False
     ink = np.maximum(strip.ink[1:], strip.ink[:-1])  # A fine stroke may fall between two rows.
-    columns_per_height = strip.line.height * strip.across
+    columns_per_height = strip.columns_per_height
     first, last = digits[0].centre, digits[-1].centre
     start, end = first - OVERHANG * columns_per_height, last + OVERHANG * columns_per_height
 
@@ -42,11 +43,13 @@ def is_struck_out(read: ReadLine, grammar: Transducer) -> bool:
     crossed = columns_between(start, end)
     if (ink.max(0)[crossed] < FAINTEST).mean() >= GAPS:  # Most numbers have bare paper between their digits.
         return False
-    left_rows, right_rows = courses_for(strip.line.height * strip.down)
+    left_rows, right_rows = courses_for(strip.rows_per_height)
 
     def ink_along_courses(columns: np.typing.NDArray[np.intp]) -> Plane:
+        """The ink that each course meets in these columns, as [courses, columns]."""
         rows = left_rows + (right_rows - left_rows) * (columns - start) / (end - start)
-        along: Plane = ink.take(rows.clip(0, len(ink) - 1).astype(np.intp) * ink.shape[1] + columns)
+        whole_rows = rows.clip(0, len(ink) - 1).astype(np.intp)
+        along: Plane = ink.take(whole_rows * ink.shape[1] + columns)
         return along
 
     is_drawn = (ink_along_courses(crossed) < FAINTEST).mean(1) < GAPS
@@ -54,5 +57,7 @@ def is_struck_out(read: ReadLine, grammar: Transducer) -> bool:
         return False
     near, far = (heights * columns_per_height for heights in BEYOND)
     sides = columns_between(first - far, first - near), columns_between(last + near, last + far)
-    specks = [(ink_along_courses(side)[is_drawn] >= FAINTEST / 2).mean() for side in sides if side.size]
-    return bool(specks) and max(specks) < SPECKS
+    ink_beyond_ends = [ink_along_courses(side)[is_drawn] for side in sides if side.size]
+    if not ink_beyond_ends:  # The strip is too short to show whether the stroke ends.
+        return False
+    return all((beyond >= CLEAN_PAPER).mean() < SPECKS for beyond in ink_beyond_ends)

@@ -39,7 +39,7 @@ def check_named(name: str) -> Callable[[str], bool]:
 
 
 def _passes_check(name: str, answer: str) -> bool:
-    """Some checks skip separators or need them. The generic ones, such as luhn, take only bare digits."""
+    """Whether its check digit is right, with or without separators. Checks such as luhn take none."""
     check = check_named(name)
     return check(answer) or check(_SEPARATORS.sub("", answer))
 

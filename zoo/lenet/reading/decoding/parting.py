@@ -11,7 +11,7 @@ from lenet.models.record import GAP, RUBBISH
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.line import Numbers
-from lenet.reading.spelling import is_figure, is_letter, is_word
+from lenet.reading.spelling import is_word, is_writing
 from lenet.reading.symbols import BREAK, SPACE
 
 LEAST_CHANCE = 1e-30  # It stands for none, and keeps a logarithm finite.
@@ -28,10 +28,6 @@ class Run(NamedTuple):
     @property
     def is_separator(self) -> bool:
         return self.name in (SPACE, BREAK)
-
-    @property
-    def is_more_than_a_mark(self) -> bool:
-        return is_letter(self.name) or is_figure(self.name)
 
 
 @dataclass
@@ -51,7 +47,7 @@ class Group:
 
     @property
     def writing(self) -> list[Run]:
-        return [run for run in self.runs if run.is_more_than_a_mark]
+        return [run for run in self.runs if is_writing(run.name)]
 
     @property
     def is_word(self) -> bool:
@@ -60,7 +56,7 @@ class Group:
     @property
     def may_sign_the_next(self) -> bool:
         """Whether it is a word that opens with a minus, or with a bracket that it does not close."""
-        marks = [run.name for run in takewhile(lambda run: not run.is_more_than_a_mark, self.runs)]
+        marks = [run.name for run in takewhile(lambda run: not is_writing(run.name), self.runs)]
         return self.is_word and ("-" in marks or ("(" in marks and ")" not in self.text))
 
     @property
@@ -87,7 +83,10 @@ def _likeliest_runs(lattice: Lattice, classes: tuple[str, ...]) -> list[Run]:
 
 
 def _stand_apart(before: Group, after: Group, has_break: bool) -> bool:
-    """A space parts only words. Bare marks stay with their neighbour, as a minus may stand well apart."""
+    """Whether two groups with a separator between them stay two.
+
+    A space parts only words. Bare marks stay with their neighbour, as a minus may stand well apart.
+    """
     if before.is_word:
         return True
     if not before.writing:  # Before a long word, a dash is a bullet.
@@ -131,7 +130,7 @@ def as_one(lattice: Lattice, classes: tuple[str, ...]) -> Lattice:
 
 
 def _fit_only_together(groups: list[Group], grammar: Transducer) -> bool:
-    """A pattern may ask for groups that stand apart, as a telephone number's do."""
+    """Whether the grammar takes the groups joined but none alone, as a telephone number's pattern does."""
     if len(groups) == 1 or any(answer_to(group.text, grammar) for group in groups if group.is_number):
         return False
     return bool(answer_to("".join(group.text for group in groups), grammar))
@@ -161,13 +160,15 @@ def _cut_between(
 def _lattice_of(
     number: Group, stretches: slice, lattice: Lattice, classes: tuple[str, ...], grammar: Transducer
 ) -> Lattice:
+    """The number's own stretches as a lattice, without the separators that cannot change its value."""
     scores = lattice.scores[stretches].copy()
     if SPACE not in grammar.moves:
         _pass_over(scores, classes, SPACE)
     # Only between two of its digits would a break change the number, or a space hide a point.
-    writing = number.writing
-    _pass_over(scores[: writing[0].last - stretches.start], classes, SPACE, BREAK)
-    _pass_over(scores[writing[-1].first - stretches.start :], classes, SPACE, BREAK)
+    end_of_first_digit = number.writing[0].last - stretches.start
+    start_of_last_digit = number.writing[-1].first - stretches.start
+    _pass_over(scores[:end_of_first_digit], classes, SPACE, BREAK)
+    _pass_over(scores[start_of_last_digit:], classes, SPACE, BREAK)
     return replace(lattice, nodes=lattice.nodes[: len(scores)], spans=lattice.spans[stretches], scores=scores)
 
 

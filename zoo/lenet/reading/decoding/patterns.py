@@ -14,6 +14,7 @@ from lenet.reading.decoding.transducer import Transducer
 
 MAX_LENGTH, MAX_STATES = 200, 500  # They keep compiling a pattern under a second.
 MOST_THOMPSON_STATES = 6 * MAX_STATES  # That construction takes several for each character.
+WILDCARD_SHARE = 0.5  # A class with this share of the labels, such as a dot, stands for a character.
 
 
 def _too_large() -> UsageError:
@@ -23,7 +24,7 @@ def _too_large() -> UsageError:
 
 
 def _in_greenerys_syntax(pattern: str) -> str:
-    """greenery takes fewer escapes and short forms than Python does, and no anchors."""
+    """Rewrites a pattern for greenery, which takes fewer escapes than Python does, and no anchors."""
     escaped_punctuation = r"\\([ -/:-@\[-`{-~])"
     pattern = re.sub(escaped_punctuation, lambda match: f"\\x{ord(match[1]):02x}", pattern)
     dash_at_the_end_of_a_class = r"\[\^?-|-\]"
@@ -47,7 +48,8 @@ def _parse(pattern: str) -> greenery.Pattern:
         "the pattern is not supported: it may hold characters, classes, groups, | and greedy repeats, "
         "with ^ and $ only at its ends (write \\$ for the dollar sign)"
     )
-    if re.search(r"[$^]", re.sub(r"\[[^\]]*\]", "", plain)):
+    outside_classes = re.sub(r"\[[^\]]*\]", "", plain)
+    if "^" in outside_classes or "$" in outside_classes:
         raise unsupported
     try:
         return greenery.parse(plain)
@@ -81,7 +83,7 @@ class _Automaton:
         state = self._state_after(state)
         self.steps[state] = readable
         end = self._state_after()
-        is_wildcard = len(readable) >= len(self.labels) / 2
+        is_wildcard = len(readable) >= WILDCARD_SHARE * len(self.labels)
         if characters.accepts(" ") and not is_wildcard:  # The readers pass over spaces, so it may be absent.
             self.jumps[state].append(end)
         return end
@@ -136,7 +138,7 @@ def compile_pattern(pattern: str, labels: Collection[str]) -> Transducer:
     for number, subset in enumerate(subsets):  # It grows as it is walked.
         if len(subsets) > MAX_STATES:
             raise _too_large()
-        if number and end in subset:
+        if number != grammar.start and end in subset:  # An empty text is no answer.
             grammar.finals.add(number)
         following = defaultdict(list)
         for state in subset & automaton.steps.keys():

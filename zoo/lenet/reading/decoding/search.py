@@ -23,6 +23,7 @@ from lenet.reading.symbols import kind_of
 BEAM, RIVALS_BEAM = 2e-5, 2e-3
 # These bound the work on a scribble, where everything is about equally likely.
 MOST_CLASSES, MOST_TOKENS = 12, 12
+CONSIDERED_PER_KEPT = 4  # So many times MOST_TOKENS are looked through for the best token of each state.
 
 Step = tuple[int, int, str]  # a stretch of the lattice, the class taken there, and what the grammar said
 Path = tuple["Path", Step] | None  # the path so far and its last step, so that paths share their beginnings
@@ -81,7 +82,7 @@ def _pruned(tokens: dict[Progress, Token]) -> list[tuple[Progress, Token]]:
         return []
     (leading_state, _, leading_text), leader = ranked[0]
     kept, states = ranked[:1], {leading_state}
-    for progress, token in ranked[1 : 4 * MOST_TOKENS]:
+    for progress, token in ranked[1 : CONSIDERED_PER_KEPT * MOST_TOKENS]:
         if token.chance < BEAM * leader.chance:
             break
         state, _, said = progress
@@ -123,7 +124,8 @@ class _Search:
         reached: dict[Progress, Token],
     ) -> None:
         """Takes the tokens across one stretch, and adds them to those that have `reached` its far end."""
-        least_chance = BEAM * tokens[0][1].chance
+        _, leader = tokens[0]
+        least_chance = BEAM * leader.chance
         for (state, running_kind, said), token in tokens:
             for column, chance in choices:
                 total = token.chance * chance
@@ -131,6 +133,7 @@ class _Search:
                     break
                 kind = self._kinds[column]
                 is_new_character = kind != GAP and kind != running_kind
+                # A gap, or a character that runs on, leaves the grammar where it is.
                 moves = self._moves[column].get(state, ()) if is_new_character else ((state, NULL),)
                 for next_state, output in moves:
                     progress = next_state, kind if self._is_swept else GAP, said + output

@@ -25,15 +25,25 @@ class Transducer:
             self.moves.setdefault(label, {}).setdefault(state, []).append(move)
 
 
+def outputs_for(labels: Iterable[str], grammar: Transducer) -> tuple[str, ...] | None:
+    """What the grammar writes for each of these labels. None if they do not fit, or it writes nothing."""
+    outputs_by_state: dict[Hashable, tuple[str, ...]] = {grammar.start: ()}  # where the labels so far lead
+    for label in labels:
+        moves = grammar.moves.get(label, {})
+        reached = {}
+        for state, outputs in outputs_by_state.items():
+            for next_state, output in moves.get(state, ()):
+                reached[next_state] = (*outputs, output)
+        if not reached:
+            return None
+        outputs_by_state = reached
+    for state, outputs in outputs_by_state.items():
+        if state in grammar.finals and any(outputs):
+            return outputs
+    return None
+
+
 def answer_to(text: str, grammar: Transducer) -> str | None:
     """What the grammar makes of a text, or None if it does not fit."""
-    said_in = {grammar.start: NULL}  # for each state that the text so far can lead to
-    for label in text:
-        moves = grammar.moves.get(label, {})
-        said_in = {
-            to: said + output for state, said in said_in.items() for to, output in moves.get(state, ())
-        }
-    for state, said in said_in.items():
-        if state in grammar.finals:
-            return said or None
-    return None
+    outputs = outputs_for(text, grammar)
+    return None if outputs is None else "".join(outputs)

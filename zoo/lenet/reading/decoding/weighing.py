@@ -25,20 +25,22 @@ class Chances(NamedTuple):
 
 
 def chances_of(found: Interpretation) -> Chances:
-    """Its `readings` and `legible`, rescaled to any doubt or support that has changed its odds since.
+    """The chances of a line's readings, rescaled to agree with its odds, which a rule may have changed.
 
     A line whose odds were set to nothing, as a struck-out one's are, has no readings.
     """
     own = next((said for said in found.readings if settled(said) == found.answer), None)
-    chance_now = found.confidence(1)
+    chance_now = found.confidence(temperature=1)
     if own is None or not found.readings[own] or not chance_now:
         return Chances({}, 0)
     chance_as_read = found.readings[own]
     if chance_now <= chance_as_read:  # A doubt lowers all readings alike.
         share = chance_now / chance_as_read
-        return Chances({said: each * share for said, each in found.readings.items()}, found.legible * share)
+        readings = {said: chance * share for said, chance in found.readings.items()}
+        return Chances(readings, found.legible * share)
+    # Support raises the answer, and everything else shares what is left.
     rivals_share = (1 - chance_now) / (1 - chance_as_read)
-    readings = {said: each * rivals_share for said, each in found.readings.items()}
+    readings = {said: chance * rivals_share for said, chance in found.readings.items()}
     readings[own] = chance_now
     return Chances(readings, 1 - (1 - found.legible) * rivals_share)
 
@@ -82,11 +84,12 @@ def judged_by(found: Interpretation, facts: Facts) -> Interpretation:
 
 def _with_hidden_point(found: Interpretation, facts: Facts, decimals: int) -> Interpretation:
     """Guesses the point that an answer lacks, if the network saw a hint of it in the stated place."""
-    if not (found.note and found.answer) or "." in found.answer:
+    breaks_a_fact = bool(found.note)
+    if not breaks_a_fact or not found.answer or "." in found.answer:
         return found
     pointed = f"{found.answer[:-decimals]}.{found.answer[-decimals:]}"
     chance = found.readings.get(pointed, 0)
-    if chance * HIDDEN_POINT_ODDS <= found.confidence(1) or facts.broken_by(pointed):
+    if chance * HIDDEN_POINT_ODDS <= found.confidence(temperature=1) or facts.broken_by(pointed):
         return found
     return with_reading(replace(found, misfit=None, note=None), pointed, chance)
 

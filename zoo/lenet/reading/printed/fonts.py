@@ -15,7 +15,8 @@ from lenet.reading.line_reader import LineReader
 # The glyphs are set in a row as a number would be. In pixels: its digits' height, the paper above and below
 # them, and that between two glyphs.
 ROW_DIGIT_HEIGHT, ROW_ROOM, ROW_SPACING = 24, 16, 4
-GLYPHS_IN_A_ROW = 12
+GLYPHS_IN_A_ROW = 12  # as in a long number
+LARGEST_GLYPH = 4 * ROW_DIGIT_HEIGHT  # in pixels; it bounds the memory that an odd font takes
 # The reader's chance for a digit: below the first it does not bear the font out, and above the second it
 # contradicts the font. Between them, the font's word stands.
 UNLIKELY, SURE = 0.05, 0.9
@@ -28,11 +29,11 @@ def _row_of(shapes: list[Shape]) -> tuple[Image.Image, list[tuple[int, int]]]:
     glyphs = []
     for shape in shapes:
         scale = ROW_DIGIT_HEIGHT / shape.digit_height
-        size = [int(np.clip(round(side * scale), 1, 4 * ROW_DIGIT_HEIGHT)) for side in shape.ink.shape[::-1]]
-        glyph = Image.fromarray((255 * (1 - shape.ink)).astype(np.uint8)).resize((size[0], size[1]))
-        glyphs.append((glyph, round(shape.depth * scale)))
-    width = sum(glyph.width + ROW_SPACING for glyph, _ in glyphs) + 2 * ROW_ROOM
-    row = Image.new("L", (width, ROW_DIGIT_HEIGHT + 2 * ROW_ROOM), 255)
+        height, width = (min(max(round(side * scale), 1), LARGEST_GLYPH) for side in shape.ink.shape)
+        on_white = Image.fromarray((255 * (1 - shape.ink)).astype(np.uint8))
+        glyphs.append((on_white.resize((width, height)), round(shape.depth * scale)))
+    row_width = sum(glyph.width + ROW_SPACING for glyph, _ in glyphs) + 2 * ROW_ROOM
+    row = Image.new("L", (row_width, ROW_DIGIT_HEIGHT + 2 * ROW_ROOM), 255)
     spans, left = [], ROW_ROOM
     for glyph, depth in glyphs:
         row.paste(glyph, (left, ROW_ROOM + ROW_DIGIT_HEIGHT + depth - glyph.height))
@@ -48,19 +49,22 @@ def _digit_chances(shapes: list[Shape], reader: LineReader) -> Iterator[Numbers]
         row, spans = _row_of(shapes[first : first + GLYPHS_IN_A_ROW])
         line = Line.through((spans[0][0], ROW_ROOM, spans[-1][1], ROW_ROOM + ROW_DIGIT_HEIGHT))
         strip, lattice = reader.score(row, line)
-        xs = strip.left + lattice.spans.mean(1) / strip.across
+        xs = strip.x_of(lattice.spans.mean(1))
         chances = np.exp(lattice.scores[:, columns])
         for left, right in spans:
-            yield chances[(left - ROW_SPACING / 2 <= xs) & (xs < right + ROW_SPACING / 2)].max(0, initial=0)
+            is_on_glyph = (left - ROW_SPACING / 2 <= xs) & (xs < right + ROW_SPACING / 2)
+            yield chances[is_on_glyph].max(0, initial=0)
 
 
 def _calls_digits_letters(letters: list[Shape], reader: LineReader) -> bool:
+    """Whether the reader sees sure digits among the shapes that a font calls letters."""
     # By their widths, so that any digits among them come to stand together.
     unlike = sorted(
         (shape for shape in letters if shape.character not in LOOKALIKES),
         key=lambda shape: shape.ink.shape[1] / shape.digit_height,
     )
-    return sum(chances.max() > SURE for chances in _digit_chances(unlike, reader)) >= FEWEST_HIDDEN_DIGITS
+    sure_digits = sum(chances.max() > SURE for chances in _digit_chances(unlike, reader))
+    return sure_digits >= FEWEST_HIDDEN_DIGITS
 
 
 def _doubted_among(own: dict[int, Shape], reader: LineReader) -> list[int]:
@@ -68,13 +72,16 @@ def _doubted_among(own: dict[int, Shape], reader: LineReader) -> list[int]:
     digits = {number: shape for number, shape in own.items() if shape.character in DIGITS}
     unconfirmed = []
     for number, chances in zip(digits, _digit_chances(list(digits.values()), reader), strict=True):
-        if chances[int(digits[number].character)] < UNLIKELY:
+        claimed_digit = int(digits[number].character)
+        if chances[claimed_digit] < UNLIKELY:
             if chances.max() > SURE:
                 return list(own)
             unconfirmed.append(number)
     lacks_digits = len({shape.character for shape in digits.values()}) < len(DIGITS)
     letters = [shape for number, shape in own.items() if number not in digits]
-    return list(own) if lacks_digits and _calls_digits_letters(letters, reader) else unconfirmed
+    if lacks_digits and _calls_digits_letters(letters, reader):
+        return list(own)
+    return unconfirmed
 
 
 def with_fonts_checked(text: PageText, reader: LineReader) -> PageText:

@@ -14,8 +14,9 @@ from lenet.reading.symbols import BREAK, RAISED, SPACE
 _GAPS = SPACE + BREAK
 _OUTER_GAPS = re.compile(r"(?<![\d.,])[ |]+|[ |]+(?!\d)")  # all but those between two digits
 _HAS_NOTHING_TO_DROP = re.compile(r"[^ |^;:]+")
-_THOUSANDS = re.compile(r"\D*[1-9]\d{0,2}([ |]\d{3})+(?!\d).*")
+_THOUSANDS = re.compile(r"\D*[1-9]\d{0,2}([ |]\d{3})+(?!\d).*")  # as 1 250 000
 _EVEN_GROUPS = re.compile(r"\d( \d){2,}|\d\d( \d\d){2,}|\d{4}( \d{4}){2,}( \d{1,3})?")  # as on a bank card
+_RAISED_AT_AN_END = re.compile(r"^\^+|\^[ ^]*(?=\D*$)")  # before all else, or after the last digit
 # Raised digits that are a part of the value: a power of ten, a negative power, a minus, or cents.
 _NO_FOOTNOTE = re.compile(r"(?<![\d.,])10[⁰¹²³⁴-⁹]|[⁻⁺]|(?<![.,]\d)(?<![.,]\d\d)\d[⁰¹²³⁴-⁹]{2}$")
 
@@ -30,28 +31,47 @@ class TextLine:
 
     @property
     def width(self) -> float:
-        """Of its characters together, in the page's pixels."""
+        """The width of its characters together, in the page's pixels."""
         seen = self.interpretation.seen
-        return float(abs(self.phrase.boxes[seen[-1].left, 2] - self.phrase.boxes[seen[0].left, 0]))
+        left, _, _, _ = self.phrase.boxes[seen[0].left]
+        _, _, right, _ = self.phrase.boxes[seen[-1].left]
+        return float(abs(right - left))
+
+
+def _places_of(pattern: re.Pattern[str], text: str) -> set[int]:
+    """The places of all characters that the pattern matches."""
+    return {place for match in pattern.finditer(text) for place in range(*match.span())}
+
+
+def _places_to_drop(spelled: str, text: str, grammar: Transducer) -> set[int]:
+    """Where a number has a footnote, a closing colon, or a space that says nothing.
+
+    `text` is the number as the PDF has it, which still shows which digits the raised ones are.
+    """
+    if _HAS_NOTHING_TO_DROP.fullmatch(spelled):
+        return set()
+    dropped = _places_of(_OUTER_GAPS, spelled)
+    if RAISED in spelled and not _NO_FOOTNOTE.search(text):
+        dropped |= _places_of(_RAISED_AT_AN_END, spelled)
+    if spelled[-1] in ";:":
+        dropped.add(len(spelled) - 1)
+    is_grouped = _THOUSANDS.fullmatch(spelled) or "pattern" in grammar.facts.keys
+    grammar_reads_spaces = SPACE in grammar.moves
+    if _EVEN_GROUPS.fullmatch(spelled) or (is_grouped and not grammar_reads_spaces):
+        dropped.update(place for place, name in enumerate(spelled) if name in _GAPS)
+    return dropped
 
 
 def _glyphs(phrase: Phrase, spelled: str, span: Span, grammar: Transducer) -> list[Glyph]:
     """The span's characters, without its footnotes and the spaces that say nothing."""
-    start, end = span.start, span.end
-    own = spelled[start:end]
-    if _HAS_NOTHING_TO_DROP.fullmatch(own):
-        return [Glyph(name, "", place, place + 1, 1.0) for place, name in enumerate(own, start)]
-    dropped = {at for gap in _OUTER_GAPS.finditer(own) for at in range(*gap.span())}
-    if RAISED in own and not _NO_FOOTNOTE.search(phrase.text[start:end]):
-        outer = re.finditer(r"^\^+|\^[ ^]*(?=\D*$)", own)
-        dropped.update(at for footnote in outer for at in range(*footnote.span()))
-    if own[-1] in ";:":
-        dropped.add(len(own) - 1)
-    is_grouped = _THOUSANDS.fullmatch(own) or "pattern" in grammar.facts.keys
-    if _EVEN_GROUPS.fullmatch(own) or (is_grouped and SPACE not in grammar.moves):
-        dropped.update(at for at, name in enumerate(own) if name in _GAPS)
-    kept = [at for at in range(len(own)) if at not in dropped] or range(len(own))
-    return [Glyph(own[at].replace(BREAK, SPACE), "", start + at, start + at + 1, 1.0) for at in kept]
+    own = spelled[span.start : span.end]
+    glyphs = [
+        Glyph(name.replace(BREAK, SPACE), said="", left=place, right=place + 1, chance=1.0)
+        for place, name in enumerate(own, span.start)
+    ]
+    dropped = _places_to_drop(own, phrase.text[span.start : span.end], grammar)
+    kept = [glyph for place, glyph in enumerate(glyphs) if place not in dropped]
+    return kept or glyphs
 
 
 def _fits(glyphs: list[Glyph], grammar: Transducer) -> bool:
@@ -80,7 +100,9 @@ def read_phrase(phrase: Phrase, grammar: Transducer, is_comb: bool = False) -> l
             parts, has_a_word = [together], False
 
     found = [with_facts(interpret_sure(part, grammar), grammar.facts) for part in parts]
-    for place, pair in enumerate(pairwise(numbers) if len(parts) > 1 else ()):
-        if _may_be_one(*pair, spelled):
-            found[place : place + 2] = map(in_doubt, found[place : place + 2])
-    return [TextLine(phrase, each, has_a_word) for each in found]
+    if len(parts) > 1:
+        for place, (before, after) in enumerate(pairwise(numbers)):
+            if _may_be_one(before, after, spelled):
+                found[place] = in_doubt(found[place])
+                found[place + 1] = in_doubt(found[place + 1])
+    return [TextLine(phrase, interpretation, has_a_word) for interpretation in found]

@@ -16,6 +16,8 @@ SIDE = 28  # of the recogniser's input
 NARROWEST_PIECE, WIDEST_PIECE, WIDEST_SEGMENT = 3, 12, 26  # from a thin 1 to a wide 0
 MOST_PIECES = 5  # in a segment
 FAINT = 0.3  # A column with less ink than this is empty.
+FAINT_PIECE = 2 * FAINT  # So is a piece with less ink than two such columns.
+SMOOTHING = (0.25, 0.5, 0.25)  # of the profile over three columns, so that noise makes no minimum
 SURROUNDINGS = 0.3  # the share that shows of the ink beyond a segment's cuts
 BATCH = 256  # segments at a time, which bounds the memory of a long line
 
@@ -24,7 +26,7 @@ Indices = NDArray[np.intp]
 
 def _profile(ink: Plane) -> Plane:
     """How much ink each column holds, smoothed a little."""
-    profile = np.convolve((ink * ink).sum(0), (0.25, 0.5, 0.25), "same")
+    profile = np.convolve((ink * ink).sum(0), SMOOTHING, "same")
     return np.asarray(profile * (profile > FAINT), np.float32)
 
 
@@ -32,10 +34,13 @@ def cuts_of(ink: Plane) -> Indices:
     """Cuts at the minima of the ink's profile, the deepest first, and across any piece still too wide."""
     profile = _profile(ink)
     before, here, after = profile[:-2], profile[1:-1], profile[2:]
-    minima = 1 + np.flatnonzero((here <= before) & (here <= after) & (here < np.maximum(before, after)))
+    is_lowest = (here <= before) & (here <= after)
+    is_flat = (here == before) & (here == after)
+    minima = 1 + np.flatnonzero(is_lowest & ~is_flat)
+    deepest_first = minima[profile[minima].argsort(kind="stable")]
     is_cut = np.zeros(len(profile) + 1, bool)
     is_cut[[0, -1]] = True
-    for column in minima[profile[minima].argsort(kind="stable")].tolist():
+    for column in deepest_first.tolist():
         too_near = is_cut[max(column - NARROWEST_PIECE + 1, 0) : column + NARROWEST_PIECE]
         is_cut[column] = not too_near.any()
     for left, right in pairwise(np.flatnonzero(is_cut).tolist()):
@@ -48,12 +53,14 @@ def cuts_of(ink: Plane) -> Indices:
 def segments_of(ink: Plane) -> tuple[Indices, Indices]:
     """The nodes and spans of the segmentation graph's arcs. Only a single piece may begin or end empty."""
     cuts = cuts_of(ink)
-    has_ink = np.add.reduceat(_profile(ink), cuts[:-1]) > 2 * FAINT  # for each piece
+    has_ink = np.add.reduceat(_profile(ink), cuts[:-1]) > FAINT_PIECE  # for each piece
+    # The first and the last piece of every run of up to MOST_PIECES.
     first = np.repeat(np.arange(len(has_ink)), MOST_PIECES)
     last = first + np.tile(np.arange(MOST_PIECES), len(has_ink))
     is_on_strip = last < len(has_ink)
     first, last = first[is_on_strip], last[is_on_strip]
-    may_be_character = has_ink[first] & has_ink[last] & (cuts[last + 1] - cuts[first] <= WIDEST_SEGMENT)
+    widths = cuts[last + 1] - cuts[first]
+    may_be_character = has_ink[first] & has_ink[last] & (widths <= WIDEST_SEGMENT)
     nodes = np.column_stack([first, last + 1])[(first == last) | may_be_character]
     return nodes, cuts[nodes]
 

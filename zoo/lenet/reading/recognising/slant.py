@@ -3,7 +3,7 @@
 import numpy as np
 
 from lenet.reading.line import Numbers, Plane
-from lenet.reading.recognising.strips import HEIGHT
+from lenet.reading.recognising.strips import HEIGHT, SHORT_OF_THE_END
 
 # A slant is in columns to the right for each row up.
 SLANTS = np.arange(-0.2, 1.3, 0.15)  # those that are tried
@@ -38,7 +38,7 @@ def more_upright(ink: Plane, share: float) -> Plane:
     if not shear:
         return ink
     width = ink.shape[1]
-    columns = (np.arange(width) + shear * RISES).clip(0, width - 1.001)
+    columns = (np.arange(width) + shear * RISES).clip(0, width - SHORT_OF_THE_END)
     whole = columns.astype(int)
     places = _ROWS * width + whole
     left, right = ink.take(places), ink.take(places + 1)

@@ -26,6 +26,9 @@ LEAST_CONTRAST = 0.04  # as a share of the paper's brightness; stretching less w
 # Full ink is what this share of the pixels exceeds. On a long strip fewer do, as it may be mostly empty.
 DARKEST_SHARE, DARKEST_COUNT, DARKEST_SHARE_IF_LONG = 1 / 80, 60, 1 / 400
 PAST_THE_ENDS = 4  # of a line, for the pixels that set its contrast
+# A place to interpolate at stays this far short of a side's length, so that another pixel follows it.
+SHORT_OF_THE_END = 1.001
+WHITE = 255
 ROWS_FROM_MIDDLE = np.arange(HEIGHT, dtype=np.float32)[:, None] - (HEIGHT - 1) / 2
 
 Mask = NDArray[np.bool_]
@@ -37,14 +40,25 @@ class Strip:
     ink: Plane  # [HEIGHT, W], from 0 for paper to 1
     line: Line
     left: float  # where column 0 lies on the page
-    across: float  # strip pixels per page pixel
-    down: float
+    across: float  # the strip's columns per page pixel
+    down: float  # its rows per page pixel
+
+    @property
+    def columns_per_height(self) -> float:
+        """One line height, in the strip's columns."""
+        return self.line.height * self.across
+
+    @property
+    def rows_per_height(self) -> float:
+        """One line height, in the strip's rows."""
+        return self.line.height * self.down
 
     def x_of(self, columns: Places) -> Places:
         """Where a column lies on the page."""
         return self.left + columns / self.across
 
     def on_page(self, columns: Numbers, rows: Numbers) -> tuple[Numbers, Numbers]:
+        """The page's xs and ys of these points of the strip."""
         xs = self.x_of(columns)
         return xs, np.interp(xs, self.line.xs, self.line.ys) + (rows - HEIGHT / 2) / self.down
 
@@ -60,6 +74,7 @@ class _Band(NamedTuple):
 
 
 def _band_around(line: Line, page: Image.Image, geometry: StripGeometry) -> _Band:
+    """Crops the page around a line, and scales it so that the digits have the network's size."""
     scale = geometry.digit_height / line.height
     reach = geometry.reach * line.height
     left = max(line.xs[0] - reach, line.room[0], 0)
@@ -80,26 +95,28 @@ def _levelled(band: _Band, line: Line) -> tuple[Plane, Mask]:
     xs = band.left + (columns + 0.5) / band.across
     middles = (np.interp(xs, line.xs, line.ys) - band.top) * band.down - 0.5
     rows = middles.astype(np.float32) + ROWS_FROM_MIDDLE
-    within = rows.clip(0, height - 1.001)
+    within = rows.clip(0, height - SHORT_OF_THE_END)
     above = np.floor(within)
     places = above.astype(np.intp) * width + columns
     upper, lower = band.pixels.take(places), band.pixels.take(places + width)
-    return upper + (lower - upper) * (within - above), abs(rows - within) < OFF_THE_PAGE
+    interpolated = upper + (lower - upper) * (within - above)
+    return interpolated, abs(rows - within) < OFF_THE_PAGE
 
 
 def _running(extreme: np.ufunc, values: Plane, reach: int, stride: int = 1) -> Plane:
-    """The extreme of each value and the `reach` that follow and precede it, `stride` places apart.
+    """A running maximum or minimum over each value and `reach` neighbours on each side, `stride` apart.
 
     `reach` is a power of two. The result lacks the places at both ends that have too few neighbours.
     """
-    doublings = [1 << power for power in range(reach.bit_length())]
+    # Each shift doubles the window, up to 2 * reach values. The last one adds the value that centres it.
+    doublings = [2**power for power in range(reach.bit_length())]
     for shift in (*doublings, 1):
         values = extreme(values[: -shift * stride], values[shift * stride :])
     return values
 
 
 def _paper_by_column(brightness: Plane, inside: Mask) -> Plane:
-    """A light one among each column's pixels, without the dips that a stroke or a blot makes."""
+    """The paper's brightness in each column: one of its light pixels, with dips at strokes filled in."""
     ranked = np.sort(brightness * inside, axis=0)
     rank = HEIGHT - 1 - inside.sum(0) * PAPER_TENTHS // 10
     paper: Plane = ranked[rank, np.arange(ranked.shape[1])]
@@ -110,20 +127,26 @@ def _paper_by_column(brightness: Plane, inside: Mask) -> Plane:
 
 
 def _shade(brightness: Plane, inside: Mask) -> Plane:
-    """The picture with only its large dark patches: a morphological closing.
+    """The picture with its strokes erased and its large dark patches kept: a morphological closing.
 
     With the paper by columns alone, a shadow's slanting edge would leave a 1.
     """
     width = brightness.shape[1]
-    rows = np.arange(-2 * SHADE_ROWS, HEIGHT + 2 * SHADE_ROWS)
-    columns = np.arange(-2 * SHADE_COLUMNS, width + 2 * SHADE_COLUMNS)
-    continued = np.where(inside, brightness, 255).take(rows, 0, mode="clip").take(columns, 1, mode="clip")
-    # As one long row it takes a third of the time. What runs on from the next row is cut off below.
-    shade: Plane = np.append(continued, continued[0, : 4 * SHADE_COLUMNS])
+    # The maximum and the minimum each use up one reach on every side, so the edges are repeated for two.
+    rim_rows, rim_columns = 2 * SHADE_ROWS, 2 * SHADE_COLUMNS
+    rows = np.arange(-rim_rows, HEIGHT + rim_rows)
+    columns = np.arange(-rim_columns, width + rim_columns)
+    on_white = np.where(inside, brightness, WHITE)
+    padded = on_white.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
+
+    # The rows are laid end to end, which takes a third of the time. The pixel below is then a row further.
+    row_length = len(columns)
+    filler = padded[0, : 2 * rim_columns]  # It keeps the last row whole, and reaches no pixel that is kept.
+    flat: Plane = np.append(padded, filler)
     for extreme in (np.maximum, np.minimum):
-        shade = _running(extreme, shade, SHADE_ROWS, stride=len(columns))
-        shade = _running(extreme, shade, SHADE_COLUMNS)
-    return shade.reshape(HEIGHT, -1)[:, :width]
+        flat = _running(extreme, flat, SHADE_ROWS, stride=row_length)
+        flat = _running(extreme, flat, SHADE_COLUMNS)
+    return flat.reshape(HEIGHT, row_length)[:, :width]
 
 
 def _darkness(brightness: Plane, inside: Mask, keep_shade: bool) -> Plane:
@@ -140,14 +163,15 @@ def rows_of_digits(geometry: StripGeometry) -> slice:
 
 
 def _full_ink(darkness: Plane, band: _Band, line: Line, geometry: StripGeometry) -> float:
-    """The darkness that becomes 1."""
+    """The darkness that counts as full ink: that of the darkest pixels, but for a few."""
     if geometry.contrast == "line":  # Darker neighbours and rules must not fade the line's own writing.
         ends = (line.xs[[0, -1]] - band.left) * band.across
         first, last = ends.clip(0, darkness.shape[1] - 1).astype(int)
-        darkness = darkness[
-            rows_of_digits(geometry), max(first - PAST_THE_ENDS, 0) : last + PAST_THE_ENDS + 1
-        ]
-    darker = int(min(darkness.size * DARKEST_SHARE, DARKEST_COUNT + darkness.size * DARKEST_SHARE_IF_LONG))
+        own_columns = slice(max(first - PAST_THE_ENDS, 0), last + PAST_THE_ENDS + 1)
+        darkness = darkness[rows_of_digits(geometry), own_columns]
+    darker_if_short = darkness.size * DARKEST_SHARE
+    darker_if_long = DARKEST_COUNT + darkness.size * DARKEST_SHARE_IF_LONG
+    darker = int(min(darker_if_short, darker_if_long))
     rank = darkness.size - 1 - darker
     return max(float(np.partition(darkness.ravel(), rank)[rank]), LEAST_CONTRAST)
 
@@ -157,7 +181,7 @@ def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, keep_shade
     band = _band_around(line, page, geometry)
     brightness, inside = _levelled(band, line)
     if line.is_light:
-        brightness = 255 - brightness
+        brightness = WHITE - brightness
     darkness = _darkness(brightness, inside, keep_shade)
     ink = np.zeros((HEIGHT, darkness.shape[1] + 2 * PADDING), np.float32)
     ink[:, PADDING:-PADDING] = (darkness / _full_ink(darkness, band, line, geometry)).clip(0, 1)
