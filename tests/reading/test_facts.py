@@ -66,6 +66,18 @@ def test_what_is_clearly_written_and_breaks_a_fact_stays_as_written(characters, 
     assert (*verdict(found), found.reject(None), note in found.note) == (answer, "no-match", "no-match", True)
 
 
+@pytest.mark.parametrize(
+    ("ends", "answer", "note"),
+    [
+        (("-inf", "1.125"), "2", "it is not 1.125 or less"),
+        ((5, "inf"), "2", "it is not 5 or more"),
+        (("-inf", "inf"), "12-34", "it is not a number"),
+    ],
+)
+def test_a_note_leaves_out_the_open_end_of_a_range(ends, answer, note):
+    assert grammar_for({"range": ends}, "0123456789").facts.broken_by(answer) == note
+
+
 def test_a_hint_of_a_point_makes_the_guess_but_gets_nothing_accepted():
     assert verdict(read("2", "3", {".": 0.01, "_": 0.99}, "5", decimals=1)) == ("23.5", "ambiguous")
 

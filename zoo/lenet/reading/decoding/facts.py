@@ -50,6 +50,16 @@ class Range(NamedTuple):
     low: Decimal
     high: Decimal
 
+    def in_words(self) -> str:
+        """What a number within it is. An open end goes unsaid."""
+        if self.low.is_finite() and self.high.is_finite():
+            return f"from {self.low:f} to {self.high:f}"
+        if self.low.is_finite():
+            return f"{self.low:f} or more"
+        if self.high.is_finite():
+            return f"{self.high:f} or less"
+        return "a number"
+
 
 @dataclass(frozen=True)
 class Roster:
@@ -84,7 +94,7 @@ class Facts:
             noun = "decimal" if self.decimals == 1 else "decimals"
             return f"it should have {self.decimals or 'no'} {noun}"
         if self.range and (value is None or not self.range.low <= value <= self.range.high):
-            return f"it is not from {self.range.low:f} to {self.range.high:f}"
+            return f"it is not {self.range.in_words()}"
         if self.check_digit and not _passes_check(self.check_digit, answer):
             return f"its {self.check_digit} check digit is wrong"
         if self.roster and answer not in self.roster.entries:
