@@ -56,7 +56,7 @@ def _may_end_in_cents(read: ReadLine, grammar: Transducer) -> bool:
     found = read.interpretation
     written = [glyph.written for glyph in found.glyphs]
     digit_places = [place for place, name in enumerate(written) if name.isdigit()]
-    if not found.margin or len(digit_places) <= CENTS or "." not in grammar.moves:
+    if not found.is_likely or len(digit_places) <= CENTS or "." not in grammar.moves:
         return False
     written.insert(digit_places[-CENTS], ".")
     answer_with_point = answer_to("".join(written), grammar)
@@ -86,7 +86,7 @@ def _could_hide_a_point(read: ReadLine, grammar: Transducer) -> bool:
     """Whether a long whole number is blurred. A display's point leaves no gap, so blur hides it wholly."""
     written = "".join(glyph.written for glyph in read.interpretation.glyphs)
     is_long_whole_number = len(written) >= SHORTEST_METER and written.isdigit()
-    if not (read.interpretation.margin and is_long_whole_number and takes_any_point(grammar)):
+    if not (read.interpretation.is_likely and is_long_whole_number and takes_any_point(grammar)):
         return False
     return _is_blurred(read.strip.ink)
 

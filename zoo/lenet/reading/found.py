@@ -27,6 +27,6 @@ def corners_on_page(line: AnyLine, glyphs: list[Glyph]) -> tuple[Numbers, Number
 
 
 def box_on_page(line: AnyLine) -> tuple[float, float, float, float]:
-    """Around all that was seen along it."""
+    """The box around all that was seen along a line."""
     xs, ys = corners_on_page(line, line.interpretation.seen)
     return float(np.min(xs)), float(np.min(ys)), float(np.max(xs)), float(np.max(ys))

@@ -113,6 +113,7 @@ class LineReader:
     def _looked_at(
         self, page: Image.Image, scored: Scored, grammar: Transducer, is_comb: bool
     ) -> list[ReadLine]:
+        """The numbers of a line, after all the looks that they need."""
         numbers = self._numbers_in(scored, grammar, is_comb)
         return self._looked_at_again(page, numbers, grammar, is_comb) if self._sees_layout else numbers
 
@@ -123,8 +124,10 @@ class LineReader:
         columns = columns_of(number)
         if len(columns) == 1:
             return [number]
-        parts = (self.score(page, column) for column in columns)
-        return [each for part in parts for each in self._looked_at(page, part, grammar, is_comb=False)]
+        parts = []
+        for column in columns:
+            parts += self._looked_at(page, self.score(page, column), grammar, is_comb=False)
+        return parts
 
     def read(
         self, page: Image.Image, scored: Scored, grammar: Transducer, is_comb: bool = False
@@ -137,7 +140,7 @@ class LineReader:
         for number in numbers:
             weighed = replace(number, interpretation=with_facts(number.interpretation, grammar.facts))
             judged = with_doubts(weighed, grammar)
-            is_grain = judged.strip.line.may_be_grain and not judged.interpretation.margin
+            is_grain = judged.strip.line.may_be_grain and not judged.interpretation.is_likely
             if judged.interpretation.misfit != "blank" and not is_grain:
                 written.append(judged)
         return written

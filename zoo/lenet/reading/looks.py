@@ -73,13 +73,12 @@ def mean_of(looks: list[ReadLine]) -> ReadLine:
 
     def sureness(look: ReadLine) -> tuple[float, float]:
         """The mean chance of its own answer. Among looks that agree, their own odds decide."""
-        likeliest_reading = next(iter(look.interpretation.readings), "")
-        return mean_chance(likeliest_reading), look.interpretation.log_odds
+        return mean_chance(look.interpretation.likeliest_reading), look.interpretation.log_odds
 
     best = max(looks, key=sureness)
     chance, own_log_odds = sureness(best)
     log_odds = min(log_odds_of(chance), own_log_odds)  # The mean is never surer than the look that is kept.
-    if not looks[0].interpretation.margin:  # The further looks were only for a better guess.
+    if not looks[0].interpretation.is_likely:  # The further looks were only for a better guess.
         log_odds = min(log_odds, CONFIRMED_BELOW)
     # The readings of the other looks are left out, as they have no path through this one's lattice.
     readings = {reading: mean_chance(reading) for reading in best.interpretation.readings}

@@ -11,6 +11,7 @@ from lenet.reading.symbols import SPOILT
 
 Found = TypeVar("Found")
 
+AS_IT_LIES = 0  # the first of the four ways up
 ONE_WAY_DIGITS = "23457"  # Turned round, 0, 1, 6, 8 and 9 are digits still.
 CLEAR_DIGIT = 0.97  # the chance of one that counts as evidence
 # In pixels. A crop has too little writing to outvote a lucky misreading, so it is never turned.
@@ -23,7 +24,7 @@ LEGIBLE_MARGIN, LEGIBLE_SHARE = 1.0, 0.3  # So many lines with such a margin sho
 
 
 def _in_pixels(lines: Iterable[AnyLine]) -> list[ReadLine]:
-    """A PDF's text reads the same whichever way the page lies."""
+    """The lines that were read from pixels. A PDF's text reads the same whichever way the page lies."""
     return [line for line in lines if isinstance(line, ReadLine)]
 
 
@@ -32,11 +33,13 @@ def _is_clean(line: ReadLine) -> bool:
 
 
 def _one_way_digits(lines: Iterable[ReadLine]) -> int:
+    """How many clear digits the lines hold that would be no digits upside down."""
     glyphs = (glyph for line in lines if _is_clean(line) for glyph in line.interpretation.seen)
     return sum(glyph.written in ONE_WAY_DIGITS and glyph.chance > CLEAR_DIGIT for glyph in glyphs)
 
 
 def _is_plainly_upright(lines: list[ReadLine]) -> bool:
+    """Whether the lines read so well that no other way up is worth trying."""
     spoilt = sum(glyph.written == SPOILT for line in lines for glyph in line.interpretation.seen)
     evidence = _one_way_digits(lines)
     if evidence >= FEWEST_DIGITS:
@@ -46,10 +49,19 @@ def _is_plainly_upright(lines: list[ReadLine]) -> bool:
 
 
 def _leading_way(evidence: Sequence[int], fewest: Sequence[float]) -> int | None:
-    """The place of the way with the most evidence, if that is its `fewest` at least and far ahead."""
+    """The index of the way up with the most evidence. None unless it has its `fewest` and a clear lead."""
     rival, best = sorted(evidence)[-2:]
     way = evidence.index(best)
     return way if best >= max(fewest[way], LEAD * rival) else None
+
+
+def _is_worth_turning(page: Page, lines: list[ReadLine], is_table: bool) -> bool:
+    """Whether the page is large enough to show its way up, and its digits leave that in doubt."""
+    if min(page.grey.size) < (SMALLEST_TABLE if is_table else SMALLEST_PAGE):
+        return False
+    if is_table and _one_way_digits(lines) < FEWEST_IN_A_TABLE:
+        return True
+    return not _is_plainly_upright(lines)
 
 
 def read_upright(
@@ -66,10 +78,7 @@ def read_upright(
         return read(page.turned(page.text.main_turn))
     first = read(page)
     lines = _in_pixels(lines_of(first))
-    is_settled = _is_plainly_upright(lines)
-    if legible_words:
-        is_settled &= _one_way_digits(lines) >= FEWEST_IN_A_TABLE
-    if is_settled or min(page.grey.size) < (SMALLEST_TABLE if legible_words else SMALLEST_PAGE):
+    if not _is_worth_turning(page, lines, is_table=legible_words is not None):
         return first
     if legible_words and legible_words(first) >= FEWEST_IN_A_TABLE:
         return first
@@ -78,8 +87,10 @@ def read_upright(
     lines_by_way = [lines, *(_in_pixels(lines_of(found)) for found in tries[1:])]
     digits = list(map(_one_way_digits, lines_by_way))
     if legible_words is None:
-        return tries[_leading_way(digits, [FEWEST_DIGITS] * len(tries)) or 0]
+        by_digits = _leading_way(digits, [FEWEST_DIGITS] * len(tries))
+        return tries[by_digits or AS_IT_LIES]
     # Words come first, as parts of digits that lie on their side can pass for other digits.
     by_words = _leading_way([0, *map(legible_words, tries[1:])], [FEWEST_IN_A_TABLE] * len(tries))
     fewest_digits = [max(FEWEST_IN_A_TABLE, TELLING_SHARE * len(own)) for own in lines_by_way]
-    return tries[by_words or _leading_way(digits, fewest_digits) or 0]
+    by_digits = _leading_way(digits, fewest_digits)
+    return tries[by_words or by_digits or AS_IT_LIES]

@@ -51,7 +51,7 @@ class PageReader(ABC, Generic[Item]):
 
     @abstractmethod
     def _find(self, page: Page, empty: Item) -> list[Found[Item]]:
-        """At least one item, made from `empty`."""
+        """Read a page. Gives at least one item, each a filled-in copy of `empty`."""
 
     def _unreadable(self, failed: Item) -> list[Item]:
         return [failed]
@@ -114,17 +114,20 @@ class PageReader(ABC, Generic[Item]):
         reject = found.reject(self._least_margin)
         label = None if reject else found.answer
 
-        of_answer = page.boxes_around(*corners_on_page(line, found.glyphs)) if found.glyphs else []
-        of_all_ink = list(of_answer)
-        if found.misfit and found.seen:
+        glyph_boxes = page.boxes_around(*corners_on_page(line, found.glyphs)) if found.glyphs else []
+        ink_boxes = list(glyph_boxes)
+        if found.misfit and found.seen:  # The item's box also holds what did not fit.
             xs, ys = corners_on_page(line, found.seen)
-            of_all_ink += page.boxes_around(xs.reshape(1, -1), ys.reshape(1, -1))
+            ink_boxes += page.boxes_around(xs.reshape(1, -1), ys.reshape(1, -1))
         characters = (
             Character(said, box, glyph.chance)
-            for glyph, box in zip(found.glyphs, of_answer, strict=True)
+            for glyph, box in zip(found.glyphs, glyph_boxes, strict=True)
             for said in glyph.said
         )
-        likeliest = next(iter(found.readings), "")
+        turn = page.turn
+        if isinstance(line, TextLine):
+            turn = (page.turn + line.phrase.turn) % 360
+        flag_note = flag_note_for(found.likeliest_reading) if reject == "ambiguous" else None
         return expecting(
             item,
             facts,
@@ -133,11 +136,11 @@ class PageReader(ABC, Generic[Item]):
             confidence=found.confidence(self._model.record.calibration.temperature),
             margin=found.margin,
             reject=reject,
-            box=around(of_all_ink),
+            box=around(ink_boxes),
             characters=tuple(characters),
-            turn=(page.turn + line.phrase.turn) % 360 if isinstance(line, TextLine) else page.turn,
+            turn=turn,
             others=_other_answers(found),
-            note=found.note or (flag_note_for(likeliest) if reject == "ambiguous" else None),
+            note=found.note or flag_note,
             read_from="text" if isinstance(line, TextLine) else "pixels",
         )
 
@@ -151,6 +154,7 @@ class PageReader(ABC, Generic[Item]):
 
 
 def _other_answers(found: Interpretation) -> tuple[str, ...]:
+    """The likely answers other than the best one, the likeliest first."""
     likely = (said for said, chance in found.readings.items() if chance > LIKELY)
     answers = dict.fromkeys(meaning for said in likely for meaning in meanings_of(said))
     return tuple(answer for answer in answers if answer != found.answer)[:MOST_OTHERS]

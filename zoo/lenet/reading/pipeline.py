@@ -10,9 +10,10 @@ from lenet.images.page import Page
 from lenet.inference.runtime import trying_graphs
 from lenet.models.model import Model
 from lenet.models.record import ReaderRecord
+from lenet.reading.arrangement import Position, reading_order
 from lenet.reading.decoding.transducer import Transducer
-from lenet.reading.finding.lines import SAME_ROW, find_lines
-from lenet.reading.finding.votes import PIECE, Finder
+from lenet.reading.finding.lines import find_lines
+from lenet.reading.finding.votes import CELL, PIECE, Finder
 from lenet.reading.found import AnyLine, box_on_page
 from lenet.reading.line import Line
 from lenet.reading.line_reader import LineReader
@@ -26,25 +27,23 @@ from lenet.reading.recognising.strips import HEIGHT
 from lenet.reading.signs import with_sign_checked
 
 MAX_WRITING = 20_000  # the length of all lines together, in line heights
+# In pixels: a small picture and a short strip, on which the graphs are tried.
+TRIAL_SIDE, TRIAL_WIDTH = 16, 36
 
 
 def _in_reading_order(lines: list[AnyLine]) -> list[AnyLine]:
-    """From the top, and from the left within a row, on a page that lies straight."""
-    boxes = [box_on_page(line) for line in lines]
-    keys, row = {}, -np.inf
-    for place in sorted(range(len(lines)), key=lambda place: boxes[place][3]):
-        left, top, _, bottom = boxes[place]
-        if bottom - row > SAME_ROW * (bottom - top):
-            row = bottom
-        keys[place] = row, left
-    return [lines[place] for place in sorted(keys, key=keys.__getitem__)]
+    """The lines from the top, and from the left within a row, on a page that lies straight."""
+    positions = [Position(left, bottom, bottom - top) for left, top, _, bottom in map(box_on_page, lines)]
+    return [lines[index] for index in reading_order(positions)]
 
 
 def exact_numbers(printed: Printed, grammar: Transducer) -> list[TextLine]:
     """Every number in a page's own text."""
-    phrases = with_combs_joined(printed.phrases)
-    with_numbers = (each for each in phrases if any(span.is_number for span in spans_in(spelling_of(each))))
-    return [line for phrase in with_numbers for line in read_phrase(phrase, grammar)]
+    numbers = []
+    for phrase in with_combs_joined(printed.phrases):
+        if any(span.is_number for span in spans_in(spelling_of(phrase))):
+            numbers += read_phrase(phrase, grammar)
+    return numbers
 
 
 @dataclass(frozen=True)
@@ -59,9 +58,10 @@ class Pipeline:
         with trying_graphs(damaged):
             finder = Finder(model.frontend)
             recogniser = Recogniser(model.network, record.method, record.strip, record.classes)
-            maps = finder(np.zeros((16, 16), np.float32))
-            scores = recogniser.lattice_of(np.ones((HEIGHT, 36), np.float32)).scores
-        if maps[:PIECE].shape != (PIECE, 4, 4) or scores.shape[1:] != (len(record.classes),):
+            maps = finder(np.zeros((TRIAL_SIDE, TRIAL_SIDE), np.float32))
+            scores = recogniser.lattice_of(np.ones((HEIGHT, TRIAL_WIDTH), np.float32)).scores
+        cells = TRIAL_SIDE // CELL
+        if maps[:PIECE].shape != (PIECE, cells, cells) or scores.shape[1:] != (len(record.classes),):
             raise ModelError(f"{damaged}: its graphs do not fit its labels")
         return cls(finder, LineReader(recogniser))
 
@@ -79,14 +79,15 @@ class Pipeline:
     def numbers_on(self, page: Page, grammar: Transducer) -> list[AnyLine]:
         """The numbers of a page's own text, and those that its other ink holds, in reading order."""
         printed = Printed.on(page)
-        found = [
-            replace(line, xs=line.xs + window[0], ys=line.ys + window[1])
-            for window in printed.windows
-            for line in find_lines(printed.rest_in(window, page.grey), self.finder)
-        ]
+        found = []
+        for window in printed.windows:
+            left, top, _, _ = window
+            for line in find_lines(printed.rest_in(window, page.grey), self.finder):
+                found.append(replace(line, xs=line.xs + left, ys=line.ys + top))
         lines: list[AnyLine] = list(self._read(page.grey, found, grammar))
         if not printed.phrases:
             return lines
         lines += exact_numbers(printed, grammar)
-        # A page of nothing but words gets one item, which says that it is not blank.
-        return _in_reading_order(lines or list(read_phrase(printed.phrases[0], grammar)))
+        if not lines:  # A page of nothing but words gets one item, which says that it is not blank.
+            lines += read_phrase(printed.phrases[0], grammar)
+        return _in_reading_order(lines)

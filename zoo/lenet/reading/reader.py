@@ -1,17 +1,22 @@
 """The reader of every number on a page."""
 
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 from lenet.images.documents import PageChoice
 from lenet.images.page import Page
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
 from lenet.reading.expected import Expected, grammar_for
-from lenet.reading.found import Found, Item
+from lenet.reading.found import AnyLine, Found, Item
 from lenet.reading.orientation import read_upright
 from lenet.reading.page_reader import PageReader, expecting, unanswered
 from lenet.reading.result import Reading
 from lenet.reading.sideways import with_sideways_numbers
+
+
+class _ReadPage(NamedTuple):
+    page: Page  # turned as it was read
+    lines: list[AnyLine]
 
 
 class GrammarReader(PageReader[Item]):
@@ -50,14 +55,15 @@ class Reader(GrammarReader[Reading]):
 
     def _find(self, page: Page, empty: Reading) -> list[Found[Reading]]:
         grammar, facts = self._grammar, self._grammar.facts
-        page, lines = read_upright(
-            page, lambda turned: (turned, self._pipeline.numbers_on(turned, grammar)), lambda read: read[1]
-        )
+
+        def read(turned: Page) -> _ReadPage:
+            return _ReadPage(turned, self._pipeline.numbers_on(turned, grammar))
+
+        page, lines = read_upright(page, read, lines_of=lambda found: found.lines)
         lines, sideways = with_sideways_numbers(page, lines, self._pipeline, grammar)
         found = [Found(self._judge(empty, line, page, facts), line) for line in lines]
         for turned, line in sideways:
             item = self._judge(empty, line, turned, facts)
-            found.append(
-                Found(expecting(item, facts, reject="outside", note=None, turn=item.turn % 360), line)
-            )
+            rejected = expecting(item, facts, reject="outside", note=None, turn=item.turn % 360)
+            found.append(Found(rejected, line))
         return found or [Found(unanswered(expecting(empty, facts), "blank"))]

@@ -46,13 +46,9 @@ class Reading(Outcome):
         first = list(islice(items, 1))  # Its roster names the last columns.
         yield with_names(header, (name for item in first for name in item.entry or ()))
         for item in chain(first, items):
-            yield [
-                *item._row(),
-                item.line,
-                *(item.box or [None] * 4),
-                item.page + 1,
-                *(item.entry or {}).values(),
-            ]
+            box = item.box or (None, None, None, None)
+            roster_cells = (item.entry or {}).values()
+            yield [*item._row(), item.line, *box, item.page + 1, *roster_cells]
 
 
 def with_names(header: Row, names: Iterable[str]) -> Row:

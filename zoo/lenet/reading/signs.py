@@ -44,6 +44,6 @@ def with_sign_checked(read: ReadLine) -> ReadLine:
     """The line as it was read, or as a mere guess if a dash before its word may be its minus."""
     found = read.interpretation
     has_its_minus = (found.answer or "").startswith("-")
-    if read.has_a_word and found.margin > 0 and not has_its_minus and _has_a_dash_before(read):
+    if read.has_a_word and found.is_likely and not has_its_minus and _has_a_dash_before(read):
         return replace(read, interpretation=in_doubt(found))
     return read

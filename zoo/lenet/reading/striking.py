@@ -30,7 +30,7 @@ def courses_for(digit_height: float) -> tuple[Numbers, Numbers]:
 def is_struck_out(read: ReadLine, grammar: Transducer) -> bool:
     """Whether a stroke runs through all digits and then ends. The paper's own rules and patterns run on."""
     digits, strip = read.digits, read.strip
-    if len(digits) < FEWEST_DIGITS or not read.interpretation.margin:
+    if len(digits) < FEWEST_DIGITS or not read.interpretation.is_likely:
         return False
     ink = np.maximum(strip.ink[1:], strip.ink[:-1])  # A fine stroke may fall between two rows.
     columns_per_height = strip.columns_per_height

@@ -1,4 +1,4 @@
-"""`reading.finding.lines` as a graph, for the surest line of a crop.
+"""`reading.finding.lines` and `following` as a graph, for the surest line of a crop.
 
 The command follows a line a character at a time. The graph fits a straight course a few times over, which
 takes the same votes unless the line bends.
@@ -11,6 +11,7 @@ from lenet.export.reader.arithmetic import FAR, clipped, column_of, highest, is_
 from lenet.export.reader.votes import Votes, neighbours_along
 from lenet.images.grey import TINY
 from lenet.models.graph_builder import Value
+from lenet.reading.finding import following
 from lenet.reading.finding import lines as rules
 from lenet.reading.finding.votes import DOUBTFUL, LEAST_WEIGHT, WIDEST_GAP
 
@@ -51,14 +52,16 @@ class _Course(NamedTuple):
 def _fitted(votes: Votes, weights: Value, height: Value) -> _Course:
     x, y = mean(votes.xs, weights), mean(votes.ys, weights)
     runs = votes.xs - x
-    slope = mean(runs * (votes.ys - y), weights) / (mean(runs * runs, weights) + height * height / 4)
+    slope = mean(runs * (votes.ys - y), weights) / (
+        mean(runs * runs, weights) + height * height * following.LEVELLING**2
+    )
     return _Course(x, y, slope, height)
 
 
 def _weights_near(votes: Votes, offsets: Value, height: Value, ahead: Value) -> Value:
     """The weights of the votes that are of about this height, and at most a little off the course."""
-    is_on_course = offsets.abs() < height * rules.OFF_COURSE + ahead * rules.OFF_COURSE_PER_STEP
-    is_alike = is_between(votes.heights, height / rules.SIZE_RATIO, height * rules.SIZE_RATIO)
+    is_on_course = offsets.abs() < height * following.OFF_COURSE + ahead * following.OFF_COURSE_PER_STEP
+    is_alike = is_between(votes.heights, height / following.SIZE_RATIO, height * following.SIZE_RATIO)
     return (is_on_course & is_alike).where(votes.weights, 0.0)
 
 
@@ -71,7 +74,7 @@ def _own_weights(votes: Votes) -> Value:
     for _ in range(REFITS):
         height = mean(votes.heights, weights) + TINY
         course = _fitted(votes, weights, height)
-        weights = _weights_near(votes, votes.ys - course.ys_at(votes.xs), height, height * rules.STRIDE)
+        weights = _weights_near(votes, votes.ys - course.ys_at(votes.xs), height, height * following.STRIDE)
 
     lefts, rights = neighbours_along(votes.xs, weights > 0, -FAR, x + FAR)
     is_wide_gap = rights - lefts > height * WIDEST_GAP
@@ -86,7 +89,7 @@ def _knot_ys(votes: Votes, weights: Value, course: _Course, left: Value, step: V
     nearest = ((votes.xs - left) / step).op("Round")
     own_weights = nearest.op("Equal", knots).where(weights, 0.0)  # [knots, votes]
     offsets = votes.ys - course.ys_at(votes.xs)
-    bends = (own_weights * offsets).reduce("Sum", 1) / (own_weights.reduce("Sum", 1) + rules.STIFFNESS)
+    bends = (own_weights * offsets).reduce("Sum", 1) / (own_weights.reduce("Sum", 1) + following.STIFFNESS)
     return course.ys_at(left + knots * step) + (last > 1).where(bends, 0.0)
 
 
@@ -95,7 +98,8 @@ def _has_company(votes: Votes, weights: Value, course: _Course, left: Value, rig
     height, best_odds = course.height, highest((weights > 0).where(votes.odds, 0.0))
     is_level = (votes.ys - course.ys_at(votes.xs)).abs() < height * rules.COVERED
     is_covered = is_level & is_between(votes.xs, left - height, right + height)
-    is_speck = (votes.odds < (best_odds - 1).op("Min", DOUBTFUL)) & (votes.heights < height / 2)
+    is_doubtful = votes.odds < (best_odds - rules.SPECK_LAG).op("Min", DOUBTFUL)
+    is_speck = is_doubtful & (votes.heights < height * rules.SPECK_SHARE)
     # From afar, a block of small lines passes for one large character.
     is_in_block = (votes.heights < height / rules.SMALLER) & (votes.odds > best_odds + rules.SURER)
     is_other = ~(is_covered | is_speck) | is_in_block
@@ -110,8 +114,8 @@ def line_from(votes: Votes) -> Line:
     is_own = weights > 0
     last = highest(is_own.where(votes.xs, 0.0))
     first = lowest(is_own.where(votes.xs, last))
-    left, right = first - height / 8, last + height / 8
-    last_knot = ((last - first) / height / rules.SMOOTHING + 1).op("Floor").clip(1, MOST_KNOTS - 1)
+    left, right = first - height * following.END_ROOM, last + height * following.END_ROOM
+    last_knot = ((last - first) / height / following.SMOOTHING + 1).op("Floor").clip(1, MOST_KNOTS - 1)
     return Line(
         left=left,
         right=right,
@@ -119,6 +123,6 @@ def line_from(votes: Votes) -> Line:
         ys=_knot_ys(votes, weights, course, left, (right - left) / last_knot, last_knot),
         height=height,
         is_light=total(weights * votes.lightness) > 0,
-        chance=1 - (total(weights) / -rules.BLOT_WEIGHT).op("Exp"),
+        chance=1 - (total(weights) / -following.BLOT_WEIGHT).op("Exp"),
         has_company=_has_company(votes, weights, course, left, right),
     )

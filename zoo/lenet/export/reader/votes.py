@@ -23,13 +23,12 @@ from lenet.export.reader.arithmetic import (
 from lenet.export.reader.crop import BICUBIC, BOX, Axis, Crop, rounded
 from lenet.models.graph_builder import Value
 from lenet.reading.finding import votes as rules
-from lenet.reading.finding.votes import CELL, RIM, SMALL_PRINT, USUAL_HEIGHT
+from lenet.reading.finding.votes import BLOCK, CELL, RIM, SMALL_PRINT, USUAL_HEIGHT
 
 # The coarsest level is under 24 pixels high, and each next one twice the size. With four, the finder sees
 # writing down to about a tenth of the crop's height.
 LEVELS = 4
 WIDEST_COARSE_LEVEL = 384  # in pixels; it bounds the memory that a very long crop takes
-BLOCK = 8  # The finder takes sides that are multiples of this.
 MOST_VOTES = 512  # Twenty digits get about 400.
 
 
@@ -91,7 +90,7 @@ def _level_votes(crop: Crop, finder: Network, pitch: Value, is_needed: Value, nu
     maps = finder(_framed(crop, rows, columns))
 
     odds, below, size, lightness = (maps.part(0, place, place + 1) for place in range(rules.PIECE))
-    seen_heights = size.clip(-1, 1).op("Exp") * USUAL_HEIGHT
+    seen_heights = size.clip(-rules.SIZE_REACH, rules.SIZE_REACH).op("Exp") * USUAL_HEIGHT
     heights = seen_heights * pitch
     xs = transposed(columns.cells) + heights * 0
     ys = rows.cells + below * heights
@@ -119,7 +118,7 @@ def _is_filled(crop: Crop, votes: Votes) -> Value:
     is_sure = votes.odds > rules.DOUBTFUL
     height = mean(votes.heights, is_sure.as_float())
     lefts, rights = neighbours_along(votes.xs, is_sure, 0.0, crop.across.length)
-    is_heavy = total(is_sure.where(votes.weights, 0.0)) > rules.CHARACTER_WEIGHT / 2
+    is_heavy = total(is_sure.where(votes.weights, 0.0)) > rules.FILLING_WEIGHT
     is_tall = height > crop.down.length * rules.TIGHT_SHARE
     return is_heavy & is_tall & (highest(rights - lefts) < height * rules.WIDEST_GAP)
 

@@ -6,6 +6,7 @@ A state's name says what has been read so far.
 from collections.abc import Collection, Hashable, Iterable
 from itertools import pairwise
 from string import digits as DIGITS
+from typing import NamedTuple
 
 from lenet.errors import UsageError
 from lenet.reading.decoding.notation import EITHER, LIKELIER, UNKNOWN, UNSTATED, UNSURE_BRACKETS, Notation
@@ -30,6 +31,16 @@ OPENING_BRACKET = {"minus": "-", "ignore": NULL, UNKNOWN: UNSURE_BRACKETS}  # wh
 
 
 START = "start"
+ZIP_DIGITS, ZIP_EXTENSION_DIGITS = 5, 4
+
+
+class _Group(NamedTuple):
+    """The states within a group of thousands."""
+
+    after_separator: Hashable
+    one_digit: Hashable
+    two_digits: Hashable
+    three_digits: Hashable
 
 
 def settled(answer: str) -> str:
@@ -61,11 +72,11 @@ def _add_whole_part(grammar: Transducer, start: Hashable) -> tuple[list[Hashable
 
 def _add_group(
     grammar: Transducer, after: Iterable[Hashable], separator: str, name: Hashable, output: str = NULL
-) -> list[Hashable]:
-    """Add a separator and three digits. Returns the states after none, one, two and all three of those."""
-    group: list[Hashable] = [(name, separator, count, "digits in group") for count in range(4)]
+) -> _Group:
+    """Let a separator and three digits follow these states. `name` tells this group's states from others'."""
+    group = _Group(*((name, separator, seen) for seen in _Group._fields))
     for state in after:
-        grammar.add(state, separator, group[0], output)
+        grammar.add(state, separator, group.after_separator, output)
     _add_digits(grammar, group)
     return group
 
@@ -95,13 +106,20 @@ def _thousands_mark(decimal_mark: str | None) -> str:
     return "".join(mark for mark, output in BEFORE_THREE_DIGITS[decimal_mark].items() if output == NULL)
 
 
+def _decimal_marks_beside(separator: str) -> str:
+    """The marks that may be the decimal point of a number whose thousands this one parts."""
+    return ".,".replace(separator, "")
+
+
 def _digits(decimal_mark: str | None) -> Transducer:
+    """A whole number. It may have thousands separators only where the decimal mark is known."""
     grammar = Transducer(START, finals={"digits"})
-    if separator := _thousands_mark(decimal_mark):
+    separator = _thousands_mark(decimal_mark)
+    if separator:
         short, ungrouped = _add_whole_part(grammar, START)
         group = _add_group(grammar, short, separator, START)
-        grammar.add(group[-1], separator, group[0], NULL)
-        grammar.finals = {*short, ungrouped, group[-1]}
+        grammar.add(group.three_digits, separator, group.after_separator, NULL)
+        grammar.finals = {*short, ungrouped, group.three_digits}
     else:
         _add_digits(grammar, [START, "digits", "digits"])
     return grammar
@@ -109,8 +127,8 @@ def _digits(decimal_mark: str | None) -> Transducer:
 
 def _zip() -> Transducer:
     """Five digits, or ZIP+4."""
-    code = [START, *((count, "digits") for count in range(1, 6))]
-    extension = [(count, "digits after dash") for count in range(5)]
+    code = [START, *((count, "digits") for count in range(1, ZIP_DIGITS + 1))]
+    extension = [(count, "digits after dash") for count in range(ZIP_EXTENSION_DIGITS + 1)]
     grammar = Transducer(START, finals={code[-1], extension[-1]})
     _add_digits(grammar, code)
     grammar.add(code[-1], "-", extension[0])
@@ -125,20 +143,25 @@ def _add_amount(
 
     Three digits after a point or comma make it a separator, and one or two the decimal point.
     """
-    point, *fractions = [(start, count, "decimals") for count in range(3)]
-    _add_digits(grammar, [point, *fractions])
+    # The states carry `start` in their names, as one grammar may hold several amounts.
+    after_point = start, "after point"
+    fractions: list[Hashable] = [(start, "one decimal"), (start, "two decimals")]
+    _add_digits(grammar, [after_point, *fractions])
+
     short, ungrouped = _add_whole_part(grammar, start)
     wholes = [*short, ungrouped]
     for state in wholes:
-        grammar.add(state, ".,", point, ".")
-    for separator in (_thousands_mark(decimal_mark) or ".,") + "'" + SPACE:
-        after_separator, _, two_digits, three_digits = _add_group(grammar, short, separator, start)
-        grammar.add(three_digits, separator, after_separator, NULL)
-        grammar.add(three_digits, ".,".replace(separator, ""), point, ".")
+        grammar.add(state, ".,", after_point, ".")
+
+    thousands_marks = _thousands_mark(decimal_mark) or ".,"
+    for separator in (*thousands_marks, "'", SPACE):
+        group = _add_group(grammar, short, separator, start)
+        grammar.add(group.three_digits, separator, group.after_separator, NULL)
+        grammar.add(group.three_digits, _decimal_marks_beside(separator), after_point, ".")
         if separator == ",":  # Lakhs and crores: 12,34,567.
-            grammar.add(two_digits, separator, after_separator, NULL)
-        wholes.append(three_digits)
-    return wholes, list(fractions)
+            grammar.add(group.two_digits, separator, group.after_separator, NULL)
+        wholes.append(group.three_digits)
+    return wholes, fractions
 
 
 def _amount(decimal_mark: str | None) -> Transducer:
@@ -161,25 +184,28 @@ def _add_mark_after_few_digits(grammar: Transducer, short: list[Hashable], mark:
         for state in short:
             grammar.add(state, mark, "after point", ".")
         return
-    _, one, two, three = _add_group(grammar, short, mark, "decimals", output=".")
-    grammar.add(three, DIGITS, "fraction")
-    grammar.finals |= {one, two}
-    for state in (one, two, three):
+    # One way takes the mark as a point. It may end after any number of digits but three.
+    decimals = _add_group(grammar, short, mark, "decimals", output=".")
+    grammar.finals |= {decimals.one_digit, decimals.two_digits}
+    grammar.add(decimals.three_digits, DIGITS, "fraction")
+    for state in (decimals.one_digit, decimals.two_digits, decimals.three_digits):
         grammar.add(state, "Ee", "after e", "e")
-    grammar.finals.add(_add_group(grammar, short, mark, "only", meaning)[-1])
+    # The other way ends only after three.
+    only_group = _add_group(grammar, short, mark, "only", output=meaning)
+    grammar.finals.add(only_group.three_digits)
 
 
 def _add_thousands(grammar: Transducer, short: list[Hashable], separator: str) -> tuple[Hashable, Hashable]:
     """Add groups of thousands. Returns the state after the first group, and that after any later one."""
     first = _add_group(grammar, short, separator, "first")
-    later = _add_group(grammar, [first[-1]], separator, "later")
-    grammar.add(later[-1], separator, later[0], NULL)
+    later = _add_group(grammar, [first.three_digits], separator, "later")
+    grammar.add(later.three_digits, separator, later.after_separator, NULL)
     if separator == ",":  # Lakhs and crores: 12,34,567.
-        grammar.add(first[-2], separator, later[0], NULL)
-        grammar.add(later[-2], separator, later[0], NULL)
-    for state in (first[-1], later[-1]):
-        grammar.add(state, ".,".replace(separator, ""), "after point", ".")
-    return first[-1], later[-1]
+        grammar.add(first.two_digits, separator, later.after_separator, NULL)
+        grammar.add(later.two_digits, separator, later.after_separator, NULL)
+    for state in (first.three_digits, later.three_digits):
+        grammar.add(state, _decimal_marks_beside(separator), "after point", ".")
+    return first.three_digits, later.three_digits
 
 
 def _add_exponent(grammar: Transducer, short: list[Hashable]) -> None:
@@ -229,15 +255,14 @@ def _decimal(decimal_mark: str | None, plain_separators: str) -> Transducer:
 
 def _add_brackets(grammar: Transducer, opening: str) -> None:
     """Let a number without a sign of its own stand in brackets. The first one becomes `opening`."""
-    moves = [
-        (state, label, following, output)
-        for label, by_state in grammar.moves.items()
-        for state, own in by_state.items()
-        for following, output in own
-        if not (opening and state == grammar.start and label in "+-")
-    ]
-    for state, label, following, output in moves:
-        grammar.add(("in brackets", state), [label], ("in brackets", following), output)
+    # Within brackets stands a copy of the whole grammar.
+    for label, moves_by_state in grammar.moves.items():
+        for state, moves in list(moves_by_state.items()):
+            is_second_sign = bool(opening) and state == grammar.start and label in "+-"
+            if is_second_sign:
+                continue
+            for following, output in moves:
+                grammar.add(("in brackets", state), [label], ("in brackets", following), output)
     grammar.add(grammar.start, "(", ("in brackets", grammar.start), opening)
     for state in grammar.finals:
         grammar.add(("in brackets", state), ")", "after brackets", NULL)
@@ -257,13 +282,15 @@ def _add_ignored_marks(grammar: Transducer, labels: Collection[str]) -> None:
     """
     kept = {*grammar.moves, *"()", *COMPARISONS}
     marks = [label for label in labels if not label.isalnum() and label not in kept]
-    for state in grammar.finals.union(*grammar.moves.values()):
+    all_states = grammar.finals.union(*grammar.moves.values())
+    for state in all_states:
         grammar.add(state, marks, state, NULL)
 
 
 def _named(name: str | None, ignore_marks: bool, decimal_mark: str | None) -> Transducer:
+    """The grammar of that name. If marks are to be ignored, it leaves out its own rules for them."""
     if name == "decimal":
-        return _decimal(decimal_mark, SPACE if ignore_marks else SPACE + "'")
+        return _decimal(decimal_mark, plain_separators=SPACE if ignore_marks else SPACE + "'")
     if ignore_marks:
         return _zip() if name == "zip" else _digits(None)
     if name == "amount":
@@ -292,8 +319,9 @@ def build_grammar(
         from lenet.reading.decoding.patterns import compile_pattern
 
         # A reader whose only letter is E knows it just as an exponent's, so [A-Z] is refused.
-        has_only_e = [label for label in labels if label.isalpha()] == ["E"]
-        grammar = compile_pattern(pattern, [label for label in labels if not (has_only_e and label == "E")])
+        letters = [label for label in labels if label.isalpha()]
+        for_pattern = [label for label in labels if label != "E"] if letters == ["E"] else labels
+        grammar = compile_pattern(pattern, for_pattern)
         if notation.decimal_mark == EITHER:
             _write_commas_as_points(grammar)
     if notation.brackets and pattern is None and name != "zip":

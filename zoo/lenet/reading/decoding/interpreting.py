@@ -1,7 +1,7 @@
 """From a line's lattice and a grammar to its answer and that answer's odds."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from lenet.reading.decoding.grammars import settled
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.notation import LIKELIER
 from lenet.reading.decoding.search import Step, candidates_in
-from lenet.reading.decoding.transducer import Transducer, answer_to
+from lenet.reading.decoding.transducer import Transducer, answer_to, outputs_for
 from lenet.reading.spelling import is_figure, is_letter
 from lenet.reading.symbols import SPOILT, kind_of
 
@@ -20,6 +20,7 @@ SUREST = 1e-6  # Nearer to certainty than this, rounding decides.
 HOPELESS_CHANCE = 1e-5
 NEVER_ACCEPTED = ("no-match", "with-text", "sum-differs")  # even when nothing is to be rejected
 PLAUSIBLE_CHANCE = 1e-9  # A less likely reading is not even a guess.
+NEARLY_ZERO = 1e-300  # It keeps a division finite where a stretch is surely a gap.
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,21 @@ class Interpretation:
 
     @property
     def margin(self) -> float:
+        """The answer's log-odds, or 0 if it is less likely than not."""
         return max(self.log_odds, 0.0)
 
+    @property
+    def is_likely(self) -> bool:
+        """Whether the answer is more likely than not."""
+        return self.log_odds > 0
+
+    @property
+    def likeliest_reading(self) -> str:
+        """The first of its readings, with any mark of two meanings still unsettled. Empty if it has none."""
+        return next(iter(self.readings), "")
+
     def confidence(self, temperature: float) -> float:
+        """The answer's probability: the sigmoid of its log-odds over the temperature."""
         return (1 + math.tanh(self.log_odds / temperature / 2)) / 2
 
     def reject(self, least_margin: float | None) -> str | None:
@@ -74,14 +87,15 @@ def _glyphs(steps: list[Step], lattice: Lattice, classes: tuple[str, ...]) -> li
     """The characters along a path. In a sweep, neighbouring stretches of one class are one character."""
     chances = np.exp(lattice.scores)  # of each class, given that there is a character at all
     chances[:, classes.index(GAP)] = 0
-    chances /= chances.sum(1, keepdims=True) + 1e-300
+    chances /= chances.sum(1, keepdims=True) + NEARLY_ZERO
     glyphs: list[Glyph] = []
     previous = GAP
     for stretch, column, said in steps:
         name = classes[column]
         left, right = lattice.spans[stretch].tolist()
         chance = float(chances[stretch, column])
-        if lattice.is_swept and kind_of(name) == kind_of(previous) != GAP:
+        runs_on = lattice.is_swept and name != GAP and kind_of(name) == kind_of(previous)
+        if runs_on:
             begun = glyphs[-1]
             glyphs[-1] = Glyph(begun.written, begun.said, begun.left, right, max(begun.chance, chance))
         elif name != GAP:
@@ -126,45 +140,35 @@ def in_doubt(found: Interpretation) -> Interpretation:
 def interpret(
     lattice: Lattice, classes: tuple[str, ...], grammar: Transducer, penalty: float = 0
 ) -> Interpretation:
-    """Find the likeliest answer that fits the grammar. `penalty` is -log of the chance of a whole line."""
-    seen = _glyphs(
-        [(stretch, column, classes[column]) for stretch, column in lattice.likeliest()], lattice, classes
-    )
+    """Find the likeliest answer that fits the grammar.
+
+    `penalty` is -log of the chance that the line is writing, and was cut where the number ends.
+    """
+    best_path = [(stretch, column, classes[column]) for stretch, column in lattice.likeliest()]
+    seen = _glyphs(best_path, lattice, classes)
     misfit = _misfit([glyph.written for glyph in seen], grammar)
     readable = [column for column, name in enumerate(classes) if name not in (RUBBISH, SPOILT)]
+    # The share of all paths that hold nothing but readable classes.
     legible = math.exp(lattice.forward(readable)[-1] - lattice.forward()[-1])
-    candidates = (
-        {} if misfit == "blank" or legible < HOPELESS_CHANCE else candidates_in(lattice, classes, grammar)
-    )
-    whole = math.exp(-penalty)
-    readings = {
-        said: each.chance * whole for said, each in candidates.items() if each.chance > PLAUSIBLE_CHANCE
-    }
+    is_hopeless = misfit == "blank" or legible < HOPELESS_CHANCE
+    candidates = {} if is_hopeless else candidates_in(lattice, classes, grammar)
+    line_chance = math.exp(-penalty)
+    plausible = {said: token.chance for said, token in candidates.items() if token.chance > PLAUSIBLE_CHANCE}
+    readings = {said: chance * line_chance for said, chance in plausible.items()}
     if not readings:  # If the likeliest reading fits, so many are plausible that none is.
         return Interpretation(None, -math.inf, misfit or "ambiguous", [], seen)
 
     def glyphs_of(reading: str) -> list[Glyph]:
         return _glyphs(candidates[reading].steps(), lattice, classes)
 
-    found = Interpretation(None, -math.inf, misfit, [], seen, readings, legible * whole, glyphs_of)
-    return with_reading(found, *next(iter(readings.items())))
-
-
-def _outputs_for(written: list[str], grammar: Transducer) -> tuple[str, ...] | None:
-    """What the grammar writes for each character. None if they do not fit."""
-    ways: dict[Hashable, tuple[str, ...]] = {grammar.start: ()}
-    for name in written:
-        moves = grammar.moves.get(name, {})
-        ways = {to: (*said, output) for state, said in ways.items() for to, output in moves.get(state, ())}
-        if not ways:
-            return None
-    return next((said for state, said in ways.items() if state in grammar.finals and any(said)), None)
+    found = Interpretation(None, -math.inf, misfit, [], seen, readings, legible * line_chance, glyphs_of)
+    return with_reading(found, found.likeliest_reading, readings[found.likeliest_reading])
 
 
 def interpret_sure(seen: list[Glyph], grammar: Transducer) -> Interpretation:
     """Interpret characters that are known for certain, as those of a PDF's own text are."""
     written = [glyph.written for glyph in seen]
-    outputs = _outputs_for(written, grammar)
+    outputs = outputs_for(written, grammar)
     if outputs is None:
         return Interpretation(None, -math.inf, _misfit(written, grammar), [], seen)
     reading = "".join(outputs)
@@ -173,5 +177,14 @@ def interpret_sure(seen: list[Glyph], grammar: Transducer) -> Interpretation:
         for glyph, output in zip(seen, outputs, strict=True)
     ]
     answer = settled(reading)
-    found = Interpretation(answer, log_odds_of(1), None, glyphs, glyphs, {reading: 1}, 1, lambda _: glyphs)
+    found = Interpretation(
+        answer,
+        log_odds_of(1),
+        misfit=None,
+        glyphs=glyphs,
+        seen=glyphs,
+        readings={reading: 1},
+        legible=1,
+        glyphs_of=lambda _: glyphs,
+    )
     return found if answer == reading else in_doubt(found)

@@ -35,8 +35,9 @@ def _row_of(shapes: list[Shape]) -> tuple[Image.Image, list[tuple[int, int]]]:
     row_width = sum(glyph.width + ROW_SPACING for glyph, _ in glyphs) + 2 * ROW_ROOM
     row = Image.new("L", (row_width, ROW_DIGIT_HEIGHT + 2 * ROW_ROOM), 255)
     spans, left = [], ROW_ROOM
-    for glyph, depth in glyphs:
-        row.paste(glyph, (left, ROW_ROOM + ROW_DIGIT_HEIGHT + depth - glyph.height))
+    baseline = ROW_ROOM + ROW_DIGIT_HEIGHT
+    for glyph, depth_below_baseline in glyphs:
+        row.paste(glyph, (left, baseline + depth_below_baseline - glyph.height))
         spans.append((left, left + glyph.width))
         left += glyph.width + ROW_SPACING
     return row, spans

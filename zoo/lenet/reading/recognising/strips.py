@@ -177,7 +177,11 @@ def _full_ink(darkness: Plane, band: _Band, line: Line, geometry: StripGeometry)
 
 
 def cut_strip(page: Image.Image, line: Line, geometry: StripGeometry, keep_shade: bool = False) -> Strip:
-    """Scales the line to the network's size, levels it, and turns it into ink. `page` is grey."""
+    """Scales the line to the network's size, levels it, and turns it into ink. `page` is grey.
+
+    A large dark patch is taken for a shadow and becomes paper. With `keep_shade`, only one that darkens
+    whole columns does.
+    """
     band = _band_around(line, page, geometry)
     brightness, inside = _levelled(band, line)
     if line.is_light:
