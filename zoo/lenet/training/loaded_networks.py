@@ -32,7 +32,7 @@ def origin_of(module: nn.Module) -> Origin | None:
 def _check_input(network: Any, positional: tuple[Any, ...], named: dict[str, Any]) -> None:
     """Convolutions take many sizes, and would give an answer that means nothing."""
     ink = next(iter([*positional, *named.values()]), None)
-    is_traced = torch.jit.is_tracing()  # type: ignore[attr-defined, no-untyped-call]
+    is_traced = torch.jit.is_tracing()
     if not isinstance(ink, Tensor) or is_traced or torch.compiler.is_compiling():
         return
     record, wanted, given = network.origin.record, tuple(network.input_shape), tuple(ink.shape)

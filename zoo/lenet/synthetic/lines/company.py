@@ -24,7 +24,7 @@ FONTS_TRIED = 4  # A font may lack one of a text's signs.
 LARGEST_POWER = 0.68  # against a digit's height. Cents may be larger, and then stand higher.
 # In a running hand some letters are digits to anyone, and the rest of their word gives it away.
 _AS_PENNED = str.maketrans(f"oOlIzZsSgqb{HIGH_POINT}\N{MINUS SIGN}\N{EN DASH}", "00112255996·--")
-_AS_PENNED |= str.maketrans(dict.fromkeys([*texts.ONLY_IN_PRINT, *SUPERSCRIPTS], SCRIBBLE))
+_AS_PENNED |= {ord(character): ord(SCRIBBLE) for character in (*texts.ONLY_IN_PRINT, *SUPERSCRIPTS)}
 
 
 def _in_type(text: str, sources: Sources, chance: Chance, print_share: float) -> Writing | None:

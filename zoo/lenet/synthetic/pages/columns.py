@@ -52,7 +52,7 @@ def measurements(chance: Chance) -> Column:
 
 def money(chance: Chance) -> Column:
     """The amounts of a financial statement. Only the mark between their digits says how large they are."""
-    separator, point = chance.among({",.": 12, ".,": 6, " ,": 1.5, " .": 0.5})
+    separator, point = chance.among({(",", "."): 12, (".", ","): 6, (" ", ","): 1.5, (" ", "."): 0.5})
     decimals = chance.choice((0, 0, 0, 1, 2, 2))
     currency = chance.among({"": 12, "$": 2, "$ ": 1, "€": 0.7, "€ ": 0.5, "£": 0.7})
     if chance.happens(0.12):
@@ -143,4 +143,5 @@ def printed_column(chance: Chance) -> Column:
     """Any column, or one of the kinds that only print has."""
     usual = any_column(chance)
     misleading = partial(misleading_print, chance)
-    return chance.among({usual: 52, money(chance): 25, with_exponents(chance): 6, misleading: 17})
+    shares: dict[Column, float] = {usual: 52, money(chance): 25, with_exponents(chance): 6, misleading: 17}
+    return chance.among(shares)
