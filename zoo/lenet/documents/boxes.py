@@ -9,6 +9,7 @@ from lenet.documents.sums import Key, Sum, with_sums
 from lenet.documents.totals import parts_of
 from lenet.documents.words import words_in
 from lenet.documents.writing.pieces import Piece
+from lenet.documents.writing.reconciling import CLEAR
 from lenet.documents.writing.script import Script
 from lenet.images.page import Box, Page
 from lenet.reading.decoding.facts import Facts
@@ -29,7 +30,6 @@ from lenet.reading.spelling import (
 )
 
 Item = TypeVar("Item", bound=Boxed)
-CLEAR = 0.9  # the chance of a character. Among letters, a less likely digit is an o, an l or an S.
 
 
 def _names(line: AnyLine) -> list[str]:
@@ -53,11 +53,12 @@ def _spelling_of(lines: Sequence[AnyLine]) -> str:
 
 def _is_clearly_no_value(lines: Sequence[AnyLine], spelling: str, facts: Facts) -> bool:
     """Whether it is a dash, a date, a time or a range. Where a code is wanted, only a dash surely is."""
-    if not is_no_value(spelling) or all(
-        line.interpretation.misfit is None and not line.has_a_word for line in lines
-    ):
+    if not is_no_value(spelling):
         return False
-    wants_a_code = facts or facts.keys.get("grammar") not in ("decimal", "amount")
+    fits_the_grammar = all(line.interpretation.misfit is None and not line.has_a_word for line in lines)
+    if fits_the_grammar:
+        return False
+    wants_a_code = bool(facts) or facts.keys.get("grammar") not in ("decimal", "amount")
     if wants_a_code and any(map(is_figure, spelling)):
         return False
     return all(glyph.chance > CLEAR for line in lines for glyph in line.interpretation.seen)
@@ -75,6 +76,8 @@ def _reason_among_words(lines: Sequence[AnyLine], spelling: str) -> str:
 
 
 class ReadBox(NamedTuple, Generic[Item]):
+    """A cell or a field with what was read in it, before it gets its verdict."""
+
     item: Item  # with only its place filled in
     region: Box
     facts: Facts
@@ -87,9 +90,8 @@ class ReadBox(NamedTuple, Generic[Item]):
     def holding(self, pieces: Sequence[Piece], lines: Sequence[AnyLine]) -> "ReadBox[Item]":
         """The box with what was read in it. It is for one number, so two make it ambiguous."""
         if not lines:
-            return self._replace(
-                reject="not-a-character" if any(each.is_sure for each in pieces) else "blank"
-            )
+            has_writing = any(piece.is_sure for piece in pieces)
+            return self._replace(reject="not-a-character" if has_writing else "blank")
         numbers = [line for line in lines if not is_text(line)]
         main = max(numbers or lines, key=lambda line: (bool(line.interpretation.answer), line.width))
         spelling = _spelling_of(lines)
@@ -112,26 +114,25 @@ class ReadBox(NamedTuple, Generic[Item]):
         """What it holds, for a sum. None if it is empty, or holds only a dash."""
         if self.line and self.reject != "text":
             return self.line.interpretation
-        is_a_dash = (
-            self.reject == "text" and is_no_value(self.spelling) and not any(map(is_figure, self.spelling))
-        )
+        has_figures = any(map(is_figure, self.spelling))
+        is_a_dash = self.reject == "text" and is_no_value(self.spelling) and not has_figures
         return None if self.reject == "blank" or is_a_dash else NOTHING
 
     @property
     def words(self) -> str | None:
-        """A dash or a date has no letters for RapidOCR to find, so its spelling stands for it."""
+        """The words in it. A dash or a date has no letters for RapidOCR, so its spelling stands for it."""
         if self.reject == "text" and not any(map(is_letter, self.spelling)) and self.line:
             return self.line.phrase.text if isinstance(self.line, TextLine) else self.spelling
         return words_in(self.page.grey, self.pieces)
 
 
-Judge = Callable[[Item, AnyLine, Page, Facts], Item]
+Judge = Callable[[Item, AnyLine, Page, Facts], Item]  # fills an item with the answer and verdict of a line
 
 
 def _judged(
     box: ReadBox[Item], number: Interpretation | None, judge: Judge[Item], words: bool
 ) -> Found[Item]:
-    """`number` is the box's own, as the sums have weighed it."""
+    """The box's item, with its verdict. `number` is what it holds, as the sums have weighed it."""
     item = box.item if box.item.region else replace(box.item, region=box.region)
     if words and box.reject in ("text", "with-text"):
         item = replace(item, words=box.words)
@@ -141,7 +142,7 @@ def _judged(
     if number is None or box.reject == "text":
         number = box.line.interpretation
     if box.reject == "ambiguous":
-        number = replace(number, log_odds=min(number.log_odds, 0))
+        number = replace(number, log_odds=min(number.log_odds, 0))  # at best an even chance
     line = box.line if number is box.line.interpretation else replace(box.line, interpretation=number)
     item = judge(item, line, box.page, box.facts)
     if box.reject:
@@ -152,21 +153,27 @@ def _judged(
 def judged(
     boxes: Mapping[Key, ReadBox[Item]], sums: Sequence[Sum[Key]], judge: Judge[Item], words: bool
 ) -> list[Found[Item]]:
-    """An item for each box, in order."""
+    """An item for each box, in order, once the sums have weighed them. `words` asks for their words too."""
     read = {key: box.number for key, box in boxes.items()}
     weighed = with_sums(read, {key: box.facts for key, box in boxes.items()}, sums)
     with_parts = dict(boxes)
     for total in {stated.total for stated in sums}:
-        with_parts[total] = boxes[total]._replace(item=replace(boxes[total].item, sums=parts_of(total, sums)))
+        item = replace(boxes[total].item, sums=parts_of(total, sums))
+        with_parts[total] = boxes[total]._replace(item=item)
     return [_judged(with_parts[key], number, judge, words) for key, number in weighed.items()]
 
 
 def outside_items(
-    pieces: Sequence[Piece], empty: Item, page: Page, script: Script, grammar: Transducer, judge: Judge[Item]
+    numbers: Sequence[Piece], empty: Item, page: Page, script: Script, grammar: Transducer, judge: Judge[Item]
 ) -> list[Found[Item]]:
-    """An `outside` item for each number that no cell or field holds."""
+    """Reads the `numbers` that no cell or field holds, and gives each an item that is rejected as `outside`.
+
+    Each item is a copy of `empty`, which has only its source and page filled in.
+    """
     boxes = {}
-    for piece in pieces:
-        box = ReadBox(empty, page.in_original(piece.box), grammar.facts, page)
-        boxes[piece] = box.holding([piece], script.read([piece], grammar))._replace(reject="outside")
-    return judged(boxes, (), judge, words=False)
+    for number in numbers:
+        box = ReadBox(empty, page.in_original(number.box), grammar.facts, page)
+        lines = script.read([number], grammar)
+        box = box.holding([number], lines)
+        boxes[number] = box._replace(reject="outside")
+    return judged(boxes, sums=(), judge=judge, words=False)

@@ -19,7 +19,7 @@ from lenet.reading.symbols import CURRENCIES
 
 LEAD = 4  # One sign against four is a misreading or an aside. Against fewer, the signs disagree.
 SAMPLED_PHRASES = 10  # From pixels, so many of the longest show the language.
-SAMPLED_LENGTH = 30  # of each of those, in its heights
+SAMPLED_LENGTH = 30  # of each of those, in its heights: a few words, as the OCR takes time by the length
 
 _NUMBER = re.compile(rf"[-+{CURRENCIES}]*[\d.,]*\d%?")
 _COULD_BE_EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}%?")
@@ -31,20 +31,24 @@ _BRACKETED = re.compile(rf"[{CURRENCIES}]?\([{CURRENCIES}]?[\d.,]*\d%?\)%?")
 _NEGATIVE = re.compile(rf"[{CURRENCIES}]?-[{CURRENCIES}]?[.,]?\d|[\d.,]+-$")
 
 
-def _decimal_mark_in(number: str, is_in_the_column: bool) -> str | None:
-    """The decimal mark that a number proves. Only in the column of a doubtful one does any decimal count."""
+def _decimal_mark_in(number: str, is_beside_a_doubtful: bool) -> str | None:
+    """The decimal mark that a number proves, "." or ",". None if it proves neither.
+
+    One that may be a label, such as 1.1, counts only in the column of a doubtful number such as 28,408.
+    """
     if _COULD_BE_EITHER.fullmatch(number):
         return None
     if grouped := _GROUPED.fullmatch(number):
         separator, later_groups = grouped["separator"], grouped["rest"]
         is_well_formed = re.fullmatch(rf"(\{separator}\d{{3}})*([^\d{separator}]\d+)?", later_groups)
-        return ".,".replace(separator, "") if is_well_formed else None
+        other_mark = "," if separator == "." else "."
+        return other_mark if is_well_formed else None
     if not (decimal := _DECIMAL.fullmatch(number)):
         return None
     # 1.1 may be an item's number, and 12.03 a date. Neither has a comma, a sign, a unit or such a whole part.
     may_be_a_label = decimal["mark"] == "." and re.fullmatch(r"0?[1-9]|[1-9]\d", decimal["whole"])
     is_a_value = decimal["sign"] or decimal["unit"] or not may_be_a_label
-    return decimal["mark"] if is_a_value or is_in_the_column else None
+    return decimal["mark"] if is_a_value or is_beside_a_doubtful else None
 
 
 def _numbers_in(spellings: Iterable[str]) -> list[str]:
@@ -52,7 +56,7 @@ def _numbers_in(spellings: Iterable[str]) -> list[str]:
 
 
 def _leader(signs: Counter[str]) -> str | None:
-    """The mark that outnumbers the other."""
+    """The mark that has LEAD times as many signs as the other. None if neither has."""
     if not signs:
         return None
     mark, count = signs.most_common(1)[0]
@@ -68,9 +72,11 @@ def decimal_mark_shown(
     `words` counts as one more sign. It is asked for only if it could matter. A number in groups, such as
     3.677.472, is never outvoted.
     """
-    signs, is_needed = Counter[str](), False
+    signs = Counter[str]()
+    is_needed = False  # whether any number depends on the mark
     proven: set[str] = set()  # by numbers in groups, which no misreading forms by chance
-    for spellings, is_column in [*((column, True) for column in columns), (other, False)]:
+    groups = [(column, True) for column in columns] + [(other, False)]
+    for spellings, is_column in groups:
         numbers = _numbers_in(spellings)
         has_doubtful = any(map(_COULD_BE_EITHER.fullmatch, numbers))
         is_needed |= has_doubtful
@@ -90,7 +96,7 @@ def decimal_mark_shown(
 
 
 def brackets_shown(spellings: Iterable[str]) -> str:
-    """Brackets are a minus among numbers that carry a currency sign and no minus. Otherwise UNKNOWN."""
+    """What brackets mean: "minus" among numbers with a currency sign and no minus, and else UNKNOWN."""
     plain = [spelling.replace(" ", "").replace("|", "") for spelling in spellings]
     bracketed = [spelling for spelling in plain if _BRACKETED.fullmatch(spelling)]
     numbers_its_columns = bracketed[:2] == ["(1)", "(2)"]
@@ -102,8 +108,12 @@ def brackets_shown(spellings: Iterable[str]) -> str:
 
 def brackets_in(boxes: Iterable[Sequence[Piece]], script: Script) -> str:
     """What brackets mean among these cells or fields, which come in reading order."""
-    in_order = (sorted((piece for piece in box if piece.is_sure), key=lambda piece: piece.x) for box in boxes)
-    return brackets_shown("".join(script.short_spelling(piece) or "x" for piece in box) for box in in_order)
+    spellings = []
+    for pieces in boxes:
+        from_the_left = sorted((piece for piece in pieces if piece.is_sure), key=lambda piece: piece.x)
+        # Prose is not read, and one letter stands for it.
+        spellings.append("".join(script.short_spelling(piece) or "x" for piece in from_the_left))
+    return brackets_shown(spellings)
 
 
 def _sample_of_words(page: Image.Image, pieces: Sequence[Piece], script: Script) -> str:
@@ -150,9 +160,9 @@ def in_notation(grammar: Transducer, labels: Sequence[str], stated: Notation, sh
     name = keys.get("grammar")
     if name not in ("digits", "amount", "decimal"):
         return grammar
-    fitting = Notation(
-        shown.decimal_mark if name == "decimal" else None, shown.brackets if name != "digits" else None
-    )
+    shown_mark = shown.decimal_mark if name == "decimal" else None
+    shown_brackets = shown.brackets if name != "digits" else None
+    fitting = Notation(shown_mark, shown_brackets)
     own = Notation(keys.get("decimal_mark"), keys.get("brackets"))
     notation = own.or_else(stated).or_else(notation_in(keys)).or_else(fitting)
     return replace(_built(name, "ignore_marks" in keys, tuple(labels), notation), facts=grammar.facts)

@@ -11,6 +11,7 @@ from lenet.reading.found import Found
 TALLEST_PAGE, SMALLEST_TEXT, LARGEST_TEXT = 1100, 7, 16  # pixels
 TEXT_SHARE = 1 / 2.8  # of a cell's height
 NAME_SIZE, NAME_COLOUR = 12, "#0969da"
+PALE_BLACK, PALE_CONTRAST = 60, 0.76  # a grey level and a factor: a paler page lets the answers stand out
 
 
 def _draw_region(shown: Image.Image, item: Boxed, edges: list[float]) -> None:
@@ -34,7 +35,7 @@ def draw_regions(found: list[Found[Item]], page: Page | None) -> list[Image.Imag
         return [title]
     width, height = page.size
     scale = min((WIDTH - 2 * GAP) / width, TALLEST_PAGE / height)
-    paler = page.grey.point(lambda level: 60 + level * 0.76)  # so that the answers stand out
+    paler = page.grey.point(lambda level: PALE_BLACK + level * PALE_CONTRAST)
     shown = framed(paler, width * scale, height * scale)
     for item, _ in found:
         if item.region:

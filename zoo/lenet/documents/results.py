@@ -24,7 +24,10 @@ class Doubt(str):
 
 
 def _shown(item: "Boxed") -> str:
-    """What stands for an item in a row: its label, its words, or a question mark."""
+    """What stands for an item in a row: its label, nothing if it is empty, or else its words or a `?`.
+
+    If a person should check it, the text is a `Doubt`, which lets a workbook mark it.
+    """
     if item.label:
         return Label(item.label)
     if item.reject in ("blank", NO_NUMBER):
@@ -42,7 +45,10 @@ def problem_of(item: Outcome) -> str | None:
 
 
 def _pages(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """The items of each page. A page starts at `line` 0, as its file may be given twice."""
+    """Groups the items by page. A new page starts wherever `line` is 0.
+
+    The source and the page's number would not do, since one file may be given twice in a row.
+    """
     page: list[Item] = []
     for item in items:
         if page and item.line == 0:
@@ -87,7 +93,8 @@ class Cell(Boxed):
     @classmethod
     def long_rows(cls, items: Iterable[Self]) -> Iterator[Row]:
         """What `--csv --long` prints. A page that gave nothing has one row, with its problem as `reject`."""
-        first = next(pages := _pages(items), [])
+        pages = _pages(items)
+        first = next(pages, [])
         names = list(dict.fromkeys(name for cell in first for name in cell.entry or ()))
         yield with_names(list(LONG_COLUMNS), names)
         for cell in chain(first, chain.from_iterable(pages)):
@@ -101,6 +108,7 @@ class Cell(Boxed):
 
 
 def _row_of(cells: list[Cell]) -> Row:
+    """What stands for each cell, followed by the columns that their entries in a list bring along."""
     return [*map(_shown, cells), *(text for cell in cells for text in (cell.entry or {}).values())]
 
 

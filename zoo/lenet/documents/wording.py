@@ -33,7 +33,7 @@ def reason_for(item: Outcome) -> str:
 
 def starts_a_problem(item: Outcome) -> bool:
     """Whether it is the first item of a page or a table that gave nothing."""
-    is_first_cell = getattr(item, "row", None) == 0 == getattr(item, "column", None)
+    is_first_cell = getattr(item, "row", None) == 0 and getattr(item, "column", None) == 0
     return bool(problem_of(item)) and (is_first_cell or not getattr(item, "line", 0))
 
 

@@ -17,7 +17,7 @@ from lenet.errors import LenetError, extra_needed_for
 # In a line's heights: room for tails and accents, but not so much that a wall would pass for a letter.
 ROOM_BESIDE, ROOM_ABOVE = 0.25, 0.45
 LONGEST_PICTURE = 150  # in its own heights. A longer line is squeezed, as memory grows with its length.
-MOST_LINES = 12
+MOST_LINES = 12  # of one cell. Each costs a run of the OCR.
 _LOADING = threading.Lock()
 
 
@@ -27,7 +27,7 @@ class Words(NamedTuple):
 
 
 def require_words() -> bool:
-    """Fail before any page is read, though the library is loaded only when one has words."""
+    """Fails at once if RapidOCR is missing, though it is loaded only when a page has words. Else True."""
     with extra_needed_for("reading words", "documents"):
         if not find_spec("rapidocr"):
             raise ModuleNotFoundError(name="rapidocr")
@@ -56,9 +56,9 @@ def _recogniser() -> Any:
 
 
 def _picture_of(page: Image.Image, line: Sequence[Piece]) -> Image.Image:
-    room = max(piece.height for piece in line) * np.array(
-        [-ROOM_BESIDE, -ROOM_ABOVE, ROOM_BESIDE, ROOM_ABOVE]
-    )
+    """The crop of a line for the OCR, as dark writing on light paper."""
+    height = max(piece.height for piece in line)
+    room = height * np.array([-ROOM_BESIDE, -ROOM_ABOVE, ROOM_BESIDE, ROOM_ABOVE])
     left, top, right, bottom = (hull_of(line) + room).clip(0, page.size * 2).round().tolist()
     picture = page.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
     picture = picture.resize((min(picture.width, LONGEST_PICTURE * picture.height), picture.height))
@@ -77,7 +77,7 @@ def words_along(page: Image.Image, line: Sequence[Piece]) -> Words:
 
 
 def _looks_like_a_number(words: str) -> bool:
-    """In a CSV, nothing would tell such words from an accepted number."""
+    """Whether the words parse as a number or have no letter. In a CSV they would pass for an answer."""
     try:
         float(words)
     except ValueError:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lenet.documents.forms.slips import Overflow
 from lenet.documents.geometry import TOUCHING, holds
 from lenet.documents.writing.pieces import Piece, hull_of
-from lenet.documents.writing.script import Script
+from lenet.documents.writing.script import Script, nearest_gap
 from lenet.documents.writing.survey import Survey
 from lenet.images.page import Box
 
@@ -67,7 +67,7 @@ def _parted_between_boxes(piece: Piece, boxes: list[Box], script: Script) -> lis
     cuts = []
     for (first_left, _, first_right, _), (second_left, _, second_right, _) in pairwise(spanned):
         edge = (first_right + second_left) / 2
-        gap_x, is_a_break = min(gaps, key=lambda gap: abs(gap[0] - edge))
+        gap_x, is_a_break = nearest_gap(gaps, edge)
         first_middle, second_middle = (first_left + first_right) / 2, (second_left + second_right) / 2
         fills_both = piece.left < first_middle and second_middle < piece.right
         if abs(gap_x - edge) < OVERHANG * piece.height and (is_a_break or fills_both):

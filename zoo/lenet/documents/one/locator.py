@@ -28,38 +28,43 @@ def penalties_by(weights: dict[str, Any], cues: Any, kind: Sought) -> Any:
     """
     column = KINDS.index(kind)
     hidden = (cues @ weights["hidden"] + weights["hidden_biases"]).clip(0)
-    return (
-        hidden @ weights["output"][:, column]
-        + cues @ weights["direct"][:, column]
-        + weights["biases"][column]
-    )
+    from_hidden = hidden @ weights["output"][:, column]
+    from_cues = cues @ weights["direct"][:, column]
+    return from_hidden + from_cues + weights["biases"][column]
 
 
 def weights_for(reader: Model[ReaderRecord]) -> dict[str, Numbers]:
-    """The reader's own locator, or the shipped one. It is tried, so that damage shows before any page."""
+    """The weights of the reader's own locator, or else the shipped ones. A trial shows damage at once."""
     try:
         content = reader.helpers.get(FIELD_LOCATOR) or (WEIGHTS / FIELD_LOCATOR).read_bytes()
-        weights = {name: np.array(each, float) for name, each in parse_json(content).items()}
+        weights = {name: np.array(values, float) for name, values in parse_json(content).items()}
         penalties_by(weights, np.zeros((2, CUE_COUNT)), KINDS[-1]).reshape(2)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ModelError(f"the model {reader.path} is damaged: its {FIELD_LOCATOR} does not fit") from error
     return weights
 
 
-def the_one(lines: Sequence[AnyLine], penalties: Numbers) -> AnyLine:
-    """The candidate of least penalty, with the odds that the wanted number is its answer.
+def _chances_of_being_wanted(penalties: Numbers) -> Numbers:
+    """The probability that each candidate is the wanted number. What is left over is for none of them."""
+    scores = -penalties
+    with_none_of_them = np.append(scores, 0)
+    return np.exp(scores - np.logaddexp.reduce(with_none_of_them))  # a softmax
 
-    Those count the chance that another candidate is the wanted one, unless that says the same.
+
+def the_one(lines: Sequence[AnyLine], penalties: Numbers) -> AnyLine:
+    """The candidate of least penalty. Its odds become those that the page's wanted number is its answer.
+
+    That takes a candidate that is the wanted one, has this answer, and was read rightly. So a rival with
+    another answer lowers the odds, and one with the same answer does not.
     """
     chosen = lines[int(penalties.argmin())]
-    found = chosen.interpretation
-    if not found.answer:
+    answer = chosen.interpretation.answer
+    if not answer:
         return chosen
-    none_of_them = 0
-    chances_of_being_wanted = np.exp(-penalties - np.logaddexp.reduce(np.append(-penalties, none_of_them)))
     chances_of_the_answer = [
-        line.interpretation.confidence(1) if line.interpretation.answer == found.answer else 0
+        line.interpretation.confidence(temperature=1) if line.interpretation.answer == answer else 0
         for line in lines
     ]
-    chance = float(chances_of_being_wanted @ chances_of_the_answer)
-    return replace(chosen, interpretation=replace(found, log_odds=log_odds_of(chance)))
+    chance = float(_chances_of_being_wanted(penalties) @ chances_of_the_answer)
+    weighed = replace(chosen.interpretation, log_odds=log_odds_of(chance))
+    return replace(chosen, interpretation=weighed)

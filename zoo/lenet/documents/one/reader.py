@@ -1,7 +1,7 @@
 """The reader of the one number that a page is about."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from lenet.documents.one.cues import cues_of
 from lenet.documents.one.locator import Sought, penalties_by, the_one, weights_for
@@ -14,8 +14,14 @@ from lenet.reading.orientation import read_upright
 from lenet.reading.page_reader import expecting, unanswered
 from lenet.reading.pipeline import exact_numbers
 from lenet.reading.printed.placing import Printed
+from lenet.reading.read_line import ReadLine
 from lenet.reading.reader import Reader
 from lenet.reading.result import Reading
+
+
+class _ReadPage(NamedTuple):
+    page: Page
+    lines: list[ReadLine]
 
 
 def _kind_sought(options: dict[str, Any]) -> Sought:
@@ -45,12 +51,14 @@ class OneReader(Reader):
         self._kind = _kind_sought(options)
 
     def _find(self, page: Page, empty: Reading) -> list[Found[Reading]]:
-        page, lines = read_upright(
-            page, lambda turned: (turned, self._pipeline(turned.grey, self._grammar)), lambda found: found[1]
-        )
+        def read(turned: Page) -> _ReadPage:
+            return _ReadPage(turned, self._pipeline(turned.grey, self._grammar))
+
+        page, lines = read_upright(page, read, lambda read_page: read_page.lines)
         if not lines:
             return [Found(unanswered(expecting(empty, self._grammar.facts), "blank"))]
         penalties = penalties_by(self._weights, cues_of(page.grey, lines), self._kind)
         exact = {box_on_page(line): line for line in exact_numbers(Printed.on(page), self._grammar)}
-        line = the_one([_exact_if_known(line, exact) for line in lines], penalties)
+        candidates = [_exact_if_known(line, exact) for line in lines]
+        line = the_one(candidates, penalties)
         return [Found(self._judge(empty, line, page, self._grammar.facts), line)]

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from lenet.documents.boxes import ReadBox
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
 from lenet.documents.results import Cell
 from lenet.documents.tables.grid import Place
 from lenet.reading.decoding.weighing import judged_by, reweighed
@@ -14,7 +15,7 @@ from lenet.reading.spelling import holds_an_amount, is_letter
 
 Boxes = Mapping[Place, ReadBox[Cell]]
 
-FEWEST_ALIKE, USUAL_SHARE = 3, 0.75  # of a column's numbers, for a habit
+USUAL_SHARE = 0.75  # of a column's numbers. So many make a habit, with room for a total or a misreading.
 HABIT_ODDS = 12  # how much likelier a reading is if it has the decimals of its column
 MAY_BE_A_NUMBER = 0.001  # the chance that what looks like a word is one; most real words get far less
 _MAY_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
@@ -25,15 +26,19 @@ def _decimals(answer: str | None) -> int:
 
 
 def _with_usual_decimals(box: ReadBox[Cell], line: ReadLine, counts: Counter[int]) -> ReadBox[Cell]:
-    """Favour the column's usual decimals. `counts` says how many of its numbers have each count of them."""
+    """Favours the readings with the column's usual decimals, and rejects one whose point is lost or odd.
+
+    `counts` says how many of the column's numbers have 0 decimals, 1 decimal, and so on.
+    """
     found = line.interpretation
     usual, count = counts.most_common(1)[0]
-    enough = max(FEWEST_ALIKE, USUAL_SHARE * counts.total())
+    enough = max(FEWEST_FOR_A_PATTERN, USUAL_SHARE * counts.total())
     if count >= enough:
         found = reweighed(found, lambda said: HABIT_ODDS if _decimals(said) == usual else 1, box.facts)
     box = box._replace(line=replace(line, interpretation=judged_by(found, box.facts)))
 
-    answer, with_decimals = found.answer or "", counts.total() - counts[0]
+    answer = found.answer or ""
+    with_decimals = counts.total() - counts[0]
     lacks_its_point = not _decimals(answer) and bool(answer.strip("0")) and with_decimals >= enough
     # In small print a comma and a point look alike, so among whole numbers 52.071 may be 52,071.
     has_an_odd_point = _MAY_BE_THOUSANDS.fullmatch(answer) and with_decimals < USUAL_SHARE * counts.total()
@@ -41,7 +46,10 @@ def _with_usual_decimals(box: ReadBox[Cell], line: ReadLine, counts: Counter[int
 
 
 def _with_decimals_weighed(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
-    """A PDF's own text leaves no doubt to settle, and a stated number of decimals says more than a habit."""
+    """Weighs each number that was read from pixels by the decimals of its column.
+
+    A PDF's own text leaves no doubt to settle, and a stated number of decimals says more than a habit.
+    """
     answers = {
         place: box.line.interpretation.answer
         for place, box in boxes.items()
@@ -63,7 +71,7 @@ def _with_decimals_weighed(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
 
 
 def _with_names_as_text(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
-    """A header or a row's name may hold a small number, as `Level 1` does. Among words, that is text."""
+    """Makes `text` of a header or a row's name that holds a small number, as `Level 1` does."""
     numbers = [place for place, box in boxes.items() if box.line and box.reject not in ("text", "with-text")]
     first_row = min((row for row, _ in numbers), default=0)
     columns_with_numbers = {column for _, column in numbers}
@@ -80,7 +88,7 @@ def _with_names_as_text(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
 
 
 def _with_bad_numbers_shown(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
-    """Blurred digits may pass for letters. Under a column's numbers, such a word needs a person."""
+    """Hands a person each word under a column's numbers that may be blurred digits."""
     first_rows: dict[int, int] = {}
     for (row, column), box in sorted(boxes.items()):
         if box.line and box.line.interpretation.answer and not box.reject:
@@ -98,4 +106,7 @@ def _with_bad_numbers_shown(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
 
 
 def with_habits(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
-    return _with_decimals_weighed(_with_bad_numbers_shown(_with_names_as_text(boxes)))
+    """A table's cells, each judged again by what the rest of its column holds."""
+    boxes = _with_names_as_text(boxes)
+    boxes = _with_bad_numbers_shown(boxes)
+    return _with_decimals_weighed(boxes)

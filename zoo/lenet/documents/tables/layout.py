@@ -7,6 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from lenet.documents.geometry import middle_of
 from lenet.documents.ink import Pixels, bar, darkness, window_of
 from lenet.documents.tables.borders import Border
 from lenet.documents.tables.grid import Grid, fit_grid
@@ -33,6 +34,9 @@ SHORTEST_WORD = 2.5  # in its heights; a shorter one may read as well either way
 LONG_STROKE = 3  # in the heights of the writing; a 1 is shorter
 RULED_PAPER = 0.3  # If rules run through this share of a page's writing, they strike nothing out.
 DARK_RIM = 0.8  # If this share of the picture's edge beside a piece is dark, that is a frame and no digit.
+# In heights of the writing. What is left of a rule is a sliver so thin and near, or a stray blot so near.
+WALL_TRACE, FLOOR_TRACE = 1 / 3, 1 / 5
+EDGE_ROOM = 0.25  # in a piece's heights: how far past its ends its ink may go on
 
 
 class Table(NamedTuple):
@@ -47,16 +51,18 @@ def _distance(region: Region, piece: Piece) -> float:
 
 
 def _is_a_trace_of_a_rule(piece: Piece, grid: Grid, height: float) -> bool:
-    is_a_wall = piece.length < height / 3 and any(
-        abs(wall.place - piece.x) < height / 3 for wall in grid.columns
-    )
+    """Whether a doubtful mark is only a bit of one of the grid's own rules."""
+    is_a_sliver = piece.length < WALL_TRACE * height
+    if is_a_sliver and any(abs(wall.place - piece.x) < WALL_TRACE * height for wall in grid.columns):
+        return True
+    is_a_stray = not piece.odds  # The finder took it for no writing at all.
     drawn_floors = (floor for floor in grid.rows if floor.rules)
-    return is_a_wall or (
-        not piece.odds and any(abs(floor.place - piece.y) < height / 5 for floor in drawn_floors)
-    )
+    return is_a_stray and any(abs(floor.place - piece.y) < FLOOR_TRACE * height for floor in drawn_floors)
 
 
 class Layout:
+    """A flat page's writing and rules, seen one way up, and the tables that they make."""
+
     def __init__(self, page: Page, shown: Pixels, pipeline: Pipeline) -> None:
         """`shown` is the mask of what the picture shows of the page."""
         self.page, self._shown = page, shown
@@ -76,31 +82,31 @@ class Layout:
         """The mask of the picture's edge, and of all beyond it."""
         return cv2.erode(self._shown.astype(np.uint8), bar(3, 3), borderValue=(0,)) == 0
 
+    def _short_pieces(self) -> list[Piece]:
+        return [piece for piece in self._in_pixels if not self.script.is_prose(piece)]
+
     def sample(self, grammar: Transducer) -> list[AnyLine]:
-        """Read a few short pieces, from all over the page."""
-        short = [piece for piece in self._in_pixels if not self.script.is_prose(piece)]
+        """Reads a few short pieces, from all over the page."""
+        short = self._short_pieces()
         chosen = np.random.default_rng(0).permutation(len(short))[:SAMPLED_PIECES]
-        return [line for place in chosen for line in self.script.read([short[place]], grammar)]
+        return [line for index in chosen for line in self.script.read([short[index]], grammar)]
 
     def legible_words(self) -> int:
-        """How many of its few longest short phrases can be read as the page lies."""
-        short = [piece for piece in self._in_pixels if not self.script.is_prose(piece)]
-        words = [
-            each
-            for each in short
-            if each.length > SHORTEST_WORD * each.height and not self.script.is_number(each)
-        ]
+        """How many of a few long words can be read as the page lies. Upside down, hardly any can."""
+        long_enough = [piece for piece in self._short_pieces() if piece.length > SHORTEST_WORD * piece.height]
+        words = [piece for piece in long_enough if not self.script.is_number(piece)]
         longest = sorted(words, key=lambda piece: -piece.length)[:SAMPLED_WORDS]
         return sum(words_along(self.page.grey, [piece]).confidence > LEGIBLE_WORD for piece in longest)
 
     def _is_cut_off(self, piece: Piece) -> bool:
         """Whether its ink reaches the picture's edge."""
         left, top, right, bottom = (max(round(edge), 0) for edge in piece.box)
-        room = round(piece.height / 4)
+        room = round(EDGE_ROOM * piece.height)
         window = np.s_[top : bottom + 1, max(left - room, 0) : right + room]
         if not self._rim[window].any():
             return False
-        dark = darkness(255 - self._grey[window] if piece.is_light else self._grey[window], piece.height)
+        grey = 255 - self._grey[window] if piece.is_light else self._grey[window]
+        dark = darkness(grey, piece.height)
         is_inked = dark[self._rim[window]] > dark.max() / 2
         return bool(is_inked.any() and is_inked.mean() < DARK_RIM)
 
@@ -121,15 +127,16 @@ class Layout:
         if not places.size:
             return False
         walls = [wall.rules.at(piece.y) if wall.rules else [wall.place] for wall in grid.columns]
-        return bool((abs(places[:, None] - np.concatenate(walls)).min(1) > piece.height / 2).any())
+        to_nearest_wall = abs(places[:, None] - np.concatenate(walls)).min(1)
+        return bool((to_nearest_wall > piece.height / 2).any())
 
     def _strays_in(self, region: Region, height: float) -> list[Piece]:
-        """They can only lie where the finder looked."""
+        """The blots in a region that no piece or rule explains. They can only lie where the finder looked."""
         windows = np.reshape(self._survey.windows, (-1, 4))
-        shared = np.hstack(
-            [np.maximum(windows[:, :2], region.box[:2]), np.minimum(windows[:, 2:], region.box[2:])]
-        )
-        shared = shared[(shared[:, 2:] - shared[:, :2] > 1).all(1)]
+        top_lefts = np.maximum(windows[:, :2], (region.left, region.top))
+        bottom_rights = np.minimum(windows[:, 2:], (region.right, region.bottom))
+        has_pixels = (bottom_rights - top_lefts > 1).all(1)
+        shared = np.hstack([top_lefts, bottom_rights])[has_pixels]  # the windows' parts within the region
         if not shared.size:
             return []
         explained = self._survey.explained(self._grey.shape, height) | self._rim
@@ -141,8 +148,7 @@ class Layout:
 
     def _add_doubtful_ink(self, grid: Grid) -> None:
         """Give the cells their faint pieces and stray blots too, so that no ink is passed over unseen."""
-        own = [piece for cell in grid.cells.values() for piece in cell]
-        height = usual_height(own, usual_height(self.writing))
+        height = usual_height(grid.pieces, usual_height(self.writing))
         faint = [piece for piece in self._survey.pieces if not piece.is_sure]
         for piece in faint + self._strays_in(grid.region, height):
             if grid.region.holds(piece) and not _is_a_trace_of_a_rule(piece, grid, height):
@@ -155,29 +161,31 @@ class Layout:
 
         def is_at_the_edge(place: float, end: float) -> bool:
             x, y = (place, end) if are_upright else (end, place)
-            return bool(self._rim[window_of((x - reach, y - reach, x + reach, y + reach))].any())
+            return bool(self._rim[window_of((x, y, x, y), margin=reach)].any())
 
-        starts = sum(is_at_the_edge(each.place, each.rules.starts.min()) for each in borders if each.rules)
-        ends = sum(is_at_the_edge(each.place, each.rules.ends.max()) for each in borders if each.rules)
-        return 2 * max(starts, ends) > len(borders)
+        drawn = [(border.place, border.rules) for border in borders if border.rules]
+        starts = sum(is_at_the_edge(place, rules.starts.min()) for place, rules in drawn)
+        ends = sum(is_at_the_edge(place, rules.ends.max()) for place, rules in drawn)
+        return max(starts, ends) > len(borders) / 2
 
     def _is_cut(self, grid: Grid) -> bool:
         """Whether the picture's edge runs through its writing, or most of its walls or level rules."""
         if not self._in_pixels:  # A PDF's own page is whole.
             return False
-        if self._run_off_the_page(grid.columns, True) or self._run_off_the_page(grid.rows, False):
+        if self._run_off_the_page(grid.columns, are_upright=True):
             return True
-        return any(
-            self._is_cut_off(piece) for cell in grid.cells.values() for piece in cell if not piece.text
-        )
+        if self._run_off_the_page(grid.rows, are_upright=False):
+            return True
+        return any(self._is_cut_off(piece) for piece in grid.pieces if not piece.text)
 
     def _in_reading_order(self, grids: Iterable[Grid]) -> list[Grid]:
-        """Those that the picture's edge cuts come last, the largest first."""
-        cut, rows = list[Grid](), list[list[Grid]]()
+        """The grids from the top and the left. Those that the picture's edge cuts come last, by size."""
+        cut: list[Grid] = []
+        rows: list[list[Grid]] = []  # of grids that stand side by side
         for grid in sorted(grids, key=lambda grid: grid.region.top):
             if self._is_cut(grid):
                 cut.append(grid)
-            elif rows and grid.region.top < sum(rows[-1][0].region.ys) / 2:  # It stands beside that table.
+            elif rows and grid.region.top < middle_of(rows[-1][0].region.ys):
                 rows[-1].append(grid)
             else:
                 rows.append([grid])
@@ -194,7 +202,7 @@ class Layout:
         if not grids:
             return []
         tables = [Table(grid, []) for grid in self._in_reading_order(grids.values())]
-        placed = {piece for grid in grids.values() for cell in grid.cells.values() for piece in cell}
+        placed = {piece for grid in grids.values() for piece in grid.pieces}
         placed_boxes = boxes_of(list(placed))
         outside = left_over(
             self.writing,
@@ -203,7 +211,8 @@ class Layout:
             page_size=self.page.grey.size,
         )
         for piece in outside:
-            min(tables, key=lambda table: _distance(table.grid.region, piece)).outside.append(piece)
+            nearest = min(tables, key=lambda table: _distance(table.grid.region, piece))
+            nearest.outside.append(piece)
         for table in tables:
             self._add_doubtful_ink(table.grid)
             table.grid.disputed.extend(wrapped_numbers(table.grid, self.script))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from lenet.documents.geometry import TOUCHING
 from lenet.documents.tables.borders import WELL_DRAWN, Border
 from lenet.documents.writing.pieces import Piece, text_lines
-from lenet.documents.writing.script import Script
+from lenet.documents.writing.script import Script, nearest_gap
 
 
 class Regrouped(NamedTuple):
@@ -52,7 +52,7 @@ def _wall_parts(piece: Piece, walls: list[Border], index: int, script: Script) -
     if filled > FILLED and (is_drawn or script.is_number(piece)):
         return True
 
-    x, is_a_break = min(gaps, key=lambda gap: abs(gap[0] - wall.place))
+    x, is_a_break = nearest_gap(gaps, wall.place)
     if abs(x - wall.place) >= CLOSE * piece.height:
         return False
     if filled > HALF_FILLED and (is_drawn or is_a_break):
@@ -114,7 +114,7 @@ def _surely_spills(
     if any(piece is not spilt and left < piece.x < right for piece in line):
         return True
     gaps = script.gaps_in(script.joined(first, second))
-    return not any(is_a_break for _, is_a_break in gaps)
+    return not any(gap.is_a_break for gap in gaps)
 
 
 def with_walls_settled(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:

@@ -32,16 +32,10 @@ from lenet.reading.page_reader import unanswered
 from lenet.reading.reader import GrammarReader
 
 
-def _columns_of(grid: Grid) -> list[list[Piece]]:
-    columns: list[list[Piece]] = [[] for _ in range(grid.shape[1])]
-    for (_, column), pieces in grid.cells.items():
-        columns[column] += pieces
-    return columns
-
-
 def _read_cell(
     cell: Cell, pieces: list[Piece], grid: Grid, layout: Layout, grammar: Transducer
 ) -> ReadBox[Cell]:
+    """Reads a cell's pieces. It is rejected if they are spoilt, or may not all be its own."""
     assert cell.region is not None
     box = ReadBox(cell, cell.region, grammar.facts, layout.page)
     box = box.holding(pieces, layout.script.read(pieces, grammar))
@@ -85,6 +79,7 @@ class TableReader(GrammarReader[Cell]):
         return draw_regions(found, page)
 
     def _upright_layout(self, page: Page) -> Layout:
+        """The layout of the page, once it is flattened and turned the way up that reads best."""
         if page.text and page.text.is_most_ink:  # Such a page is flat.
             flat, shown = page, np.broadcast_to(True, page.grey.size[::-1])
         else:
@@ -104,7 +99,7 @@ class TableReader(GrammarReader[Cell]):
             return [Found(unanswered(empty, "no-table"))]
         decimal_mark = self._stated.decimal_mark
         if decimal_mark is None:
-            columns = [column for table in tables for column in _columns_of(table.grid)]
+            columns = [column for table in tables for column in table.grid.pieces_by_column()]
             decimal_mark = decimal_mark_on(layout.page.grey, layout.script, layout.writing, columns)
         return [
             found
@@ -113,6 +108,7 @@ class TableReader(GrammarReader[Cell]):
         ]
 
     def _read_table(self, table: Table, layout: Layout, decimal_mark: str, empty: Cell) -> list[Found[Cell]]:
+        """An item for each cell, row by row, and then one for each number outside the table."""
         grid, script = table.grid, layout.script
         rows, columns = grid.shape
         template = self._template if self._template and len(self._template.columns) == columns else None
@@ -125,22 +121,23 @@ class TableReader(GrammarReader[Cell]):
         usual = on_this_page(self._grammar)
         boxes = {}
         places = list(product(range(rows), range(columns)))
-        regions = layout.page.boxes_around(*corners_of(np.array([grid.box_of(*place) for place in places])))
+        on_flat_page = np.array([grid.box_of(*place) for place in places])
+        regions = layout.page.boxes_around(*corners_of(on_flat_page))
         for (row, column), region in zip(places, regions, strict=True):
             own = template.grammar_at(row, column, rows) if template else None
             cell = replace(empty, row=row, column=column, region=region)
             pieces = grid.cells.get((row, column), [])
-            boxes[row, column] = _read_cell(cell, pieces, grid, layout, on_this_page(own) if own else usual)
+            grammar = on_this_page(own) if own else usual
+            boxes[row, column] = _read_cell(cell, pieces, grid, layout, grammar)
         if self._template and not template:
-            return self._unfit(
-                boxes, f"it has {columns} columns, and the template {len(self._template.columns)}"
-            )
-        cells = judged(
-            with_habits(boxes), template.sums_for(rows) if template else (), self._judge, self._words
-        )
+            note = f"it has {columns} columns, and the template {len(self._template.columns)}"
+            return self._unfit(boxes, note)
+        sums = template.sums_for(rows) if template else []
+        cells = judged(with_habits(boxes), sums, self._judge, self._words)
         return cells + outside_items(table.outside, empty, layout.page, script, usual, self._judge)
 
     def _unfit(self, boxes: dict[Place, ReadBox[Cell]], note: str) -> list[Found[Cell]]:
         """The cells of a table that does not fit the template."""
         unfit = {place: box._replace(reject="not-this-form") for place, box in boxes.items()}
-        return [Found(replace(item, note=note), line) for item, line in judged(unfit, (), self._judge, False)]
+        cells = judged(unfit, sums=(), judge=self._judge, words=False)
+        return [Found(replace(item, note=note), line) for item, line in cells]

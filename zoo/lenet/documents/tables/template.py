@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import msgspec
 
 from lenet.documents.sums import Sum, parse_sum
+from lenet.documents.tables.cells import Place
 from lenet.documents.templates import NotationKeys, NumberKeys, blaming, checked, template_text
 from lenet.errors import UsageError
 from lenet.reading.decoding.notation import Notation
@@ -17,7 +18,6 @@ from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.expected import Expected, grammar_for
 
 MAX_COLUMNS = 1000
-Place = tuple[int, int]  # a row and a column
 
 
 class _ColumnKeys(NumberKeys, kw_only=True):
@@ -54,22 +54,36 @@ class TableTemplate:
         own = self.columns[column]
         return own.total_grammar if self.total_row and row == rows - 1 else own.grammar
 
-    def sums_for(self, rows: int) -> list[Sum[Place]]:
-        """The sums along each row and down each column, in a table of so many rows."""
-        sums = [
-            Sum((row, stated.total), tuple((sign, (row, at)) for sign, at in stated.parts), stated.wording)
-            for row in range(rows)
-            for stated in self.row_sums
-            if all(self.grammar_at(row, at, rows) for _, at in stated.terms)
-        ]
-        body = range(self.header_rows, rows - 1)
-        for at, column in enumerate(self.columns if self.total_row and body else ()):
-            if column.total_grammar:
-                sums.append(Sum((rows - 1, at), tuple((1, (row, at)) for row in body), "its column"))
+    def _sums_along(self, row: int, rows: int) -> list[Sum[Place]]:
+        """The stated sums in one row, where the template covers all their cells."""
+        sums = []
+        for stated in self.row_sums:
+            if all(self.grammar_at(row, column, rows) for _, column in stated.terms):
+                parts = tuple((sign, (row, column)) for sign, column in stated.parts)
+                sums.append(Sum((row, stated.total), parts, stated.wording))
         return sums
 
+    def _sums_down(self, rows: int) -> list[Sum[Place]]:
+        """The sum of each column that the total row adds up."""
+        last_row = rows - 1
+        body = range(self.header_rows, last_row)
+        if not self.total_row or not body:
+            return []
+        sums = []
+        for index, column in enumerate(self.columns):
+            if column.total_grammar:
+                parts = tuple((1, (row, index)) for row in body)
+                sums.append(Sum((last_row, index), parts, "its column"))
+        return sums
 
-def _copies(name: str, given: Any, labels: Collection[str], home: Path) -> list[Column]:
+    def sums_for(self, rows: int) -> list[Sum[Place]]:
+        """The sums along each row and down each column, in a table of so many rows."""
+        along = [stated for row in range(rows) for stated in self._sums_along(row, rows)]
+        return along + self._sums_down(rows)
+
+
+def _columns_of(name: str, given: Any, labels: Collection[str], home: Path) -> list[Column]:
+    """The column that a template's entry states, as many times as its `repeat` says."""
     with blaming(f"column '{name}'"):
         keys = checked(given, _ColumnKeys)
         grammar = grammar_for(keys.expected, labels, "decimal", home)
@@ -98,12 +112,14 @@ def load_table_template(path: str | os.PathLike[str], labels: Collection[str]) -
         given = tomllib.loads(template_text(path))
         if "fields" in given:
             raise UsageError("it has fields, so it is for `lenet form`; a table's has [columns.NAME]")
-        keys, columns = checked(given, _Keys), list[Column]()
+        keys = checked(given, _Keys)
+        columns: list[Column] = []
         for name, column in keys.columns.items():
-            columns += _copies(name, column, labels, Path(path).parent)
+            columns += _columns_of(name, column, labels, Path(path).parent)
             if len(columns) > MAX_COLUMNS:
                 break
         if not 1 <= len(columns) <= MAX_COLUMNS:
             raise UsageError(f"it needs from 1 to {MAX_COLUMNS:,} columns, each under [columns.NAME]")
-        sums = [_by_place(parse_sum(each, keys.columns), [at.name for at in columns]) for each in keys.sums]
+        names = [column.name for column in columns]
+        sums = [_by_place(parse_sum(text, keys.columns), names) for text in keys.sums]
         return TableTemplate(columns, keys.header_rows, keys.total_row, sums, keys.notation)

@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Piece:
 
     @classmethod
     def of_text(cls, phrase: Phrase) -> "Piece":
-        """A phrase that runs up or down, as a narrow column's header may, takes the room of its middle."""
+        """The piece of a PDF's phrase. One that runs up or down, as a header may, covers only its middle."""
         left, top, right, bottom = phrase.box
         height = right - left if phrase.turn % 180 else bottom - top
         return cls(left, right, (top + bottom) / 2, max(height, 1), 0, phrase.is_light, HIGHEST_ODDS, phrase)
@@ -65,15 +66,17 @@ class Piece:
         return self.text.part(own[0], own[-1] + 1) if own.size else None
 
     def moved(self, across: float, down: float) -> "Piece":
-        """For a piece that was found in a part of the page."""
+        """The piece, moved by so many pixels: from a part of the page to the whole."""
         return replace(self, left=self.left + across, right=self.right + across, y=self.y + down)
 
 
 def boxes_of(pieces: Sequence[Piece]) -> Numbers:
+    """[N, 4]: the left, top, right and bottom of each piece."""
     return np.array([piece.box for piece in pieces]).reshape(-1, 4)
 
 
 def hull_of(pieces: Sequence[Piece]) -> Numbers:
+    """The left, top, right and bottom of the smallest box around all the pieces."""
     boxes = boxes_of(pieces)
     return np.concatenate([boxes[:, :2].min(0), boxes[:, 2:].max(0)])
 
@@ -93,23 +96,34 @@ def usual_height(pieces: Sequence[Piece], default: float = USUAL_HEIGHT) -> floa
     return float(heights[totals.searchsorted(totals[-1] / 2)])
 
 
+class _Line(NamedTuple):
+    rank: int  # of its largest piece, among all pieces: 0 for the very largest
+    pieces: list[Piece]  # The first is the largest.
+
+    def is_level_with(self, piece: Piece) -> bool:
+        largest = self.pieces[0]
+        return abs(largest.y - piece.y) < SAME_LINE * max(largest.height, piece.height)
+
+
 def text_lines(pieces: Sequence[Piece]) -> list[list[Piece]]:
-    """Sort pieces into lines from the top, and each line from the left. Its largest sets a line's level."""
+    """Sorts pieces into lines from the top, and each line from the left.
+
+    A line's largest piece sets its level. A piece between two lines joins the one whose largest is larger.
+    """
     if len(pieces) == 1:
         return [list(pieces)]
     widest_reach = SAME_LINE * max((piece.height for piece in pieces), default=0)
+    largest_first = sorted(pieces, key=lambda piece: (not piece.is_sure, -piece.length * piece.height))
     levels: list[float] = []  # of the lines, from the top
-    lines: list[tuple[int, list[Piece]]] = []  # each with the rank of its largest piece
-    for rank, piece in enumerate(
-        sorted(pieces, key=lambda piece: (not piece.is_sure, -piece.length * piece.height))
-    ):
-        near = lines[bisect(levels, piece.y - widest_reach) : bisect(levels, piece.y + widest_reach)]
-        for _, line in sorted(near):
-            if abs(line[0].y - piece.y) < SAME_LINE * max(line[0].height, piece.height):
-                line.append(piece)
-                break
+    lines: list[_Line] = []
+    for rank, piece in enumerate(largest_first):
+        first, last = bisect(levels, piece.y - widest_reach), bisect(levels, piece.y + widest_reach)
+        fitting = [line for line in lines[first:last] if line.is_level_with(piece)]
+        if fitting:
+            best = min(fitting, key=lambda line: line.rank)
+            best.pieces.append(piece)
         else:
-            place = bisect(levels, piece.y)
-            levels.insert(place, piece.y)
-            lines.insert(place, (rank, [piece]))
-    return [sorted(line, key=lambda piece: piece.x) for _, line in lines]
+            index = bisect(levels, piece.y)
+            levels.insert(index, piece.y)
+            lines.insert(index, _Line(rank, [piece]))
+    return [sorted(line.pieces, key=lambda piece: piece.x) for line in lines]

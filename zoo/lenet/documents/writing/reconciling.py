@@ -9,7 +9,7 @@ from lenet.reading.found import AnyLine
 from lenet.reading.symbols import SPOILT
 
 VALUE_MARKS = ".,-()"  # Each may change a number's value.
-CLEAR_MARK = 0.9  # the chance of one that is surely there
+CLEAR = 0.9  # the chance of a character that is surely there. A less likely digit may be an o, an l or an S.
 
 Lines = Sequence[AnyLine]
 
@@ -24,7 +24,7 @@ def _digits(lines: Lines) -> list[str]:
 
 def _count_of_marks(lines: Lines) -> int:
     glyphs = (glyph for line in lines for glyph in line.interpretation.seen)
-    return sum(glyph.written in VALUE_MARKS and glyph.chance > CLEAR_MARK for glyph in glyphs)
+    return sum(glyph.written in VALUE_MARKS and glyph.chance > CLEAR for glyph in glyphs)
 
 
 def _as_guesses(lines: Lines) -> Lines:
@@ -32,9 +32,10 @@ def _as_guesses(lines: Lines) -> Lines:
 
 
 def reconciled(exact: Lines, seen: Lines, other_ink: Sequence[Piece]) -> Lines:
-    """What a line says, given what its text says and what was `seen` in its pixels.
+    """What a line says: either `exact`, from a PDF's own text, or `seen`, from its pixels.
 
-    The text stands unless the pixels show more. If they then contradict it, the answer is only a guess.
+    `other_ink` are its pieces that are not in the text. The text stands unless the pixels show more. If they
+    then contradict it, the answer is only a guess.
     """
     if any(glyph.written == SPOILT for line in exact for glyph in line.interpretation.seen):
         return exact  # The other ink is the stroke through it, which the network may overlook.

@@ -13,10 +13,12 @@ from lenet.images.page import Numbers
 from lenet.reading.finding.votes import CELL, RIM
 from lenet.reading.line import Plane
 
-SHORTEST = 5  # cells of the map
+SHORTEST = 5  # cells of the map. A shorter patch is a speck or a stroke of writing.
 SHOWN = 0.25  # of the usual sharpness of a rule's edges; where it is less sharp, it has ended
 LONE_RULE = 3.2  # in the heights of the writing; a dash or a 1 is shorter
 SURE_SOMEWHERE, POSSIBLE_THROUGHOUT = 1.0, -0.7  # the finder's log-odds along a rule
+CERTAIN = 9  # as log-odds. Larger ones change no weight, and might overflow.
+MEETING = 1 / 3  # in the heights of the writing. A short rule that ends so near a long one meets it.
 _SAMPLES = np.linspace(0, 1, 81)[1::2, None]  # the shares of a stretch at which it is tried for a rule
 
 
@@ -37,7 +39,10 @@ def _shown(marked: NDArray[np.bool_], grey: Plane) -> NDArray[np.uint8]:
 
 @dataclass(frozen=True)
 class Rules:
-    """All that run one way. A level one's `places` are its y, and it runs along x."""
+    """Straight rules that all run one way, with an entry for each in every array.
+
+    A level rule runs along x, from its start to its end, and its place is its y. Upright, they swap.
+    """
 
     starts: Numbers
     ends: Numbers
@@ -51,26 +56,27 @@ class Rules:
         count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
         rows, columns = np.nonzero(mask)
         own = labels[rows, columns].astype(int)
-        weights = 1 / (1 + np.exp(-odds[rows, columns].clip(-9, 9)))
+        weights = 1 / (1 + np.exp(-odds[rows, columns].clip(-CERTAIN, CERTAIN)))
 
         def mean(values: NDArray[Any]) -> Numbers:
-            return np.asarray(
-                np.bincount(own, weights * values, count) / (np.bincount(own, weights, count) + 1e-9)
-            )
+            """For each patch, the weighted mean of its cells' values."""
+            totals = np.bincount(own, weights, count) + 1e-9  # The paper's label has no cells.
+            return np.asarray(np.bincount(own, weights * values, count) / totals)
 
         x, y = mean(columns), mean(rows)
-        slopes = mean((columns - x[own]) * (rows - y[own])) / (mean((columns - x[own]) ** 2) + SHORTEST**2)
-        starts, ends = stats[:, 0], stats[:, 0] + stats[:, 2]
+        across, down = columns - x[own], rows - y[own]
+        slopes = mean(across * down) / (mean(across**2) + SHORTEST**2)
+        starts, lengths = stats[:, cv2.CC_STAT_LEFT], stats[:, cv2.CC_STAT_WIDTH]
+        ends = starts + lengths
         places = y + 0.5 + slopes * ((starts + ends - 1) / 2 - x)
-        is_rule = (stats[:, 2] >= SHORTEST) & (
-            np.bincount(own, odds[rows, columns] > SURE_SOMEWHERE, count) > 0
-        )
-        starts, ends, places = (pitch * (CELL * each - RIM) for each in (starts, ends, places))
+        sure_cells = np.bincount(own, odds[rows, columns] > SURE_SOMEWHERE, count)
+        is_rule = (lengths >= SHORTEST) & (sure_cells > 0)
+        starts, ends, places = (pitch * (CELL * cells - RIM) for cells in (starts, ends, places))
         return cls(starts, ends, places, slopes)[is_rule]
 
     @classmethod
     def in_boxes(cls, boxes: Numbers) -> "Rules":
-        """Level ones, each along the middle of its box."""
+        """A level rule along the middle of each box."""
         lefts, tops, rights, bottoms = boxes.T
         return cls(lefts, rights, (tops + bottoms) / 2, np.zeros(len(boxes)))
 
@@ -101,7 +107,7 @@ class Rules:
         return self.places + self.slopes * (along - (self.starts + self.ends) / 2)
 
     def passing(self, along: float, slack: float = 0) -> Numbers:
-        """The places of those that are drawn there."""
+        """The places of the rules that are drawn at that point along them, or end within `slack` of it."""
         return self.at(along)[(self.starts - slack < along) & (along < self.ends + slack)]
 
     def drawn(self, start: float, end: float) -> float:
@@ -111,36 +117,41 @@ class Rules:
         return int(np.count_nonzero(is_drawn)) / len(_SAMPLES)
 
     def in_lines(self, start: float, end: float, slack: float) -> list["Rules"]:
-        """Those along that stretch, in order. The fragments of one line and a double rule come together."""
+        """Groups the rules that reach into that stretch into lines, in the order of their places.
+
+        Rules whose places differ by at most `slack` are one line: the fragments of a rule, or a double rule.
+        """
         near = self[(self.starts < end) & (self.ends > start)]
         order = near.places.argsort()
         groups = np.split(order, 1 + np.flatnonzero(np.diff(near.places[order]) > slack))
         return [near[group] for group in groups if len(group)]
 
     def crossing(self, others: "Rules", slack: float) -> NDArray[np.bool_]:
-        """For each of these, which of those that run the other way it meets."""
+        """[these, others]: whether each of these rules meets each of the `others`, which run across."""
         along, across = others.at(self.places[:, None]), self.at(others.places[:, None]).T
         meets = (along > self.starts[:, None] - slack) & (along < self.ends[:, None] + slack)
         return meets & (across > others.starts - slack) & (across < others.ends + slack)
 
     def firm(self, others: "Rules", height: float) -> "Rules":
-        """Without the short ones that meet no long one: a dash, a 1, or the bar of a 4."""
-        long = others[others.ends - others.starts > LONE_RULE * height]
-        return self[(self.ends - self.starts > LONE_RULE * height) | self.crossing(long, height / 3).any(1)]
+        """These rules without the short ones that meet no long one of the `others`, such as a dash or a 1."""
+        long_others = others[others.ends - others.starts > LONE_RULE * height]
+        is_long = self.ends - self.starts > LONE_RULE * height
+        meets_a_long_one = self.crossing(long_others, MEETING * height).any(1)
+        return self[is_long | meets_a_long_one]
 
     @property
     def place(self) -> float:
-        """Of them all together, where they are the fragments of one line."""
+        """The mean place of rules that are the fragments of one line, weighted by their lengths."""
         return float(np.average(self.places, weights=self.ends - self.starts))
 
 
 def groups_of(count: int, links: Iterable[Iterable[int]]) -> list[list[int]]:
-    """The connected parts of a graph."""
-    groups = [[each] for each in range(count)]
+    """The connected parts of a graph with `count` nodes. Each link is the indices of two nodes."""
+    groups = [[node] for node in range(count)]
     for first, second in links:
         small, large = sorted((groups[first], groups[second]), key=len)
         if small is not large:
             large += small
-            for each in small:
-                groups[each] = large
+            for node in small:
+                groups[node] = large
     return list({id(group): group for group in groups}.values())

@@ -29,13 +29,26 @@ PAST_A_WALL = 0.4  # A digit may overhang its wall by this much.
 SHORT_OF_A_NEIGHBOUR = 0.2  # A reading stops this far before other writing, or else halfway.
 LEVEL_OVERLAP = 0.35  # A piece that shares less of the line's height is on another line.
 LONGEST_NUMBER = 16  # A longer piece is prose, and is read only if a cell holds it.
-LONGEST_SIGN = 2
-PARTING_GAP = 0.2  # between the parts of a piece
+LONGEST_SIGN = 2  # A longer piece is more than one character, even an em dash.
+PARTING_GAP = 0.2  # between the parts of a piece, so that neither takes in the wall between them
+LEAST_REACH = 0.05  # even where a neighbour touches, so that the outermost stroke stays whole
+SLOPE_DAMPING = 2  # Pieces that are spread over less than this show little of their line's slope.
 
 
 class _Character(NamedTuple):
     name: str
     x: float  # on the page
+
+
+class Gap(NamedTuple):
+    """The place between two neighbouring characters of a piece."""
+
+    x: float
+    is_a_break: bool  # whether two numbers part there
+
+
+def nearest_gap(gaps: list[Gap], x: float) -> Gap:
+    return min(gaps, key=lambda gap: abs(gap.x - x))
 
 
 def _together(pieces: Sequence[Piece], between: str) -> Phrase | None:
@@ -48,7 +61,7 @@ def _together(pieces: Sequence[Piece], between: str) -> Phrase | None:
 
 
 class Script:
-    """It keeps each line's scores, so that a piece is scored once for the grid and for its answer."""
+    """Reads the pieces of one page. It keeps each line's scores, which serve the grid and the answer."""
 
     def __init__(
         self,
@@ -74,7 +87,7 @@ class Script:
         near_ends = lefts if way > 0 else rights
         to_neighbour = (way * (near_ends[is_beyond] - x) / height).min(initial=np.inf)
         to_walls = way * (self._walls.passing(y) - x) / height
-        by_neighbour = max(to_neighbour - SHORT_OF_A_NEIGHBOUR, to_neighbour / 2, 0.05)
+        by_neighbour = max(to_neighbour - SHORT_OF_A_NEIGHBOUR, to_neighbour / 2, LEAST_REACH)
         by_wall = to_walls[to_walls > 0].min(initial=np.inf) + PAST_A_WALL
         return float(height * min(REACH, by_neighbour, by_wall))
 
@@ -86,15 +99,15 @@ class Script:
         x, y = np.average(xs, weights=lengths), np.average(ys, weights=lengths)
         slope = guides[0].slope
         if len(guides) > 1:
-            slope = (xs - x) @ (ys - ys.mean()) / ((xs - x) @ (xs - x) + 4 * height**2)
+            spread = (xs - x) @ (xs - x) + (SLOPE_DAMPING * height) ** 2
+            slope = (xs - x) @ (ys - ys.mean()) / spread
         ends = np.array([min(piece.left for piece in pieces), max(piece.right for piece in pieces)])
         ends = ends.clip(0, self.page.width)
         course = (y + slope * (ends - x)).clip(0, self.page.height)
         first = ends[0] - self._reach(ends[0], course[0], height, -1)
         last = ends[1] + self._reach(ends[1], course[1], height, 1)
-        return Line(
-            ends, course, height, max(guides, key=lambda piece: piece.length).is_light, room=(first, last)
-        )
+        longest = max(guides, key=lambda piece: piece.length)
+        return Line(ends, course, height, longest.is_light, room=(first, last))
 
     def _scored(self, *pieces: Piece) -> Scored:
         if pieces not in self._scores:
@@ -102,7 +115,7 @@ class Script:
         return self._scores[pieces]
 
     def _characters(self, piece: Piece) -> list[_Character]:
-        """The exact ones, or else the likeliest."""
+        """A piece's characters with their places: a PDF's own, or else the reader's likeliest."""
         if phrase := piece.phrase:
             return list(map(_Character, spelling_of(phrase), phrase.boxes[:, ::2].mean(1).tolist()))
         strip, lattice = self._scored(piece)
@@ -124,7 +137,7 @@ class Script:
         return piece.text is None and piece.length > LONGEST_NUMBER * piece.height
 
     def short_spelling(self, piece: Piece) -> str | None:
-        """None for prose."""
+        """The piece's spelling, or None if it is prose."""
         return None if self.is_prose(piece) else self.spelling(piece)
 
     def is_number(self, piece: Piece) -> bool:
@@ -135,23 +148,24 @@ class Script:
         return self._are_numbers[piece]
 
     def is_a_sign(self, piece: Piece) -> bool:
-        """Whether it is one that belongs to the number after it, however far that is."""
+        """Whether it is a lone currency sign, comparison, plus or minus, which belongs to a number."""
         if piece.length >= LONGEST_SIGN * piece.height:
             return False
         return self.spelling(piece) in tuple(CURRENCIES + COMPARISONS + "+-")
 
-    def gaps_in(self, piece: Piece) -> list[tuple[float, bool]]:
-        """The middle between each two of its characters, and whether two numbers part there."""
-        characters = [each for each in self._characters(piece) if piece.left < each.x < piece.right]
-        written = [place for place, each in enumerate(characters) if each.name not in (SPACE, BREAK)]
+    def gaps_in(self, piece: Piece) -> list[Gap]:
+        """The gap between each two of its characters, from the left."""
+        characters = [char for char in self._characters(piece) if piece.left < char.x < piece.right]
+        written = [index for index, char in enumerate(characters) if char.name not in (SPACE, BREAK)]
         gaps = []
         for first, second in pairwise(written):
-            is_broken = any(each.name == BREAK for each in characters[first:second])
-            gaps.append(((characters[first].x + characters[second].x) / 2, is_broken))
+            x = (characters[first].x + characters[second].x) / 2
+            is_a_break = any(char.name == BREAK for char in characters[first:second])
+            gaps.append(Gap(x, is_a_break))
         return gaps
 
     def parted(self, piece: Piece, places: Sequence[float]) -> list[Piece]:
-        """Cut a piece at these xs."""
+        """Cuts a piece at these xs. From then on, the reading of each part stops short of the others."""
         inset = PARTING_GAP / 2 * piece.height
         parts = []
         for left, right in pairwise([piece.left - inset, *places, piece.right + inset]):
@@ -163,10 +177,12 @@ class Script:
         return parts
 
     def joined(self, first: Piece, second: Piece) -> Piece:
+        """One piece from the start of `first` to the end of `second`, at the level of the longer."""
         longer = max(first, second, key=lambda piece: piece.length)
         return replace(longer, left=first.left, right=second.right, text=_together([first, second], SPACE))
 
     def _read_line(self, pieces: list[Piece], grammar: Transducer, is_comb: bool) -> Sequence[AnyLine]:
+        """The numbers on one line of a cell: from a PDF's text, and from the pixels if there is more."""
         phrase = _together([piece for piece in pieces if piece.phrase], UNSPACED_GAP)
         exact = read_phrase(phrase, grammar, is_comb) if phrase else []
         other_ink = [piece for piece in pieces if not piece.phrase]
@@ -182,5 +198,7 @@ class Script:
         for line in lines:
             own = self._read_line(line, grammar, is_comb)
             is_only_marks = len(lines) > 1 and not any(piece.is_sure for piece in line)
-            read += [each for each in own if not is_only_marks or each.interpretation.margin > 0]
+            if is_only_marks:
+                own = [number for number in own if number.interpretation.margin > 0]
+            read += own
         return read

@@ -41,6 +41,11 @@ EMPTY_PAGE_LINES = 40  # With no writing to go by, its rules are sought as if a 
 SPECK_ODDS = 2.5 * SURE_ODDS  # Enlarged, the paper's grain can pass for a small character up to these odds.
 # In the usual heights of the writing: a stray's longer side, and how far a piece or a rule spreads.
 SMALLEST_STRAY, LARGEST_STRAY, SPREAD = 0.3, 6, 0.16
+# A wider dark patch than this is a tint and no stray: in those heights, and at least in pixels.
+WIDEST_STROKE, LEAST_WIDEST_STROKE = 0.7, 5
+STICKING_OUT = 2  # What only sticks out of a rule or a piece must be so many times as long, or is its edge.
+RAGGED_EDGE = 3  # pixels that blur adds to a rule's thickness
+SMALLEST_HALVED = 3 * SMALL_PRINT  # pixels. Half of a smaller picture has hardly room for a line of writing.
 
 
 @cache
@@ -80,16 +85,16 @@ def _unseen_tiny_blots(picture: Image.Image, seen: list[Piece]) -> Numbers:
 
 
 def _enlarged_sight(picture: Image.Image, finder: Finder, height: float) -> _Sight:
-    """For print of this height in pixels."""
+    """What the finder makes of the picture, once that is enlarged for print of this height in pixels."""
     wanted = float(np.interp(height, TINY_HEIGHTS, ZOOMS))
     zoom = min(wanted, math.sqrt(ENLARGED_PIXELS / (picture.width * picture.height)))
     return _Sight.of(ImageOps.scale(picture, zoom, Image.Resampling.BICUBIC), 1 / zoom, finder)
 
 
 def _sights_of(picture: Image.Image, finder: Finder, text_height: float | None) -> list[_Sight]:
-    """At every halving of its size, and enlarged if its print may be tiny."""
+    """What the finder makes of the picture at every halving of its size, and enlarged for tiny print."""
     levels = [picture]
-    while min(levels[-1].size) >= 3 * SMALL_PRINT:
+    while min(levels[-1].size) >= SMALLEST_HALVED:
         levels.append(levels[-1].reduce(2))
     sights = [_Sight.of(level, 2.0**halvings, finder) for halvings, level in enumerate(levels)]
     heights = [piece.height for sight in sights for piece in sight.pieces if piece.is_sure]
@@ -97,17 +102,20 @@ def _sights_of(picture: Image.Image, finder: Finder, text_height: float | None) 
         heights = [text_height]
     tiny = [height for height in heights if height < TINY_HEIGHTS[-1]]
     if len(tiny) >= TINY_SHARE * len(heights):
-        return [*sights, _enlarged_sight(picture, finder, float(np.median(tiny or [0])))]
+        tiny_height = float(np.median(tiny)) if tiny else 0  # Where nothing was seen, the zoom is greatest.
+        return [*sights, _enlarged_sight(picture, finder, tiny_height)]
 
     # Only the full size counts as having seen them: from afar, a block of small print passes for one piece.
     blots = _unseen_tiny_blots(picture, sights[0].pieces)
     if len(blots) < max(FEWEST_UNSEEN_DIGITS, UNSEEN_PER_PIECE * len(heights)):
         return sights
     enlarged = _enlarged_sight(picture, finder, TINY_HEIGHTS[0])
-    return [*sights, enlarged._replace(pieces=[piece for piece in enlarged.pieces if lies_on(blots, piece)])]
+    newly_seen = [piece for piece in enlarged.pieces if lies_on(blots, piece)]
+    return [*sights, enlarged._replace(pieces=newly_seen)]
 
 
 def _doubted_if_a_speck(piece: Piece, usual: float) -> Piece:
+    """The piece, made unsure if it is tiny against the `usual` height and the finder was not very sure."""
     is_small = piece.height < usual / 2 and piece.length < usual
     return replace(piece, odds=SURE_ODDS) if is_small and SURE_ODDS < piece.odds < SPECK_ODDS else piece
 
@@ -119,6 +127,8 @@ def _require_few(pieces: list[Piece]) -> None:
 
 @dataclass(frozen=True)
 class Survey:
+    """All the writing on a page, and its level and upright rules."""
+
     pieces: list[Piece]
     level: Rules
     upright: Rules
@@ -126,7 +136,7 @@ class Survey:
 
     @classmethod
     def of(cls, grey: Image.Image, finder: Finder, printed: Printed | None = None) -> "Survey":
-        """`printed` is the page's own text, if it has any."""
+        """Surveys a page. `printed` is its own text, if it has any."""
         printed = printed or Printed.on(Page.of(grey, grey.size))
         pieces = list(map(Piece.of_text, printed.phrases))
         _require_few(pieces)
@@ -149,13 +159,14 @@ class Survey:
     def _of_window(
         cls, picture: Image.Image, window: Window, finder: Finder, text_height: float | None
     ) -> "Survey":
+        """Surveys the `picture` of one window with the finder. The places are those on the whole page."""
         sights = _sights_of(picture, finder, text_height)
         seen = [piece for sight in sights for piece in sight.pieces]
         _require_few(seen)
-        pieces = [
-            each for each in distinct(seen) if 0 < each.x < picture.width and 0 < each.y < picture.height
-        ]
+        pieces = distinct(seen)
+        pieces = [piece for piece in pieces if 0 < piece.x < picture.width and 0 < piece.y < picture.height]
         height = usual_height(pieces, text_height or max(picture.size) / EMPTY_PAGE_LINES)
+        # The rules come from the size at which the writing is nearest to the height that the finder knows.
         best = min(sights, key=lambda sight: abs(math.log(height / sight.pitch / USUAL_HEIGHT)))
         level = Rules.in_map(best.maps[LEVEL_RULE], best.grey, best.pitch)
         upright = Rules.in_map(best.maps[UPRIGHT_RULE].T, best.grey.T, best.pitch)
@@ -173,24 +184,24 @@ class Survey:
         for left, top, right, bottom in self.windows:
             mask[top:bottom, left:right] = 0
         for piece in self.pieces:
-            room = SPREAD * piece.height * np.array([-1, -2, 1, 2])
+            room = SPREAD * piece.height * np.array([-1, -2, 1, 2])  # more above and below, for tails
             left, top, right, bottom = (max(round(edge), 0) for edge in piece.box + room)
             mask[top:bottom, left:right] = 1
         ends = np.concatenate([self.level.end_points(), self.upright.end_points()[..., ::-1]])
-        cv2.polylines(mask, list(ends.round().astype(np.int32)), False, (1,), round(2 * SPREAD * height) + 3)
+        thickness = round(2 * SPREAD * height) + RAGGED_EDGE
+        cv2.polylines(mask, list(ends.round().astype(np.int32)), False, (1,), thickness)
         return mask > 0
 
 
 def strays_in(grey: Pixels, explained: Pixels, height: float) -> list[Piece]:
     """The blots that the finder took for nothing, such as a dash, a tick or very faint pencil."""
-    all_ink = Blots.of(darkness(grey, max(0.7 * height, 5)), height)
+    all_ink = Blots.of(darkness(grey, max(WIDEST_STROKE * height, LEAST_WIDEST_STROKE)), height)
     strays = Blots.within(all_ink.dark, (all_ink.labels > 0) & ~explained)
     parents = np.zeros(len(strays.areas) + 1, int)  # for each stray's label, that of the blot it is a part of
     parents[strays.labels] = all_ink.labels
-    # What only sticks out of a rule or a piece must be twice as long, or it is their own ragged edge.
     sticks_out = strays.areas < all_ink.areas[parents[1:] - 1] / 2
     sides = np.maximum(strays.widths, strays.heights) / height
-    is_stray = (sides > np.where(sticks_out, 2, 1) * SMALLEST_STRAY) & (sides < LARGEST_STRAY)
+    is_stray = (sides > np.where(sticks_out, STICKING_OUT, 1) * SMALLEST_STRAY) & (sides < LARGEST_STRAY)
     pieces = []
     for left, top, right, bottom in strays.boxes[is_stray].tolist():
         is_flat = bottom - top < height / 2  # A dash is read as if it stood in a line of the usual height.
