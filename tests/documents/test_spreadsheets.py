@@ -89,9 +89,12 @@ def test_the_guide_from_a_pdf_of_tables_to_a_tidy_csv_and_a_workbook(tmp_path):
     (tmp_path / "sheet.toml").write_text(
         re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1].replace("repeat = 12", "")
     )
+    on_rain = GUIDE.replace("examples/statement.pdf", "rain.pdf --template sheet.toml")
+    commands = re.findall("(?m)^lenet (table.*)", on_rain)
     long, book = (
-        run_lenet(*line.split(" > ")[0].split(), cwd=tmp_path)
-        for line in re.findall("(?m)^lenet (table.*)", GUIDE)
+        run_lenet(*command.split(" > ")[0].split(), cwd=tmp_path)
+        for command in commands
+        if "--long" in command or "rain.xlsx" in command
     )
     rows = list(csv.DictReader(long.stdout.splitlines()))
     assert (long.returncode, len(rows), rows[0]["words"], rows[0]["label"]) == (3, 12, "Year", "")
