@@ -2,8 +2,8 @@
 
 python -m benchmarks reframe [NAME ...]
 
-Their weights stay as they are. With no name, it takes the shipped character models: run that after training the
-spotter or changing `nets/frontend.py`. Name a reader after training its line finder or changing `reading/`.
+Their weights stay as they are. With no name, it takes the shipped character models: run that after training
+the spotter or changing `nets/frontend.py`. Name a reader after training its finder or changing `reading/`.
 """
 
 import sys
