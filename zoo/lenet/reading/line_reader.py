@@ -59,7 +59,11 @@ class LineReader:
         return line.extended(left, right)
 
     def score(self, page: Image.Image, line: Line) -> Scored:
-        """The first look at a line. One that runs on is cut again, or a fragment would pass for it."""
+        """Cuts a line's strip out of the page, and runs the network on it.
+
+        If the writing runs on past the line's ends, the line is extended and scored again. Otherwise a
+        fragment would pass for the whole number. A reader that knows no spaces and walls gets one pass.
+        """
         if not self._sees_layout:
             strip = cut_strip(page, line, self.recogniser.geometry)
             return Scored(strip, self.recogniser.lattice_of(strip.ink))

@@ -103,13 +103,15 @@ def _candidates_in(part: Page, pipeline: Pipeline, grammar: Transducer) -> list[
 def with_sideways_numbers(
     page: Page, lines: list[AnyLine], pipeline: Pipeline, grammar: Transducer
 ) -> tuple[list[AnyLine], list[Sideways]]:
-    """The upright lines that stand, and the numbers in the ink that they leave unexplained.
+    """The upright lines to keep, and the sideways numbers in the ink that they leave unexplained.
 
-    A sure sideways number takes the place of the fragments that were read in it. A doubtful one yields.
+    A sideways number that overlaps upright lines replaces them only if it is sure, and they may all be
+    fragments of it. Otherwise it is dropped. Of two sideways numbers that overlap, the first is kept.
     """
     part = _unexplained_part(page, lines)
     if part is None:
         return lines, []
+    # The boxes of the lines that are still kept, by their places in `lines`.
     upright = {place: page.in_original(box_on_page(line)) for place, line in enumerate(lines)}
     numbers: dict[Box, Sideways] = {}
     for candidate in _candidates_in(part, pipeline, grammar):

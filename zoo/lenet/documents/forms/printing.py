@@ -167,7 +167,9 @@ class Print:
             if fresh:
                 new += fresh
             elif any(holds(box, piece) for box in self.boxes) and script.is_number(piece):
-                new.append(piece)  # It lies just where a word did on the filled form that is the image.
+                # The template's image may be a filled form, whose entries then count as print. A number in
+                # a field is kept even if it lies just where such an entry did.
+                new.append(piece)
         height = usual_height(new, self.box_height / 2)
         explained = survey.explained(grey.shape, height) | self.mask
         return new + strays_in(grey, explained, height)

@@ -28,7 +28,11 @@ class Overflow(NamedTuple):
 
 
 def _overflows_along(boxes: list[Box], axis: int, way: int) -> Iterator[Overflow]:
-    """The overflows on one side: `way` is 1 for the right or the bottom, and -1 for the left or the top."""
+    """For each row or column of fields, the box where one more field would stand past its end.
+
+    `axis` is ACROSS for rows, and DOWN for columns. `way` picks the end: 1 for the right or the bottom, and
+    -1 for the left or the top.
+    """
     starts, ends = np.array(boxes)[:, :2], np.array(boxes)[:, 2:]  # each [fields, 2 axes]
     middles, sizes = (starts + ends) / 2, ends - starts
     other_axis = 1 - axis
@@ -39,7 +43,7 @@ def _overflows_along(boxes: list[Box], axis: int, way: int) -> Iterator[Overflow
         if not behind:
             continue
         behind.sort(key=distances.__getitem__)
-        pitch = distances[behind[0]]
+        pitch = distances[behind[0]]  # from the middle of the nearest field behind it
         if pitch > WIDEST_PITCH * sizes[last, axis]:
             continue
         step = np.zeros(2, int)

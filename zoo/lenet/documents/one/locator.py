@@ -34,10 +34,11 @@ def penalties_by(weights: dict[str, Any], cues: Any, kind: Sought) -> Any:
 
 
 def weights_for(reader: Model[ReaderRecord]) -> dict[str, Numbers]:
-    """The weights of the reader's own locator, or else the shipped ones. A trial shows damage at once."""
+    """The weights of the reader's own locator, or else the shipped ones. Raises if they are damaged."""
     try:
         content = reader.helpers.get(FIELD_LOCATOR) or (WEIGHTS / FIELD_LOCATOR).read_bytes()
         weights = {name: np.array(values, float) for name, values in parse_json(content).items()}
+        # A trial on two blank candidates: it fails on a missing or misshapen weight, or without 2 penalties.
         penalties_by(weights, np.zeros((2, CUE_COUNT)), KINDS[-1]).reshape(2)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ModelError(f"the model {reader.path} is damaged: its {FIELD_LOCATOR} does not fit") from error

@@ -110,7 +110,8 @@ class _Lines:
     def parts_at(self, gutter: _Pair, space: Span) -> bool:
         """Whether a pair on another line, `gutter`, shows that two columns part at this space.
 
-        Two numbers do. Two words do only if they stand clearly further apart, as one header has spaces too.
+        Its gap must overlap the space. Two numbers then show it, as does a wall or a wide gap between words.
+        Words that are only a space apart may be one header, so their gap must be clearly wider than `space`.
         """
         if not spans_overlap(gutter.gap, space):
             return False

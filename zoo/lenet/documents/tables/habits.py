@@ -56,7 +56,9 @@ def _with_decimals_weighed(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
         if box.line and box.line.interpretation.answer and not box.reject and box.facts.decimals is None
     }
     numbers_by_row = Counter(row for row, _ in answers)
-    first_pointed = min((row for (row, _), answer in answers.items() if _decimals(answer)), default=0)
+    rows_with_decimals = (row for (row, _), answer in answers.items() if _decimals(answer))
+    first_row_with_decimals = min(rows_with_decimals, default=0)
+    # For each column, how many of its numbers have no decimals, one, two, and so on.
     counts_by_column: dict[int, Counter[int]] = defaultdict(Counter)
     for (_, column), answer in answers.items():
         counts_by_column[column][_decimals(answer)] += 1
@@ -64,7 +66,7 @@ def _with_decimals_weighed(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
     weighed = dict(boxes)
     for row, column in answers:
         box = boxes[row, column]
-        is_header = row < first_pointed and numbers_by_row[row] > 1  # such as a row of years
+        is_header = row < first_row_with_decimals and numbers_by_row[row] > 1  # such as a row of years
         if isinstance(box.line, ReadLine) and not is_header:
             weighed[row, column] = _with_usual_decimals(box, box.line, counts_by_column[column])
     return weighed

@@ -118,16 +118,16 @@ class Layout:
 
     def is_crossed(self, piece: Piece, grid: Grid) -> bool:
         """Whether a long upright stroke that is no wall crosses it. A stamp's rim could pass for a 1."""
-        if piece.text or not piece.is_sure:
+        if piece.text or not piece.is_sure:  # Only sure writing that is read from pixels is checked.
             return False
         strokes = self._survey.upright
         long = strokes[strokes.ends - strokes.starts > LONG_STROKE * piece.height]
-        places = long.passing(piece.y, piece.height / 2)
-        places = places[(piece.left < places) & (places < piece.right)]
-        if not places.size:
+        stroke_xs = long.passing(piece.y, piece.height / 2)
+        crossing_xs = stroke_xs[(piece.left < stroke_xs) & (stroke_xs < piece.right)]
+        if not crossing_xs.size:
             return False
-        walls = [wall.rules.at(piece.y) if wall.rules else [wall.place] for wall in grid.columns]
-        to_nearest_wall = abs(places[:, None] - np.concatenate(walls)).min(1)
+        wall_xs = [wall.rules.at(piece.y) if wall.rules else [wall.place] for wall in grid.columns]
+        to_nearest_wall = abs(crossing_xs[:, None] - np.concatenate(wall_xs)).min(1)
         return bool((to_nearest_wall > piece.height / 2).any())
 
     def _strays_in(self, region: Region, height: float) -> list[Piece]:

@@ -54,13 +54,13 @@ class Piece:
 
     @cached_property
     def phrase(self) -> Phrase | None:
-        """Its own characters. None if it must be read from its pixels."""
+        """The part of a PDF's text that lies between the piece's ends. None if only its pixels tell."""
         if self.text is None:
             return None
         left, _, right, _ = self.text.box
         if self.left <= left and right <= self.right:
             return self.text
-        middles = self.text.boxes[:, ::2].mean(1)
+        middles = self.text.boxes[:, ::2].mean(1)  # of each character, between its left and its right
         is_written = np.array([not character.isspace() for character in self.text.text])
         own = np.flatnonzero((self.left <= middles) & (middles <= self.right) & is_written)
         return self.text.part(own[0], own[-1] + 1) if own.size else None

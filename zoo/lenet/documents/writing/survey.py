@@ -179,7 +179,11 @@ class Survey:
         )
 
     def explained(self, shape: tuple[int, ...], height: float) -> Pixels:
-        """The mask of its pieces and rules, and of all that lies outside its windows."""
+        """The mask of the pixels that need no search for stray ink.
+
+        These are the pieces and rules, with some room around them, and all that lies outside the windows.
+        `height` is that of the usual writing, and sets the room around a rule.
+        """
         mask = np.ones(shape, np.uint8)
         for left, top, right, bottom in self.windows:
             mask[top:bottom, left:right] = 0
@@ -187,6 +191,7 @@ class Survey:
             room = SPREAD * piece.height * np.array([-1, -2, 1, 2])  # more above and below, for tails
             left, top, right, bottom = (max(round(edge), 0) for edge in piece.box + room)
             mask[top:bottom, left:right] = 1
+        # A rule's ends are (along, across). That is (x, y) for a level one; an upright one's are swapped.
         ends = np.concatenate([self.level.end_points(), self.upright.end_points()[..., ::-1]])
         thickness = round(2 * SPREAD * height) + RAGGED_EDGE
         cv2.polylines(mask, list(ends.round().astype(np.int32)), False, (1,), thickness)

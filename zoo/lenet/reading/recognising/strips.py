@@ -117,12 +117,15 @@ def _running(extreme: np.ufunc, values: Plane, reach: int, stride: int = 1) -> P
 
 def _paper_by_column(brightness: Plane, inside: Mask) -> Plane:
     """The paper's brightness in each column: one of its light pixels, with dips at strokes filled in."""
+    # Each column from dark to light. Pixels off the page count as black, so the rank is from the light end.
     ranked = np.sort(brightness * inside, axis=0)
     rank = HEIGHT - 1 - inside.sum(0) * PAPER_TENTHS // 10
     paper: Plane = ranked[rank, np.arange(ranked.shape[1])]
-    continued = np.arange(-SHADE_COLUMNS, len(paper) + SHADE_COLUMNS)
+
+    # A morphological closing along the line. Each pass uses up a reach at both ends, so those are repeated.
+    padded_columns = np.arange(-SHADE_COLUMNS, len(paper) + SHADE_COLUMNS)
     for extreme in (np.maximum, np.minimum):
-        paper = _running(extreme, paper.take(continued, mode="clip"), SHADE_COLUMNS)
+        paper = _running(extreme, paper.take(padded_columns, mode="clip"), SHADE_COLUMNS)
     return paper
 
 

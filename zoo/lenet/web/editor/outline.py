@@ -100,13 +100,15 @@ class _Cutter:
         """Takes fields that are written as inline tables or in dotted keys.
 
         Each gets a header of its own, since it could not otherwise be moved below a field that has one.
+        `fields` is what the statement parses to: the keys and values of each field, by its name.
         """
         self.comments += as_lines(comments_in(statement))
         for name, keys in fields.items():
-            if name in self.outline.fields:
+            if name in self.outline.fields:  # Dotted keys spread one field over several statements.
                 self.outline.fields[name].body += self._waiting_comments()
             else:
-                self.outline.fields[name] = FieldText("\n" + self._comments_above_a_field().lstrip("\n"))
+                above = "\n" + self._comments_above_a_field().lstrip("\n")  # after exactly one blank line
+                self.outline.fields[name] = FieldText(above)
             self.outline.fields[name].body = with_keys(self.outline.fields[name].body, keys)
 
 

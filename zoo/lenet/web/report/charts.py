@@ -81,6 +81,7 @@ def reliability_plot(confidence: NDArray[np.float32], right: NDArray[np.bool_]) 
     for number in np.unique(bins):
         inside = bins == number
         stated, total, hits = float(confidence[inside].mean()), int(inside.sum()), int(right[inside].sum())
-        axes.line([(stated, 1 - end) for end in interval(total - hits, total)], "spread")
+        error_rate_bounds = interval(total - hits, total)  # a 95% confidence interval
+        axes.line([(stated, 1 - error_rate) for error_rate in error_rate_bounds], "spread")
         axes.dot(stated, hits / total, f"{hits:,} of {total:,} right, at a mean confidence of {stated:.1%}")
     return axes.svg("Reliability plot")

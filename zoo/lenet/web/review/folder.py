@@ -90,6 +90,7 @@ class Review:
             write_atomically(self._folder / crop_name(place), crop)
 
     def _publish_soon(self) -> None:
+        """Publishes a small pile at once, and a large one when the person pauses."""
         self._timer.cancel()
         if len(self.pile.lines) <= FEW_ITEMS:
             self.publish()
@@ -108,6 +109,10 @@ class Review:
             )
 
     def _write_files(self) -> None:
+        """Rewrites the record, the labels and the spreadsheets from a snapshot of the pile.
+
+        The spreadsheets are built outside the lock. If an entry arrives meanwhile, nothing is written.
+        """
         with self.lock:
             if not self._is_behind:
                 return

@@ -89,11 +89,11 @@ def _others(item: Item) -> list[str]:
 
 
 def _hints(review: Review, place: int) -> list[Hint]:
-    """The hints on the text that the field starts with."""
+    """The hints for an item as it would be if the person confirmed the text that its field starts with."""
     line = review.pile.lines[place]
     try:
         confirmed = line.changed(review.judge.verdict(line, text_of(line)).changes)
-    except UsageError:  # There is no guess.
+    except UsageError:  # That text is no valid entry, as when the reader had no guess.
         confirmed = line
     return hints_for(review.pile, place, confirmed)
 
