@@ -8,7 +8,7 @@ from pikepdf import Dictionary, Name, Pdf
 from PIL import Image
 
 import lenet
-from lenet.documents.tables.flattening import flattened
+from lenet.documents.tables.flattening.pages import flattened
 from lenet.images.page import Page
 
 SIZE, PITCH, TOP = 10, 16, 40  # in points

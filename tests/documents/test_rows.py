@@ -1,6 +1,6 @@
 """How pieces of writing fall into rows."""
 
-from lenet.documents.tables.levels import rows_by_level
+from lenet.documents.tables.grids.levels import rows_by_level
 from lenet.documents.writing.pieces import Piece
 
 

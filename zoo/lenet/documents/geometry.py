@@ -9,6 +9,8 @@ Span = tuple[float, float]  # a stretch along one axis, from its low end to its 
 
 # In heights of the writing: about half a digit. So narrow a gap parts nothing.
 TOUCHING = 0.3
+# In heights of the writing. A fixed-width font's space leaves up to so much white between two digits.
+WIDEST_SPACE = 1.4
 # A count of numbers, cells, rows or columns. Any two may line up or agree by chance.
 FEWEST_FOR_A_PATTERN = 3
 
@@ -31,6 +33,11 @@ def spans_overlap(one: Span, other: Span) -> bool:
 def share_a_column(one: Piece, other: Piece) -> bool:
     """Whether one piece stands over the other, at least in part."""
     return one.left < other.right and other.left < one.right
+
+
+def gap_between(first: Piece, second: Piece) -> float:
+    """The white space between two neighbours, in heights of the taller."""
+    return (second.left - first.right) / max(first.height, second.height)
 
 
 def holds(box: tuple[float, float, float, float], piece: Piece) -> bool:

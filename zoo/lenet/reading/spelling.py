@@ -13,17 +13,17 @@ FEWEST_AMOUNT_DIGITS = 3  # Pages, notes and sections mostly have fewer.
 TOKENS_AT_THE_END = 2  # among which an amount stands: it comes last, or before its unit
 
 _GAPS = re.compile(r"[ |]+")
-_YEAR = re.compile(r"(?:18|19|20)\d\d")
+YEAR = re.compile(r"(?:18|19|20)\d\d")
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"  # or a month, as either may come first
 _DASH_DATE_OR_TIME = re.compile(
     rf"""[{CURRENCIES}]? (?: -+ | \.{{2,}} ) %?
-    | {_DAY} (?P<mark>[-./]) {_DAY} (?P=mark) (?:{_YEAR.pattern}|\d\d)
-    | {_YEAR.pattern} (?P<other_mark>[-./]) {_DAY} (?P=other_mark) {_DAY}
+    | {_DAY} (?P<mark>[-./]) {_DAY} (?P=mark) (?:{YEAR.pattern}|\d\d)
+    | {YEAR.pattern} (?P<other_mark>[-./]) {_DAY} (?P=other_mark) {_DAY}
     | (?:[01]?\d|2[0-4]) (?: :[0-5]\d ){{1,2}}""",
     re.VERBOSE,
 )
 _DATE_IN_WORDS = re.compile(
-    rf"(?:[^\W\d]{{3,9}}\.? {_DAY},?|{_DAY}\.?[- ][^\W\d]{{3,9}}\.?,?)[- |]{_YEAR.pattern}"
+    rf"(?:[^\W\d]{{3,9}}\.? {_DAY},?|{_DAY}\.?[- ][^\W\d]{{3,9}}\.?,?)[- |]{YEAR.pattern}"
 )
 _NUMBER_IN_A_TOKEN = re.compile(r"[^\d?]*(?P<digits>[\d?]+(?:[.,'][\d?]+)*)[^\d?]{0,4}")
 _RANGE = re.compile(r"(\d[\d,]*(?:\.\d+)?)%?-(\d[\d,]*(?:\.\d+)?)%?")
@@ -77,7 +77,7 @@ def is_no_value(spelling: str) -> bool:
     plain = spelling.replace(SPACE, "")
     if match := _RANGE.fullmatch(plain):
         low, high = (float(end.replace(",", "")) for end in match.groups())
-        is_fiscal_year = _YEAR.fullmatch(match[1]) and len(match[2]) <= len("yy")
+        is_fiscal_year = YEAR.fullmatch(match[1]) and len(match[2]) <= len("yy")
         return low < high or bool(is_fiscal_year)
     return bool(_DASH_DATE_OR_TIME.fullmatch(plain) or _DATE_IN_WORDS.fullmatch(spelling))
 
@@ -92,7 +92,7 @@ def _is_an_amount(token: str, token_before: str) -> bool:
     if number is None or is_no_value(token):
         return False
     is_long = sum(map(is_figure, token)) >= FEWEST_AMOUNT_DIGITS
-    is_year = _YEAR.fullmatch(number["digits"])
+    is_year = YEAR.fullmatch(number["digits"])
     follows_a_label = token_before.endswith((":", "="))
     has_currency = any(sign in token or token_before.endswith(sign) for sign in CURRENCIES)
     return (is_long and not is_year) or follows_a_label or has_currency

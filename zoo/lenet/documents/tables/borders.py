@@ -25,6 +25,8 @@ SMALLEST_CELL, DOUBLE_CELL = 0.7, 1.65
 UNBROKEN = 0.8
 # As a share of the table's extent. A border that is drawn along so much is ruled, but for merged cells.
 WELL_DRAWN = 0.65
+# Against the strip that most rules cross. A strip that fewer cross is a margin, or lies between two tables.
+CROSSED_STRIP = 0.45
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from lenet.documents.boxes import ReadBox
 from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
 from lenet.documents.results import Cell
-from lenet.documents.tables.grid import Place
+from lenet.documents.tables.grids.grid import Place
 from lenet.reading.decoding.weighing import judged_by, reweighed
 from lenet.reading.read_line import ReadLine
 from lenet.reading.spelling import holds_an_amount, is_letter

@@ -12,8 +12,8 @@ from lenet.documents.boxes import ReadBox, judged, outside_items
 from lenet.documents.notation import brackets_in, decimal_mark_on, in_notation
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Cell
-from lenet.documents.tables.flattening import flattened
-from lenet.documents.tables.grid import Grid, Place
+from lenet.documents.tables.flattening.pages import flattened
+from lenet.documents.tables.grids.grid import Grid, Place
 from lenet.documents.tables.habits import with_habits
 from lenet.documents.tables.layout import Layout, Table
 from lenet.documents.tables.template import load_table_template
@@ -41,7 +41,7 @@ def _read_cell(
     box = box.holding(pieces, layout.script.read(pieces, grammar))
     if any(map(layout.is_spoilt, pieces)):
         return box.rejected("not-a-character")
-    if any(piece in grid.disputed or layout.is_crossed(piece, grid) for piece in pieces):
+    if any(layout.is_in_doubt(piece, grid) for piece in pieces):
         return box.rejected("ambiguous")
     return box
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 
 from lenet.documents.sums import Sum, parse_sum
-from lenet.documents.tables.cells import Place
+from lenet.documents.tables.grids.cells import Place
 from lenet.documents.templates import NotationKeys, NumberKeys, blaming, checked, template_text
 from lenet.errors import UsageError
 from lenet.reading.decoding.notation import Notation

@@ -1,6 +1,6 @@
 """Reads a page's pieces: from their own text, or from their pixels with the rules still in the picture."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
@@ -33,6 +33,8 @@ LONGEST_SIGN = 2  # A longer piece is more than one character, even an em dash.
 PARTING_GAP = 0.2  # between the parts of a piece, so that neither takes in the wall between them
 LEAST_REACH = 0.05  # even where a neighbour touches, so that the outermost stroke stays whole
 SLOPE_DAMPING = 2  # Pieces that are spread over less than this show little of their line's slope.
+
+IsNumber = Callable[[Piece], bool]  # `Script.is_number`, for the steps that need no more of a script
 
 
 class _Character(NamedTuple):
@@ -152,6 +154,10 @@ class Script:
         if piece.length >= LONGEST_SIGN * piece.height:
             return False
         return self.spelling(piece) in tuple(CURRENCIES + COMPARISONS + "+-")
+
+    def is_dash(self, piece: Piece) -> bool:
+        """Whether it is a lone dash, which is either a minus or the mark of an empty cell."""
+        return self.is_a_sign(piece) and self.spelling(piece) == "-"
 
     def gaps_in(self, piece: Piece) -> list[Gap]:
         """The gap between each two of its characters, from the left."""

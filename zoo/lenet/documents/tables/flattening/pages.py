@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from lenet.documents.ink import Blots, Pixels, darkness, sample_of, unit_of
-from lenet.documents.tables.bends import Bend
-from lenet.documents.tables.courses import FAINTEST_RIDGE, pairs_in_writing, pairs_on_rules
+from lenet.documents.tables.flattening.bends import Bend
+from lenet.documents.tables.flattening.courses import FAINTEST_RIDGE, pairs_in_writing, pairs_on_rules
 from lenet.documents.warping import warped
 from lenet.errors import ImageError
 from lenet.images.page import Numbers, Page

@@ -1,19 +1,16 @@
 """Grows a table's region by the columns beside it, and by the headers and totals over and under it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
-from lenet.documents.tables.clusters import PROSE_LENGTH
-from lenet.documents.tables.crowding import WIDEST_SPACE
-from lenet.documents.tables.neighbours import gap_between
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, WIDEST_SPACE, gap_between
+from lenet.documents.tables.locating.clusters import PROSE_LENGTH
 from lenet.documents.tables.region import Region
 from lenet.documents.writing.pieces import SAME_LINE, Piece, hull_of, text_lines, usual_height
+from lenet.documents.writing.script import IsNumber
 
-IsNumber = Callable[[Piece], bool]
 LEFT, RIGHT = -1, 1
 UP, DOWN = -1, 1
 

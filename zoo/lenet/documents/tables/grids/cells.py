@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from lenet.documents.geometry import Span, middle_of, width_of
 from lenet.documents.tables.borders import WELL_DRAWN, Border, strips_between
-from lenet.documents.tables.rows import ColumnOf, Rows
+from lenet.documents.tables.grids.rows import ColumnOf, Rows
 from lenet.documents.writing.pieces import Piece
 from lenet.documents.writing.rules import Rules
 

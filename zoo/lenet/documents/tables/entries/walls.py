@@ -5,18 +5,12 @@ The finder may take two numbers beside a wall for one piece, or one number that 
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
 
-from lenet.documents.geometry import TOUCHING
+from lenet.documents.geometry import TOUCHING, gap_between
 from lenet.documents.tables.borders import WELL_DRAWN, Border
+from lenet.documents.tables.entries.regrouped import Regrouped
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script, nearest_gap
-
-
-class Regrouped(NamedTuple):
-    pieces: list[Piece]
-    disputed: list[Piece]  # those of them that may be one number with their neighbour
-
 
 # In heights of the piece. A part that is no longer has one or two digits, as much as spills over a wall.
 TWO_DIGITS = 1.7
@@ -82,11 +76,6 @@ def wall_between(first: Piece, second: Piece, walls: list[Border]) -> int | None
     """The index of the first drawn wall between the middles of the two pieces."""
     between = (index for index, wall in enumerate(walls) if wall.rules and first.x < wall.place < second.x)
     return next(between, None)
-
-
-def gap_between(first: Piece, second: Piece) -> float:
-    """The white space between two neighbours, in heights of the taller."""
-    return (second.left - first.right) / max(first.height, second.height)
 
 
 def _may_spill(first: Piece, second: Piece, walls: list[Border], index: int, script: Script) -> bool:

@@ -2,20 +2,17 @@
 
 from itertools import zip_longest
 
-from lenet.documents.geometry import share_a_column
+from lenet.documents.geometry import WIDEST_SPACE, gap_between, share_a_column
 from lenet.documents.tables.borders import Border
-from lenet.documents.tables.crowding import WIDEST_SPACE, header_among
-from lenet.documents.tables.neighbours import Regrouped, gap_between, wall_between
+from lenet.documents.tables.entries.lines import header_among
+from lenet.documents.tables.entries.regrouped import Regrouped
+from lenet.documents.tables.entries.walls import wall_between
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script
 from lenet.reading.symbols import BREAK, SPACE
 
 # Nobody sets these as a minus. Only a PDF's text tells them from one.
 LONG_DASHES = ("\N{EM DASH}", "\N{HORIZONTAL BAR}")
-
-
-def is_dash(piece: Piece, script: Script) -> bool:
-    return script.is_a_sign(piece) and script.spelling(piece) == "-"
 
 
 def _is_alike_in_place_and_length(piece: Piece, other: Piece) -> bool:
@@ -59,14 +56,14 @@ def _may_be_a_column_of_dashes(dash: Piece, number: Piece, lines: list[list[Piec
 
     It may if it stands far off, and every number of that column has one like it.
     """
-    if not is_dash(dash, script) or gap_between(dash, number) < WIDEST_SPACE:
+    if not script.is_dash(dash) or gap_between(dash, number) < WIDEST_SPACE:
         return False
     header_lines = len(header_among(lines, script))
     for line in lines[header_lines:]:
         has_a_number = any(share_a_column(piece, number) and script.is_number(piece) for piece in line)
         if not has_a_number:
             continue
-        has_a_dash = any(share_a_column(piece, dash) and is_dash(piece, script) for piece in line)
+        has_a_dash = any(share_a_column(piece, dash) and script.is_dash(piece) for piece in line)
         if not has_a_dash:
             return False
     return True
@@ -76,7 +73,7 @@ def _belongs_to(sign: Piece, entry: Piece, lines: list[list[Piece]], script: Scr
     """Whether the piece is the sign of the entry after it. A currency sign may also stand before a dash."""
     if not _is_surely_a_sign(sign, lines, script) or (sign.phrase and sign.phrase.text in LONG_DASHES):
         return False
-    can_take_it = script.is_number(entry) or (is_dash(entry, script) and not is_dash(sign, script))
+    can_take_it = script.is_number(entry) or (script.is_dash(entry) and not script.is_dash(sign))
     if not can_take_it or script.spelling(entry).startswith(script.spelling(sign)):
         return False
     return not _is_in_another_column(sign, entry, lines, script)

@@ -8,11 +8,10 @@ from PIL import Image
 
 from lenet.documents.ink import runs_of
 from lenet.documents.tables.borders import SAME_RULE, UNBROKEN
-from lenet.documents.tables.clusters import clusters_of
-from lenet.documents.tables.frames import frames_of
-from lenet.documents.tables.growing import MARGIN, grown
+from lenet.documents.tables.locating.clusters import clusters_of
+from lenet.documents.tables.locating.frames import frames_of
+from lenet.documents.tables.locating.growing import MARGIN, grown
 from lenet.documents.tables.region import Region
-from lenet.documents.tables.signs import is_dash
 from lenet.documents.writing.pieces import Piece, hull_of, text_lines, usual_height
 from lenet.documents.writing.rules import Rules
 from lenet.documents.writing.script import Script
@@ -140,7 +139,7 @@ def regions_on(survey: Survey, script: Script) -> list[Region]:
 
     rest = [piece for piece in pieces if not any(table.holds(piece) for table in tables)]
     numbers = [piece for piece in rest if is_number(piece)]
-    words = [piece for piece in rest if not is_number(piece) and not is_dash(piece, script)]
+    words = [piece for piece in rest if not is_number(piece) and not script.is_dash(piece)]
     clusters = [_with_its_signs(cluster, rest, script) for cluster in clusters_of(numbers, words)]
     seeds = [_region_around(cluster, survey.level) for cluster in clusters]
     for index, seed in enumerate(seeds):

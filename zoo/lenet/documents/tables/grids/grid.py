@@ -6,6 +6,7 @@ import numpy as np
 
 from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, TOUCHING
 from lenet.documents.tables.borders import (
+    CROSSED_STRIP,
     SMALLEST_CELL,
     WELL_DRAWN,
     Border,
@@ -14,15 +15,12 @@ from lenet.documents.tables.borders import (
     strips_between,
     with_faded_borders,
 )
-from lenet.documents.tables.cells import Place as Place
-from lenet.documents.tables.cells import cells_of
-from lenet.documents.tables.columns import column_of, columns_of
-from lenet.documents.tables.crowding import with_spaces_settled
-from lenet.documents.tables.frames import CROSSED_STRIP
-from lenet.documents.tables.neighbours import Regrouped, with_walls_settled
+from lenet.documents.tables.entries.settling import entries_among
+from lenet.documents.tables.grids.cells import Place as Place
+from lenet.documents.tables.grids.cells import cells_of
+from lenet.documents.tables.grids.columns import column_of, columns_of
+from lenet.documents.tables.grids.rows import rows_of
 from lenet.documents.tables.region import Region
-from lenet.documents.tables.rows import rows_of
-from lenet.documents.tables.signs import with_signs_joined
 from lenet.documents.writing.pieces import Piece, boxes_of, text_lines, usual_height
 from lenet.documents.writing.rules import Rules
 from lenet.documents.writing.script import Script
@@ -93,22 +91,6 @@ def _walls_of(region: Region, pieces: list[Piece], upright: Rules, height: float
     return with_faded_borders(walls, upright, region.ys, lefts_and_rights)
 
 
-def _entries_among(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
-    """Parts and joins the pieces until each is one entry of the table: a whole number or a phrase."""
-    disputed: list[Piece] = []
-    for step in (with_walls_settled, with_spaces_settled, with_signs_joined):
-        pieces, newly_disputed = step(pieces, walls, script)
-        disputed += newly_disputed
-    # A later step may have joined a disputed piece to another, so the doubt goes by the place.
-    still_disputed = [piece for piece in pieces if any(_covers(piece, part) for part in disputed)]
-    return Regrouped(pieces, still_disputed)
-
-
-def _covers(piece: Piece, part: Piece) -> bool:
-    """Whether the middle of `part` lies within the piece."""
-    return piece.left < part.x < piece.right and abs(piece.y - part.y) < piece.height / 2
-
-
 def _header_and_rows(pieces: list[Piece], script: Script) -> tuple[list[Piece], list[list[Piece]]]:
     """The fullest line over the first number, and the lines that hold numbers."""
     lines = text_lines(pieces)
@@ -176,7 +158,7 @@ def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
     height = usual_height(pieces, usual_height(survey.pieces))
 
     walls = _walls_of(region, pieces, survey.upright, height)
-    pieces, disputed = _entries_among(pieces, walls, script)
+    pieces, disputed = entries_among(pieces, walls, script)
     header, rows_with_numbers = _header_and_rows(pieces, script)
     columns = columns_of(walls, header, rows_with_numbers, height)
     column_indices = {piece: column_of(piece, columns) for piece in pieces}

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from lenet.documents.tables.crowding import spell_one_number
-from lenet.documents.tables.grid import Grid
+from lenet.documents.tables.entries.lines import spell_one_number
+from lenet.documents.tables.grids.grid import Grid
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script
 

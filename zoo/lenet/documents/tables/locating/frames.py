@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lenet.documents.geometry import Span, spans_overlap
 from lenet.documents.ink import runs_of
-from lenet.documents.tables.borders import NARROWEST_CELL, SAME_RULE, UNBROKEN
+from lenet.documents.tables.borders import CROSSED_STRIP, NARROWEST_CELL, SAME_RULE, UNBROKEN
 from lenet.documents.tables.region import Region
 from lenet.documents.writing.rules import Rules, groups_of
 
@@ -38,10 +38,6 @@ def _lines(rules: Rules, along: Span, across: Span, height: float) -> list[Rules
     lines = near.in_lines(*along, SAME_RULE * height)
     shares = [line.drawn(*along) for line in lines]
     return [line for line, share in zip(lines, shares, strict=True) if share > SHORTEST_LINE * max(shares)]
-
-
-# Against the strip that most rules cross. A strip that fewer cross is a margin, or lies between two tables.
-CROSSED_STRIP = 0.45
 
 
 def _crossed_spans(lines: list[Rules], crossing: list[Rules], height: float) -> list[Span]:

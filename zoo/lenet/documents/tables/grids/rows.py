@@ -13,11 +13,12 @@ import numpy as np
 
 from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
 from lenet.documents.tables.borders import DOUBLE_CELL, Border, drawn_borders, strip_at, with_faded_borders
-from lenet.documents.tables.growing import IsNumber
-from lenet.documents.tables.levels import levels_of, rows_by_level
+from lenet.documents.tables.grids.levels import levels_of, rows_by_level
 from lenet.documents.tables.region import Region
+from lenet.documents.tables.strokes import is_struck
 from lenet.documents.writing.pieces import Piece, boxes_of, hull_of, text_lines
 from lenet.documents.writing.rules import Rules
+from lenet.documents.writing.script import IsNumber
 
 ColumnOf = Mapping[Piece, int]  # the column of each of a table's pieces
 
@@ -25,23 +26,6 @@ ColumnOf = Mapping[Piece, int]  # the column of each of a table's pieces
 class Rows(NamedTuple):
     borders: list[Border]  # each row's top border, followed by the last row's bottom
     pieces: list[list[Piece]]  # each row's writing
-
-
-# In heights of the piece. A rule that passes further from its middle is one that the writing stands on.
-THROUGH_THE_MIDDLE = 0.2
-# In heights of the piece. A rule that stops so far short of its end still crosses its last digit.
-HALF_A_DIGIT = 1 / 3
-
-
-def is_struck(piece: Piece, level: Rules) -> bool:
-    """Whether a level rule runs through the piece's middle, from its first character to its last.
-
-    This is for a rule that runs on, as through a whole row. `reading.striking` finds a stroke that ends with
-    its number.
-    """
-    half_a_digit = HALF_A_DIGIT * piece.height
-    across = level[(level.starts < piece.left + half_a_digit) & (level.ends > piece.right - half_a_digit)]
-    return bool((abs(across.at(piece.x) - piece.y) < THROUGH_THE_MIDDLE * piece.height).any())
 
 
 def _strikes_out_a_row(border: Border, column_of: ColumnOf, height: float) -> bool:

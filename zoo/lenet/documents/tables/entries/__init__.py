@@ -1,0 +1,1 @@
+"""Parts and joins a table's pieces until each is one entry. `settling` has the steps in their order."""

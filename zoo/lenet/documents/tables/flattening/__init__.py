@@ -1,0 +1,1 @@
+"""Makes a photographed page flat. `courses` traces its lines, `bends` fits them, and `pages` resamples."""
