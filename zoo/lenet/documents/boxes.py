@@ -25,6 +25,7 @@ from lenet.reading.spelling import (
     is_letter,
     is_no_value,
     is_sentence,
+    is_surely_a_word,
     is_word,
     spelled,
 )
@@ -37,11 +38,11 @@ def _names(line: AnyLine) -> list[str]:
 
 
 def is_text(line: AnyLine) -> bool:
-    """Whether it is clearly words. In pixels, a lone letter may be a bad digit."""
+    """Whether a line is clearly words, and no number."""
     names = _names(line)
     if isinstance(line, TextLine):
         return is_word(names) or not any(map(is_figure, names))
-    return is_word(names) and sum(map(is_letter, names)) > 1
+    return is_surely_a_word(names)
 
 
 def _spelling_of(lines: Sequence[AnyLine]) -> str:

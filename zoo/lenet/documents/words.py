@@ -76,8 +76,8 @@ def words_along(page: Image.Image, line: Sequence[Piece]) -> Words:
     return Words(" ".join(read.txts or ()), min(read.scores or [0.0]))
 
 
-def _looks_like_a_number(words: str) -> bool:
-    """Whether the words parse as a number or have no letter. In a CSV they would pass for an answer."""
+def _would_pass_for_an_answer(words: str) -> bool:
+    """Whether a program that reads our CSV would take the words for a number, as it does 1e5 and nan."""
     try:
         float(words)
     except ValueError:
@@ -89,4 +89,4 @@ def words_in(page: Image.Image, pieces: Sequence[Piece]) -> str | None:
     """The words of a cell or field on one line. None if there are none."""
     lines = text_lines([piece for piece in pieces if piece.is_sure])[:MOST_LINES]
     words = " ".join(word for line in lines for word in words_along(page, line).text.split())
-    return None if _looks_like_a_number(words) else words
+    return None if _would_pass_for_an_answer(words) else words

@@ -20,7 +20,7 @@ from lenet.reading.line_reader import LineReader
 from lenet.reading.printed.combs import with_combs_joined
 from lenet.reading.printed.numbers import TextLine, read_phrase
 from lenet.reading.printed.placing import Printed
-from lenet.reading.printed.spelling import spans_in, spelling_of
+from lenet.reading.printed.spelling import spans_of_phrase, spelling_of
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.recogniser import Recogniser
 from lenet.reading.recognising.strips import HEIGHT
@@ -41,7 +41,7 @@ def exact_numbers(printed: Printed, grammar: Transducer) -> list[TextLine]:
     """Every number in a page's own text."""
     numbers = []
     for phrase in with_combs_joined(printed.phrases):
-        if any(span.is_number for span in spans_in(spelling_of(phrase))):
+        if any(span.is_number for span in spans_of_phrase(spelling_of(phrase))):
             numbers += read_phrase(phrase, grammar)
     return numbers
 

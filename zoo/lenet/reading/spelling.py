@@ -1,7 +1,7 @@
 """Tells a word from a number, by its characters. They may be a reader's classes, or a PDF's own text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -60,6 +60,16 @@ def _lead_of_letters(names: Iterable[str]) -> int:
 def is_word(names: Iterable[str]) -> bool:
     """Whether it has more letters than figures. Some letters may have passed for digits, as o, l and S do."""
     return _lead_of_letters(names) > 0
+
+
+def is_surely_a_word(names: Sequence[str]) -> bool:
+    """Whether it is a word of several letters. In pixels, a lone letter may be a bad digit."""
+    return is_word(names) and sum(map(is_letter, names)) > 1
+
+
+def holds_a_word(spelling: str) -> bool:
+    """Whether some part of it, between two gaps, is surely a word."""
+    return any(map(is_surely_a_word, _GAPS.split(spelling)))
 
 
 def is_number(names: Iterable[str]) -> bool:

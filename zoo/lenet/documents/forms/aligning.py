@@ -180,7 +180,8 @@ class Aligner:
         degrees = math.degrees(math.atan2(right_y - left_y, right_x - left_x))
         return round(degrees / 90) % 4 * 90
 
-    def _in_reading_order(self, copies: list[_Copy]) -> list[Alignment]:
+    def _as_laid_out(self, copies: list[_Copy]) -> list[Alignment]:
+        """The copies row by row, and from the left within a row."""
         middle, height = self._corners.points.mean(0), np.ptp(self._corners.points[:, 1])
 
         def row_and_x(copy: _Copy) -> tuple[int, float]:
@@ -202,8 +203,8 @@ class Aligner:
             to_page = self._way_to_page(sketch, perspective)
             aligned, shown = warped(page, to_page, self._size)
             if not self._has_the_print(aligned):
-                return [*self._in_reading_order(copies), None]
+                return [*self._as_laid_out(copies), None]
             copies.append(_Copy(perspective, Alignment(replace(aligned, turn=self._turn_of(to_page)), shown)))
         if not copies:
             return [None]
-        return [*self._in_reading_order(copies)]
+        return [*self._as_laid_out(copies)]

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from lenet.documents.forms.slips import Overflow
 from lenet.documents.geometry import TOUCHING, holds
+from lenet.documents.writing.dividing import Divider, is_parted_by
 from lenet.documents.writing.pieces import Piece, hull_of
-from lenet.documents.writing.script import Script, nearest_gap
+from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey
 from lenet.images.page import Box
 
@@ -61,17 +62,11 @@ def _overhangs(box: Box, piece: Piece) -> bool:
 def _parted_between_boxes(piece: Piece, boxes: list[Box], script: Script) -> list[Piece]:
     """The numbers of neighbouring fields, where the finder has joined them. Otherwise the piece itself."""
     spanned = sorted(box for box in boxes if _is_within(box, piece) and _is_level_with(box, piece))
-    gaps = script.gaps_in(piece) if len(spanned) > 1 else []
-    if not gaps:
-        return [piece]
     cuts = []
     for (first_left, _, first_right, _), (second_left, _, second_right, _) in pairwise(spanned):
-        edge = (first_right + second_left) / 2
-        gap_x, is_a_break = nearest_gap(gaps, edge)
-        first_middle, second_middle = (first_left + first_right) / 2, (second_left + second_right) / 2
-        fills_both = piece.left < first_middle and second_middle < piece.right
-        if abs(gap_x - edge) < OVERHANG * piece.height and (is_a_break or fills_both):
-            cuts.append(edge)
+        divider = Divider(first_left, (first_right + second_left) / 2, second_right)
+        if is_parted_by(divider, piece, script, is_drawn=True):
+            cuts.append(divider.place)
     return script.parted(piece, cuts) if cuts else [piece]
 
 

@@ -49,10 +49,6 @@ class Gap(NamedTuple):
     is_a_break: bool  # whether two numbers part there
 
 
-def nearest_gap(gaps: list[Gap], x: float) -> Gap:
-    return min(gaps, key=lambda gap: abs(gap.x - x))
-
-
 def _together(pieces: Sequence[Piece], between: str) -> Phrase | None:
     """The text of pieces that follow one another. None unless all are text."""
     phrases = [piece.phrase for piece in pieces]

@@ -1,6 +1,6 @@
 """The characters of the network's best path, and which of them are the crop's number.
 
-The second is `reading.decoding.parting` as a graph, for a line with one number.
+The second is `reading.parting` as a graph, for a line with one number.
 """
 
 from collections.abc import Callable

@@ -1,8 +1,8 @@
-"""Parts a line into its numbers, where the recogniser saw a wall, a wide gap, or a space beside a word."""
+"""Cuts a line's lattice into one for each number, where `reading.parting` parts its likeliest spelling."""
 
 import math
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise, takewhile
+from dataclasses import replace
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +11,11 @@ from lenet.models.record import GAP, RUBBISH
 from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.line import Numbers
-from lenet.reading.spelling import is_word, is_writing
+from lenet.reading.parting import spans_in
+from lenet.reading.spelling import is_writing, spelled
 from lenet.reading.symbols import BREAK, SPACE
 
 LEAST_CHANCE = 1e-30  # It stands for none, and keeps a logarithm finite.
-LONGEST_CURRENCY_CODE = 3  # in letters, as USD has
 
 
 class Run(NamedTuple):
@@ -25,17 +25,12 @@ class Run(NamedTuple):
     first: int
     last: int
 
-    @property
-    def is_separator(self) -> bool:
-        return self.name in (SPACE, BREAK)
 
+class Group(NamedTuple):
+    """The runs of one word, or of one number with its marks."""
 
-@dataclass
-class Group:
-    """Runs that belong together: a number with its marks, or a word."""
-
-    runs: list[Run]
-    has_sign_before_word: bool = False  # as in -USD 45.20, which is no word however short its number is
+    runs: list[Run]  # without any separators among them
+    is_number: bool
 
     @property
     def text(self) -> str:
@@ -48,20 +43,6 @@ class Group:
     @property
     def writing(self) -> list[Run]:
         return [run for run in self.runs if is_writing(run.name)]
-
-    @property
-    def is_word(self) -> bool:
-        return is_word(run.name for run in self.runs) and not self.has_sign_before_word
-
-    @property
-    def may_sign_the_next(self) -> bool:
-        """Whether it is a word that opens with a minus, or with a bracket that it does not close."""
-        marks = [run.name for run in takewhile(lambda run: not is_writing(run.name), self.runs)]
-        return self.is_word and ("-" in marks or ("(" in marks and ")" not in self.text))
-
-    @property
-    def is_number(self) -> bool:
-        return bool(self.writing) and not self.is_word
 
 
 class Part(NamedTuple):
@@ -82,36 +63,18 @@ def _likeliest_runs(lattice: Lattice, classes: tuple[str, ...]) -> list[Run]:
     return runs
 
 
-def _stand_apart(before: Group, after: Group, has_break: bool) -> bool:
-    """Whether two groups with a separator between them stay two.
-
-    A space parts only words. Bare marks stay with their neighbour, as a minus may stand well apart.
-    """
-    if before.is_word:
-        return True
-    if not before.writing:  # Before a long word, a dash is a bullet.
-        return after.is_word and len(after.writing) > LONGEST_CURRENCY_CODE
-    return after.is_word or (has_break and bool(after.writing))
-
-
 def _groups_in(lattice: Lattice, classes: tuple[str, ...]) -> list[Group]:
-    groups: list[Group] = []
-    has_break = False
-    for is_separator, runs in groupby(_likeliest_runs(lattice, classes), lambda run: run.is_separator):
-        group = Group(list(runs))
-        if is_separator:
-            has_break = BREAK in group.text
-        elif groups and groups[-1].may_sign_the_next and group.is_number:
-            groups[-1] = Group(groups[-1].runs + group.runs, has_sign_before_word=True)
-        elif not groups or _stand_apart(groups[-1], group, has_break):
-            groups.append(group)
-        else:
-            groups[-1].runs += group.runs
+    """The words and the numbers along a sweep's best path."""
+    runs = _likeliest_runs(lattice, classes)
+    groups = []
+    for span in spans_in(spelled(run.name for run in runs)):
+        own = [run for run in runs[span.start : span.end] if run.name not in (SPACE, BREAK)]
+        groups.append(Group(own, span.is_number))
     return groups
 
 
 def has_a_word(lattice: Lattice, classes: tuple[str, ...]) -> bool:
-    return any(group.is_word for group in _groups_in(lattice, classes))
+    return not all(group.is_number for group in _groups_in(lattice, classes))
 
 
 def _pass_over(scores: Numbers, classes: tuple[str, ...], *names: str) -> None:
@@ -152,7 +115,7 @@ def _cut_between(
     separators = between[:, [classes.index(SPACE), classes.index(BREAK)]]
     penalty = _penalty_for(between, classes, SPACE, BREAK)
     for group in (before, after):
-        if group.is_word:
+        if not group.is_number:
             penalty += _penalty_for(lattice.scores[group.stretches], classes, RUBBISH)
     return first + int(separators.max(1).argmax()), penalty
 

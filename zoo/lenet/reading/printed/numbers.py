@@ -8,7 +8,8 @@ from lenet.images.printed.records import Phrase
 from lenet.reading.decoding.interpreting import Glyph, Interpretation, in_doubt, interpret_sure
 from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.decoding.weighing import with_facts
-from lenet.reading.printed.spelling import Span, spans_in, spelling_of
+from lenet.reading.parting import Span
+from lenet.reading.printed.spelling import spans_of_phrase, spelling_of
 from lenet.reading.symbols import BREAK, RAISED, SPACE
 
 _GAPS = SPACE + BREAK
@@ -86,7 +87,7 @@ def _may_be_one(before: Span, after: Span, spelled: str) -> bool:
 def read_phrase(phrase: Phrase, grammar: Transducer, is_comb: bool = False) -> list[TextLine]:
     """A line for each number in the phrase. One that holds no number gives one line without an answer."""
     spelled = spelling_of(phrase)
-    spans = spans_in(spelled)
+    spans = spans_of_phrase(spelled)
     numbers = [span for span in spans if span.is_number]
     whole = Span(0, len(spelled), is_number=True)
     parts = [_glyphs(phrase, spelled, span, grammar) for span in numbers or [whole]]

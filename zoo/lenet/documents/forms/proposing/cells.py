@@ -12,11 +12,11 @@ from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
 from lenet.documents.words import words_along
 from lenet.documents.writing.pieces import Piece
 from lenet.reading.reader import Reader
+from lenet.reading.spelling import holds_a_word
 
 PAPER_QUANTILE = 0.9  # of the grey levels around writing. Ink never covers so much.
 WIDEST_GAP = 0.4  # between neighbours in a row or a column, in a cell's heights
-# Two letters, or one as in Q1. A lone letter may be a badly written digit.
-WORDS = re.compile(r"[^\W\d_]{2}|^[A-Z]\W*\d+$")
+_LETTER_AND_NUMBER = re.compile(r"[A-Z]\W*\d+")  # as the caption Q1
 
 
 @dataclass(eq=False)
@@ -29,7 +29,7 @@ class Cell:
 
     @property
     def has_words(self) -> bool:
-        return bool(WORDS.search(self.text))
+        return holds_a_word(self.text) or bool(_LETTER_AND_NUMBER.fullmatch(self.text))
 
     @property
     def is_caption(self) -> bool:

@@ -124,8 +124,8 @@ def _names(befores: list[str], overs: list[str]) -> list[str]:
     return names
 
 
-def _in_reading_order(fields: list[Run]) -> list[Run]:
-    """Line by line. Each field is compared with the one on its left, so a line may lean."""
+def _line_by_line(fields: list[Run]) -> list[Run]:
+    """The fields in reading order. Each is compared with the one on its left, so a line may lean."""
     lines: list[list[Run]] = []
     for field in sorted(fields, key=_box_of):
         box = _box_of(field)
@@ -141,7 +141,7 @@ def _in_reading_order(fields: list[Run]) -> list[Run]:
 def proposals_on(page: Image.Image, reader: Reader) -> list[Proposal]:
     """The fields of an upright, grey form, in reading order. The reader tells numbers from captions."""
     form = _Form(page, reader)
-    fields = _in_reading_order(form.fields())
+    fields = _line_by_line(form.fields())
     befores = [form.caption_before(field) for field in fields]
     overs = [form.caption_over(field) for field in fields]
     names = _names(befores, overs)
