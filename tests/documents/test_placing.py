@@ -300,3 +300,14 @@ def test_typewritten_prose_is_no_row_of_a_table():
         20, TOP + 5 * PITCH, "the quick brown fox jumps over 12 lazy dogs again", is_flush_right=False
     )
     assert max(cell.row or 0 for cell in lenet.read_table(sheet.picture(), words=False)) == len(TIGHT)
+
+
+@pytest.mark.parametrize(("number", "turn"), [("4812.60", 90), ("73905", 270)])
+def test_a_sideways_number_beside_a_table_gets_an_item(number, turn):
+    (sheet := Sheet()).table(["North", "South", "West"], TIGHT, [180, 250, 320])
+    (note := Sheet(width=50, height=14)).write(3, 11, number, is_flush_right=False)
+    page = sheet.picture()
+    page.paste(note.picture().rotate(turn, expand=True), (900, 340))
+    cells = lenet.read_table(page, words=False)
+    assert [(cell.best, cell.turn) for cell in cells if cell.reject == "outside"] == [(number, 360 - turn)]
+    assert rows_of(cells) == TIGHT

@@ -10,11 +10,9 @@ from lenet.documents.totals import parts_of
 from lenet.documents.words import words_in
 from lenet.documents.writing.pieces import Piece
 from lenet.documents.writing.reconciling import CLEAR
-from lenet.documents.writing.script import Script
 from lenet.images.page import Box, Page
 from lenet.reading.decoding.facts import Facts
 from lenet.reading.decoding.interpreting import NOTHING, Interpretation
-from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.found import AnyLine, Found
 from lenet.reading.page_reader import expecting, unanswered
 from lenet.reading.printed.numbers import TextLine
@@ -162,19 +160,3 @@ def judged(
         item = replace(boxes[total].item, sums=parts_of(total, sums))
         with_parts[total] = boxes[total]._replace(item=item)
     return [_judged(with_parts[key], number, judge, words) for key, number in weighed.items()]
-
-
-def outside_items(
-    numbers: Sequence[Piece], empty: Item, page: Page, script: Script, grammar: Transducer, judge: Judge[Item]
-) -> list[Found[Item]]:
-    """Reads the `numbers` that no cell or field holds, and gives each an item that is rejected as `outside`.
-
-    Each item is a copy of `empty`, which has only its source and page filled in.
-    """
-    boxes = {}
-    for number in numbers:
-        box = ReadBox(empty, page.in_original(number.box), grammar.facts, page)
-        lines = script.read([number], grammar)
-        box = box.holding([number], lines)
-        boxes[number] = box._replace(reject="outside")
-    return judged(boxes, sums=(), judge=judge, words=False)

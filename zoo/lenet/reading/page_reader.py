@@ -124,7 +124,7 @@ class PageReader(ABC, Generic[Item]):
             for glyph, box in zip(found.glyphs, glyph_boxes, strict=True)
             for said in glyph.said
         )
-        turn = page.turn
+        turn = page.turn % 360
         if isinstance(line, TextLine):
             turn = (page.turn + line.phrase.turn) % 360
         flag_note = flag_note_for(found.likeliest_reading) if reject == "ambiguous" else None

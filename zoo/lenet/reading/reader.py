@@ -11,7 +11,7 @@ from lenet.reading.found import AnyLine, Found, Item
 from lenet.reading.orientation import read_upright
 from lenet.reading.page_reader import PageReader, expecting, unanswered
 from lenet.reading.result import Reading
-from lenet.reading.sideways import with_sideways_numbers
+from lenet.reading.sideways import Upright, sideways_numbers
 
 
 class _ReadPage(NamedTuple):
@@ -60,10 +60,11 @@ class Reader(GrammarReader[Reading]):
             return _ReadPage(turned, self._pipeline.numbers_on(turned, grammar))
 
         page, lines = read_upright(page, read, lines_of=lambda found: found.lines)
-        lines, sideways = with_sideways_numbers(page, lines, self._pipeline, grammar)
-        found = [Found(self._judge(empty, line, page, facts), line) for line in lines]
+        upright = [Upright.of(line) for line in lines]
+        sideways, fragments = sideways_numbers(page, upright, self._pipeline, grammar)
+        kept = [line for line, writing in zip(lines, upright, strict=True) if writing not in fragments]
+        found = [Found(self._judge(empty, line, page, facts), line) for line in kept]
         for turned, line in sideways:
             item = self._judge(empty, line, turned, facts)
-            rejected = expecting(item, facts, reject="outside", note=None, turn=item.turn % 360)
-            found.append(Found(rejected, line))
+            found.append(Found(expecting(item, facts, reject="outside", note=None), line))
         return found or [Found(unanswered(expecting(empty, facts), "blank"))]

@@ -1,11 +1,13 @@
 """Finds the numbers that lie on their side on an upright page. The finder sees only level lines."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageStat
 
 from lenet.images.page import Box, Page
+from lenet.images.printed.records import Edges
 from lenet.reading.accounting import left_over
 from lenet.reading.arrangement import overlap
 from lenet.reading.decoding.transducer import Transducer
@@ -16,9 +18,10 @@ from lenet.reading.read_line import INKED, ReadLine
 from lenet.reading.spelling import spelled
 
 CROP_HEIGHT = 2.5  # in the heights of its writing; a lower picture has no room for a sideways number
-PAINTED_RIM = 0.2  # around a line that was read, in its heights
+PAINTED_RIM = 0.2  # around what has been explained, in the heights of its writing
 SURE_MARGIN = 2.0  # as log-odds; about what it takes for a number to be accepted
 FEWEST_DIGITS = 2  # other than 1. Turned, a dash or a rule is a 1, and any blot a single digit.
+LONGEST_FRAGMENT = 2  # in characters. A digit on its side passes for one or two upright ones.
 
 
 class Sideways(NamedTuple):
@@ -26,50 +29,69 @@ class Sideways(NamedTuple):
     line: ReadLine
 
     @property
-    def box(self) -> tuple[float, float, float, float]:
+    def box(self) -> Edges:
         return box_on_page(self.line)
+
+    @property
+    def box_in_original(self) -> Box:
+        return self.page.in_original(self.box)
 
     @property
     def spelling(self) -> str:
         return spelled(glyph.written for glyph in self.line.interpretation.seen)
 
 
-def _may_be_a_fragment(line: AnyLine) -> bool:
-    """Whether it is so short that it may be a digit on its side, which passes for one or two upright ones."""
-    return isinstance(line, ReadLine) and len(line.interpretation.seen) <= FEWEST_DIGITS
+class Upright(NamedTuple):
+    """Ink that has been explained as the page lies: a line of writing, or a whole table or field."""
+
+    box: Edges
+    height: float  # of its writing
+    may_be_a_fragment: bool = False  # of a sideways number
+
+    @classmethod
+    def of(cls, line: AnyLine) -> "Upright":
+        box = box_on_page(line)
+        _, top, _, bottom = box
+        is_short = isinstance(line, ReadLine) and len(line.interpretation.seen) <= LONGEST_FRAGMENT
+        return cls(box, bottom - top, is_short)
 
 
-def _box_of_ink(grey: Image.Image, paper: int, contrast: int) -> Box | None:
-    """The box around all ink, with its shorter side as a rim of paper. None if there is no ink."""
-    inked = grey.point(lambda level: abs(level - paper) > INKED * contrast).getbbox()
-    if inked is None:
+class _Rest(NamedTuple):
+    page: Page
+    ink: Image.Image  # 1 where the page has ink, and else 0
+
+
+def _around_all_ink(ink: Image.Image) -> list[Box]:
+    """One box around all the ink of a mask, or none if it has none."""
+    box = ink.getbbox()
+    return [box] if box else []
+
+
+def _unexplained(page: Page, upright: Collection[Upright]) -> _Rest | None:
+    """The page with its text and this writing painted out. None if it has no room for a sideways number."""
+    tallest = max((writing.height for writing in upright), default=0)
+    has_only_text = page.text is not None and not page.text.has_other_ink.any()
+    if has_only_text or page.grey.height < CROP_HEIGHT * tallest:
         return None
-    left, top, right, bottom = inked
-    rim = min(right - left, bottom - top)
-    return max(left - rim, 0), max(top - rim, 0), min(right + rim, grey.width), min(bottom + rim, grey.height)
-
-
-def _unexplained_part(page: Page, lines: list[AnyLine]) -> Page | None:
-    """The part of the page that has ink once these lines are painted out. None if it has no room for any."""
-    printed = Printed.on(page)
-    boxes = list(map(box_on_page, lines))
-    tallest = max((bottom - top for _, top, _, bottom in boxes), default=0)
-    if not printed.windows or page.grey.height < CROP_HEIGHT * tallest:
-        return None
-    rest = printed.rest_in((0, 0, *page.grey.size), page.grey)
-    greys = ImageStat.Stat(rest)
+    grey = Printed.on(page).rest_in((0, 0, *page.grey.size), page.grey)
+    greys = ImageStat.Stat(grey)
     paper = greys.median[0]
     darkest, lightest = greys.extrema[0]
-    for line, (left, top, right, bottom) in zip(lines, boxes, strict=True):
-        if not _may_be_a_fragment(line):
-            rim = PAINTED_RIM * (bottom - top)
-            ImageDraw.Draw(rest).rectangle((left - rim, top - rim, right + rim, bottom + rim), paper)
-    ink_box = _box_of_ink(rest, paper, contrast=lightest - darkest)
-    if ink_box is None:
-        return None
-    ink_left, ink_top, _, _ = ink_box
-    part = page.seen_as(rest.crop(ink_box), lambda xs, ys: (xs + ink_left, ys + ink_top))
-    return replace(part, text=None)
+    for (left, top, right, bottom), height, may_be_a_fragment in upright:
+        if not may_be_a_fragment:
+            rim = PAINTED_RIM * height
+            ImageDraw.Draw(grey).rectangle((left - rim, top - rim, right + rim, bottom + rim), paper)
+    ink = grey.point(lambda level: abs(level - paper) > INKED * (lightest - darkest))
+    return _Rest(replace(page, grey=grey, text=None), ink)
+
+
+def _part_around(box: Box, page: Page) -> Page:
+    """That part of a page, with the box's shorter side as a rim around it."""
+    left, top, right, bottom = box
+    rim = min(right - left, bottom - top)
+    left, top = max(left - rim, 0), max(top - rim, 0)
+    right, bottom = min(right + rim, page.grey.width), min(bottom + rim, page.grey.height)
+    return page.seen_as(page.grey.crop((left, top, right, bottom)), lambda xs, ys: (xs + left, ys + top))
 
 
 def _is_legible(found: Sideways) -> bool:
@@ -81,12 +103,12 @@ def _is_legible(found: Sideways) -> bool:
 def _is_sure(found: Sideways) -> bool:
     """Whether it may replace what was read upright. Zeros do not count, as an 8 on its side is a sure 00."""
     telling = sum(character in "23456789" for character in found.spelling)
-    is_long = len(found.spelling) > FEWEST_DIGITS
+    is_long = len(found.spelling) > LONGEST_FRAGMENT
     return is_long and telling >= FEWEST_DIGITS and found.line.interpretation.margin > SURE_MARGIN
 
 
 def _candidates_in(part: Page, pipeline: Pipeline, grammar: Transducer) -> list[Sideways]:
-    """Its numbers when it is turned either way, the surest first."""
+    """Its numbers when it is turned either way."""
     candidates: list[Sideways] = []
     for degrees in (90, 270):
         turned = part.turned(degrees)
@@ -97,29 +119,37 @@ def _candidates_in(part: Page, pipeline: Pipeline, grammar: Transducer) -> list[
             found, is_placed=lambda _: False, spelling_of=lambda number: number.spelling, page_size=None
         )
         candidates += filter(_is_legible, alone)
-    return sorted(candidates, key=lambda number: -number.line.interpretation.log_odds)
+    return candidates
 
 
-def with_sideways_numbers(
-    page: Page, lines: list[AnyLine], pipeline: Pipeline, grammar: Transducer
-) -> tuple[list[AnyLine], list[Sideways]]:
-    """The upright lines to keep, and the sideways numbers in the ink that they leave unexplained.
+def sideways_numbers(
+    page: Page,
+    upright: Collection[Upright],
+    pipeline: Pipeline,
+    grammar: Transducer,
+    places_in: Callable[[Image.Image], list[Box]] = _around_all_ink,
+) -> tuple[list[Sideways], set[Upright]]:
+    """The sideways numbers in the ink that `upright` leaves unexplained, and the fragments that they replace.
 
-    A sideways number that overlaps upright lines replaces them only if it is sure, and they may all be
-    fragments of it. Otherwise it is dropped. Of two sideways numbers that overlap, the first is kept.
+    A sideways number that overlaps upright writing replaces that only if it is sure, and all that may be
+    fragments of it. Otherwise it is dropped. Of two sideways numbers that overlap, the surer is kept.
+    `places_in` takes the mask of that ink, and gives the boxes that are worth turning.
     """
-    part = _unexplained_part(page, lines)
-    if part is None:
-        return lines, []
-    # The boxes of the lines that are still kept, by their places in `lines`.
-    upright = {place: page.in_original(box_on_page(line)) for place, line in enumerate(lines)}
-    numbers: dict[Box, Sideways] = {}
-    for candidate in _candidates_in(part, pipeline, grammar):
-        box = candidate.page.in_original(candidate.box)
-        covered = [place for place, its_box in upright.items() if overlap(box, its_box)]
-        may_replace = _is_sure(candidate) and all(_may_be_a_fragment(lines[place]) for place in covered)
-        is_taken = any(overlap(box, taken) for taken in numbers)
+    rest = _unexplained(page, upright)
+    if rest is None:
+        return [], set()
+    parts = [_part_around(box, rest.page) for box in places_in(rest.ink)]
+    candidates = [candidate for part in parts for candidate in _candidates_in(part, pipeline, grammar)]
+    candidates.sort(key=lambda candidate: -candidate.line.interpretation.log_odds)
+    kept = {writing: page.in_original(writing.box) for writing in upright}
+    numbers: list[Sideways] = []
+    for candidate in candidates:
+        box = candidate.box_in_original
+        covered = [writing for writing, its_box in kept.items() if overlap(box, its_box)]
+        may_replace = _is_sure(candidate) and all(writing.may_be_a_fragment for writing in covered)
+        is_taken = any(overlap(box, number.box_in_original) for number in numbers)
         if not is_taken and (may_replace or not covered):
-            numbers[box] = candidate
-            upright = {place: its_box for place, its_box in upright.items() if place not in covered}
-    return [lines[place] for place in upright], list(numbers.values())
+            numbers.append(candidate)
+            for fragment in covered:
+                del kept[fragment]
+    return numbers, set(upright).difference(kept)

@@ -1,4 +1,4 @@
-"""A form's own print. It tells which writing on a page is new, and is never taken out of the picture."""
+"""A form's own print. It tells which writing on a page is new, and stays in the picture that is read."""
 
 from dataclasses import dataclass, replace
 
@@ -10,7 +10,7 @@ from lenet.documents.boxes import is_text
 from lenet.documents.forms.slips import overflows_of
 from lenet.documents.forms.template import Template
 from lenet.documents.geometry import holds, share_a_column
-from lenet.documents.ink import Blots, Pixels, bar, darkness, window_of
+from lenet.documents.ink import Blots, Pixels, bar, darkness, sample_of, window_of
 from lenet.documents.writing.pieces import Piece, usual_height
 from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey, page_finder, strays_in
@@ -135,6 +135,11 @@ class Print:
             if _overlap(word, piece) and not self._is_written_over(word, page_ink):
                 parts = _with_word_cut_out(parts, word)
         return parts
+
+    def painted_out_of(self, part: Image.Image) -> Image.Image:
+        """This part of an aligned page with paper in place of the print."""
+        grey = np.asarray(part)
+        return Image.fromarray(np.where(self.mask, np.uint8(np.median(sample_of(grey))), grey))
 
     def blots_on(self, grey: Pixels) -> Blots:
         """All the ink on this part of an aligned page."""

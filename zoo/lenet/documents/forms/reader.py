@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from lenet.documents.boxes import ReadBox, judged, outside_items
+from lenet.documents.boxes import ReadBox, judged
 from lenet.documents.forms.aligning import Aligner, Alignment
 from lenet.documents.forms.captions import has_other_captions
 from lenet.documents.forms.combs import comb_cells, has_a_gap
@@ -19,6 +19,7 @@ from lenet.documents.forms.template import Template, load_template
 from lenet.documents.forms.turning import upright_turn
 from lenet.documents.ink import Pixels, window_of
 from lenet.documents.notation import brackets_in, decimal_mark_on, in_notation
+from lenet.documents.outside import Outside, outside_items, with_sideways
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Field
 from lenet.documents.threads import limit_opencv
@@ -39,6 +40,7 @@ from lenet.reading.expected import grammar_for
 from lenet.reading.found import Found
 from lenet.reading.page_reader import PageReader, expecting, unanswered
 from lenet.reading.printed.placing import Printed
+from lenet.reading.sideways import Upright
 
 LEAST_SHOWN = 0.95  # of a box; the rest of its number may lie outside the picture
 
@@ -47,23 +49,14 @@ class _Filled(NamedTuple):
     """What is written on one copy of the form."""
 
     fillings: list[Filling]  # of its fields
-    outside: list[Piece]  # the numbers that no field holds
+    outside: list[Outside]  # the numbers that no field holds
     notation: Notation
     script: Script
 
 
-def _left_over(
-    writing: list[Piece], in_fields: list[list[Piece]], level: Rules, script: Script
-) -> list[Piece]:
-    """The new numbers that are in no field. One on a rule has its place, as a template need not name all."""
-    placed = boxes_of([piece for pieces in in_fields for piece in pieces])
-
-    def is_placed(piece: Piece) -> bool:
-        drops = (level.passing(piece.x) - piece.y) / piece.height
-        stands_on_a_rule = bool(((drops > 0) & (drops < ON_A_RULE)).any())
-        return stands_on_a_rule or lies_on(placed, piece)
-
-    return left_over(writing, is_placed, script.short_spelling, page_size=None)
+def _stands_on_a_rule(piece: Piece, level: Rules) -> bool:
+    drops = (level.passing(piece.x) - piece.y) / piece.height
+    return bool(((drops > 0) & (drops < ON_A_RULE)).any())
 
 
 class FormReader(PageReader[Field]):
@@ -181,7 +174,27 @@ class FormReader(PageReader[Field]):
         if decimal_mark is None and has_decimals:
             decimal_mark = decimal_mark_on(part.grey, script, sure + self._print.words, in_fields)
         notation = Notation(decimal_mark, brackets_in(in_fields, script))
-        return _Filled(fillings, _left_over(sure, in_fields, survey.level, script), notation, script)
+        return _Filled(fillings, self._outside(part, sure, in_fields, survey.level, script), notation, script)
+
+    def _outside(
+        self, part: Page, writing: list[Piece], in_fields: list[list[Piece]], level: Rules, script: Script
+    ) -> list[Outside]:
+        """The numbers among the new `writing` that are in no field.
+
+        One on a rule has its place, as a template need not name every field of its form.
+        """
+        placed = boxes_of([piece for pieces in in_fields for piece in pieces])
+
+        def is_placed(piece: Piece) -> bool:
+            return _stands_on_a_rule(piece, level) or lies_on(placed, piece)
+
+        numbers = left_over(writing, is_placed, script.short_spelling, page_size=None)
+        other_writing = set(writing).difference(numbers)
+        places = [Upright(box, self._print.box_height / 2) for box in self._print.boxes]
+        only_new = replace(part, grey=self._print.painted_out_of(part.grey))
+        return with_sideways(
+            numbers, other_writing, places, only_new, script, self._pipeline, self._any_number
+        )
 
     def _read_boxes(
         self, part: Page, filled: _Filled, shown: Pixels, empty: Field

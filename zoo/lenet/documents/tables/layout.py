@@ -7,24 +7,25 @@ import numpy as np
 
 from lenet.documents.geometry import middle_of
 from lenet.documents.ink import Pixels
+from lenet.documents.outside import Outside, with_sideways
 from lenet.documents.tables.edges import PictureEdge
 from lenet.documents.tables.faint_ink import add_faint_ink
 from lenet.documents.tables.grids.grid import Grid, fit_grid
 from lenet.documents.tables.grids.wrapping import wrapped_numbers
 from lenet.documents.tables.locating.regions import regions_on
-from lenet.documents.tables.region import Region
 from lenet.documents.tables.strokes import is_crossed, is_struck
 from lenet.documents.words import words_along
 from lenet.documents.writing.pieces import Piece, boxes_of, lies_on, usual_height
 from lenet.documents.writing.script import Script
 from lenet.documents.writing.survey import Survey, page_finder
 from lenet.errors import ImageError
-from lenet.images.page import Page
+from lenet.images.page import Box, Page
 from lenet.reading.accounting import left_over
 from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.found import AnyLine
 from lenet.reading.pipeline import Pipeline
 from lenet.reading.printed.placing import Printed
+from lenet.reading.sideways import Upright
 
 MAX_CELLS = 10_000  # on a page
 SAMPLED_PIECES, SAMPLED_WORDS = 30, 5  # They show which way up a page is.
@@ -35,12 +36,15 @@ RULED_PAPER = 0.3  # If rules run through this share of a page's writing, they s
 
 class Table(NamedTuple):
     grid: Grid
-    outside: list[Piece]  # the numbers that no table holds, and that are nearest to this one
+    outside: list[Outside]  # the numbers that no table holds, and that are nearest to this one
 
 
-def _distance(region: Region, piece: Piece) -> float:
-    across = max(region.left - piece.right, piece.left - region.right, 0)
-    down = max(region.top - piece.y, piece.y - region.bottom, 0)
+def _distance(box: Box, other: Box) -> float:
+    """How far two boxes lie apart: across and down together."""
+    left, top, right, bottom = box
+    other_left, other_top, other_right, other_bottom = other
+    across = max(left - other_right, other_left - right, 0)
+    down = max(top - other_bottom, other_top - bottom, 0)
     return across + down
 
 
@@ -49,7 +53,7 @@ class Layout:
 
     def __init__(self, page: Page, shown: Pixels, pipeline: Pipeline) -> None:
         """`shown` is the mask of what the picture shows of the page."""
-        self.page = page
+        self.page, self._pipeline = page, pipeline
         self._edge = PictureEdge(page.grey, shown)
         self._survey = Survey.of(page.grey, page_finder(pipeline.finder), Printed.on(page))
         self.script = Script(page.grey, self._survey.pieces, self._survey.upright, pipeline.line_reader)
@@ -102,27 +106,38 @@ class Layout:
         whole = [grid for row in rows for grid in sorted(row, key=lambda grid: grid.region.left)]
         return whole + sorted(cut, key=lambda grid: -grid.region.area)
 
-    def tables(self) -> list[Table]:
-        """The page's tables in reading order."""
-        regions = regions_on(self._survey, self.script)
-        fitted = (fit_grid(region, self._survey, self.script) for region in regions)
-        grids = {grid.region: grid for grid in fitted if grid}
-        if sum(np.prod(grid.shape) for grid in grids.values()) > MAX_CELLS:
-            raise ImageError(f"the page holds more than the limit of {MAX_CELLS:,} cells; crop it")
-        if not grids:
-            return []
-        tables = [Table(grid, []) for grid in self._in_page_order(grids.values())]
-        placed = {piece for grid in grids.values() for piece in grid.pieces}
+    def _outside(self, grids: list[Grid], grammar: Transducer) -> list[Outside]:
+        """The numbers that stand alone on the page, and in none of the grids."""
+        placed = {piece for grid in grids for piece in grid.pieces}
         placed_boxes = boxes_of(list(placed))
-        outside = left_over(
+        loose = {piece for piece in self.writing if piece not in placed and not lies_on(placed_boxes, piece)}
+        numbers = left_over(
             self.writing,
-            is_placed=lambda piece: piece in placed or lies_on(placed_boxes, piece),
+            is_placed=lambda piece: piece not in loose,
             spelling_of=self.script.short_spelling,
             page_size=self.page.grey.size,
         )
-        for piece in outside:
-            nearest = min(tables, key=lambda table: _distance(table.grid.region, piece))
-            nearest.outside.append(piece)
+        places = [Upright(grid.region.box, usual_height(grid.pieces)) for grid in grids]
+        return with_sideways(
+            numbers, loose.difference(numbers), places, self.page, self.script, self._pipeline, grammar
+        )
+
+    def tables(self, grammar: Transducer) -> list[Table]:
+        """The page's tables in reading order. `grammar` serves to read what lies sideways outside them."""
+        regions = regions_on(self._survey, self.script)
+        fitted = (fit_grid(region, self._survey, self.script) for region in regions)
+        grids = list(
+            {grid.region: grid for grid in fitted if grid}.values()
+        )  # Two regions may give one grid.
+        if sum(np.prod(grid.shape) for grid in grids) > MAX_CELLS:
+            raise ImageError(f"the page holds more than the limit of {MAX_CELLS:,} cells; crop it")
+        if not grids:
+            return []
+        tables = [Table(grid, []) for grid in self._in_page_order(grids)]
+        boxes = [self.page.in_original(table.grid.region.box) for table in tables]
+        for outside in self._outside(grids, grammar):
+            nearest = np.argmin([_distance(box, outside.region) for box in boxes])
+            tables[nearest].outside.append(outside)
         for table in tables:
             add_faint_ink(table.grid, self.page.grey, self._survey, self._edge)
             table.grid.disputed.extend(wrapped_numbers(table.grid, self.script))

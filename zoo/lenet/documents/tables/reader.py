@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from lenet.documents.boxes import ReadBox, judged, outside_items
+from lenet.documents.boxes import ReadBox, judged
 from lenet.documents.notation import brackets_in, decimal_mark_on, in_notation
+from lenet.documents.outside import outside_items
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Cell
 from lenet.documents.tables.flattening.pages import flattened
@@ -94,7 +95,7 @@ class TableReader(GrammarReader[Cell]):
     def _find(self, page: Page, empty: Cell) -> list[Found[Cell]]:
         limit_opencv(self._threads)
         layout = self._upright_layout(page)
-        tables = layout.tables()
+        tables = layout.tables(self._grammar)
         if not tables:
             return [Found(unanswered(empty, "no-table"))]
         decimal_mark = self._stated.decimal_mark
