@@ -43,6 +43,11 @@ def is_text(line: AnyLine) -> bool:
     return is_surely_a_word(names)
 
 
+def _has_sure_letters(line: AnyLine) -> bool:
+    """Whether it is a PDF's text such as `Q2`, whose letters are surely letters, and fit no number."""
+    return isinstance(line, TextLine) and not line.interpretation.answer and any(map(is_letter, _names(line)))
+
+
 def _spelling_of(lines: Sequence[AnyLine]) -> str:
     """All that is written along these lines. The numbers of one phrase share their spelling."""
     phrases = dict.fromkeys(line.phrase for line in lines if isinstance(line, TextLine))
@@ -55,10 +60,11 @@ def _is_clearly_no_value(lines: Sequence[AnyLine], spelling: str, facts: Facts) 
     if not is_no_value(spelling):
         return False
     fits_the_grammar = all(line.interpretation.misfit is None and not line.has_a_word for line in lines)
-    if fits_the_grammar:
-        return False
     wants_a_code = bool(facts) or facts.keys.get("grammar") not in ("decimal", "amount")
     if wants_a_code and any(map(is_figure, spelling)):
+        return False
+    # The last point of `01.03.` shows a date, but in pixels it may be a speck after a number.
+    if fits_the_grammar and not all(isinstance(line, TextLine) for line in lines):
         return False
     return all(glyph.chance > CLEAR for line in lines for glyph in line.interpretation.seen)
 
@@ -94,7 +100,7 @@ class ReadBox(NamedTuple, Generic[Item]):
         numbers = [line for line in lines if not is_text(line)]
         main = max(numbers or lines, key=lambda line: (bool(line.interpretation.answer), line.width))
         spelling = _spelling_of(lines)
-        has_words = len(numbers) < len(lines) or main.has_a_word
+        has_words = len(numbers) < len(lines) or main.has_a_word or _has_sure_letters(main)
         reject = None
         if _is_clearly_no_value(lines, spelling, self.facts):
             reject = "text"

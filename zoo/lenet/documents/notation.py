@@ -18,14 +18,18 @@ from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.symbols import CURRENCIES
 
 LEAD = 4  # One sign against four is a misreading or an aside. Against fewer, the signs disagree.
+ERROR_ROWS = 0.2  # as a share of a table's rows. In a regression about every second one has standard errors.
 SAMPLED_PHRASES = 10  # From pixels, so many of the longest show the language.
 SAMPLED_LENGTH = 30  # of each of those, in its heights: a few words, as the OCR takes time by the length
 
-_NUMBER = re.compile(rf"[-+{CURRENCIES}]*[\d.,]*\d%?")
+_NUMBER = re.compile(rf"[-+{CURRENCIES}]*[\d.,']*\d%?")
 _COULD_BE_EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}%?")
 _GROUPED = re.compile(
     r"\D*[1-9]\d{0,2}(?P<separator>[.,])(?:\d\d(?P=separator))*\d{3}(?P<rest>(?:[.,]\d+)*)%?"
 )
+_SWISS = re.compile(r"\D*\d{1,3}(?:'\d{3})+(?:\.\d+)?")  # whose German goes with a decimal point
+_SHORT_WHOLE = re.compile(r"\D*[1-9]\d{0,2}")
+_NOTES = re.compile(r"[1-9]\d?(?:,[1-9]\d?)*")
 _DECIMAL = re.compile(r"(?P<sign>\D*?)(?P<whole>\d*)(?P<mark>[.,])\d+(?P<unit>%?)")
 _BRACKETED = re.compile(rf"[{CURRENCIES}]?\([{CURRENCIES}]?[\d.,]*\d%?\)%?")
 _NEGATIVE = re.compile(rf"[{CURRENCIES}]?-[{CURRENCIES}]?[.,]?\d|[\d.,]+-$")
@@ -38,6 +42,8 @@ def _decimal_mark_in(number: str, is_beside_a_doubtful: bool) -> str | None:
     """
     if _COULD_BE_EITHER.fullmatch(number):
         return None
+    if _SWISS.fullmatch(number):
+        return "."
     if grouped := _GROUPED.fullmatch(number):
         separator, later_groups = grouped["separator"], grouped["rest"]
         is_well_formed = re.fullmatch(rf"(\{separator}\d{{3}})*([^\d{separator}]\d+)?", later_groups)
@@ -63,6 +69,25 @@ def _leader(signs: Counter[str]) -> str | None:
     return mark if count >= LEAD * (signs.total() - count) else None
 
 
+def lists_notes(column: Sequence[str]) -> bool:
+    """Whether a column's spellings look like the numbers of notes, such as 4 and 5,6: small, and rising."""
+    numbers = _numbers_in(column)
+    if not all(map(_NOTES.fullmatch, numbers)) or all("," in number for number in numbers):
+        return False
+    notes = [[int(note) for note in number.split(",")] for number in numbers]
+    return all(own == sorted(set(own)) for own in notes)
+
+
+def _mark_among_whole_numbers(columns: Iterable[Sequence[str]]) -> str | None:
+    """The usual mark of the doubtful numbers that share a column with a whole one, as 1.250 may with 250."""
+    marks = Counter[str]()
+    for numbers in map(_numbers_in, columns):
+        if any(map(_SHORT_WHOLE.fullmatch, numbers)):
+            doubtful = filter(_COULD_BE_EITHER.fullmatch, numbers)
+            marks.update(MARK_NAMES["," if "," in number else "."] for number in doubtful)
+    return _leader(marks)
+
+
 def decimal_mark_shown(
     columns: Sequence[Sequence[str]], other: Sequence[str], words: Callable[[], str]
 ) -> str:
@@ -75,7 +100,7 @@ def decimal_mark_shown(
     signs = Counter[str]()
     is_needed = False  # whether any number depends on the mark
     proven: set[str] = set()  # by numbers in groups, which no misreading forms by chance
-    groups = [(column, True) for column in columns] + [(other, False)]
+    groups = [(column, True) for column in columns if not lists_notes(column)] + [(other, False)]
     for spellings, is_column in groups:
         numbers = _numbers_in(spellings)
         has_doubtful = any(map(_COULD_BE_EITHER.fullmatch, numbers))
@@ -88,6 +113,10 @@ def decimal_mark_shown(
     most = max(signs.values(), default=0)
     outweighs_language = most >= LEAD * (signs.total() - most + 1)
     if is_needed and not outweighs_language and (by_language := decimal_mark_for(words())):
+        # A German firm's English report keeps its points. So the language alone may not make 1.250 a
+        # fraction where 250 stands in its column, as the error would be a thousandfold.
+        if not signs and by_language == _mark_among_whole_numbers(columns):
+            return UNKNOWN
         signs[by_language] += 1
     leader = _leader(signs)
     if leader is None or proven - {leader}:
@@ -106,14 +135,20 @@ def brackets_shown(spellings: Iterable[str]) -> str:
     return "minus" if has_currency and not has_minus and not numbers_its_columns else UNKNOWN
 
 
-def brackets_in(boxes: Iterable[Sequence[Piece]], script: Script) -> str:
-    """What brackets mean among these cells or fields, which come in reading order."""
-    spellings = []
-    for pieces in boxes:
-        from_the_left = sorted((piece for piece in pieces if piece.is_sure), key=lambda piece: piece.x)
-        # Prose is not read, and one letter stands for it.
-        spellings.append("".join(script.short_spelling(piece) or "x" for piece in from_the_left))
-    return brackets_shown(spellings)
+def _spelling_of_box(pieces: Sequence[Piece], script: Script) -> str:
+    """What a cell or a field says, from the left. Prose is not read, and one letter stands for it."""
+    from_the_left = sorted((piece for piece in pieces if piece.is_sure), key=lambda piece: piece.x)
+    return "".join("x" if script.is_prose(piece) else script.spelling(piece) for piece in from_the_left)
+
+
+def brackets_in(rows: Iterable[Iterable[Sequence[Piece]]], script: Script) -> str:
+    """What brackets mean among these rows of cells or fields, each of which is given as its pieces."""
+    spellings = [[_spelling_of_box(pieces, script) for pieces in row] for row in rows]
+    # Standard errors stand in rows of their own, without a name. A statement has few such totals.
+    rows_of_brackets = sum(all(map(_BRACKETED.fullmatch, row)) for row in spellings)
+    if rows_of_brackets > max(1, len(spellings) * ERROR_ROWS):
+        return UNKNOWN
+    return brackets_shown(spelling for row in spellings for spelling in row)
 
 
 def _sample_of_words(page: Image.Image, pieces: Sequence[Piece], script: Script) -> str:

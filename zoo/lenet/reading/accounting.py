@@ -34,10 +34,11 @@ class _Page(Generic[AnyWriting]):
     def __init__(
         self,
         writing: Sequence[AnyWriting],
-        spelling_of: Callable[[AnyWriting], str | None],
+        spelling_of: Callable[[AnyWriting], str],
+        is_prose: Callable[[AnyWriting], bool],
         size: tuple[int, int] | None,
     ) -> None:
-        self._writing, self._spelling_of = writing, spelling_of
+        self._writing, self._spelling_of, self._is_prose = writing, spelling_of, is_prose
         self._size = size
         self.lefts, tops, self._rights, bottoms = np.array([piece.box for piece in writing]).reshape(-1, 4).T
         self.middles, self._heights = (tops + bottoms) / 2, bottoms - tops
@@ -47,9 +48,9 @@ class _Page(Generic[AnyWriting]):
         return np.asarray(abs(self.middles - self.middles[place]) / self._heights[place])
 
     def _any_spelling(self, is_chosen: NDArray[np.bool_], passes: Callable[[str], bool]) -> bool:
-        """Whether any chosen piece's spelling passes a test. Prose that was too long to read always does."""
-        spellings = (self._spelling_of(self._writing[other]) for other in is_chosen.nonzero()[0].tolist())
-        return any(spelling is None or passes(spelling) for spelling in spellings)
+        """Whether any chosen piece's spelling passes a test. Prose always does, and is not read."""
+        chosen = (self._writing[other] for other in is_chosen.nonzero()[0].tolist())
+        return any(self._is_prose(piece) or passes(self._spelling_of(piece)) for piece in chosen)
 
     def _starts_a_heading(self, place: int) -> bool:
         """Whether it is the first on its line, and words follow it."""
@@ -59,11 +60,13 @@ class _Page(Generic[AnyWriting]):
         is_first = not (is_level & (self.lefts < self.lefts[place])).any()
         return is_first and self._any_spelling(is_after & (gaps < WIDEST_INDENT), is_word)
 
-    def _is_in_a_paragraph(self, place: int) -> bool:
-        """Whether it goes on from a sentence in the line above."""
-        is_above = (self._lines_apart(place) < LINE_PITCH) & (self.middles < self.middles[place])
-        is_over = (self.lefts < self._rights[place]) & (self.lefts[place] < self._rights)
-        return self._any_spelling(is_above & is_over, is_sentence)
+    def _is_in_a_paragraph(self, place: int, is_long: bool) -> bool:
+        """Whether it goes on from a sentence in the line above or, if it `is_long`, in one below."""
+        is_near = (self._lines_apart(place) > SAME_LINE / 2) & (self._lines_apart(place) < LINE_PITCH)
+        if not is_long:
+            is_near &= self.middles < self.middles[place]
+        is_in_line = (self.lefts < self._rights[place]) & (self.lefts[place] < self._rights)
+        return self._any_spelling(is_near & is_in_line, is_sentence)
 
     def _lies_like_a_page_number(self, place: int) -> bool:
         """Whether it is clear of other lines, and either in a margin or centred alone on the last line."""
@@ -83,16 +86,18 @@ class _Page(Generic[AnyWriting]):
 
     def stands_alone(self, place: int) -> bool:
         """Whether it is a number, or a few words with an amount, and not a part of the page's prose."""
-        spelling = self._spelling_of(self._writing[place])
+        piece = self._writing[place]
+        if self._is_prose(piece) and self._is_in_a_paragraph(place, is_long=True):
+            return False  # Reading all of a page's paragraphs would take most of its time.
+        spelling = self._spelling_of(piece)
         if not spelling or is_no_value(spelling):
             return False
         if _PAGE_NUMBER.fullmatch(spelling) and self._lies_like_a_page_number(place):
             return False
-        is_one_number = (
-            is_number(spelling) and " " not in spelling
-        )  # A letter in it is a unit or a misreading.
+        # A letter in a number is a unit or a misreading.
+        is_one_number = is_number(spelling) and " " not in spelling
         if any(map(is_letter, spelling)) and not is_one_number:
-            return holds_an_amount(spelling) and not self._is_in_a_paragraph(place)
+            return holds_an_amount(spelling) and not self._is_in_a_paragraph(place, is_sentence(spelling))
         if not is_number(spelling):
             return False
         numbers_a_heading = _ORDINAL.fullmatch(spelling) and self._starts_a_heading(place)
@@ -102,16 +107,17 @@ class _Page(Generic[AnyWriting]):
 def left_over(
     writing: Sequence[AnyWriting],
     is_placed: Callable[[AnyWriting], bool],
-    spelling_of: Callable[[AnyWriting], str | None],
+    spelling_of: Callable[[AnyWriting], str],
     page_size: tuple[int, int] | None,
+    is_prose: Callable[[AnyWriting], bool] = lambda _: False,
 ) -> list[AnyWriting]:
     """The numbers that stand alone among a page's writing and that nothing holds, from the top.
 
     A number within a sentence, a date, and the number of a page or a heading need no item.
-    `spelling_of` gives None for a long line of prose, which is not worth reading.
+    `is_prose` tells a long line, which is not worth spelling unless it stands alone.
     `page_size` is None for a part of a page, which has no page number.
     """
-    page = _Page(writing, spelling_of, page_size)
+    page = _Page(writing, spelling_of, is_prose, page_size)
     alone = [
         place for place, piece in enumerate(writing) if not is_placed(piece) and page.stands_alone(place)
     ]

@@ -6,12 +6,16 @@ from functools import cache
 from itertools import pairwise
 
 from lenet.models.record import RUBBISH
-from lenet.reading.symbols import CURRENCIES, SPACE, SPOILT
+from lenet.reading.symbols import COMPARISONS, CURRENCIES, SPACE, SPOILT
 
 MOST_LABEL_WORDS = 4  # More words make a sentence.
 FEWEST_AMOUNT_DIGITS = 3  # Pages, notes and sections mostly have fewer.
 TOKENS_AT_THE_END = 2  # among which an amount stands: it comes last, or before its unit
 
+# What may stand before a number's digits: a comparison, a currency, a sign or a bracket, or two of those.
+OPENING_MARKS = re.compile(
+    rf"[-+({CURRENCIES}{COMPARISONS}]|[-+(][ |]?[{CURRENCIES}]|[{CURRENCIES}][ |]?[-+(]"
+)
 _GAPS = re.compile(r"[ |]+")
 YEAR = re.compile(r"(?:18|19|20)\d\d")
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"  # or a month, as either may come first
@@ -19,11 +23,26 @@ _DASH_DATE_OR_TIME = re.compile(
     rf"""[{CURRENCIES}]? (?: -+ | \.{{2,}} ) %?
     | {_DAY} (?P<mark>[-./]) {_DAY} (?P=mark) (?:{YEAR.pattern}|\d\d)
     | {YEAR.pattern} (?P<other_mark>[-./]) {_DAY} (?P=other_mark) {_DAY}
+    | \d\d \. \d\d \.                # a day and a month, as 01.03.
+    | {YEAR.pattern} / \d\d          # a fiscal year
     | (?:[01]?\d|2[0-4]) (?: :[0-5]\d ){{1,2}}""",
     re.VERBOSE,
 )
+_MONTH = (
+    r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+)
+# With its year in full, any word may be the month. Without, `12 kg` would be a date too.
 _DATE_IN_WORDS = re.compile(
-    rf"(?:[^\W\d]{{3,9}}\.? {_DAY},?|{_DAY}\.?[- ][^\W\d]{{3,9}}\.?,?)[- |]{YEAR.pattern}"
+    rf"""(?: [^\W\d]{{3,9}} \.? [ ] {_DAY} ,? | {_DAY} \.? [- ] [^\W\d]{{3,9}} \.? ,? ) [- |] {YEAR.pattern}
+    | (?: {_DAY} \.? [- ]? {_MONTH} | {_MONTH} \.? [- ] {_DAY} ) \.? (?: [- ] \d\d )?""",
+    re.VERBOSE,
+)
+_IN_THOUSANDS = r"\d{1,3} (?: [.,'] \d{3} )+"
+_MONEY_AT_THE_END = re.compile(
+    rf"""(?: ^ | [ |:] ) (?: - | (?P<bracket> \( ) )?
+    (?: [{CURRENCIES}] [ ]? -? [\d.,']* \d | (?: \d+ | {_IN_THOUSANDS} ) [.,] \d\d | {_IN_THOUSANDS} )
+    (?(bracket) \) ) (?: [ ]? [{CURRENCIES}] )? $""",
+    re.VERBOSE,
 )
 _NUMBER_IN_A_TOKEN = re.compile(r"[^\d?]*(?P<digits>[\d?]+(?:[.,'][\d?]+)*)[^\d?]{0,4}")
 _RANGE = re.compile(r"(\d[\d,]*(?:\.\d+)?)%?-(\d[\d,]*(?:\.\d+)?)%?")
@@ -108,12 +127,20 @@ def _is_an_amount(token: str, token_before: str) -> bool:
     return (is_long and not is_year) or follows_a_label or has_currency
 
 
+def ends_in_money(spelling: str) -> bool:
+    """Whether it ends in a number with a currency sign, cents or thousands. A reference number has none."""
+    return bool(_MONEY_AT_THE_END.search(spelling))
+
+
 def holds_an_amount(spelling: str) -> bool:
     """Whether a few words stand beside a number that matters, as in `Total due 4,812.60`.
 
-    The small numbers of `Table 3` and `Page 2 of 10` do not, nor does a year, nor a number in a sentence.
+    The small numbers of `Table 3` and `Page 2 of 10` do not, nor does a year. After many words only money
+    does, if nothing follows it.
     """
-    if is_sentence(spelling) or is_no_value(spelling):
+    if is_no_value(spelling):
         return False
+    if is_sentence(spelling):
+        return ends_in_money(spelling)
     neighbours = list(pairwise(["", *_GAPS.split(spelling)]))
     return any(_is_an_amount(token, before) for before, token in neighbours[-TOKENS_AT_THE_END:])

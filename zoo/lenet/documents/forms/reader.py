@@ -173,7 +173,7 @@ class FormReader(PageReader[Field]):
         has_decimals = any(field.grammar.facts.keys.get("grammar") == "decimal" for field in self._fields)
         if decimal_mark is None and has_decimals:
             decimal_mark = decimal_mark_on(part.grey, script, sure + self._print.words, in_fields)
-        notation = Notation(decimal_mark, brackets_in(in_fields, script))
+        notation = Notation(decimal_mark, brackets_in([in_fields], script))
         return _Filled(fillings, self._outside(part, sure, in_fields, survey.level, script), notation, script)
 
     def _outside(
@@ -188,7 +188,7 @@ class FormReader(PageReader[Field]):
         def is_placed(piece: Piece) -> bool:
             return _stands_on_a_rule(piece, level) or lies_on(placed, piece)
 
-        numbers = left_over(writing, is_placed, script.short_spelling, page_size=None)
+        numbers = left_over(writing, is_placed, script.spelling, page_size=None, is_prose=script.is_prose)
         other_writing = set(writing).difference(numbers)
         places = [Upright(box, self._print.box_height / 2) for box in self._print.boxes]
         only_new = replace(part, grey=self._print.painted_out_of(part.grey))

@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from lenet.documents.boxes import ReadBox
 from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
+from lenet.documents.notation import lists_notes
 from lenet.documents.results import Cell
 from lenet.documents.tables.grids.grid import Place
 from lenet.reading.decoding.weighing import judged_by, reweighed
+from lenet.reading.printed.numbers import TextLine
 from lenet.reading.read_line import ReadLine
-from lenet.reading.spelling import holds_an_amount, is_letter
+from lenet.reading.spelling import ends_in_money, holds_an_amount, is_letter
 
 Boxes = Mapping[Place, ReadBox[Cell]]
 
@@ -19,6 +21,7 @@ USUAL_SHARE = 0.75  # of a column's numbers. So many make a habit, with room for
 HABIT_ODDS = 12  # how much likelier a reading is if it has the decimals of its column
 MAY_BE_A_NUMBER = 0.001  # the chance that what looks like a word is one; most real words get far less
 _MAY_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+_NUMBER_WITH_UNIT = re.compile(r"\W*[^\W\d]{0,3}\W*\d+[^\W\d]{0,4}\W*")  # 5bn, USD5 or Rs.6/-
 
 
 def _decimals(answer: str | None) -> int:
@@ -72,43 +75,84 @@ def _with_decimals_weighed(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
     return weighed
 
 
+def _holds_names(column: list[ReadBox[Cell]], is_first: bool) -> bool:
+    """Whether a column without numbers holds names, and not numbers with a unit, which would repeat."""
+    texts = [box for box in column if box.reject == "text"]
+    mixed = [box for box in column if box.reject == "with-text"]
+    letters = {"".join(filter(is_letter, box.spelling)) for box in mixed if isinstance(box.line, TextLine)}
+    return len(texts) > len(mixed) or (
+        is_first and len(letters) > max(len(mixed) / 2, FEWEST_FOR_A_PATTERN - 1)
+    )
+
+
+def _may_hide_an_amount(box: ReadBox[Cell], has_numbers_beside: bool) -> bool:
+    """Whether a name's number matters. In a PDF's text, that of `Cheque 000412` beside an amount does not."""
+    if isinstance(box.line, TextLine) and has_numbers_beside:
+        return ends_in_money(box.spelling)
+    return holds_an_amount(box.spelling)
+
+
 def _with_names_as_text(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
     """Makes `text` of a header or a row's name that holds a small number, as `Level 1` does."""
     numbers = [place for place, box in boxes.items() if box.line and box.reject not in ("text", "with-text")]
-    first_row = min((row for row, _ in numbers), default=0)
+    rows_with_numbers = {row for row, _ in numbers}
     columns_with_numbers = {column for _, column in numbers}
-    texts = Counter(column for (_, column), box in boxes.items() if box.reject == "text")
-    mixed = Counter(column for (_, column), box in boxes.items() if box.reject == "with-text")
+    first_row = min(rows_with_numbers, default=0)
+    other_columns = defaultdict(list)
+    for (_, column), box in boxes.items():
+        if column not in columns_with_numbers:
+            other_columns[column].append(box)
+    columns_of_names = {column for column, own in other_columns.items() if _holds_names(own, column == 0)}
 
     named = dict(boxes)
     for (row, column), box in boxes.items():
         is_header = row < first_row and column in columns_with_numbers
-        is_name = column not in columns_with_numbers and texts[column] > mixed[column]
-        if box.reject == "with-text" and (is_header or is_name) and not holds_an_amount(box.spelling):
+        may_be_a_name = box.reject == "with-text" and (is_header or column in columns_of_names)
+        if may_be_a_name and not _may_hide_an_amount(box, row in rows_with_numbers):
             named[row, column] = box._replace(reject="text")
     return named
 
 
 def _with_bad_numbers_shown(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
-    """Hands a person each word under a column's numbers that may be blurred digits."""
+    """Hands a person each word under a column's numbers that holds a digit, or may be blurred digits."""
     first_rows: dict[int, int] = {}
     for (row, column), box in sorted(boxes.items()):
-        if box.line and box.line.interpretation.answer and not box.reject:
+        has_an_answer = box.line and box.line.interpretation.answer and not box.reject
+        if has_an_answer or (box.reject == "with-text" and isinstance(box.line, TextLine) and column):
             first_rows.setdefault(column, row)
 
     shown = dict(boxes)
     for (row, column), box in boxes.items():
         is_under_numbers = row > first_rows.get(column, row)
-        is_letters = box.reject == "text" and any(map(is_letter, box.spelling))
-        if is_letters and is_under_numbers and isinstance(box.line, ReadLine):
+        if not (is_under_numbers and box.reject == "text" and any(map(is_letter, box.spelling))):
+            continue
+        if isinstance(box.line, ReadLine):
             found = box.line.interpretation
             if found.answer and found.legible > MAY_BE_A_NUMBER:
                 shown[row, column] = box._replace(reject="not-a-character")
+        elif _NUMBER_WITH_UNIT.fullmatch(box.spelling):
+            shown[row, column] = box._replace(reject="with-text")
     return shown
 
 
-def with_habits(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
-    """A table's cells, each judged again by what the rest of its column holds."""
+def _with_lists_of_notes_rejected(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
+    """Rejects the 5,6 of a PDF's text in a column of notes' numbers. It is a list, and no fraction."""
+    by_column: dict[int, dict[Place, ReadBox[Cell]]] = defaultdict(dict)
+    for (row, column), box in boxes.items():
+        if isinstance(box.line, TextLine) and not box.reject:
+            by_column[column][row, column] = box
+    judged = dict(boxes)
+    for own in by_column.values():
+        with_commas = {place: box for place, box in own.items() if "," in box.spelling}
+        if with_commas and lists_notes([box.spelling for box in own.values()]):
+            judged |= {place: box.rejected("ambiguous") for place, box in with_commas.items()}
+    return judged
+
+
+def with_habits(boxes: Boxes, decimal_mark: str) -> dict[Place, ReadBox[Cell]]:
+    """A table's cells, each judged again by the rest of its column. `decimal_mark` is the page's."""
     boxes = _with_names_as_text(boxes)
     boxes = _with_bad_numbers_shown(boxes)
+    if decimal_mark == "point":
+        boxes = _with_lists_of_notes_rejected(boxes)
     return _with_decimals_weighed(boxes)

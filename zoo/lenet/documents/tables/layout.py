@@ -114,8 +114,9 @@ class Layout:
         numbers = left_over(
             self.writing,
             is_placed=lambda piece: piece not in loose,
-            spelling_of=self.script.short_spelling,
+            spelling_of=self.script.spelling,
             page_size=self.page.grey.size,
+            is_prose=self.script.is_prose,
         )
         places = [Upright(grid.region.box, usual_height(grid.pieces)) for grid in grids]
         return with_sideways(

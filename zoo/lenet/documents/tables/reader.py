@@ -113,8 +113,7 @@ class TableReader(GrammarReader[Cell]):
         grid, script = table.grid, layout.script
         rows, columns = grid.shape
         template = self._template if self._template and len(self._template.columns) == columns else None
-        written = (grid.cells[place] for place in sorted(grid.cells))
-        shown = Notation(decimal_mark, brackets_in(written, script))
+        shown = Notation(decimal_mark, brackets_in(grid.written_rows(), script))
 
         def on_this_page(grammar: Transducer) -> Transducer:
             return in_notation(grammar, self._model.record.labels, self._stated, shown)
@@ -134,7 +133,7 @@ class TableReader(GrammarReader[Cell]):
             note = f"it has {columns} columns, and the template {len(self._template.columns)}"
             return self._unfit(boxes, note)
         sums = template.sums_for(rows) if template else []
-        cells = judged(with_habits(boxes), sums, self._judge, self._words)
+        cells = judged(with_habits(boxes, decimal_mark), sums, self._judge, self._words)
         return cells + outside_items(table.outside, empty, layout.page, script, usual, self._judge)
 
     def _unfit(self, boxes: dict[Place, ReadBox[Cell]], note: str) -> list[Found[Cell]]:

@@ -20,8 +20,8 @@ from lenet.reading.line_reader import LineReader, Scored
 from lenet.reading.printed.numbers import read_phrase
 from lenet.reading.printed.spelling import spelling_of
 from lenet.reading.signs import with_sign_checked
-from lenet.reading.spelling import is_number, spelled
-from lenet.reading.symbols import BREAK, COMPARISONS, CURRENCIES, SPACE
+from lenet.reading.spelling import OPENING_MARKS, is_number, spelled
+from lenet.reading.symbols import BREAK, SPACE
 
 # Lengths are in a piece's heights.
 REACH = 1.3  # how far a reading looks past a piece's ends, for a sign or a mark that the finder left out
@@ -29,7 +29,7 @@ PAST_A_WALL = 0.4  # A digit may overhang its wall by this much.
 SHORT_OF_A_NEIGHBOUR = 0.2  # A reading stops this far before other writing, or else halfway.
 LEVEL_OVERLAP = 0.35  # A piece that shares less of the line's height is on another line.
 LONGEST_NUMBER = 16  # A longer piece is prose, and is read only if a cell holds it.
-LONGEST_SIGN = 2  # A longer piece is more than one character, even an em dash.
+LONGEST_SIGN = 2  # A longer piece is more than two marks, or an em dash, and is not read to see if it is one.
 PARTING_GAP = 0.2  # between the parts of a piece, so that neither takes in the wall between them
 LEAST_REACH = 0.05  # even where a neighbour touches, so that the outermost stroke stays whole
 SLOPE_DAMPING = 2  # Pieces that are spread over less than this show little of their line's slope.
@@ -134,10 +134,6 @@ class Script:
         """Whether it is too long to be worth reading from its pixels."""
         return piece.text is None and piece.length > LONGEST_NUMBER * piece.height
 
-    def short_spelling(self, piece: Piece) -> str | None:
-        """The piece's spelling, or None if it is prose."""
-        return None if self.is_prose(piece) else self.spelling(piece)
-
     def is_number(self, piece: Piece) -> bool:
         """Whether it is mostly digits, whatever the grammar."""
         if piece not in self._are_numbers:
@@ -146,10 +142,10 @@ class Script:
         return self._are_numbers[piece]
 
     def is_a_sign(self, piece: Piece) -> bool:
-        """Whether it is a lone currency sign, comparison, plus or minus, which belongs to a number."""
-        if piece.length >= LONGEST_SIGN * piece.height:
+        """Whether it is only the marks that open a number, such as `$`, `<`, `-£` or `($`."""
+        if not piece.text and piece.length >= LONGEST_SIGN * piece.height:
             return False
-        return self.spelling(piece) in tuple(CURRENCIES + COMPARISONS + "+-")
+        return bool(OPENING_MARKS.fullmatch(self.spelling(piece)))
 
     def is_dash(self, piece: Piece) -> bool:
         """Whether it is a lone dash, which is either a minus or the mark of an empty cell."""

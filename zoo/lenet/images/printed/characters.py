@@ -18,6 +18,7 @@ from lenet.images.printed.records import DIGIT_HEIGHT, Places
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"
 STRAIGHT_DEGREES = 1  # Off a quarter turn by more, a word's box no longer fits its ink.
 TALLEST_GLYPH = 1.5  # in ems; a Type 3 font whose glyphs are taller has another unit than its size
+NARROWEST_IF_FIXED = 0.8  # against the usual character. In other fonts a point or an i has about half.
 _SUBPIXELS = 1000  # PDFium gives whole pixels, so places are asked for at this many times the size.
 # PDFium marks a hyphen at the end of a line with one of the first two.
 _DASHES = "\x02\ufffe\N{SOFT HYPHEN}\N{MINUS SIGN}\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{FIGURE DASH}"
@@ -52,6 +53,7 @@ class Characters:
     sizes: Places  # its em, in pixels
     turns: NDArray[np.intp]  # the degrees, anticlockwise, that bring it upright
     is_straight: NDArray[np.bool_]  # neither slanting nor mirrored
+    is_fixed_width: NDArray[np.bool_]  # whether all its font's characters on the page take the same room
     follows_space: NDArray[np.bool_]  # that the PDF really holds
     fonts: NDArray[np.intp]
     runs: NDArray[np.intp]  # its text object
@@ -82,18 +84,26 @@ def _run_at(text_page: Any, index: int, text_object: Any) -> _Run:
     return _Run(font, size, matrix.a, matrix.b, matrix.c, matrix.d, x.value, y.value)
 
 
-def _listed(text_page: Any) -> tuple[str, list[tuple[float, ...]], list[_Run | None]]:
-    """The characters; for each its two boxes, whether it follows a space and its run; and the runs."""
+def _listed(
+    text_page: Any, text_objects: list[Any]
+) -> tuple[str, list[tuple[float, ...]], list[_Run | None]]:
+    """The characters; for each its two boxes, whether it follows a space and its run; and the runs.
+
+    `text_objects` are the page's, in the order in which they are drawn.
+    """
+    places = {_address(text_object): place for place, text_object in enumerate(text_objects)}
     left, right, bottom, top = (ctypes.c_double() for _ in range(4))
     room = raw.FS_RECTF()
     text: list[str] = []
     rows: list[tuple[float, ...]] = []
     runs: dict[int, _Run | None] = {}
     numbers: dict[int, int] = {}
-    follows_space = False
+    follows_space = follows_gap = False
+    last_place = 0
     for index in range(raw.FPDFText_CountChars(text_page)):
         character = _character(min(raw.FPDFText_GetUnicode(text_page, index), 0x10FFFF))
         if character == " ":
+            follows_gap = True
             follows_space |= not raw.FPDFText_IsGenerated(text_page, index)
             continue
         text_object = raw.FPDFText_GetTextObject(text_page, index)
@@ -103,13 +113,17 @@ def _listed(text_page: Any) -> tuple[str, list[tuple[float, ...]], list[_Run | N
             mode = raw.FPDFTextObj_GetTextRenderMode(text_object)
             is_painted = address and mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE
             runs[address] = _run_at(text_page, index, text_object) if is_painted else None
+            # A browser may give each glyph an object of its own. PDFium skips one that is only a space.
+            place = places.get(address, last_place)
+            follows_space |= follows_gap and place > last_place + 1
+            last_place = place
         if runs[address]:
             raw.FPDFText_GetCharBox(text_page, index, left, right, bottom, top)
             raw.FPDFText_GetLooseCharBox(text_page, index, room)
             ink = left.value, top.value, right.value, bottom.value
             text.append(character)
             rows.append((*ink, room.left, room.top, room.right, room.bottom, follows_space, numbers[address]))
-        follows_space = False
+        follows_space = follows_gap = False
     return "".join(text), rows, list(runs.values())
 
 
@@ -145,10 +159,19 @@ def _true_sizes(sizes: Places, heights: Places, fonts: NDArray[np.intp]) -> Plac
     return sizes
 
 
-def characters_of(page: pdfium.PdfPage, size: tuple[int, int]) -> Characters | None:
+def _are_fixed_width(widths: Places, fonts: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """For each character, whether no other of its font is much narrower than the usual one."""
+    are_fixed = np.zeros(len(fonts), bool)
+    for font in np.unique(fonts):
+        own = fonts == font
+        are_fixed[own] = widths[own].min() > NARROWEST_IF_FIXED * np.median(widths[own])
+    return are_fixed
+
+
+def characters_of(page: pdfium.PdfPage, text_objects: list[Any], size: tuple[int, int]) -> Characters | None:
     """Those that are painted, placed in a picture of that size. None if there are none, as on a scan."""
     with closing(page.get_textpage()) as text_page:
-        text, rows, runs = _listed(text_page.raw)
+        text, rows, runs = _listed(text_page.raw, text_objects)
     if not text:
         return None
     matrix, offset = _to_picture(page, size)
@@ -172,17 +195,24 @@ def characters_of(page: pdfium.PdfPage, size: tuple[int, int]) -> Characters | N
     sizes = (along[:, 1] * up[:, 0] - along[:, 0] * up[:, 1]) / np.hypot(*along.T).clip(1e-9)
     boxes = _boxes_through(ink, matrix, offset)
     upright = _each_turned(boxes, turns)
-    starts, _, ends, _ = _each_turned(_boxes_through(room, matrix, offset), turns).T
+    baselines = _each_turned(np.tile(origins, 2), turns)[:, 1]
+    starts, tops, ends, bottoms = _each_turned(_boxes_through(room, matrix, offset), turns).T
+    # An italic that is made by shearing upright type leans into its neighbours' room.
+    slants = ((along * up).sum(1) / abs(sizes * np.hypot(*along.T)).clip(1e-9)).clip(0)
+    starts += slants * (bottoms - baselines)
+    ends -= slants * (baselines - tops)
+    true_sizes = _true_sizes(abs(sizes), upright[:, 3] - upright[:, 1], fonts)
     return Characters(
         text=text,
         boxes=boxes,
         upright=upright,
         starts=starts,
         ends=ends,
-        baselines=_each_turned(np.tile(origins, 2), turns)[:, 1],
-        sizes=_true_sizes(abs(sizes), upright[:, 3] - upright[:, 1], fonts),
+        baselines=baselines,
+        sizes=true_sizes,
         turns=turns,
         is_straight=(abs(degrees - 90 * quarters) < STRAIGHT_DEGREES) & (sizes > 0),
+        is_fixed_width=_are_fixed_width((ends - starts) / true_sizes, fonts),
         follows_space=follows_space > 0,
         fonts=fonts,
         runs=run_numbers.astype(np.intp),

@@ -42,8 +42,7 @@ def _drawn(page: pdfium.PdfPage, size: tuple[int, int]) -> Grey:
     return grey
 
 
-def _drawn_without_text(page: pdfium.PdfPage, size: tuple[int, int]) -> Grey:
-    texts = list(_text_objects(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject))
+def _drawn_without_text(page: pdfium.PdfPage, texts: list[Any], size: tuple[int, int]) -> Grey:
     for text in texts:
         raw.FPDFPageObj_SetIsActive(text, False)
     bare = _drawn(page, size)
@@ -83,12 +82,13 @@ def page_text(page: pdfium.PdfPage, number: int, scale: float) -> PageText | Non
     width, height = (math.ceil(side * scale) for side in page.get_size())
     size = width, height
     with _with_fields_as_text(page, number) as source:
-        characters = characters_of(source, size)
+        texts = list(_text_objects(source.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject))
+        characters = characters_of(source, texts, size)
         if characters is None:
             return None
         shown = _drawn(page, size)
         drawn = shown if source is page else _drawn(source, size)
-        pictures = Pictures(shown, drawn, _drawn_without_text(source, size))
+        pictures = Pictures(shown, drawn, _drawn_without_text(source, texts, size))
     words, laid_over = shown_words(words_of(characters), pictures, characters)
     if not words:
         return None

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from lenet.images.printed.characters import Characters
 from lenet.images.printed.frames import turned
 from lenet.images.printed.records import DIGIT_HEIGHT, NO_SHAPE, UNSPACED_GAP, Phrase, Places
-from lenet.images.printed.words import DEEPEST_KERNING, NARROWEST_SPACE, Word
+from lenet.images.printed.words import DEEPEST_KERNING, NARROWEST_SPACE, SAME_STYLE, Word
 
-# The widest gaps within a phrase, in ems: any gap; a typed space, which in a fixed-width font is 0.6; and a
-# typed space between two words, which a justified line stretches.
-WIDEST_GAP, WIDEST_SPACE, WIDEST_WORD_SPACE = 0.42, 0.75, 1.2
+# The widest gaps within a phrase, in ems: any gap; a typed space in a fixed-width font or beside a word;
+# and one between two words, which a justified line stretches.
+# A spreadsheet's padding is as wide as the second, but stands between numbers and signs.
+WIDEST_GAP, WIDEST_SPACE, WIDEST_WORD_SPACE = 0.42, 0.8, 1.2
 WIDEST_TRACKING = 0.3  # in ems, between the characters of spaced-out type
 # In ems, between two baselines: below the first they are level, and above the second they are two lines.
 LEVEL, HIGHEST_RISE = 0.15, 0.6
@@ -30,11 +31,25 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LEADER = re.compile(r"\s*(?:[._·…]\s?){4,}\s*|\s*[-=─]{6,}\s*")
 
 
-def _as_set(text: str, rise: float) -> str:
-    """With its digits raised or lowered, if it stands so many ems over its line's baseline."""
-    if rise > LEVEL:
-        return text.translate(_RAISED)
-    return text.translate(_LOWERED) if rise < -LEVEL / 2 else text
+def _is_in_prose(word: Word) -> bool:
+    """Whether it is letters without digits. A currency's code in capitals may open the next cell."""
+    is_a_code = word.text.isupper() and len(word.text.strip("-($")) <= len("USD")
+    return not word.has_digits and any(map(str.isalpha, word.text)) and not is_a_code
+
+
+def _is_raised(word: Word, main: Word) -> bool:
+    """Whether it stands over the baseline of its line's `main` word. Smaller type needs less rise."""
+    rise = (main.baseline - word.baseline) / main.size
+    is_smaller = word.size < (1 - SAME_STYLE) * main.size
+    return rise > (LEVEL / 2 if is_smaller else LEVEL)
+
+
+def _as_set(word: Word, main: Word) -> str:
+    """Its text, with the digits raised or lowered if it stands so against its line's `main` word."""
+    if _is_raised(word, main):
+        return word.text.translate(_RAISED)
+    is_lowered = word.baseline - main.baseline > LEVEL / 2 * main.size
+    return word.text.translate(_LOWERED) if is_lowered else word.text
 
 
 class _Joiner:
@@ -58,6 +73,16 @@ class _Joiner:
             right > before.end - 1 and top < middle < bottom for _, top, right, bottom in rules[first:last]
         )
 
+    def _is_a_wide_space(self, before: Word, word: Word, gap: float) -> bool:
+        """Whether a gap of so many ems, wider than most spaces, is still only a space between the two."""
+        if not self._is_typed_apart(before, word):
+            return False
+        first = word.own.start
+        are_words = [_is_in_prose(before), _is_in_prose(word)]
+        if all(are_words) and self._characters.follows_space[first]:
+            return True
+        return gap <= WIDEST_SPACE and (any(are_words) or bool(self._characters.is_fixed_width[first]))
+
     def _goes_on(self, before: Word, word: Word) -> bool:
         size = max(before.size, word.size)
         gap, step = (word.start - before.end) / size, abs(word.baseline - before.baseline) / size
@@ -66,11 +91,8 @@ class _Joiner:
         is_smaller = min(before.size, word.size) < SMALLER * size
         if step > LEVEL and not is_smaller and gap > NARROWEST_SPACE:
             return False
-        has_digits = before.has_digits or word.has_digits
-        if gap > WIDEST_GAP:
-            is_prose = not has_digits and self._characters.follows_space[word.own.start]
-            if not self._is_typed_apart(before, word) or (gap > WIDEST_SPACE and not is_prose):
-                return False
+        if gap > WIDEST_GAP and not self._is_a_wide_space(before, word, gap):
+            return False
         return not self._has_a_wall_between(before, word)
 
     def lines_of(self, words: list[Word]) -> list[list[Word]]:
@@ -114,10 +136,10 @@ class _Joiner:
                 text += space
                 places.append(-1)
                 is_raised.append(False)
-            rise = (main.baseline - word.baseline) / main.size
-            text += _as_set(word.text, rise)
+            text += _as_set(word, main)
             places += range(word.own.start, word.own.stop)
-            is_raised += [rise > LEVEL or character in _SUPERSCRIPTS for character in word.text]
+            is_high = _is_raised(word, main)
+            is_raised += [is_high or character in _SUPERSCRIPTS for character in word.text]
 
         indices = np.array(places)
         boxes, shapes = self._characters.upright[indices], self._shape_numbers[indices]

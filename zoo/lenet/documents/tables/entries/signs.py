@@ -1,18 +1,23 @@
 """Joins a sign that stands apart to its number, and tells a minus from the dash of an empty cell."""
 
 from itertools import zip_longest
+from typing import NamedTuple
 
 from lenet.documents.geometry import WIDEST_SPACE, gap_between, share_a_column
 from lenet.documents.tables.borders import Border
 from lenet.documents.tables.entries.lines import header_among
+from lenet.documents.tables.entries.loose_signs import is_a_long_dash, signs_trail
 from lenet.documents.tables.entries.regrouped import Regrouped
 from lenet.documents.tables.entries.walls import wall_between
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script
-from lenet.reading.symbols import BREAK, SPACE
 
-# Nobody sets these as a minus. Only a PDF's text tells them from one.
-LONG_DASHES = ("\N{EM DASH}", "\N{HORIZONTAL BAR}")
+
+class SignSide(NamedTuple):
+    """Where a table's outer columns show that its signs stand."""
+
+    lead: bool  # before their numbers
+    trail: bool  # after them
 
 
 def _is_alike_in_place_and_length(piece: Piece, other: Piece) -> bool:
@@ -71,41 +76,65 @@ def _may_be_a_column_of_dashes(dash: Piece, number: Piece, lines: list[list[Piec
 
 def _belongs_to(sign: Piece, entry: Piece, lines: list[list[Piece]], script: Script) -> bool:
     """Whether the piece is the sign of the entry after it. A currency sign may also stand before a dash."""
-    if not _is_surely_a_sign(sign, lines, script) or (sign.phrase and sign.phrase.text in LONG_DASHES):
+    if not _is_surely_a_sign(sign, lines, script) or is_a_long_dash(sign):
         return False
-    can_take_it = script.is_number(entry) or (script.is_dash(entry) and not script.is_dash(sign))
+    can_take_it = script.is_number(entry) or (script.is_dash(entry) and "-" not in script.spelling(sign))
     if not can_take_it or script.spelling(entry).startswith(script.spelling(sign)):
         return False
     return not _is_in_another_column(sign, entry, lines, script)
 
 
-def _may_have_taken_a_minus(piece: Piece, script: Script) -> bool:
-    """Whether a number ends in a dash that may be the next cell's minus, set at that cell's far left."""
-    if not script.is_number(piece):
+def _signs_lead(lines: list[list[Piece]], script: Script) -> bool:
+    """Whether the first number of some line has a lone sign before it."""
+    for line in lines:
+        first = next((place for place, piece in enumerate(line) if script.is_number(piece)), 0)
+        if first and _belongs_to(line[first - 1], line[first], lines, script):
+            return True
+    return False
+
+
+def _may_trail(before: Piece, sign: Piece, number: Piece, side: SignSide, script: Script) -> bool:
+    """Whether a plus or a minus between two numbers may be the closing sign of the one `before` it."""
+    if not script.is_number(before) or script.spelling(sign) not in ("+", "-"):
         return False
-    # From pixels, the reader does not reliably tell whether there is a space before it.
-    endings = (SPACE + "-", BREAK + "-") if piece.text else ("-",)
-    return script.spelling(piece).endswith(endings)
+    is_far_nearer = gap_between(before, sign) < gap_between(sign, number) / 2
+    return side.trail or (is_far_nearer and not side.lead)
+
+
+def _joined_along(
+    line: list[Piece], lines: list[list[Piece]], walls: list[Border], side: SignSide, script: Script
+) -> Regrouped:
+    """One of the `lines`, with each sign joined to the entry after it."""
+    has_inner_walls = any(wall.rules for wall in walls[1:-1])
+    # From the right, so that a number can take a minus and then a currency sign.
+    *rest, last = line
+    entries, disputed = [last], []
+    while rest:
+        piece, entry = rest.pop(), entries[-1]
+        if not _belongs_to(piece, entry, lines, script) or wall_between(piece, entry, walls):
+            entries.append(piece)
+        elif (
+            rest
+            and not wall_between(rest[-1], piece, walls)
+            and _may_trail(rest[-1], piece, entry, side, script)
+        ):
+            entries.append(piece)
+            if script.is_dash(piece):
+                disputed += [rest[-1], entry]
+        else:
+            if not has_inner_walls and _may_be_a_column_of_dashes(piece, entry, lines, script):
+                disputed.append(entry)
+            entries[-1] = script.joined(piece, entry)
+    return Regrouped(entries[::-1], disputed)
 
 
 def with_signs_joined(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
-    """Joins each currency sign, comparison or minus to the entry after it in its cell."""
+    """Joins each currency sign, comparison, minus or bracket to the entry after it in its cell."""
     lines = text_lines(pieces)
-    has_inner_walls = any(wall.rules for wall in walls[1:-1])
+    side = SignSide(lead=_signs_lead(lines, script), trail=signs_trail(lines, script))
     joined = Regrouped([], [])
     for line in lines:
-        # From the right, so that a number can take a minus and then a currency sign.
-        *rest, entry = line
-        for piece in reversed(rest):
-            has_no_wall = wall_between(piece, entry, walls) is None
-            if has_no_wall and _belongs_to(piece, entry, lines, script):
-                if not has_inner_walls and _may_be_a_column_of_dashes(piece, entry, lines, script):
-                    joined.disputed.append(entry)
-                entry = script.joined(piece, entry)
-            else:
-                if has_no_wall and _may_have_taken_a_minus(piece, script):
-                    joined.disputed.append(entry)
-                joined.pieces.append(entry)
-                entry = piece
-        joined.pieces.append(entry)
+        entries, disputed = _joined_along(line, lines, walls, side, script)
+        joined.pieces.extend(entries)
+        joined.disputed.extend(disputed)
     return joined

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
+from lenet.documents.geometry import gap_between
 from lenet.documents.ink import runs_of
 from lenet.documents.tables.borders import SAME_RULE, UNBROKEN
 from lenet.documents.tables.locating.clusters import clusters_of
@@ -80,13 +81,26 @@ def _with_row_names(frame: Region, pieces: list[Piece], level: Rules, height: fl
     return replace(frame, left=left) if len(text_lines(names)) > len(rows) / 2 else frame
 
 
+# In heights of the writing. A closing minus may stand at the far right of its number's cell.
+FARTHEST_CLOSING_SIGN = 10
+
+
 def _with_its_signs(cluster: list[Piece], pieces: list[Piece], script: Script) -> list[Piece]:
-    """Adds each sign that is the last piece before one of the numbers, so that no minus is left outside."""
+    """Adds each sign that is the next piece before or after one of the numbers, so no minus is left out."""
     numbers = set(cluster)
-    _, top, right, bottom = hull_of(cluster)
-    lines = text_lines([piece for piece in pieces if top < piece.y < bottom and piece.x < right])
-    pairs = (pair for line in lines for pair in pairwise(line))
-    return cluster + [first for first, second in pairs if second in numbers and script.is_a_sign(first)]
+    _, top, _, bottom = hull_of(cluster)
+    signs = []
+    for line in text_lines([piece for piece in pieces if top < piece.y < bottom]):
+        for first, second in pairwise(line):
+            if second in numbers and script.is_a_sign(first):
+                signs.append(first)
+            elif (
+                first in numbers
+                and gap_between(first, second) < FARTHEST_CLOSING_SIGN
+                and script.is_dash(second)
+            ):
+                signs.append(second)
+    return cluster + signs
 
 
 def _region_around(cluster: list[Piece], level: Rules) -> Region:

@@ -1,0 +1,93 @@
+"""Disputes the numbers beside a minus or a bracket that no number has taken. It may be the sign of either."""
+
+import re
+from math import inf
+
+from lenet.documents.geometry import share_a_column
+from lenet.documents.tables.borders import Border
+from lenet.documents.tables.entries.lines import header_among
+from lenet.documents.tables.entries.regrouped import Regrouped
+from lenet.documents.tables.entries.walls import wall_between
+from lenet.documents.writing.pieces import Piece, text_lines
+from lenet.documents.writing.script import Script
+from lenet.reading.symbols import CURRENCIES
+
+# A currency's letters with a sign before them, as -USD, -R$ or -kr, alone or after a gap.
+_SIGN_AND_CODE = re.compile(rf"(?:^|[ |])[-(][^\W\d]{{1,3}}[.{CURRENCIES}]?$")
+_CLOSING_SIGN = re.compile(r"\d[ |]?[-+]$")
+_SIGN_AFTER_A_GAP = re.compile(rf"[ |][{CURRENCIES}]?[-(][{CURRENCIES}]?$")
+
+
+def is_a_long_dash(piece: Piece) -> bool:
+    """Nobody sets one as a minus. Only a PDF's text tells it from one."""
+    return piece.phrase is not None and piece.phrase.text[-1] in "\N{EM DASH}\N{HORIZONTAL BAR}"
+
+
+def _body_of(lines: list[list[Piece]], script: Script) -> list[list[Piece]]:
+    """The lines under the header that hold numbers."""
+    under_header = lines[len(header_among(lines, script)) :]
+    return [line for line in under_header if any(map(script.is_number, line))]
+
+
+def _marks_an_empty_cell(line: list[Piece], place: int, body: list[list[Piece]], script: Script) -> bool:
+    """Whether the dash at that place stands for an entry: another line has one there, or each has a dash."""
+    dash = line[place]
+    start = max((piece.right for piece in line[:place] if not script.is_a_sign(piece)), default=-inf)
+    end = min((piece.left for piece in line[place + 1 :] if not script.is_a_sign(piece)), default=inf)
+    for other in body:
+        between = [piece for piece in other if start < piece.left and piece.right < end]
+        if not all(map(script.is_a_sign, between)):
+            return True
+    return all(
+        any(share_a_column(dash, piece) and "-" in script.spelling(piece) for piece in other)
+        for other in body
+    )
+
+
+def _is_loose(line: list[Piece], place: int, body: list[list[Piece]], script: Script) -> bool:
+    """Whether the piece at that place is a minus or a bracket that is neither in an entry nor one itself."""
+    piece = line[place]
+    if not script.is_a_sign(piece) or is_a_long_dash(piece):
+        return False
+    spelling = script.spelling(piece)
+    return "(" in spelling or ("-" in spelling and not _marks_an_empty_cell(line, place, body, script))
+
+
+def signs_trail(lines: list[list[Piece]], script: Script) -> bool:
+    """Whether some line ends in a number and its sign, as `12.80 -` does on a bank's statement."""
+    body = _body_of(lines, script)
+    for line in body:
+        *rest, last = line
+        if last.text and script.is_number(last) and _CLOSING_SIGN.search(script.spelling(last)):
+            return True
+        if rest and script.is_number(rest[-1]) and script.is_a_sign(last):
+            is_a_plus = script.spelling(last) == "+"
+            if is_a_plus or (script.is_dash(last) and _is_loose(line, len(rest), body, script)):
+                return True
+    return False
+
+
+def _may_hold_the_next_sign(piece: Piece, script: Script) -> bool:
+    """Whether it ends in what may be the next number's sign, set at the far left of that one's cell."""
+    if not piece.text:  # From pixels, the reader does not reliably tell whether a space comes before a dash.
+        return script.is_number(piece) and script.spelling(piece).endswith("-")
+    spelling = script.spelling(piece)
+    if _SIGN_AND_CODE.search(spelling):
+        return True
+    return script.is_number(piece) and bool(_SIGN_AFTER_A_GAP.search(spelling))
+
+
+def with_loose_signs_disputed(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
+    """The same pieces. A number is disputed if it may have lost its sign."""
+    body = _body_of(text_lines(pieces), script)
+    disputed = []
+    for line in body:
+        for place, piece in enumerate(line):
+            before, after = line[:place][-1:], line[place + 1 : place + 2]
+            if _is_loose(line, place, body, script):
+                disputed += before + after
+            elif (
+                after and _may_hold_the_next_sign(piece, script) and not wall_between(piece, after[0], walls)
+            ):
+                disputed += after
+    return Regrouped(pieces, list(filter(script.is_number, disputed)))
