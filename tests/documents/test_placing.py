@@ -228,6 +228,17 @@ def test_a_dark_cell_does_not_cut_a_table_in_two(read, columns):
     assert_right_or_rejected([row for row in rows_of(cells) if set(row) - {"", "?"}], [*filter(any, rows)])
 
 
+@pytest.mark.parametrize(("middle", "tables"), [("4", 1), ("", 2)])
+def test_two_frames_are_one_table_only_if_a_column_fills_the_gap_between_them(middle, tables):
+    sheet = Sheet()
+    for row in range(4):
+        cells = [f"1{row}", f"2{row}", middle and f"{middle}{row}", f"5{row}", f"6{row}"]
+        sheet.row(TOP + 24 * row, "", cells, [60, 90, 120, 150, 180])
+    for xs in ([40, 70, 100], [130, 160, 190]):
+        sheet.rule(xs, range(24, 121, 24))
+    assert len({cell.table for cell in read_pdf(sheet)}) == tables
+
+
 def read_pdf(sheet):
     return lenet.read_table(sheet.pdf(), words=False, decimal_mark="point")
 

@@ -11,6 +11,7 @@ from lenet.documents.words import words_in
 from lenet.documents.writing.pieces import Piece
 from lenet.documents.writing.reconciling import CLEAR
 from lenet.images.page import Box, Page
+from lenet.inference.outcome import changed
 from lenet.reading.decoding.facts import Facts
 from lenet.reading.decoding.interpreting import NOTHING, Interpretation
 from lenet.reading.found import AnyLine, Found
@@ -140,7 +141,7 @@ def _judged(
     """The box's item, with its verdict. `number` is what it holds, as the sums have weighed it."""
     item = box.item if box.item.region else replace(box.item, region=box.region)
     if words and box.reject in ("text", "with-text"):
-        item = replace(item, words=box.words)
+        item = changed(item, words=box.words)
     if box.line is None:
         reason = box.reject or "not-a-character"
         return Found(unanswered(expecting(item, box.facts), reason, box.region, box.page.turn))

@@ -53,11 +53,9 @@ class Extents(NamedTuple):
     tops: Numbers
     rights: Numbers
     bottoms: Numbers
+    ys: Numbers  # of their middles
 
     @classmethod
     def of(cls, pieces: list[Piece]) -> "Extents":
-        return cls(*boxes_of(pieces).T)
-
-    @property
-    def ys(self) -> Numbers:
-        return (self.tops + self.bottoms) / 2
+        lefts, tops, rights, bottoms = boxes_of(pieces).T.copy()
+        return cls(lefts, tops, rights, bottoms, (tops + bottoms) / 2)

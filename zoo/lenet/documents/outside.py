@@ -39,9 +39,9 @@ def _standing_patches(ink: Image.Image, height: float) -> list[Box]:
     Turning all of a page's other ink would double its time, and find digits in every photo's clutter.
     """
     joined = cv2.morphologyEx(np.asarray(ink), cv2.MORPH_CLOSE, bar(height, 1))
-    _, _, stats, _ = cv2.connectedComponentsWithStats(joined)
+    outlines, _ = cv2.findContours(joined, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     boxes = []
-    for left, top, width, length, _ in stats[1:].tolist():  # Label 0 is the paper.
+    for left, top, width, length in map(cv2.boundingRect, outlines):
         is_about_as_large = height / SIZE_RATIO < width < height * SIZE_RATIO
         if is_about_as_large and SHORTEST_NUMBER < length / width < LONGEST_NUMBER:
             boxes.append((left, top, left + width, top + length))

@@ -107,8 +107,8 @@ def _is_wiped(content: bytes) -> bool:
     return WIPED in STRING.sub(b"", content.rstrip(b"\0\r\n ") or content)
 
 
-def _steps_in(content: bytes) -> list[Any]:
-    """Its operators with their operands. Raises _Lost if it is garbled or breaks off amid a string."""
+def _names_placed_by(content: bytes) -> list[Any]:
+    """Those of the pictures and drawings that it shows. Raises _Lost if it is garbled or breaks off."""
     with pikepdf.new() as scratch, warnings.catch_warnings(action="ignore"):
         try:
             steps = pikepdf.parse_content_stream(scratch.make_stream(content))
@@ -122,7 +122,7 @@ def _steps_in(content: bytes) -> list[Any]:
     strays = [name for name in names if name not in OPERATORS and name != INLINE_IMAGE]
     if breaks_off or 2 * len(strays) > len(names) or (INLINE_IMAGE not in names and _is_wiped(content)):
         raise _Lost
-    return steps
+    return [step.operands[0] for step, name in zip(steps, names, strict=True) if name == b"Do"]
 
 
 def _placed(name: Any, drawings: list[Object]) -> Object:
@@ -140,12 +140,11 @@ def _check(drawing: Object, around: list[Object], seen: set[object]) -> None:
         if drawing.get("/Subtype") == "/Image":
             _check_picture(drawing)
             return
-        for step in _steps_in(_content_of(drawing)):
-            if step.operator.unparse() == b"Do":
-                placed = _placed(step.operands[0], [drawing, *around])
-                if placed.objgen not in seen:
-                    seen.add(placed.objgen)
-                    _check(placed, [drawing, *around], seen)
+        for name in _names_placed_by(_content_of(drawing)):
+            placed = _placed(name, [drawing, *around])
+            if placed.objgen not in seen:
+                seen.add(placed.objgen)
+                _check(placed, [drawing, *around], seen)
     except _Lost:
         raise
     except Exception:  # An object of an odd kind raises nearly any type, and proves no loss.

@@ -58,6 +58,13 @@ class Outcome:
 COLUMNS = tuple(field.name for field in fields(Outcome))
 
 
+def changed(outcome: Item, **changes: Any) -> Item:
+    """As `dataclasses.replace`, in a fraction of its time. A table's page copies thousands of items."""
+    copy = object.__new__(type(outcome))
+    vars(copy).update(vars(outcome), **changes)
+    return copy
+
+
 def as_json(outcome: Outcome) -> str:
     return json.dumps(outcome, default=vars)
 

@@ -14,7 +14,7 @@ from lenet.files import fingerprint_of
 from lenet.images.documents import PageChoice, chosen_pages, pages_of_each
 from lenet.images.page import Box, Page, around
 from lenet.images.sources import ImageSource, Taken
-from lenet.inference.outcome import require_readable
+from lenet.inference.outcome import changed, require_readable
 from lenet.inference.rejection import least_margin
 from lenet.inference.streaming import checked_threads, map_batches
 from lenet.models.model import ModelName
@@ -93,7 +93,7 @@ class PageReader(ABC, Generic[Item]):
 
     def _numbered(self, found: list[Found[Item]]) -> list[Found[Item]]:
         """A page's items, each with its `line`."""
-        return [Found(replace(item, line=place), line) for place, (item, line) in enumerate(found)]
+        return [Found(changed(item, line=place), line) for place, (item, line) in enumerate(found)]
 
     def _read(self, image: Taken[Page]) -> tuple[list[Found[Item]], Page | None]:
         """A page's items, and the page itself unless it failed."""
@@ -163,8 +163,8 @@ def _other_answers(found: Interpretation) -> tuple[str, ...]:
 def expecting(item: Item, facts: Facts, label: str | None = None, **changes: Any) -> Item:
     """The item with this label, the facts that it was read under, and the label's entry in their roster."""
     entry = facts.roster.entry_for(label) if facts.roster else None
-    return replace(item, label=label, expects=dict(facts.keys), entry=entry, **changes)
+    return changed(item, label=label, expects=dict(facts.keys), entry=entry, **changes)
 
 
 def unanswered(item: Item, reason: str, box: Box | None = None, turn: int = 0) -> Item:
-    return replace(item, confidence=0.0, margin=0.0, reject=reason, box=box, turn=turn)
+    return changed(item, confidence=0.0, margin=0.0, reject=reason, box=box, turn=turn)

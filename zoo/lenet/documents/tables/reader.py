@@ -23,6 +23,7 @@ from lenet.documents.words import require_words
 from lenet.documents.writing.pieces import Piece
 from lenet.errors import UsageError
 from lenet.images.page import Page, corners_of
+from lenet.inference.outcome import changed
 from lenet.models.model import ModelName
 from lenet.models.names import DEFAULT_READER
 from lenet.reading.decoding.notation import Notation
@@ -125,7 +126,7 @@ class TableReader(GrammarReader[Cell]):
         regions = layout.page.boxes_around(*corners_of(on_flat_page))
         for (row, column), region in zip(places, regions, strict=True):
             own = template.grammar_at(row, column, rows) if template else None
-            cell = replace(empty, row=row, column=column, region=region)
+            cell = changed(empty, row=row, column=column, region=region)
             pieces = grid.cells.get((row, column), [])
             grammar = on_this_page(own) if own else usual
             boxes[row, column] = _read_cell(cell, pieces, grid, layout, grammar)

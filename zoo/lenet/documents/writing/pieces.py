@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +73,7 @@ class Piece:
 
 def boxes_of(pieces: Sequence[Piece]) -> Numbers:
     """[N, 4]: the left, top, right and bottom of each piece."""
-    return np.array([piece.box for piece in pieces]).reshape(-1, 4)
+    return np.fromiter(chain.from_iterable(piece.box for piece in pieces), float).reshape(-1, 4)
 
 
 def hull_of(pieces: Sequence[Piece]) -> Numbers:

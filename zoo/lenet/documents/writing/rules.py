@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -19,7 +20,6 @@ LONE_RULE = 3.2  # in the heights of the writing; a dash or a 1 is shorter
 SURE_SOMEWHERE, POSSIBLE_THROUGHOUT = 1.0, -0.7  # the finder's log-odds along a rule
 CERTAIN = 9  # as log-odds. Larger ones change no weight, and might overflow.
 MEETING = 1 / 3  # in the heights of the writing. A short rule that ends so near a long one meets it.
-_SAMPLES = np.linspace(0, 1, 81)[1::2, None]  # the shares of a stretch at which it is tried for a rule
 
 
 def _shown(marked: NDArray[np.bool_], grey: Plane) -> NDArray[np.uint8]:
@@ -110,11 +110,18 @@ class Rules:
         """The places of the rules that are drawn at that point along them, or end within `slack` of it."""
         return self.at(along)[(self.starts - slack < along) & (along < self.ends + slack)]
 
+    @cached_property
+    def _stretches(self) -> list[tuple[float, float]]:
+        """The start and the end of each rule, in the order of their starts."""
+        return sorted(zip(self.starts.tolist(), self.ends.tolist(), strict=True))
+
     def drawn(self, start: float, end: float) -> float:
         """The share of that stretch along which one of them runs."""
-        along = start + (end - start) * _SAMPLES
-        is_drawn = np.logical_or.reduce((self.starts < along) & (along < self.ends), axis=1)
-        return int(np.count_nonzero(is_drawn)) / len(_SAMPLES)
+        length, reached = 0.0, start
+        for own_start, own_end in self._stretches:
+            length += max(min(own_end, end) - max(own_start, reached), 0)
+            reached = max(reached, own_end)
+        return length / (end - start) if length else 0
 
     def in_lines(self, start: float, end: float, slack: float) -> list["Rules"]:
         """Groups the rules that reach into that stretch into lines, in the order of their places.

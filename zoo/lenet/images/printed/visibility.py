@@ -4,6 +4,7 @@ The page is drawn with its text and without. A word shows where the two differ. 
 the second picture is not its own ink.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -55,22 +56,26 @@ def _is_whole(word: Word, is_inked: NDArray[np.bool_], characters: Characters) -
     inked = np.rot90(is_inked, word.turn // 90) if word.turn else is_inked
     left, top, right, bottom = word.box
     width, height = (bottom - top, right - left) if word.turn % 180 else (right - left, bottom - top)
-    rows, columns = np.logical_or.reduce(inked, 1).nonzero()[0], np.logical_or.reduce(inked, 0).nonzero()[0]
+    rows, columns = (np.logical_or.reduce(inked, axis).nonzero()[0].tolist() for axis in (1, 0))
     slack = slack_of(word)
     if columns[-1] - columns[0] < width - slack or rows[-1] - rows[0] < height - slack:
         return False
-    lefts, rights = characters.upright[word.own, 0], characters.upright[word.own, 2]
-    # Each is sought around its middle: a point may be drawn beside its box, and a neighbour reach into it.
-    middles, reaches = (lefts + rights) / 2 - lefts[0], np.maximum((rights - lefts) / 4, BOX_SLACK_PIXELS)
-    return bool((columns.searchsorted(middles + reaches) > columns.searchsorted(middles - reaches)).all())
+    boxes = characters.upright[word.own].tolist()
+    for own_left, _, own_right, _ in boxes:
+        # It is sought around its middle: a point may be drawn beside its box, and a neighbour reach into it.
+        middle = (own_left + own_right) / 2 - boxes[0][0]
+        reach = max((own_right - own_left) / 4, BOX_SLACK_PIXELS)
+        if bisect_left(columns, middle + reach) == bisect_left(columns, middle - reach):
+            return False
+    return True
 
 
 def _stroke_length(word: Word, start: float, end: float, bare: Grey) -> float:
     """How far something thin that is no text runs between these places along the word's line, in ems."""
     reach = max(round(STROKE_REACH * word.size), 2)
     lowest, highest = (word.baseline - height * word.size for height in STROKE_BAND)
-    band = turned(np.array([start, highest - reach, end, lowest + reach]), -word.turn)
-    around = bare[window_of(band.tolist())]
+    band = start, highest - reach, end, lowest + reach
+    around = bare[window_of(turned(np.array(band), -word.turn).tolist() if word.turn else band)]
     if not around.size or int(around.max()) - int(around.min()) < FAINTEST_STROKE:
         return 0
     levels = np.rot90(around, word.turn // 90).astype(np.int16)

@@ -59,6 +59,7 @@ def words_of(characters: Characters) -> list[Word]:
         [characters.starts[firsts], ends, characters.baselines[firsts], characters.sizes[firsts]]
     )
     spans = pairwise([*firsts.tolist(), len(characters.text)])
+    turns, are_straight = characters.turns.tolist(), characters.is_straight.tolist()
     words = []
     for (first, after), box, (start, end, baseline, size) in zip(
         spans, boxes.tolist(), measures.tolist(), strict=True
@@ -68,12 +69,12 @@ def words_of(characters: Characters) -> list[Word]:
             text=text,
             own=slice(first, after),
             box=tuple(box),
-            turn=int(characters.turns[first]),
+            turn=turns[first],
             start=start,
             end=end,
             baseline=baseline,
             size=size,
-            is_straight=bool(characters.is_straight[first]),
+            is_straight=are_straight[first],
             has_digits=not text.isalpha() and any(map(str.isnumeric, text)),
         )
         words.append(word)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +24,7 @@ PLAUSIBLE_CHANCE = 1e-9  # A less likely reading is not even a guess.
 NEARLY_ZERO = 1e-300  # It keeps a division finite where a stretch is surely a gap.
 
 
-@dataclass(frozen=True)
-class Glyph:
+class Glyph(NamedTuple):
     """A character or a mark on the winning path."""
 
     written: str

@@ -124,7 +124,9 @@ class Printed:
             level, upright = upright, level
         bands = np.array(list(_bands(page.text.has_other_ink)), float).reshape(-1, 4)
         windows = _windows_on(page, view.boxes(bands)) if page.text.is_most_ink else whole_page
-        return cls(_phrases_on(page, page.text.phrases, view), level, upright, windows)
+        has_moved = page.grey is not page.text.picture
+        phrases = _phrases_on(page, page.text.phrases, view) if has_moved else page.text.phrases
+        return cls(phrases, level, upright, windows)
 
     def rest_in(self, window: Window, grey: Image.Image) -> Image.Image:
         """A window of the page with its phrases painted out, for the finder. Reading uses the whole page."""

@@ -12,6 +12,7 @@ from lenet.documents.writing.dividing import CLOSE, HALF_FILLED, TWO_DIGITS, Div
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script
 from lenet.reading.spelling import holds_a_word
+from lenet.reading.symbols import BREAK
 
 
 def _divider_at(walls: list[Border], index: int) -> Divider:
@@ -34,7 +35,7 @@ def _parts_of(piece: Piece, walls: list[Border], script: Script) -> list[Piece]:
 
     may_hold_several = bool(crossed_xs) or script.is_number(piece)
     # The breaks of `March 31, 2023` part no entries.
-    if may_hold_several and not holds_a_word(script.spelling(piece)):
+    if may_hold_several and BREAK in script.spelling(piece) and not holds_a_word(script.spelling(piece)):
         break_xs = [gap.x for gap in script.gaps_in(piece) if gap.is_a_break]
         cuts += [x for x in break_xs if all(abs(x - wall_x) > piece.height for wall_x in crossed_xs)]
     return script.parted(piece, sorted(cuts)) if cuts else [piece]

@@ -17,6 +17,8 @@ DROP_PAST_BLANKS = 14  # There is room for some six empty cells.
 def _is_cut_by_prose(upper: Piece, lower_y: float, numbers: Extents, prose: Extents) -> bool:
     """Whether prose runs between the two levels, and under one of the numbers in the upper one's row."""
     is_between = (prose.tops > upper.y) & (prose.bottoms < lower_y)
+    if not is_between.any():
+        return False
     is_in_the_row = (numbers.tops < upper.y) & (upper.y < numbers.bottoms)
     starts_before = prose.lefts[is_between, None] < numbers.rights[is_in_the_row]  # [prose, number]
     ends_after = prose.rights[is_between, None] > numbers.lefts[is_in_the_row]
@@ -43,8 +45,10 @@ def _number_below(number: Piece, numbers: Extents, words: Extents, prose: Extent
     nearest = int(np.where(is_below, ys, np.inf).argmin())
     lower_y = ys[nearest]
 
-    longest_drop = DROP_PAST_WORDS if _has_a_word_between(number, lower_y, words) else DROP_PAST_BLANKS
-    is_too_far = lower_y - number.y >= longest_drop * number.height
+    drop = (lower_y - number.y) / number.height
+    is_too_far = drop >= DROP_PAST_BLANKS or (
+        drop >= DROP_PAST_WORDS and _has_a_word_between(number, lower_y, words)
+    )
     if is_too_far or _is_cut_by_prose(number, lower_y, numbers, prose):
         return None
     return nearest

@@ -120,6 +120,24 @@ def _pieces_free_for(
     return [piece for piece in pieces if seed.holds(piece) or not any(other.holds(piece) for other in taken)]
 
 
+def _gap_across(one: Region, other: Region) -> float:
+    return max(one.left - other.right, other.left - one.right)
+
+
+def _with_frames_reached(table: Region, frame: Region, others: list[Region], height: float) -> Region:
+    """Adds each frame of the same rows that a table has reached by growing from its own `frame`.
+
+    Columns of numbers then fill the gap between the two, so they are one table whose rules have faded there.
+    """
+    slack = SECTION_SLACK * height
+    for other in others:
+        has_the_same_rows = abs(other.top - frame.top) < slack and abs(other.bottom - frame.bottom) < slack
+        is_reached = _gap_across(table, other) < slack <= _gap_across(frame, other)
+        if has_the_same_rows and is_reached:
+            table = table.including(other.box)
+    return table
+
+
 def _framed_tables(survey: Survey, pieces: list[Piece], script: Script) -> list[Region]:
     """The region of each table that crossing rules show, grown by the rows and columns around it."""
     height = usual_height(pieces)
@@ -128,9 +146,11 @@ def _framed_tables(survey: Survey, pieces: list[Piece], script: Script) -> list[
     tables: list[Region] = []
     for index, frame in enumerate(frames):
         if not any(map(frame.overlaps, tables)):
-            free = _pieces_free_for(frame, pieces, tables, frames[index + 1 :])
+            smaller = frames[index + 1 :]
+            free = _pieces_free_for(frame, pieces, tables, smaller)
             seed = _with_row_names(frame, free, survey.level, height)
-            tables.append(grown(seed, free, script.is_number))
+            table = grown(seed, free, script.is_number)
+            tables.append(_with_frames_reached(table, frame, smaller, height))
     return _with_sections_joined(tables, height, script.page)
 
 
