@@ -1,4 +1,7 @@
-"""Combs: fields with a cell for each digit, which short upright teeth on a level rule mark off."""
+"""Finds the cells of a comb: a field that has a cell for each digit.
+
+The cells are marked off by *teeth*, which are short upright strokes on a level rule.
+"""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,12 +17,14 @@ from lenet.reading.found import AnyLine, corners_on_page
 # In the field's heights.
 ROOM = 0.2  # above and below the box, as a user may draw it just within the comb
 SHORTEST_RULE = 0.6  # longer than a character's level strokes
-SHORTEST_TOOTH, WIDEST_TOOTH = 0.12, 1 / 6  # A shorter upright is a speck, and a wider one is bold print.
-WALL_REACH = 1 / 3  # An upright this near to the box's end is its wall.
-WIDEST_CELL = 1.5  # A wider one is for a whole number.
+SHORTEST_TOOTH = 0.12  # A shorter upright stroke is a speck.
+WIDEST_TOOTH = 1 / 6  # A wider one is bold print.
+WALL_REACH = 1 / 3  # An upright stroke this near to the box's end is its wall.
+WIDEST_CELL = 1.5  # A wider cell is for a whole number.
 
 SHORTEST_TOOTH_PIXELS = 7  # more than a level rule is thick
-NARROWEST_SHARE, WIDEST_SHARE = 0.7, 1.4  # of the usual cell. Other spaces are for a point or a dash.
+# As shares of the median cell's width. Other spaces are for a point or a dash.
+NARROWEST_SHARE, WIDEST_SHARE = 0.7, 1.4
 
 
 class CombCell(NamedTuple):
@@ -33,7 +38,7 @@ def _level_rules(inked: Pixels, height: int) -> Pixels:
     return inked * cv2.morphologyEx(thickened, cv2.MORPH_OPEN, bar(1, SHORTEST_RULE * height))
 
 
-def _teeth(inked: Pixels, rules: Pixels, height: int) -> Pixels:
+def _xs_of_teeth(inked: Pixels, rules: Pixels, height: int) -> Pixels:
     """The x of each thin upright stroke that touches a level rule."""
     shortest = max(SHORTEST_TOOTH * height, SHORTEST_TOOTH_PIXELS)
     upright = cv2.morphologyEx(inked, cv2.MORPH_OPEN, bar(shortest, 1))
@@ -49,26 +54,30 @@ def comb_cells(dark: Pixels, box: Box) -> list[CombCell]:
     left, top, right, bottom = box
     height = bottom - top
     near = dark[window_of((left, top - ROOM * height, right, bottom + ROOM * height))]
-    inked, width = (near > FAINTEST_PRINT).view(np.uint8), near.shape[1]
+    inked = (near > FAINTEST_PRINT).view(np.uint8)
+    width = near.shape[1]
     rules = _level_rules(inked, height)
-    inner_teeth = [x for x in _teeth(inked, rules, height) if min(x, width - x) > WALL_REACH * height]
+    inner_teeth = [x for x in _xs_of_teeth(inked, rules, height) if min(x, width - x) > WALL_REACH * height]
     edges = [0, *inner_teeth, width]
-    usual = np.median(np.diff(edges))
+    median_width = np.median(np.diff(edges))
     cells = [
         (start, end)
         for start, end in pairwise(edges)
-        if NARROWEST_SHARE < (end - start) / usual < WIDEST_SHARE
+        if NARROWEST_SHARE < (end - start) / median_width < WIDEST_SHARE
     ]
-    if len(cells) <= 1 or usual > WIDEST_CELL * height:
+    if len(cells) <= 1 or median_width > WIDEST_CELL * height:
         return []
     ruled = [(start, end) for start, end in cells if rules[:, round((start + end) / 2)].any()]
     return [CombCell(left + start, left + end) for start, end in ruled]
 
 
-def has_a_gap(line: AnyLine, cells: list[CombCell]) -> bool:
+def skips_a_cell(line: AnyLine, cells: list[CombCell]) -> bool:
     """Whether a cell between the line's first and last character is empty."""
     corner_xs, _ = corners_on_page(line, line.interpretation.seen)
     xs = corner_xs.mean(1)  # of each character
-    inner = (cell for cell in cells if xs[0] < cell.left and cell.right < xs[-1])
-    are_filled = (((cell.left < xs) & (xs < cell.right)).any() for cell in inner)
-    return not all(are_filled)
+    for cell in cells:
+        is_between = xs[0] < cell.left and cell.right < xs[-1]
+        is_filled = ((cell.left < xs) & (xs < cell.right)).any()
+        if is_between and not is_filled:
+            return True
+    return False

@@ -1,4 +1,8 @@
-"""Gives a page's new writing to the fields. A number is never cut at a box's edge."""
+"""Assigns a page's new writing to the fields.
+
+A number is never cut at a box's edge. If it sticks out or lies just beside a box, the field gets all of it,
+and is marked so that a person checks it.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,16 +22,18 @@ OVERHANG = 0.5  # Less than a character past the edge of a box is still within i
 LEAST_DEPTH = 0.4  # Writing that reaches so far into a box from above or below belongs to it.
 NEAR_BESIDE, NEAR_ABOVE = 1.0, 0.7  # A number this near to a box may have been meant for it.
 NEXT_CHARACTER = 1.2  # the widest gap within a number
-ON_A_RULE = 2.0  # from the middle of a number to the line or the box that it is written in
+ON_A_RULE = 2.0  # the furthest from a number's middle to the rule that it stands on, or its box's top
 
 
 class Filling(NamedTuple):
+    """The writing that one field gets."""
+
     pieces: list[Piece]
-    is_outside: bool  # whether it may not be this field's, as it lies past the box or has slipped
+    is_outside: bool  # whether it may belong elsewhere, as it lies past the box or has slipped by a field
 
 
 class _Overlap(NamedTuple):
-    """What a piece shares with a box, in the piece's heights. A gap between them is negative."""
+    """How far a piece and a box overlap along each axis, in the piece's heights. A gap is negative."""
 
     across: float
     down: float
@@ -44,7 +50,8 @@ class _Overlap(NamedTuple):
 def _is_within(box: Box, piece: Piece) -> bool:
     """Whether the piece belongs to the box: its middle lies inside, or it reaches well into it."""
     overlap = _Overlap.of(box, piece)
-    return holds(box, piece) or (piece.is_sure and overlap.across > OVERHANG and overlap.down > LEAST_DEPTH)
+    reaches_well_in = overlap.across > OVERHANG and overlap.down > LEAST_DEPTH
+    return holds(box, piece) or (piece.is_sure and reaches_well_in)
 
 
 def _is_level_with(box: Box, piece: Piece) -> bool:
@@ -60,17 +67,18 @@ def _overhangs(box: Box, piece: Piece) -> bool:
 
 
 def _parted_between_boxes(piece: Piece, boxes: list[Box], script: Script) -> list[Piece]:
-    """The numbers of neighbouring fields, where the finder has joined them. Otherwise the piece itself."""
+    """Splits a piece in which the finder has joined the numbers of neighbouring fields. Others stay whole."""
     spanned = sorted(box for box in boxes if _is_within(box, piece) and _is_level_with(box, piece))
     cuts = []
     for (first_left, _, first_right, _), (second_left, _, second_right, _) in pairwise(spanned):
-        divider = Divider(first_left, (first_right + second_left) / 2, second_right)
+        between_the_boxes = (first_right + second_left) / 2
+        divider = Divider(first_left, between_the_boxes, second_right)
         if is_parted_by(divider, piece, script, is_drawn=True):
             cuts.append(divider.place)
     return script.parted(piece, cuts) if cuts else [piece]
 
 
-def _goes_on_from(own: list[Piece], piece: Piece, widest_gap: float) -> bool:
+def _continues(own: list[Piece], piece: Piece, widest_gap: float) -> bool:
     """Whether the piece continues a box's `own` writing: level with it, and within `widest_gap` heights."""
     if not own:
         return False
@@ -80,8 +88,8 @@ def _goes_on_from(own: list[Piece], piece: Piece, widest_gap: float) -> bool:
 
 
 @dataclass(frozen=True)
-class Fields:
-    """The fields of a form on one page, with what it takes to give them its writing."""
+class FieldFiller:
+    """Assigns the writing of one page to the fields. Start at `fill`."""
 
     boxes: list[Box]
     overflows: list[Overflow]
@@ -89,15 +97,18 @@ class Fields:
     script: Script
     is_overprinted: Callable[[Box], bool]  # whether writing lies across the form's own words there
 
-    def _is_in_a_gap(self, piece: Piece, floor: float) -> bool:
+    def _is_in_gap_above_a_field(self, piece: Piece, floor: float) -> bool:
         """Whether the piece stands in the bare gap above a field, and so in no box of its own.
 
-        `floor` is the y of the rule under it. That rule is then the field's top, and no walls rise from it.
+        `floor` is the y of the rule under the piece. In such a gap, that rule is the field's top edge, and
+        no walls rise from it.
         """
-        walls, slack = self.survey.upright.passing(piece.y), OVERHANG * piece.height
+        wall_xs = self.survey.upright.passing(piece.y)
+        slack = OVERHANG * piece.height
         for left, top, right, _ in self.boxes:
             if left < piece.x < right and abs(floor - top) < slack:
-                return not ((left - slack < walls) & (walls < right + slack)).any()
+                has_a_wall = ((left - slack < wall_xs) & (wall_xs < right + slack)).any()
+                return not has_a_wall
         return False
 
     def _has_its_own_place(self, piece: Piece, box: Box) -> bool:
@@ -110,23 +121,27 @@ class Fields:
         spans_the_piece = (level.starts < piece.left - overhang) & (level.ends > piece.right + overhang)
         rule_ys = level[spans_the_piece].at(piece.x)
         floors = rule_ys[(piece.y < rule_ys) & (rule_ys < piece.y + reach)]
-        if not floors.size or self._is_in_a_gap(piece, floors.min()):
+        if not floors.size or self._is_in_gap_above_a_field(piece, floors.min()):
             return False
         has_a_roof = ((piece.y - reach < rule_ys) & (rule_ys < piece.y)).any()
         _, _, _, box_bottom = box
         return bool(has_a_roof or piece.y > box_bottom)
 
     def _may_belong(self, piece: Piece, box: Box, own: list[Piece]) -> bool:
-        """Whether writing outside all boxes is a number beside this one, or a digit or minus of its `own`."""
+        """Whether a piece that lies in no box may have been meant for this one.
+
+        It must be near the box, and be a number or continue the box's `own` writing, as a last digit or a
+        minus does. If the form has another place for it, it must all but touch that writing.
+        """
         overlap = _Overlap.of(box, piece)
         if overlap.across < -NEAR_BESIDE or overlap.down < -NEAR_ABOVE:
             return False
         if self._has_its_own_place(piece, box):
-            return _goes_on_from(own, piece, TOUCHING)
-        return self.script.is_number(piece) or _goes_on_from(own, piece, NEXT_CHARACTER)
+            return _continues(own, piece, TOUCHING)
+        return self.script.is_number(piece) or _continues(own, piece, NEXT_CHARACTER)
 
     def _filling_of(self, box: Box, writing: list[Piece], loose: list[Piece]) -> Filling:
-        """A box's own writing, and what it may claim of the `loose` writing, which lies in no box."""
+        """Collects the `writing` within a box, and those of the `loose` pieces that may belong to it."""
         within = [piece for piece in writing if _is_within(box, piece)]
         sure = [piece for piece in within if piece.is_sure]
         near = [piece for piece in loose if self._may_belong(piece, box, sure)]
@@ -134,27 +149,33 @@ class Fields:
         return Filling(within + near, is_outside)
 
     def _holds_a_stray_number(self, overflow: Overflow, loose: list[Piece]) -> bool:
-        """Whether a number stands past the end of a column or row of fields, where the form has no place."""
+        """Whether one of the `loose` pieces is a number in the overflow, where the form has no place."""
         if self.is_overprinted(overflow.box):
             return True  # It cannot be read, so it may be a number.
-        last_box = self.boxes[overflow.fields[0]]
+        last_box = self.boxes[overflow.field_indices[0]]
         return any(
             self.script.is_number(piece) and not self._has_its_own_place(piece, last_box)
             for piece in loose
             if holds(overflow.box, piece)
         )
 
-    def filled_with(self, writing: list[Piece]) -> list[Filling]:
-        """What is written in each box, or just beside it."""
-        writing = [
-            part for piece in writing for part in _parted_between_boxes(piece, self.boxes, self.script)
-        ]
-        loose = [piece for piece in writing if not any(_is_within(box, piece) for box in self.boxes)]
-        fillings = [self._filling_of(box, writing, loose) for box in self.boxes]
+    def _slipped_fields(self, fillings: list[Filling], loose: list[Piece]) -> set[int]:
+        """The indices of the fields that may hold a number which was meant for their neighbour."""
         is_empty = [not any(piece.is_sure for piece in filling.pieces) for filling in fillings]
+        slipped: set[int] = set()
         for overflow in self.overflows:
-            slipped = overflow.slipped_fields(is_empty)
-            if slipped and self._holds_a_stray_number(overflow, loose):
-                for field in slipped:
-                    fillings[field] = fillings[field]._replace(is_outside=True)
+            in_doubt = overflow.fields_in_doubt(is_empty)
+            if in_doubt and self._holds_a_stray_number(overflow, loose):
+                slipped.update(in_doubt)
+        return slipped
+
+    def fill(self, writing: list[Piece]) -> list[Filling]:
+        """Returns a filling for each of the `boxes`: what is written in it, or just beside it."""
+        pieces = []
+        for piece in writing:
+            pieces += _parted_between_boxes(piece, self.boxes, self.script)
+        loose = [piece for piece in pieces if not any(_is_within(box, piece) for box in self.boxes)]
+        fillings = [self._filling_of(box, pieces, loose) for box in self.boxes]
+        for index in self._slipped_fields(fillings, loose):
+            fillings[index] = fillings[index]._replace(is_outside=True)
         return fillings

@@ -1,6 +1,10 @@
-"""A form's own print. It tells which writing on a page is new, and stays in the picture that is read."""
+"""Separates the new writing on a page from the form's own print.
+
+The print only decides which pieces are new. It is not erased from the picture in which the fields are read.
+"""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -18,21 +22,30 @@ from lenet.images.page import Box, around
 from lenet.reading.pipeline import Pipeline
 
 FAINTEST_PRINT = 35  # as darkness, out of 255: faint print is darker than this
-# In the heights of the usual box.
-DRIFT = 0.07  # by which an aligned page may still lie off
-WIDEST_STROKE = 0.4  # A wider dark patch is a tint or a shadow.
-ROOM = 2  # around the fields, in which writing may have been meant for one
 
-SHORTEST_REST = 0.45  # of a piece, in its heights, once a printed word is left out: a narrow digit
-FRESH_SHARE = 0.25  # of a piece's ink. If more lies off the form's print, the piece is new.
-CHARACTER_INK_SIDE = 1 / 3  # in a piece's heights. One character has about as much ink as a square this wide.
-NUMBER_MARGIN = 0.25  # in a number's heights: room around it for its tails and marks
-# In pixels, for a form with very low boxes, since blur does not shrink with them.
+# In heights of the form's median box.
+DRIFT = 0.07  # how far an aligned page may still lie off the form
+WIDEST_STROKE = 0.4  # A wider dark patch is a tint or a shadow.
+ROOM = 2  # around the fields. Writing so near may have been meant for one of them.
+OVERPRINT_SIDE = 0.08  # A digit on a line of print adds at least the ink of a square this wide.
+# The lower limits of two of those in pixels, since blur does not shrink with a form's boxes.
 LEAST_DRIFT, LEAST_WIDEST_STROKE = 2, 7
-# In the heights of the usual box. A digit on a line of print adds at least the ink of a square this wide.
-OVERPRINT_SIDE = 0.08
-# Print that merely lies off gains about as much ink as it loses. Writing adds more than so many times that.
+
+# In heights of the piece.
+NARROWEST_DIGIT = 0.45  # If less is left once a printed word is cut out of a piece, the rest is dropped.
+CHARACTER_INK_SIDE = 1 / 3  # One character has about as much ink as a square this wide.
+NUMBER_MARGIN = 0.25  # room around a number for its tails and marks
+
+NEW_INK_SHARE = 0.25  # of a piece's ink. If more lies off the form's print, the piece is new.
+# Print that is merely shifted gains about as much ink as it loses. Writing gains over so many times that.
 GAIN_OVER_LOSS = 2
+
+
+class _Ink(NamedTuple):
+    """Counts of a page's inked pixels within a box."""
+
+    total: int
+    new: int  # those that lie off the form's print
 
 
 def form_darkness(grey: Pixels, box_height: float) -> Pixels:
@@ -47,11 +60,15 @@ def _widened(mask: Pixels, box_height: float) -> Pixels:
 
 
 def _window_around(boxes: list[Box], box_height: float) -> tuple[slice, slice]:
-    """The part of a form that has its fields, with their captions on the left."""
+    """The rows and columns of the form's image that hold its fields, with some room around them.
+
+    It starts at the image's left edge, to take in the captions, and also covers each `Overflow`.
+    """
     _, top, right, bottom = around(boxes)
     room = ROOM * box_height
     with_room = (0, round(top - room), round(right + 2 * room), round(bottom + room))
-    return window_of(around([with_room, *(overflow.box for overflow in overflows_of(boxes))]))
+    overflow_boxes = [overflow.box for overflow in overflows_of(boxes)]
+    return window_of(around([with_room, *overflow_boxes]))
 
 
 def _overlap(word: Piece, piece: Piece) -> bool:
@@ -66,28 +83,33 @@ def _with_word_cut_out(pieces: list[Piece], word: Piece) -> list[Piece]:
         before = replace(piece, right=min(piece.right, word.left))
         after = replace(piece, left=max(piece.left, word.right))
         rests += [before, after]
-    return [rest for rest in rests if rest.length > SHORTEST_REST * rest.height]
+    return [rest for rest in rests if rest.length > NARROWEST_DIGIT * rest.height]
 
 
 @dataclass(frozen=True)
-class Print:
-    """The print on the part of the form that has its fields. All places are in that part's pixels."""
+class FormPrint:
+    """The print on the part of the form that has its fields. All places are in that part's pixels.
 
-    window: tuple[slice, slice]  # that part, in the form's image
-    boxes: list[Box]
+    The methods take the same part of an aligned page: as `grey`, as its `blots`, or as the mask `page_ink`.
+    """
+
+    window: tuple[slice, slice]  # the rows and columns of that part in the form's image
+    boxes: list[Box]  # of the fields
     box_height: float  # the median
-    dark: Pixels
-    mask: Pixels  # of its ink, widened by how far an aligned page may be off
-    words: list[Piece]  # A sign or a point inside a box is none: it belongs to the number.
+    dark: Pixels  # the darkness of the form
+    mask: Pixels  # of the print's ink, widened by how far an aligned page may be off
+    words: list[Piece]  # A printed sign or point inside a box is left out, as it belongs to the number.
 
     @classmethod
-    def of(cls, form: Template, pipeline: Pipeline) -> "Print":
+    def of(cls, form: Template, pipeline: Pipeline) -> "FormPrint":
         """Finds the print in the template's own image, which may be of a blank form or a filled one."""
         in_image = [field.box for field in form.fields]
         box_height = float(np.median([bottom - top for _, top, _, bottom in in_image]))
         window = _window_around(in_image, box_height)
-        cut_off = window[0].start
-        boxes = [(left, top - cut_off, right, bottom - cut_off) for left, top, right, bottom in in_image]
+        rows, _ = window  # The columns start at 0.
+        boxes = [
+            (left, top - rows.start, right, bottom - rows.start) for left, top, right, bottom in in_image
+        ]
 
         part = Image.fromarray(form.grey[window])
         survey = Survey.of(part, page_finder(pipeline.finder))
@@ -100,35 +122,38 @@ class Print:
                 continue
             holders = (field for field, box in zip(form.fields, boxes, strict=True) if holds(box, piece))
             field = next(holders, None)
-            if field and script.is_number(piece):  # The image is of a filled form, and this is no print.
+            if field is None:
+                words.append(piece)
+            elif script.is_number(piece):  # The image is of a filled form, and this entry is not print.
                 mask[window_of(piece.box, margin=NUMBER_MARGIN * piece.height)] = False
-            elif not field or any(map(is_text, script.read([piece], field.grammar))):
+            elif any(is_text(line) for line in script.read([piece], field.grammar)):
                 words.append(piece)
         return cls(window, boxes, box_height, dark, _widened(mask, box_height), words)
 
-    def _ink_in(self, piece: Piece, page_ink: Pixels) -> tuple[int, int]:
-        """How many of a page's pixels are inked within the piece, and how many of those lie off the print."""
+    def _ink_in(self, piece: Piece, page_ink: Pixels) -> _Ink:
         window = window_of(piece.box)
-        return int(page_ink[window].sum()), int((page_ink[window] & ~self.mask[window]).sum())
+        inked = page_ink[window]
+        off_the_print = inked & ~self.mask[window]
+        return _Ink(total=int(inked.sum()), new=int(off_the_print.sum()))
 
-    def _is_fresh(self, piece: Piece, page_ink: Pixels) -> bool:
-        """Whether it holds ink that the form's print does not explain."""
+    def _has_new_ink(self, piece: Piece, page_ink: Pixels) -> bool:
+        """Whether enough of the piece's ink lies off the print: a fair share, or a character's worth."""
+        # The masks hold only dark ink, so they say nothing of light writing on a dark ground.
         if piece.is_light or not self.mask[window_of(piece.box)].any():
             return True
-        ink, fresh_ink = self._ink_in(piece, page_ink)
+        ink = self._ink_in(piece, page_ink)
         ink_of_a_character = (CHARACTER_INK_SIDE * piece.height) ** 2
-        return fresh_ink > min(FRESH_SHARE * ink, ink_of_a_character)
+        return ink.new > min(NEW_INK_SHARE * ink.total, ink_of_a_character)
 
     def _is_written_over(self, word: Piece, page_ink: Pixels) -> bool:
         """Whether the page has much new ink on a printed word."""
-        ink, fresh_ink = self._ink_in(word, page_ink)
-        return not word.is_light and fresh_ink >= FRESH_SHARE * ink
+        ink = self._ink_in(word, page_ink)
+        return not word.is_light and ink.new >= NEW_INK_SHARE * ink.total
 
     def _without_printed_words(self, piece: Piece, page_ink: Pixels) -> list[Piece]:
         """What is left of a piece once the form's own words are cut out of it.
 
-        The finder may join a number to its caption. A word that somebody has written over stays in, as
-        the page's mask of ink shows.
+        The finder may join a number to its caption. A word that somebody has written over stays in.
         """
         parts = [piece]
         for word in self.words:
@@ -136,24 +161,39 @@ class Print:
                 parts = _with_word_cut_out(parts, word)
         return parts
 
+    def _new_parts_of(self, piece: Piece, page_ink: Pixels, script: Script) -> list[Piece]:
+        """The parts of one piece that are new writing. The list is empty if all of it is print."""
+        parts = self._without_printed_words(piece, page_ink)
+        new_parts = [part for part in parts if self._has_new_ink(part, page_ink)]
+        if new_parts:
+            return new_parts
+        # The template's image may be a filled form, and an entry of it may have been taken for print. So a
+        # number in a field is kept even if it lies just where that entry did.
+        is_in_a_field = any(holds(box, piece) for box in self.boxes)
+        if is_in_a_field and script.is_number(piece):
+            return [piece]
+        return []
+
     def painted_out_of(self, part: Image.Image) -> Image.Image:
-        """This part of an aligned page with paper in place of the print."""
+        """A copy of the page's part in which the print is painted over with the grey of the paper."""
         grey = np.asarray(part)
-        return Image.fromarray(np.where(self.mask, np.uint8(np.median(sample_of(grey))), grey))
+        paper = np.uint8(np.median(sample_of(grey)))
+        return Image.fromarray(np.where(self.mask, paper, grey))
 
     def blots_on(self, grey: Pixels) -> Blots:
-        """All the ink on this part of an aligned page."""
+        """The connected patches of ink on the page, whether print or new writing."""
         return Blots.of(form_darkness(grey, self.box_height), self.box_height / 2)
 
     def is_overprinted(self, box: Box, blots: Blots) -> bool:
         """Whether something is written across the form's words in that box. It is seldom legible there."""
         window = window_of(box)
-        in_words = np.zeros(self.mask.shape, bool)
+        word_mask = np.zeros(self.mask.shape, bool)
         for word in self.words:
-            in_words[window_of(word.box)] = not word.is_light
-        in_words, labels = in_words[window], blots.labels[window]
+            word_mask[window_of(word.box)] = not word.is_light
+        in_words = word_mask[window]
         if not in_words.any():
             return False
+        labels = blots.labels[window]
         page_ink = labels > 0
         touches_a_word = np.isin(labels, labels[page_ink & in_words])
         gained = touches_a_word & ~self.mask[window]
@@ -162,19 +202,16 @@ class Print:
         least_gain = (OVERPRINT_SIDE * self.box_height) ** 2
         return bool(gained.sum() > least_gain + GAIN_OVER_LOSS * lost.sum())
 
-    def new_writing(self, grey: Pixels, blots: Blots, survey: Survey, script: Script) -> list[Piece]:
-        """The pieces and stray marks that are no print. `grey` is this part of an aligned page."""
+    def find_new_writing(self, grey: Pixels, blots: Blots, survey: Survey, script: Script) -> list[Piece]:
+        """Finds what was filled in on a page, in the fields or around them.
+
+        Returns the `survey`'s pieces without the form's print, followed by the stray marks that the finder
+        missed, such as a dash or faint pencil. `script` reads the survey's pieces.
+        """
         page_ink = blots.labels > 0
-        new = []
+        new_pieces = []
         for piece in survey.pieces:
-            parts = self._without_printed_words(piece, page_ink)
-            fresh = [part for part in parts if self._is_fresh(part, page_ink)]
-            if fresh:
-                new += fresh
-            elif any(holds(box, piece) for box in self.boxes) and script.is_number(piece):
-                # The template's image may be a filled form, whose entries then count as print. A number in
-                # a field is kept even if it lies just where such an entry did.
-                new.append(piece)
-        height = usual_height(new, self.box_height / 2)
-        explained = survey.explained(grey.shape, height) | self.mask
-        return new + strays_in(grey, explained, height)
+            new_pieces += self._new_parts_of(piece, page_ink, script)
+        height = usual_height(new_pieces, default=self.box_height / 2)
+        pieces_rules_and_print = survey.explained(grey.shape, height) | self.mask
+        return new_pieces + strays_in(grey, pieces_rules_and_print, height)

@@ -1,4 +1,4 @@
-"""The reader of forms: align, find the new writing, and give it to the fields."""
+"""Reads a form's fields: it aligns each page, finds the new writing, and reads what each field holds."""
 
 import os
 from dataclasses import replace
@@ -11,9 +11,9 @@ from PIL import Image
 from lenet.documents.boxes import ReadBox, judged
 from lenet.documents.forms.aligning import Aligner, Alignment
 from lenet.documents.forms.captions import has_other_captions
-from lenet.documents.forms.combs import comb_cells, has_a_gap
-from lenet.documents.forms.filling import ON_A_RULE, Fields, Filling
-from lenet.documents.forms.printing import Print
+from lenet.documents.forms.combs import comb_cells, skips_a_cell
+from lenet.documents.forms.filling import ON_A_RULE, FieldFiller, Filling
+from lenet.documents.forms.printing import FormPrint
 from lenet.documents.forms.slips import overflows_of
 from lenet.documents.forms.template import Template, load_template
 from lenet.documents.forms.turning import upright_turn
@@ -42,21 +42,22 @@ from lenet.reading.page_reader import PageReader, expecting, unanswered
 from lenet.reading.printed.placing import Printed
 from lenet.reading.sideways import Upright
 
-LEAST_SHOWN = 0.95  # of a box; the rest of its number may lie outside the picture
+# As a share of a field's box. If the picture shows less of it, a part of the number may be cut off.
+LEAST_SHOWN = 0.95
 
 
-class _Filled(NamedTuple):
+class _CopyContent(NamedTuple):
     """What is written on one copy of the form."""
 
-    fillings: list[Filling]  # of its fields
+    fillings: list[Filling]  # one for each field
     outside: list[Outside]  # the numbers that no field holds
-    notation: Notation
-    script: Script
+    notation: Notation  # what a comma, a point and brackets mean on this copy
+    script: Script  # reads its pieces
 
 
-def _stands_on_a_rule(piece: Piece, level: Rules) -> bool:
-    drops = (level.passing(piece.x) - piece.y) / piece.height
-    return bool(((drops > 0) & (drops < ON_A_RULE)).any())
+def _stands_on_a_rule(piece: Piece, level_rules: Rules) -> bool:
+    heights_below = (level_rules.passing(piece.x) - piece.y) / piece.height
+    return bool(((heights_below > 0) & (heights_below < ON_A_RULE)).any())
 
 
 class FormReader(PageReader[Field]):
@@ -85,16 +86,16 @@ class FormReader(PageReader[Field]):
         form = template.turned(self._turn_of(template))
         self._fields, self._sums = form.fields, form.sums
         in_options = notation_in({"decimal_mark": decimal_mark, "brackets": brackets})
-        self._stated = in_options.or_else(form.notation)
-        self._words = words and require_words()
+        self._stated_notation = in_options.or_else(form.notation)
+        self._reads_words = words and require_words()
         self._any_number = grammar_for({}, self._model.record.labels, "decimal")
         self._aligner = Aligner(form.grey, [field.box for field in form.fields])
-        self._print = Print.of(form, self._pipeline)
+        self._print = FormPrint.of(form, self._pipeline)
         self._overflows = overflows_of(self._print.boxes)
         self._combs = [comb_cells(self._print.dark, box) for box in self._print.boxes]
 
     def _turn_of(self, form: Template) -> int:
-        """The degrees anticlockwise that bring the form upright: by its template, or else its words."""
+        """The degrees anticlockwise that bring the form upright, as its template or else its words tell."""
         if form.turn is not None:
             return form.turn
         require_words()
@@ -102,7 +103,7 @@ class FormReader(PageReader[Field]):
         return upright_turn(Page.of(image, image.size), self._pipeline)
 
     def _unreadable(self, failed: Field) -> list[Field]:
-        """An item for each field of a page that gave nothing, so that its row has every column."""
+        """Repeats a failed page's item for each field, so that the page's row has every column."""
         return [
             replace(
                 expecting(failed, field.grammar.facts),
@@ -118,7 +119,8 @@ class FormReader(PageReader[Field]):
 
     def _find(self, page: Page, empty: Field) -> list[Found[Field]]:
         limit_opencv(self._threads)
-        return [found for copy in self._aligner.copies_on(page) for found in self._read_copy(copy, empty)]
+        copies = self._aligner.copies_on(page)
+        return [found for copy in copies for found in self._read_copy(copy, empty)]
 
     def _numbered(self, found: list[Found[Field]]) -> list[Found[Field]]:
         """Gives each item its `line`. Each copy of the form starts at 0, and so gets a row of its own."""
@@ -129,59 +131,77 @@ class FormReader(PageReader[Field]):
         return numbered
 
     def _read_copy(self, alignment: Alignment | None, empty: Field) -> list[Found[Field]]:
-        """An item for each field of one copy, and for each number outside them. None is another form."""
+        """Reads one copy of the form. Returns an item for each field, and for each number outside them.
+
+        `alignment` is None for a sheet that is not this form. Each item is a filled-in copy of `empty`.
+        """
         if alignment is None:
-            return self._another_form(empty)
+            return self._not_this_form(empty)
         part = self._part_with_fields(alignment.page)
         if has_other_captions(self._print, np.asarray(part.grey)):
-            return self._another_form(empty)
-        filled = self._filled(part)
-        boxes = self._read_boxes(part, filled, alignment.shown, empty)
-        fields = judged(boxes, self._sums, self._judge, self._words)
-        any_number = self._on_the_page(self._any_number, filled)
-        return fields + outside_items(filled.outside, empty, part, filled.script, any_number, self._judge)
+            return self._not_this_form(empty)
+        content = self._content_of(part)
+        boxes = self._read_boxes(part, content, alignment.shown, empty)
+        fields = judged(boxes, self._sums, self._judge, self._reads_words)
+        any_number = self._in_notation_of(content, self._any_number)
+        outside = outside_items(content.outside, empty, part, content.script, any_number, self._judge)
+        return fields + outside
 
-    def _on_the_page(self, grammar: Transducer, filled: _Filled) -> Transducer:
+    def _in_notation_of(self, content: _CopyContent, grammar: Transducer) -> Transducer:
         """The grammar with the decimal mark and the brackets that hold on this copy."""
-        return in_notation(grammar, self._model.record.labels, self._stated, filled.notation)
+        return in_notation(grammar, self._model.record.labels, self._stated_notation, content.notation)
 
-    def _another_form(self, empty: Field) -> list[Found[Field]]:
-        return list(map(Found, self._unreadable(unanswered(empty, "not-this-form"))))
+    def _not_this_form(self, empty: Field) -> list[Found[Field]]:
+        rejected = unanswered(empty, "not-this-form")
+        return [Found(item) for item in self._unreadable(rejected)]
 
     def _part_with_fields(self, aligned: Page) -> Page:
+        """Crops an aligned page to the fields and their captions. The later steps call that its `part`."""
         rows, columns = self._print.window
         part = Image.fromarray(np.asarray(aligned.grey)[rows, columns])
         return aligned.seen_as(part, lambda xs, ys: (xs + columns.start, ys + rows.start))
 
-    def _filled(self, part: Page) -> _Filled:
-        """Finds the new writing on an aligned part of a page, and gives it to the fields."""
+    def _content_of(self, part: Page) -> _CopyContent:
+        """Finds the new writing on a copy, and assigns it to the fields."""
         survey = Survey.of(part.grey, page_finder(self._pipeline.finder), Printed.on(part))
-        no_walls = survey.upright[:0]  # A minus may stand beyond the wall of a box.
-        script_among = partial(
-            Script, part.grey, walls=no_walls, reader=self._pipeline.line_reader, is_over_print=True
-        )
         grey = np.asarray(part.grey)
         blots = self._print.blots_on(grey)
-        writing = self._print.new_writing(grey, blots, survey, script_among(survey.pieces))
-        script = script_among(writing + self._print.words)
+        script_of_all = self._script_among(survey.pieces, part, survey)
+        writing = self._print.find_new_writing(grey, blots, survey, script_of_all)
+
+        script = self._script_among(writing + self._print.words, part, survey)
         is_overprinted = partial(self._print.is_overprinted, blots=blots)
-        fields = Fields(self._print.boxes, self._overflows, survey, script, is_overprinted)
-        fillings = fields.filled_with(writing)
+        filler = FieldFiller(self._print.boxes, self._overflows, survey, script, is_overprinted)
+        fillings = filler.fill(writing)
+
         in_fields = [filling.pieces for filling in fillings]
         sure = [piece for piece in writing if piece.is_sure]
-        decimal_mark = self._stated.decimal_mark
+        notation = self._notation_on(part, sure, in_fields, script)
+        outside = self._numbers_outside(part, sure, in_fields, survey.level, script)
+        return _CopyContent(fillings, outside, notation, script)
+
+    def _script_among(self, pieces: list[Piece], part: Page, survey: Survey) -> Script:
+        """A `Script` that stops reading a piece before it meets another of these `pieces`."""
+        no_walls = survey.upright[:0]  # It does not stop at the wall of a box, as a minus may stand beyond.
+        return Script(part.grey, pieces, no_walls, self._pipeline.line_reader, is_over_print=True)
+
+    def _notation_on(
+        self, part: Page, writing: list[Piece], in_fields: list[list[Piece]], script: Script
+    ) -> Notation:
+        """Works out what a copy's brackets mean, and its decimal mark if that is needed and not stated."""
+        decimal_mark = self._stated_notation.decimal_mark
         has_decimals = any(field.grammar.facts.keys.get("grammar") == "decimal" for field in self._fields)
         if decimal_mark is None and has_decimals:
-            decimal_mark = decimal_mark_on(part.grey, script, sure + self._print.words, in_fields)
-        notation = Notation(decimal_mark, brackets_in([in_fields], script))
-        return _Filled(fillings, self._outside(part, sure, in_fields, survey.level, script), notation, script)
+            decimal_mark = decimal_mark_on(part.grey, script, writing + self._print.words, in_fields)
+        return Notation(decimal_mark, brackets_in([in_fields], script))
 
-    def _outside(
+    def _numbers_outside(
         self, part: Page, writing: list[Piece], in_fields: list[list[Piece]], level: Rules, script: Script
     ) -> list[Outside]:
-        """The numbers among the new `writing` that are in no field.
+        """The numbers among the new `writing` that are in no field, upright or sideways.
 
-        One on a rule has its place, as a template need not name every field of its form.
+        A number that stands on one of the `level` rules is left out, since a template need not name every
+        field of its form.
         """
         placed = boxes_of([piece for pieces in in_fields for piece in pieces])
 
@@ -197,22 +217,23 @@ class FormReader(PageReader[Field]):
         )
 
     def _read_boxes(
-        self, part: Page, filled: _Filled, shown: Pixels, empty: Field
+        self, part: Page, content: _CopyContent, shown: Pixels, empty: Field
     ) -> dict[str, ReadBox[Field]]:
         """Reads each field. `shown` is the mask of the form's pixels that the page's picture shows."""
         boxes = {}
-        for field, edges, comb, filling in zip(
-            self._fields, self._print.boxes, self._combs, filled.fillings, strict=True
+        for field, box_in_part, comb, filling in zip(
+            self._fields, self._print.boxes, self._combs, content.fillings, strict=True
         ):
             item = replace(empty, field=field.name)
-            box = ReadBox(item, part.in_original(edges), field.grammar.facts, part)
-            if shown[window_of(field.box)].mean() >= LEAST_SHOWN:
-                grammar = self._on_the_page(field.grammar, filled)
-                lines = filled.script.read(filling.pieces, grammar, is_comb=bool(comb))
+            box = ReadBox(item, part.in_original(box_in_part), field.grammar.facts, part)
+            shown_share = shown[window_of(field.box)].mean()
+            if shown_share >= LEAST_SHOWN:
+                grammar = self._in_notation_of(content, field.grammar)
+                lines = content.script.read(filling.pieces, grammar, is_comb=bool(comb))
                 box = box.holding(filling.pieces, lines)
             if box.line and filling.is_outside and box.reject != "text":
                 box = box._replace(reject="outside")
-            if box.line and has_a_gap(box.line, comb):
+            if box.line and skips_a_cell(box.line, comb):
                 box = box.rejected("ambiguous")
             boxes[field.name] = box
         return boxes

@@ -1,4 +1,4 @@
-"""Writing that has slipped by a whole field, as when a form was fed askew or its writer skipped a box.
+"""Helps to detect writing that has slipped by a whole field, as when a form was misfed or a box skipped.
 
 Each number then sits neatly in its neighbour's box. Only two signs show it: a number where the column or the
 row of fields would go on, and an empty field further back.
@@ -11,24 +11,30 @@ import numpy as np
 
 from lenet.images.page import Box
 
-WIDEST_PITCH = 4  # in the sizes of a box. Fields that lie further apart make no column or row.
+# From middle to middle, in a box's widths along a row and its heights down a column. Fields that lie further
+# apart make no row or column.
+WIDEST_PITCH = 4
 ACROSS, DOWN = 0, 1  # as axes
 
 
 class Overflow(NamedTuple):
-    """The place just past the end of a column or a row of fields."""
+    """The place where one more field would stand, past the end of a column or a row of fields."""
 
     box: Box
-    fields: list[int]  # the numbers of those fields, from that end
+    field_indices: list[int]  # of that column or row, from the nearest field to the furthest
 
-    def slipped_fields(self, is_empty: list[bool]) -> list[int]:
-        """The fields that a number here puts in doubt: all from here back to the furthest empty one."""
-        empty_places = [place for place, field in enumerate(self.fields) if is_empty[field]]
-        return self.fields[: max(empty_places, default=0)]
+    def fields_in_doubt(self, is_empty: list[bool]) -> list[int]:
+        """The indices of the fields that a number here puts in doubt: all before the furthest empty one.
+
+        `is_empty` has an entry for each field of the form. Without an empty field, nothing has slipped.
+        """
+        empty_places = [place for place, index in enumerate(self.field_indices) if is_empty[index]]
+        furthest_empty = max(empty_places, default=0)
+        return self.field_indices[:furthest_empty]
 
 
 def _overflows_along(boxes: list[Box], axis: int, way: int) -> Iterator[Overflow]:
-    """For each row or column of fields, the box where one more field would stand past its end.
+    """Yields the overflow at one end of each row, or of each column.
 
     `axis` is ACROSS for rows, and DOWN for columns. `way` picks the end: 1 for the right or the bottom, and
     -1 for the left or the top.
@@ -42,7 +48,7 @@ def _overflows_along(boxes: list[Box], axis: int, way: int) -> Iterator[Overflow
         behind = np.flatnonzero(is_in_line & (distances > 0)).tolist()
         if not behind:
             continue
-        behind.sort(key=distances.__getitem__)
+        behind.sort(key=distances.__getitem__)  # the nearest first
         pitch = distances[behind[0]]  # from the middle of the nearest field behind it
         if pitch > WIDEST_PITCH * sizes[last, axis]:
             continue

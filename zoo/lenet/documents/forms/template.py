@@ -37,17 +37,19 @@ class _Keys(NotationKeys, kw_only=True):
 
 @dataclass(frozen=True)
 class FieldBox:
+    """One field of a template: where it lies, and what its number must look like."""
+
     name: str
-    box: Box  # in the template's `grey`
+    box: Box  # in the pixels of `Template.grey`
     grammar: Transducer
 
 
 @dataclass(frozen=True)
 class Template:
-    grey: Pixels
+    grey: Pixels  # the form's image
     fields: list[FieldBox]
     sums: list[Sum[str]]
-    turn: int | None = None  # anticlockwise, to bring `grey` upright. None if the template does not say.
+    turn: int | None = None  # the degrees anticlockwise that bring `grey` upright, if the template says
     notation: Notation = UNSTATED
 
     def turned(self, degrees: int) -> "Template":
@@ -61,12 +63,13 @@ class Template:
 
 
 def _turned_once(box: Box, width: int) -> Box:
+    """Where a box lies once its image, of that width, is turned anticlockwise by 90 degrees."""
     left, top, right, bottom = box
     return top, width - right, bottom, width - left
 
 
 def _field(name: str, keys: _FieldKeys, page: Page, labels: Collection[str], home: Path) -> FieldBox:
-    """A field with its checked box and its grammar. Paths in its keys start at `home`."""
+    """Checks a field's box against the form's image, `page`, and builds its grammar."""
     with blaming(f"field '{name}'"):
         left, top, right, bottom = keys.box
         width, height = page.size
@@ -83,7 +86,7 @@ def _field(name: str, keys: _FieldKeys, page: Page, labels: Collection[str], hom
 
 
 def keys_of(text: str) -> tuple[_Keys, dict[str, _FieldKeys]]:
-    """A template's checked keys: those at its top, and those of each field."""
+    """Parses a template's TOML and checks its keys. Returns the top-level keys, and each field's by name."""
     given = tomllib.loads(text)
     if "columns" in given:
         raise UsageError("it has columns, so it is for `lenet table`; a form's has [fields.NAME]")
@@ -96,16 +99,19 @@ def keys_of(text: str) -> tuple[_Keys, dict[str, _FieldKeys]]:
 
 
 def template_of(text: str, labels: Collection[str], home: Path) -> Template:
-    """The template that a TOML text states. Its paths start at `home`."""
-    keys, given = keys_of(text)
+    """Builds a template from its TOML text, or raises UsageError.
+
+    `labels` are the characters that the reader knows. Paths in the text are relative to the folder `home`.
+    """
+    keys, keys_by_field = keys_of(text)
     if not 1 <= len(keys.fields) <= MAX_FIELDS:
         raise UsageError(f"it needs from 1 to {MAX_FIELDS:,} fields, each under [fields.NAME]")
     try:
         page = next(pages_of(home / keys.image)).decoded()
     except ImageError as error:
         raise UsageError(f"its image {keys.image}: {error}") from error
-    fields = [_field(name, field_keys, page, labels, home) for name, field_keys in given.items()]
-    sums = [parse_sum(text, keys.fields) for text in keys.sums]
+    fields = [_field(name, field_keys, page, labels, home) for name, field_keys in keys_by_field.items()]
+    sums = [parse_sum(equation, keys.fields) for equation in keys.sums]
     return Template(np.asarray(page.grey), fields, sums, keys.turn, keys.notation)
 
 

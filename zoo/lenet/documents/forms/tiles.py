@@ -13,30 +13,33 @@ CLEAR_PRINT = 50  # as darkness, out of 255: print is darker than this, and the 
 
 @dataclass(frozen=True)
 class Tiles:
-    """The tiles of a picture of darkness that hold ink."""
+    """The square tiles of a picture that hold ink. Iterating gives the pixels of each."""
 
-    dark: Pixels
-    side: int
-    corners: list[tuple[int, int]]  # the left and the top of each
+    dark: Pixels  # the whole picture, as darkness
+    side: int  # in pixels
+    origins: list[tuple[int, int]]  # the left and the top of each
 
     @classmethod
     def of(cls, dark: Pixels, side: int, fewest_inked_pixels: int) -> "Tiles":
         height, width = dark.shape
-        corners = []
+        origins = []
         for top in range(0, height - side // 2, side):
             for left in range(0, width - side // 2, side):
                 tile = dark[top : top + side, left : left + side]
                 if np.count_nonzero(tile > CLEAR_PRINT) >= fewest_inked_pixels:
-                    corners.append((left, top))
-        return cls(dark, side, corners)
+                    origins.append((left, top))
+        return cls(dark, side, origins)
 
     def __iter__(self) -> Iterator[Pixels]:
-        return (self.dark[top : top + self.side, left : left + self.side] for left, top in self.corners)
+        return (self.dark[top : top + self.side, left : left + self.side] for left, top in self.origins)
 
     def correlations(self, page: Pixels, reach: int) -> Iterator[Pixels]:
-        """For each tile, its correlation with the page at every shift of up to `reach` pixels each way."""
+        """Yields each tile's normalised correlation with the page, at every shift of up to `reach` pixels.
+
+        Each array is [shifts down, shifts across], and its middle stands for no shift.
+        """
         padded = np.pad(page, reach)
-        for (left, top), tile in zip(self.corners, self, strict=True):
+        for (left, top), tile in zip(self.origins, self, strict=True):
             height, width = tile.shape
             near = padded[top : top + height + 2 * reach, left : left + width + 2 * reach]
             yield cv2.matchTemplate(near, tile, cv2.TM_CCOEFF_NORMED)

@@ -15,17 +15,19 @@ from lenet.reading.reader import Reader
 from lenet.reading.spelling import holds_a_word
 
 PAPER_QUANTILE = 0.9  # of the grey levels around writing. Ink never covers so much.
-WIDEST_GAP = 0.4  # between neighbours in a row or a column, in a cell's heights
+WIDEST_GAP = 0.4  # in a cell's heights. Cells that lie further apart are in no row or column together.
 _LETTER_AND_NUMBER = re.compile(r"[A-Z]\W*\d+")  # as the caption Q1
 
 
 @dataclass(eq=False)
 class Cell:
+    """A place to write in, with what stands in it."""
+
     box: Rectangle
     is_empty: bool
     text: str  # what stands in it, as far as it can be read
     has_room: bool  # whether its lower half is free, as under a small caption
-    is_heading: bool = False
+    is_heading: bool = False  # whether it heads a row or a column; `mark_headings` sets it
 
     @property
     def has_words(self) -> bool:
@@ -45,13 +47,14 @@ def words_at(page: Image.Image, box: Rectangle) -> str:
 
 
 def _text_at(page: Image.Image, ink: Rectangle, reader: Reader) -> str:
-    """What a cell's ink says: a number if the reader is sure of one, and else its words.
+    """Reads the ink in that box: as a number if the reader is sure of one, and else as words.
 
-    The OCR library may take handwritten digits for letters.
+    The reader comes first, since the OCR may take handwritten digits for letters.
     """
     crop = page.crop(ink)
     paper = int(np.quantile(np.asarray(crop), PAPER_QUANTILE))
-    first, *others = reader.read(ImageOps.expand(crop, ink.height // 2, paper))
+    with_border = ImageOps.expand(crop, ink.height // 2, paper)
+    first, *others = reader.read(with_border)
     if first.label and not others and not first.label.startswith("0"):  # The reader may take Q3 for 03.
         return first.label
     return words_at(page, ink)
@@ -65,7 +68,7 @@ def cell_of(place: Place, page: Image.Image, reader: Reader) -> Cell:
 
 
 def _is_next(before: Rectangle, box: Rectangle, is_down: bool) -> bool:
-    """Whether `box` is the right neighbour of `before`, or the one under it."""
+    """Whether `box` is the next after `before`: under it if `is_down`, and else on its right."""
     shared_width = min(box.right, before.right) - max(box.left, before.left)
     shared_height = min(box.bottom, before.bottom) - max(box.top, before.top)
     reach = WIDEST_GAP * min(box.height, before.height)
@@ -75,7 +78,7 @@ def _is_next(before: Rectangle, box: Rectangle, is_down: bool) -> bool:
 
 
 def runs_among(cells: list[Cell], is_down: bool) -> list[Run]:
-    """Their rows, or their columns. A cell with no neighbour is a run by itself."""
+    """Groups cells into columns if `is_down`, and else into rows. A lone cell is a run by itself."""
     runs: list[Run] = []
     for cell in sorted(cells, key=lambda cell: cell.box.top if is_down else cell.box.left):
         run = next((run for run in runs if _is_next(run[-1].box, cell.box, is_down)), None)
@@ -101,9 +104,10 @@ def _counts_up(cells: list[Cell]) -> bool:
 
 
 def mark_headings(runs: list[Run], crossing: list[Run]) -> None:
-    """Sets `is_heading` on the cells of each run that is the heading of the `crossing` runs.
+    """Sets `is_heading` on the cells of each row that heads the `crossing` columns, or the other way round.
 
-    A heading's cells are full, and they are mostly words, or count up, or have only empty cells after them.
+    A heading's cells have no room to write in. Besides, they are mostly words, or they count up, or each has
+    an empty cell after it.
     """
     next_cell = {cell: following for run in crossing for cell, following in pairwise(run)}
     for run in runs:

@@ -23,9 +23,18 @@ SHARED_CAPTION_WIDTH = 2  # in a cell's widths. So wide a caption heads several 
 
 
 class Proposal(NamedTuple):
+    """A proposed field."""
+
     box: Box
-    cells: int = 1
-    name: str = ""
+    cells: int = 1  # more than 1 for a comb
+    name: str = ""  # empty if no caption fits
+
+
+class _Captions(NamedTuple):
+    """The two captions that a field may have. A missing one is empty."""
+
+    before: str
+    over: str
 
 
 def _box_of(cells: list[Cell]) -> Rectangle:
@@ -33,7 +42,7 @@ def _box_of(cells: list[Cell]) -> Rectangle:
 
 
 def _caption_in(run: Run, cell: Cell) -> str:
-    """The heading of a cell's row or column, or else the nearest caption before it there."""
+    """The text of the heading of a cell's run, or else of the nearest caption before the cell, or ""."""
     before = run[: run.index(cell)]
     headings = [other.text for other in before if other.is_heading]
     nearest_first = [other.text for other in reversed(before) if other.is_caption]
@@ -70,20 +79,22 @@ class _Form:
 
     def _phrase_before(self, box: Rectangle) -> Rectangle | None:
         """The nearest phrase on the box's left, unless another box is nearer."""
-        things = self._phrases + [cell.box for cell in self._cells]
-        before = [thing for thing in things if thing.is_level_with(box) and thing.right <= box.left]
-        nearest = max(before, key=lambda thing: thing.right, default=None)
+        phrases_and_boxes = self._phrases + [cell.box for cell in self._cells]
+        before = [
+            other for other in phrases_and_boxes if other.is_level_with(box) and other.right <= box.left
+        ]
+        nearest = max(before, key=lambda other: other.right, default=None)
         return nearest if nearest in self._phrases else None
 
     def _has_its_own_caption(self, cell: Cell) -> bool:
-        """Whether a caption stands in it, or over its column alone."""
+        """Whether the cell's column has a caption, in its top cell or over that, which no other shares."""
         top = self._column_of[cell][0]
         if top.has_words or top.is_heading:
             return top.box.width < SHARED_CAPTION_WIDTH * cell.box.width
         return self._phrase_over(top.box) is not None
 
     def _is_a_comb(self, narrow: Run) -> bool:
-        """Whether these cells hold one number. Under a caption each, they hold a number each."""
+        """Whether a row of narrow cells holds one number. Cells with a caption each hold a number each."""
         with_captions = sum(self._has_its_own_caption(cell) for cell in narrow)
         return len(narrow) >= FEWEST_FOR_A_PATTERN and with_captions < len(narrow) / 2
 
@@ -104,7 +115,7 @@ class _Form:
         return _caption_in(row, first) or self._words_of(self._phrase_before(row[0].box))
 
     def caption_over(self, field: Run) -> str:
-        """The caption in the field's column, or else the phrase over the top of that."""
+        """The caption in the field's column, or else the phrase over that column's top cell."""
         first = field[0]
         tops = _box_of([self._column_of[cell][0] for cell in field])
         return _caption_in(self._column_of[first], first) or self._words_of(self._phrase_over(tops))
@@ -113,19 +124,19 @@ class _Form:
         return self._words_at(phrase) if phrase else ""
 
 
-def _names(befores: list[str], overs: list[str]) -> list[str]:
-    """For each field, the caption that is its alone, or else both of its captions."""
-    uses = Counter(befores + overs)
+def _names(captions: list[_Captions]) -> list[str]:
+    """Names each field after a caption that no other field has, or else after both of its captions."""
+    uses = Counter(caption for pair in captions for caption in pair)
     names = []
-    for before, over in zip(befores, overs, strict=True):
-        own = [caption for caption in (before, over) if caption and uses[caption] == 1]
-        name = own[0] if own else f"{over} {before}".strip()
+    for before, over in captions:
+        unique = [caption for caption in (before, over) if caption and uses[caption] == 1]
+        name = unique[0] if unique else f"{over} {before}".strip()
         names.append(name if len(name) <= LONGEST_NAME else "")
     return names
 
 
-def _line_by_line(fields: list[Run]) -> list[Run]:
-    """The fields in reading order. Each is compared with the one on its left, so a line may lean."""
+def _in_reading_order(fields: list[Run]) -> list[Run]:
+    """Sorts the fields line by line. Each is compared with the one on its left, so a line may lean."""
     lines: list[list[Run]] = []
     for field in sorted(fields, key=_box_of):
         box = _box_of(field)
@@ -141,8 +152,7 @@ def _line_by_line(fields: list[Run]) -> list[Run]:
 def proposals_on(page: Image.Image, reader: Reader) -> list[Proposal]:
     """The fields of an upright, grey form, in reading order. The reader tells numbers from captions."""
     form = _Form(page, reader)
-    fields = _line_by_line(form.fields())
-    befores = [form.caption_before(field) for field in fields]
-    overs = [form.caption_over(field) for field in fields]
-    names = _names(befores, overs)
+    fields = _in_reading_order(form.fields())
+    captions = [_Captions(form.caption_before(field), form.caption_over(field)) for field in fields]
+    names = _names(captions)
     return [Proposal(_box_of(field), len(field), name) for field, name in zip(fields, names, strict=True)]
