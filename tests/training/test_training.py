@@ -15,7 +15,7 @@ from torch.nn import functional as F
 
 import lenet
 from lenet.data.mnist import load_mnist
-from lenet.documents.one.locator import KINDS, penalties_by, weights_for
+from lenet.documents.one.locator import KINDS, load_locator_weights, penalties_by
 from lenet.models.folder import FIELD_LOCATOR
 from lenet.nets.lenet5_wide import LeNet5Wide
 from lenet.nets.line_finder import LineFinder
@@ -165,7 +165,7 @@ def test_the_field_locators_recipe_writes_penalties_that_find_an_amount(sources,
     shards = []
     monkeypatch.setattr(field_locator, "in_shards", lambda _, make, __: shards.append(make(0)) or shards[0])
     content = (lenet.train("field-locator", tmp_path / "run") / FIELD_LOCATOR).read_bytes()
-    weights = weights_for(SimpleNamespace(helpers={FIELD_LOCATOR: content}))
+    weights = load_locator_weights(SimpleNamespace(helpers={FIELD_LOCATOR: content}))
 
     (made,) = shards
     ends = made["counts"].cumsum()[:-1]

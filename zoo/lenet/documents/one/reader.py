@@ -1,10 +1,10 @@
-"""The reader of the one number that a page is about."""
+"""Reads every line of a page, and reports the one that the locator picks."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from lenet.documents.one.cues import cues_of
-from lenet.documents.one.locator import Sought, penalties_by, the_one, weights_for
+from lenet.documents.one.locator import Sought, best_candidate, load_locator_weights, penalties_by
 from lenet.images.page import Page
 from lenet.images.printed.records import Edges
 from lenet.models.model import ModelName
@@ -31,7 +31,10 @@ def _kind_sought(options: dict[str, Any]) -> Sought:
 
 
 def _exact_if_known(line: AnyLine, exact: Mapping[Edges, AnyLine]) -> AnyLine:
-    """The number of a PDF's own text that lies under the middle of a line, or else that line."""
+    """Swaps a line that was read from pixels for the PDF's own number in its place, if there is one.
+
+    `exact` holds the numbers of the PDF's text by their boxes.
+    """
     if not exact:
         return line
     left, top, right, bottom = box_on_page(line)
@@ -47,7 +50,7 @@ class OneReader(Reader):
 
     def __init__(self, model: ModelName = DEFAULT_READER, **options: Any) -> None:
         super().__init__(model, **options)
-        self._weights = weights_for(self._model)
+        self._weights = load_locator_weights(self._model)
         self._kind = _kind_sought(options)
 
     def _find(self, page: Page, empty: Reading) -> list[Found[Reading]]:
@@ -60,5 +63,5 @@ class OneReader(Reader):
         penalties = penalties_by(self._weights, cues_of(page.grey, lines), self._kind)
         exact = {box_on_page(line): line for line in exact_numbers(Printed.on(page), self._grammar)}
         candidates = [_exact_if_known(line, exact) for line in lines]
-        line = the_one(candidates, penalties)
+        line = best_candidate(candidates, penalties)
         return [Found(self._judge(empty, line, page, self._grammar.facts), line)]
