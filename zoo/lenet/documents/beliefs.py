@@ -1,7 +1,8 @@
-"""Belief propagation between sums and their cells.
+"""Weighs the possible values of cells by the sums that they are in, with loopy belief propagation.
 
-Each cell has a probability for each value that it may hold. Each sum tells each of its cells how much
-likelier each value is, given what the sum's other cells may hold.
+Each cell has a probability for each value that it may hold. Each sum sends each of its cells a *message*:
+a factor for each of the cell's values, by which that value is likelier given the sum's other cells.
+The factor runs from 1, if the sum cannot hold with that value, to HOLDING_ODDS, if it surely does.
 """
 
 import math
@@ -15,15 +16,16 @@ from lenet.reading.decoding.facts import value_of
 from lenet.reading.decoding.interpreting import Interpretation
 from lenet.reading.decoding.weighing import chances_of
 
-# How much likelier the readings are that make a sum hold. A miscount is often one digit off, just as a
-# misreading is, so this is less than chance alone would suggest.
+# The factor by which readings that make a sum hold are likelier than others. A writer's miscount is often one
+# digit off, just as a misreading is, so this is less than chance alone would suggest.
 HOLDING_ODDS = 60
 MOST_VALUES = 16  # that are kept of a partial sum. The others are too unlikely to matter.
-MOST_ROUNDS = 3  # A belief passes one sum in each: from a row to a column, and on to another row.
+MOST_ROUNDS = 3  # Evidence crosses one sum a round: from a row to a column, and on to another row.
 
 Key = TypeVar("Key", bound=Hashable)  # a field's name, or a cell's row and column
-Terms = Sequence[tuple[int, Key]]  # of a sum that should come to 0: each cell after its sign
-Chances = dict[Decimal, float]  # for each value
+Terms = Sequence[tuple[int, Key]]  # a sign, 1 or -1, and a cell. The terms add up to 0 if their sum holds.
+Chances = dict[Decimal, float]  # the probability of each value
+Message = dict[Decimal, float]  # the factor for each value
 ZERO: Chances = {Decimal(0): 1.0}
 
 
@@ -42,7 +44,7 @@ def _values_of(found: Interpretation | None) -> Chances:
 
 
 def _added(first: Chances, second: Chances) -> Chances:
-    """The likeliest values of the sum of two uncertain numbers."""
+    """The distribution of the sum of two independent numbers, cut to its MOST_VALUES likeliest values."""
     sums: Chances = defaultdict(float)
     for first_value, first_chance in first.items():
         for second_value, second_chance in second.items():
@@ -57,49 +59,54 @@ def _chance_of_adding_up(first: Chances, second: Chances, wanted: Decimal) -> fl
 
 
 class Beliefs(Generic[Key]):
-    """What the sums make of the readings of their cells. Making one runs the propagation."""
+    """The messages from all sums to their cells. The constructor runs the propagation."""
 
     def __init__(self, read: Mapping[Key, Interpretation | None], sums: Sequence[Terms[Key]]) -> None:
         self._values = {key: _values_of(read[key]) for terms in sums for _, key in terms}
-        # For each cell, and each of its sums by index, the odds that this gives each of the cell's values.
-        self._messages: dict[Key, dict[int, Chances]] = {key: {} for key in self._values}
+        # For each cell, the latest message from each of its sums, by that sum's index.
+        self._messages: dict[Key, dict[int, Message]] = {key: {} for key in self._values}
         for _ in range(min(len(sums), MOST_ROUNDS)):
             for sum_index, terms in enumerate(sums):
                 self._send_messages(sum_index, terms)
 
     @property
     def cells(self) -> list[Key]:
-        """Those that are in any sum."""
+        """The keys of the cells that are in any sum."""
         return list(self._values)
 
     def odds_from(self, sum_index: int, key: Key, reading: str) -> float:
-        """How much likelier one sum makes a cell's reading."""
+        """The factor by which one sum makes a cell's reading likelier."""
         value = value_of(reading)
         return 1 if value is None else self._messages[key][sum_index].get(value, 1)
 
     def odds(self, key: Key, reading: str) -> float:
-        """How much likelier all its sums together make a cell's reading."""
+        """The factor by which all of a cell's sums together make its reading likelier."""
         return math.prod(self.odds_from(sum_index, key, reading) for sum_index in self._messages[key])
 
-    def _term_as_others_see_it(self, sign: int, key: Key, own_index: int) -> Chances:
-        """A cell's signed values, weighed by all its sums but one, which must not hear its own echo."""
-        messages = [odds for index, odds in self._messages[key].items() if index != own_index]
+    def _signed_chances(self, sign: int, key: Key, except_sum: int) -> Chances:
+        """The distribution of a cell's value times `sign`, given the messages of all its sums but one.
+
+        That one is the sum which asks. It would otherwise count its own evidence twice.
+        """
+        messages = [message for index, message in self._messages[key].items() if index != except_sum]
         weights = {
-            sign * value: chance * math.prod(odds[value] for odds in messages)
+            sign * value: chance * math.prod(message[value] for message in messages)
             for value, chance in self._values[key].items()
         }
         chance_of_no_number = 1 - sum(self._values[key].values())
-        whole = sum(weights.values()) + chance_of_no_number
-        return {value: weight / whole for value, weight in weights.items()}
+        total_weight = sum(weights.values()) + chance_of_no_number
+        return {value: weight / total_weight for value, weight in weights.items()}
 
     def _send_messages(self, sum_index: int, terms: Terms[Key]) -> None:
-        """Tells each cell of one sum how much likelier each of its values is, given the sum's other cells."""
-        values = [self._term_as_others_see_it(sign, key, sum_index) for sign, key in terms]
-        # For each term, the sum of those before it and the sum of those after it.
-        befores = accumulate(values[:-1], _added, initial=ZERO)
-        afters = reversed(list(accumulate(reversed(values[1:]), _added, initial=ZERO)))
+        """Updates the message from one sum to each of its cells."""
+        chances = [self._signed_chances(sign, key, except_sum=sum_index) for sign, key in terms]
+        # For each term, the distributions of the sum of the terms before it, and of those after it.
+        befores = accumulate(chances[:-1], _added, initial=ZERO)
+        afters_from_the_end = list(accumulate(reversed(chances[1:]), _added, initial=ZERO))
+        afters = reversed(afters_from_the_end)
         for (sign, key), before, after in zip(terms, befores, afters, strict=True):
-            self._messages[key][sum_index] = {
-                value: 1 + (HOLDING_ODDS - 1) * _chance_of_adding_up(before, after, -sign * value)
-                for value in self._values[key]
-            }
+            message: Message = {}
+            for value in self._values[key]:
+                chance_of_holding = _chance_of_adding_up(before, after, wanted=-sign * value)
+                message[value] = 1 + (HOLDING_ODDS - 1) * chance_of_holding
+            self._messages[key][sum_index] = message

@@ -1,4 +1,4 @@
-"""The decimal mark that goes with a page's words. py3langid tells their language, and Babel its mark."""
+"""Guesses a page's decimal mark from its words. py3langid tells their language, and Babel its mark."""
 
 import threading
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import Any
 from lenet.errors import extra_needed_for
 
 LONGEST_SAMPLE = 1500  # characters; more would change nothing
-LIKELY = 0.9  # the chance of all languages with one mark together, for that mark to count
+LIKELY = 0.9  # A mark counts if the languages that use it together have more than this probability.
 UNLIKELY = 0.002  # A less likely language is not looked up, as each takes a file to be loaded.
 MARK_NAMES = {".": "point", ",": "comma"}
 LATIN_AMERICA = "419"  # the region's code; much of it writes Spanish with a decimal point
@@ -24,7 +24,10 @@ def _identifier() -> Any:
 
 @cache
 def _countries_by_language() -> Counter[str]:
-    """In how many countries each language is official. A few words are likelier English than Latin."""
+    """In how many countries each language is official.
+
+    This is the prior over languages: a few words are likelier English than Latin.
+    """
     from babel.core import get_global
     from babel.languages import get_official_languages
 
@@ -37,7 +40,7 @@ def _countries_by_language() -> Counter[str]:
 
 @cache
 def _mark_of(language: str) -> str | None:
-    """None if it is not known, or if the language is widely written with either mark."""
+    """A language's decimal mark, "point" or "comma". None if it is unknown, or both are widely used."""
     from babel.localedata import exists
     from babel.numbers import get_decimal_symbol
 
@@ -46,7 +49,7 @@ def _mark_of(language: str) -> str | None:
 
 
 def decimal_mark_for(words: str) -> str | None:
-    """Either "point" or "comma". None if the words do not show it clearly."""
+    """The decimal mark of the language of these words, "point" or "comma". None if that is not clear."""
     letters = "".join(character if character.isalpha() else " " for character in words[:LONGEST_SAMPLE])
     if not letters.strip():
         return None
@@ -54,8 +57,8 @@ def decimal_mark_for(words: str) -> str | None:
         ranked = _identifier().rank(" ".join(letters.lower().split()))
         weights = {language: chance * _countries_by_language()[language] for language, chance in ranked}
         total = sum(weights.values())
-        by_mark = dict.fromkeys((*MARK_NAMES.values(), None), 0.0)
+        weight_by_mark = dict.fromkeys((*MARK_NAMES.values(), None), 0.0)
         for language, weight in weights.items():
             if weight > UNLIKELY * total:
-                by_mark[_mark_of(language)] += weight
-    return next((mark for mark in MARK_NAMES.values() if by_mark[mark] > LIKELY * total), None)
+                weight_by_mark[_mark_of(language)] += weight
+    return next((mark for mark in MARK_NAMES.values() if weight_by_mark[mark] > LIKELY * total), None)

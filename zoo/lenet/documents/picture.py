@@ -1,4 +1,4 @@
-"""The picture of `table --show` and `form --show`: each cell or field where it fell, with its answer."""
+"""Draws the picture of `table --show` and `form --show`: a frame on each cell or field, with its answer."""
 
 from PIL import Image, ImageDraw
 
@@ -9,13 +9,13 @@ from lenet.inference.picture import FAINT, GAP, WIDTH, as_band, colour_of, frame
 from lenet.reading.found import Found
 
 TALLEST_PAGE, SMALLEST_TEXT, LARGEST_TEXT = 1100, 7, 16  # pixels
-TEXT_SHARE = 1 / 2.8  # of a cell's height
-NAME_SIZE, NAME_COLOUR = 12, "#0969da"
+TEXT_SHARE = 1 / 2.8  # the size of an answer, as a share of its cell's height
+NAME_SIZE, NAME_COLOUR = 12, "#0969da"  # of a field's name; the size is in pixels
 PALE_BLACK, PALE_CONTRAST = 60, 0.76  # a grey level and a factor: a paler page lets the answers stand out
 
 
 def _draw_region(shown: Image.Image, item: Boxed, edges: list[float]) -> None:
-    """A cell's or a field's frame, with its answer inside and its name above."""
+    """Draws a cell's or a field's frame at `edges`, with its answer inside and a field's name above."""
     left, top, right, bottom = edges
     is_empty = item.reject in ("blank", "text")
     colour = FAINT if is_empty else colour_of(item)
@@ -29,7 +29,7 @@ def _draw_region(shown: Image.Image, item: Boxed, edges: list[float]) -> None:
 
 
 def draw_regions(found: list[Found[Item]], page: Page | None) -> list[Image.Image]:
-    """The bands of one page's picture: its heading, and the page itself unless it failed."""
+    """Draws one page's images, to be stacked: its heading, and the marked page unless that failed."""
     title = heading(found[0].item, with_verdict=not found[0].item.region)
     if page is None:
         return [title]

@@ -1,6 +1,7 @@
-"""The sums that a template states, such as `total = q1 + q2`.
+"""Parses and applies the sums that a template states, such as `total = q1 + q2`.
 
-A sum weighs its cells' readings together, and may find a total miscounted.
+A sum favours the readings of its cells that make it hold, and rejects a total that differs from its parts.
+Below, `read` holds the cells as the reader saw them, and `weighed` holds them once the sums have had effect.
 """
 
 import re
@@ -17,16 +18,18 @@ from lenet.reading.decoding.facts import Facts, value_of
 from lenet.reading.decoding.interpreting import Interpretation
 from lenet.reading.decoding.weighing import reweighed
 
-PLAUSIBLE_ODDS = 2  # A sum that makes its total less than so many times as likely does not hold.
+PLAUSIBLE_ODDS = 2  # A sum counts as holding if it makes its total's answer at least so many times as likely.
 
 Cells = Mapping[Key, Interpretation | None]  # None is an empty cell.
 
 
 @dataclass(frozen=True)
 class Sum(Generic[Key]):
+    """A stated sum. Its cells are given by their keys: a field's name, or a row and a column."""
+
     total: Key
-    parts: tuple[tuple[int, Key], ...]  # each after its sign, 1 or -1
-    wording: str  # of the parts
+    parts: tuple[tuple[int, Key], ...]  # each is a sign, 1 or -1, and a cell
+    wording: str  # the parts in words for a person, such as "q1 + q2"
 
     @property
     def terms(self) -> tuple[tuple[int, Key], ...]:
@@ -40,7 +43,10 @@ class _Term(NamedTuple):
 
 
 def _sides_of(text: str, names: Collection[str]) -> list[list[_Term]]:
-    """The terms before and after each `=`. A name may hold any character, so the longest fit wins."""
+    """Splits an equation at each `=`, and parses each side into its terms.
+
+    A name may hold any character, even a `-`, so the longest of the `names` that fits is taken.
+    """
     any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     term = re.compile(rf"\s*(?P<operator>[-+=]?)\s*(?P<name>{any_name})\s*(?=[-+=]|$)")
     sides: list[list[_Term]] = [[]]
@@ -52,7 +58,8 @@ def _sides_of(text: str, names: Collection[str]) -> list[list[_Term]]:
             raise UsageError(f"sums: in '{text}', '{unknown}' is no name of this template")
         if match["operator"] == "=":
             sides.append([])
-        sides[-1].append(_Term(-1 if match["operator"] == "-" else 1, match["name"]))
+        sign = -1 if match["operator"] == "-" else 1
+        sides[-1].append(_Term(sign, match["name"]))
         at = match.end()
     return sides
 
@@ -63,7 +70,8 @@ def parse_sum(text: str, names: Collection[str]) -> Sum[str]:
     shorter, *others = sides
     used = [term.name for side in sides for term in side]
     has_a_lone_total = len(others) == 1 and len(shorter) == 1 and shorter[0].sign > 0
-    if not has_a_lone_total or len(set(used)) < len(used):
+    repeats_a_name = len(set(used)) < len(used)
+    if not has_a_lone_total or repeats_a_name:
         raise UsageError(f"sums: '{text}' is not like 'total = a + b - c', with each name once")
     total, parts = shorter[0], others[0]
     wording = " ".join(f"{'+' if sign > 0 else '-'} {name}" for sign, name in parts)
@@ -82,9 +90,13 @@ def _sum_of_parts(stated: Sum[Key], cells: Cells[Key]) -> Decimal | None:
     return result
 
 
-def _checked(total: Interpretation, stated: Sum[Key], cells: Cells[Key]) -> Interpretation:
-    """The total, marked as a misfit if it differs from what its parts come to."""
-    wanted, value = _sum_of_parts(stated, cells), value_of(total.answer or "")
+def _checked_against_parts(total: Interpretation, stated: Sum[Key], cells: Cells[Key]) -> Interpretation:
+    """The total, marked as a misfit if it differs from what its parts in `cells` come to.
+
+    The misfit is `sum-differs` if the total is more likely than not read correctly, and else `ambiguous`.
+    """
+    wanted = _sum_of_parts(stated, cells)
+    value = value_of(total.answer or "")
     if total.misfit or wanted is None or value in (None, wanted):
         return total
     misfit = "sum-differs" if total.log_odds > 0 else "ambiguous"
@@ -92,25 +104,29 @@ def _checked(total: Interpretation, stated: Sum[Key], cells: Cells[Key]) -> Inte
 
 
 def _was_overruled(read: Interpretation | None, weighed: Interpretation | None) -> bool:
-    """Whether a cell was more clearly read as something else than the sums have made of it."""
+    """Whether the sums changed a cell's answer to one with a smaller margin than it was read with."""
     return bool(read and weighed and read.answer != weighed.answer and read.margin > weighed.margin)
 
 
 def _judged_total(
     total: Interpretation, stated: Sum[Key], holds: bool, read: Cells[Key], weighed: Cells[Key]
 ) -> Interpretation:
-    """The weighed total, marked as a misfit if the sum does not hold, or only by overruling a cell."""
+    """Decides whether a weighed total may be accepted, and returns it with a misfit if not.
+
+    It may not if it differs from its parts, or if the sum `holds` only because the weighing changed the
+    total's own answer or overruled a part.
+    """
     if not holds:
-        return _checked(total, stated, weighed)
+        return _checked_against_parts(total, stated, weighed)
     as_read = read[stated.total]
     if as_read and as_read.answer != total.answer:
         # People miscount, so the parts never get a total accepted as anything but its own likeliest reading.
-        checked = _checked(as_read, stated, weighed)
+        checked = _checked_against_parts(as_read, stated, weighed)
         if checked.misfit == "sum-differs":
             return checked
         return replace(total, misfit=total.misfit or "ambiguous")
     if not total.misfit and any(_was_overruled(read[key], weighed[key]) for _, key in stated.parts):
-        against_parts_as_read = _checked(total, stated, read)
+        against_parts_as_read = _checked_against_parts(total, stated, read)
         if against_parts_as_read.misfit:
             return replace(against_parts_as_read, misfit="ambiguous")
     return total
@@ -119,9 +135,9 @@ def _judged_total(
 def with_sums(
     read: Cells[Key], facts: Mapping[Key, Facts], sums: Sequence[Sum[Key]]
 ) -> dict[Key, Interpretation | None]:
-    """Weighs each cell's readings by its sums, and checks each total.
+    """Returns every cell with its readings weighed by its sums, and each total checked against its parts.
 
-    An empty cell counts as 0 among the parts, and as a total it states nothing.
+    An empty cell counts as 0 among the parts. A sum whose total is empty is ignored.
     """
     sums = [stated for stated in sums if read[stated.total]]
     beliefs = Beliefs(read, [stated.terms for stated in sums])
@@ -131,6 +147,7 @@ def with_sums(
             weighed[key] = reweighed(found, partial(beliefs.odds, key), facts[key], is_evidence=True)
     for sum_index, stated in enumerate(sums):
         if total := weighed[stated.total]:
-            holds = beliefs.odds_from(sum_index, stated.total, total.answer or "") >= PLAUSIBLE_ODDS
+            support = beliefs.odds_from(sum_index, stated.total, total.answer or "")
+            holds = support >= PLAUSIBLE_ODDS
             weighed[stated.total] = _judged_total(total, stated, holds, read, weighed)
     return weighed

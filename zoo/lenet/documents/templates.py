@@ -30,7 +30,7 @@ class NotationKeys(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class NumberKeys(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
-    """Those of `Expected`, with the types that TOML has."""
+    """The keys that say what a field's or a column's number must be: those of `Expected`, in TOML's types."""
 
     grammar: str | None = None
     pattern: str | None = None
@@ -49,7 +49,7 @@ class NumberKeys(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 def checked(keys: Any, kind: type[Keys]) -> Keys:
-    """The keys as that struct. A wrong one raises UsageError, worded for the template's author."""
+    """Converts parsed TOML to the struct `kind`. A wrong key raises UsageError, worded for its author."""
     try:
         return msgspec.convert(keys, kind)
     except msgspec.ValidationError as error:
@@ -60,7 +60,7 @@ def checked(keys: Any, kind: type[Keys]) -> Keys:
 
 @contextmanager
 def blaming(place: str) -> Iterator[None]:
-    """Turn what goes wrong within into a UsageError that starts with `place`."""
+    """Turns an error in reading or checking a template into a UsageError that starts with `place`."""
     try:
         yield
     except UnicodeDecodeError as error:

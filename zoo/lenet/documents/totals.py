@@ -11,7 +11,7 @@ Term = str | tuple[int, int]  # a field's name, or a cell's row and column
 
 @dataclass(frozen=True)
 class Parts:
-    """What a total should come to. The fields are the keys of an entry in its `sums`."""
+    """The cells that a total adds and subtracts. In JSON, it is one entry of the total's `sums`."""
 
     plus: tuple[Term, ...]
     minus: tuple[Term, ...]

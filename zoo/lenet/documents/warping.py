@@ -1,4 +1,7 @@
-"""Resamples a page along a smooth mapping."""
+"""Resamples a page along a smooth mapping.
+
+To save time, the mapping is computed only at the *knots* of a coarse mesh, and interpolated between them.
+"""
 
 from functools import partial
 
@@ -9,14 +12,15 @@ from PIL import Image
 from lenet.documents.ink import Pixels
 from lenet.images.page import Mapping, Numbers, Page
 
-# In pixels. The mapping is worked out only at knots so far apart, and is nearly linear between them.
-KNOT_SPACING = 16
-# In rows of pixels that are resampled at once, which bounds the memory.
-BAND = 16 * KNOT_SPACING
+KNOT_SPACING = 16  # pixels. Over so short a distance, the mapping is nearly linear.
+BAND = 16 * KNOT_SPACING  # the rows of pixels that are resampled at once, which bounds the memory
 
 
 def _mesh_of(back: Mapping, width: int, height: int) -> Pixels:
-    """[rows, columns, 2]: where each knot lies in the old page. A ring of knots lies outside the new one."""
+    """Where each knot of the new page lies in the old one, as [rows, columns, 2].
+
+    The outermost ring of knots lies outside the new page, so that each of its pixels has knots on all sides.
+    """
     xs = (np.arange(-1, width // KNOT_SPACING + 2) + 0.5) * KNOT_SPACING
     ys = (np.arange(-1, height // KNOT_SPACING + 2) + 0.5) * KNOT_SPACING
     places = np.stack(back(*np.meshgrid(xs, ys)), -1).astype(np.float32)
@@ -24,7 +28,7 @@ def _mesh_of(back: Mapping, width: int, height: int) -> Pixels:
     return places - np.float32(0.5)
 
 
-def _looked_up(mesh: Pixels, width: int, height: int, xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
+def _in_old_page(mesh: Pixels, width: int, height: int, xs: Numbers, ys: Numbers) -> tuple[Numbers, Numbers]:
     """Where points of the new page lie in the old one, by bilinear interpolation between the knots."""
     columns, rightward = np.divmod(xs.clip(0, width) / KNOT_SPACING + 0.5, 1)
     rows, downward = np.divmod(ys.clip(0, height) / KNOT_SPACING + 0.5, 1)
@@ -37,9 +41,9 @@ def _looked_up(mesh: Pixels, width: int, height: int, xs: Numbers, ys: Numbers) 
 
 
 def warped(page: Page, back: Mapping, size: tuple[int, ...]) -> tuple[Page, Pixels]:
-    """The page resampled to `size`, and the mask of the new pixels that lie within the old page.
+    """Returns the page resampled to `size`, and the mask of the new pixels that lie within the old page.
 
-    `back` leads from the new pixels to the old ones.
+    `back` maps the new page's xs and ys to the old page's.
     """
     width, height = size
     mesh = _mesh_of(back, width, height)
@@ -48,8 +52,9 @@ def warped(page: Page, back: Mapping, size: tuple[int, ...]) -> tuple[Page, Pixe
     for top in range(0, height, BAND):
         bottom = min(top + BAND, height)
         knots = mesh[top // KNOT_SPACING : (top + BAND) // KNOT_SPACING + 2]
+        # Enlarging the mesh interpolates it to each pixel's place in the old page.
         with_ring = cv2.resize(knots, None, fx=KNOT_SPACING, fy=KNOT_SPACING)
         places = with_ring[KNOT_SPACING:, KNOT_SPACING:][: bottom - top, :width]
         grey[top:bottom] = cv2.remap(old, places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
         shown[top:bottom] = cv2.inRange(places, (-1, -1), page.grey.size) > 0
-    return page.seen_as(Image.fromarray(grey), partial(_looked_up, mesh, width, height)), shown
+    return page.seen_as(Image.fromarray(grey), partial(_in_old_page, mesh, width, height)), shown

@@ -1,4 +1,4 @@
-"""Why an item was rejected, and how much is left to check, in words for people."""
+"""Says in plain words why an item was rejected, and counts how many items are left to check."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ def reason_for(item: Outcome) -> str:
     return REASONS.get(item.reject, item.reject) + (f": {note}" if note else "")
 
 
-def starts_a_problem(item: Outcome) -> bool:
+def _starts_a_problem(item: Outcome) -> bool:
     """Whether it is the first item of a page or a table that gave nothing."""
     is_first_cell = getattr(item, "row", None) == 0 and getattr(item, "column", None) == 0
     return bool(problem_of(item)) and (is_first_cell or not getattr(item, "line", 0))
@@ -39,7 +39,7 @@ def starts_a_problem(item: Outcome) -> bool:
 
 @dataclass
 class Tally:
-    """Counts items as a workbook's summary does."""
+    """The counts in a workbook's summary: items accepted, items to check, and pages not read."""
 
     accepted: int = 0
     to_check: Counter[str] = field(default_factory=Counter)  # by reason
@@ -47,7 +47,8 @@ class Tally:
 
     def add(self, item: Outcome) -> None:
         if problem_of(item):
-            self.unread += starts_a_problem(item)
+            if _starts_a_problem(item):
+                self.unread += 1
         elif item.label:
             self.accepted += 1
         elif item.needs_a_person and item.reject != "blank":

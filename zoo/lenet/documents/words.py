@@ -1,4 +1,7 @@
-"""A cell's words: a PDF's own, or those that RapidOCR reads. They carry no promise, and give no number."""
+"""Reads the words in a cell or a field: from a PDF's own text, or else with RapidOCR.
+
+No error rate is promised for them, and they never serve as the cell's number.
+"""
 
 import threading
 from collections.abc import Sequence
@@ -23,11 +26,14 @@ _LOADING = threading.Lock()
 
 class Words(NamedTuple):
     text: str
-    confidence: float
+    confidence: float  # the OCR's own, from 0 to 1. A PDF's text has 1.
 
 
 def require_words() -> bool:
-    """Fails at once if RapidOCR is missing, though it is loaded only when a page has words. Else True."""
+    """Raises if RapidOCR is not installed, and else returns True.
+
+    This lets a run fail at its start, though RapidOCR is loaded only once a page has words.
+    """
     with extra_needed_for("reading words", "documents"):
         if not find_spec("rapidocr"):
             raise ModuleNotFoundError(name="rapidocr")
@@ -36,6 +42,7 @@ def require_words() -> bool:
 
 @cache
 def _recogniser() -> Any:
+    """Loads RapidOCR to recognise a cropped line, with its detection of text switched off."""
     from rapidocr import RapidOCR
 
     bundled = (str(path) for path in files("rapidocr").joinpath("models").iterdir())
@@ -59,14 +66,15 @@ def _picture_of(page: Image.Image, line: Sequence[Piece]) -> Image.Image:
     """The crop of a line for the OCR, as dark writing on light paper."""
     height = max(piece.height for piece in line)
     room = height * np.array([-ROOM_BESIDE, -ROOM_ABOVE, ROOM_BESIDE, ROOM_ABOVE])
-    left, top, right, bottom = (hull_of(line) + room).clip(0, page.size * 2).round().tolist()
+    limits = (page.width, page.height, page.width, page.height)
+    left, top, right, bottom = (hull_of(line) + room).clip(0, limits).round().tolist()
     picture = page.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
     picture = picture.resize((min(picture.width, LONGEST_PICTURE * picture.height), picture.height))
     return ImageOps.invert(picture) if line[0].is_light else picture
 
 
 def words_along(page: Image.Image, line: Sequence[Piece]) -> Words:
-    """What the pieces of one line say."""
+    """Reads the pieces of one line: from the PDF's text if all have one, and else with the OCR."""
     phrases = [piece.phrase for piece in line]
     if all(phrases):
         return Words(" ".join(phrase.text for phrase in phrases if phrase), 1.0)
@@ -86,7 +94,7 @@ def _would_pass_for_an_answer(words: str) -> bool:
 
 
 def words_in(page: Image.Image, pieces: Sequence[Piece]) -> str | None:
-    """The words of a cell or field on one line. None if there are none."""
+    """The words of a cell or field as one line. None if there are none, or they look like a number."""
     lines = text_lines([piece for piece in pieces if piece.is_sure])[:MOST_LINES]
     words = " ".join(word for line in lines for word in words_along(page, line).text.split())
     return None if _would_pass_for_an_answer(words) else words

@@ -19,7 +19,8 @@ from lenet.inference.outcome import Label, Row
 from lenet.text import for_terminal
 
 MAX_CELLS = 1_000_000  # They wait in memory, and a sheet has no more rows.
-# A spreadsheet would drop a leading zero, a plus or the sign of -0, and holds no exponent much beyond 300.
+# A label that a spreadsheet can hold as a number. Any other is written as text, since a spreadsheet would
+# drop a leading zero, a plus or the sign of -0, and holds no exponent much beyond 300.
 _SAFE_NUMBER = re.compile(
     r"(?!-0[.0]*$)(?P<mantissa>-?(0|[1-9][0-9]*)(\.(?P<decimals>[0-9]+))?)"
     r"(?P<exponent>e[-+]?[0-2]?[0-9]{1,2})?"
@@ -32,6 +33,18 @@ MOST_HEADER_ROWS = 3  # More frozen rows would fill a small window.
 YELLOW, RED = "#ffe8a3", "#ffb3b3"
 
 
+def _number_format_code(value: Any) -> str | None:
+    """The Excel format, such as `0.00`, that shows a number as it was written. None if it must be text."""
+    if not isinstance(value, Label | int):
+        return None
+    number = _SAFE_NUMBER.fullmatch(str(value))
+    if not number or sum(map(str.isdigit, number["mantissa"])) > MOST_DIGITS:
+        return None
+    decimals = len(number["decimals"] or "")
+    zeros = f"{0:.{decimals}f}"
+    return f"{zeros}E+00" if number["exponent"] else zeros
+
+
 class _Sheets:
     """Writes rows to sheets: numbers as numbers, text as text, and doubts in yellow."""
 
@@ -42,11 +55,15 @@ class _Sheets:
         self._doubt = self._book.add_format({"bg_color": YELLOW})
         self._number_format = cache(lambda code: self._book.add_format({"num_format": code}))
         self._first_column_after: dict[Any, int] = {}  # for each sheet, where its text boxes go
-        self.doubts: list[Row] = []  # for the summary
+        self.doubts: list[Row] = []  # a row of the summary for each doubt that was written
 
     def _write_doubt(self, sheet: Any, row: int, column: int, doubt: Doubt) -> None:
-        """The guess stays out of the cell, where a formula or a glance could take it for an answer."""
-        item, reason = doubt.item, for_terminal(reason_for(doubt.item))
+        """Writes a yellow cell with the best guess in its comment, and notes it for the summary.
+
+        The guess stays out of the cell itself, where a formula or a glance could take it for an answer.
+        """
+        item = doubt.item
+        reason = for_terminal(reason_for(item))
         sheet.write_string(row, column, for_terminal(doubt), self._doubt)
         sheet.write_comment(row, column, f"Best guess: {item.best or 'none'}\n{reason}.", {"x_scale": 2})
         guess = f"{item.best}?" if item.best else None
@@ -55,44 +72,42 @@ class _Sheets:
         )
 
     def _write(self, sheet: Any, row: int, column: int, value: Any) -> None:
-        number = _SAFE_NUMBER.fullmatch(str(value)) if isinstance(value, Label | int) else None
-        if number and sum(map(str.isdigit, number["mantissa"])) <= MOST_DIGITS:
-            zeros = f"{0:.{len(number['decimals'] or '')}f}"
-            code = f"{zeros}E+00" if number["exponent"] else zeros
-            sheet.write_number(row, column, float(value), self._number_format(code))
+        if format_code := _number_format_code(value):
+            sheet.write_number(row, column, float(value), self._number_format(format_code))
         elif isinstance(value, Doubt):
             self._write_doubt(sheet, row, column, value)
         elif value:
             sheet.write_string(row, column, for_terminal(value), self._text)
 
     def add(self, title: str, rows: Iterable[Row], frozen_rows: int = 1) -> Any:
+        """Adds a sheet with these rows, and returns it. The first `frozen_rows` do not scroll."""
         sheet = self._book.add_worksheet(title)
-        longest = Counter[int]()  # text in each column
+        longest = Counter[int]()  # for each column, the length of its longest text
         for row, values in enumerate(rows):
             for column, value in enumerate(values):
                 self._write(sheet, row, column, value)
                 longest[column] = max(longest[column], len(str(value or "")))
         # Not `autofit`, which measures a number without its format, and leaves no room for another font.
         for column, length in longest.items():
-            sheet.set_column(
-                column, column, min(WIDTH_OF_A_CHARACTER * length + COLUMN_PADDING, WIDEST_COLUMN)
-            )
+            width = min(WIDTH_OF_A_CHARACTER * length + COLUMN_PADDING, WIDEST_COLUMN)
+            sheet.set_column(column, column, width)
         if frozen_rows:
             sheet.freeze_panes(frozen_rows, 0)
         self._first_column_after[sheet] = len(longest) + 1
         return sheet
 
     def add_caption(self, sheet: Any, caption: str) -> None:
-        """In a text box and in the printed page's header. In no cell, so that the grid stays whole."""
+        """Puts a caption in a text box and in the printed page's header, which leaves the grid whole."""
         caption = for_terminal(caption)[-LONGEST_CAPTION:]
         sheet.insert_textbox(0, self._first_column_after[sheet], caption, {"width": 360, "height": 60})
-        sheet.set_header("&L")
+        sheet.set_header("&L")  # aligned to the left
         sheet.header += caption.replace("&", "&&")  # `set_header` would take the &G in R&&G for a picture.
 
     def warn_on_first_sheet(self, warning: str) -> None:
-        sheet, below_caption = self._book.worksheets()[0], 4
+        sheet = self._book.worksheets()[0]
+        row_below_caption = 4
         look = {"width": 360, "height": 60, "fill": {"color": RED}}
-        sheet.insert_textbox(below_caption, self._first_column_after[sheet], warning, look)
+        sheet.insert_textbox(row_below_caption, self._first_column_after[sheet], warning, look)
 
     def close(self) -> bytes:
         self._book.close()
@@ -109,21 +124,28 @@ def _header_rows(grid: list[Row]) -> int:
 
 
 def _title_of(number: int, cell: Cell) -> str:
-    """Such as `3 report p2`, for the third table, which is on page 2 of report.pdf."""
-    name, page = re.sub(r"[^\w .-]", "_", Path(cell.source or "").stem), f" p{cell.page + 1}"
-    units = f"{number} {name}".encode("utf-16-le")[: 2 * (LONGEST_TITLE - len(page))]
-    return units.decode("utf-16-le", errors="ignore") + page  # The cut may halve a character.
+    """A sheet's title, such as `3 report p2` for the third table, which is on page 2 of report.pdf."""
+    name = re.sub(r"[^\w .-]", "_", Path(cell.source or "").stem)
+    page = f" p{cell.page + 1}"
+    most_bytes = 2 * (LONGEST_TITLE - len(page))  # A UTF-16 unit has two.
+    start = f"{number} {name}".encode("utf-16-le")[:most_bytes]
+    return start.decode("utf-16-le", errors="ignore") + page  # The cut may halve a character.
 
 
 class Workbook:
-    """A sheet for each table, or one for all forms. It takes its items one by one, and keeps none."""
+    """A workbook with a sheet for each table, or one for all forms.
+
+    The constructor writes the items one by one, and keeps none. `close` then gives the file's content.
+    """
 
     def __init__(self, items: Iterable[Any]) -> None:
         self.tally = Tally()
         self.has_anything = False  # whether any page gave a table or a form
-        self.reason: str | None = None  # the last item's, which tells why if none did
+        self.reason: str | None = (
+            None  # the last `reject` of any item. If no page gave anything, it tells why.
+        )
         self._sheets = _Sheets()
-        self._origins: list[Row] = []  # of each table's sheet
+        self._origins: list[Row] = []  # the title, source and page of each table's sheet
         self._unread: list[Row] = []  # the pages that gave no table
         counted = self._counted(items)
         first = next(counted, None)
@@ -133,6 +155,7 @@ class Workbook:
             self._add_tables(chain([first], counted))
 
     def _counted(self, items: Iterable[Any]) -> Iterator[Any]:
+        """Yields the items, and meanwhile updates `tally`, `has_anything` and `reason`."""
         for count, item in enumerate(items, 1):
             if count > MAX_CELLS:
                 raise LenetError(f"a workbook takes at most {MAX_CELLS:,} cells; use --csv or --pages")
@@ -153,7 +176,8 @@ class Workbook:
 
     def _summary(self) -> list[Row]:
         accepted, to_check, not_read = map(list, self.tally.rows())
-        by_reason = [[None, count, REASONS.get(key, key)] for key, count in self.tally.to_check.most_common()]
+        commonest_first = self.tally.to_check.most_common()
+        by_reason = [[None, count, REASONS.get(reject, reject)] for reject, count in commonest_first]
         rows: list[Row] = [accepted, to_check, *by_reason, not_read]
         if self._origins:
             rows += [[], ["sheet", "source", "page"], *self._origins]
@@ -162,12 +186,17 @@ class Workbook:
         return rows
 
     def close(self, stop_notice: Sequence[str] = ()) -> bytes:
-        """The file's content. A run that was stopped gives the lines that say where, and how to go on."""
+        """Adds the summary, and returns the file's content.
+
+        If the run was stopped early, `stop_notice` has the lines that say where, and how to go on.
+        """
         self._sheets.add("summary", self._summary(), frozen_rows=0)
         if self._unread:
-            self._sheets.add("not read", [["source", "page", "problem"], *self._unread]).set_tab_color(YELLOW)
+            sheet = self._sheets.add("not read", [["source", "page", "problem"], *self._unread])
+            sheet.set_tab_color(YELLOW)
         if stop_notice:
-            self._sheets.add("stopped", [[line] for line in stop_notice], frozen_rows=0).set_tab_color(RED)
+            sheet = self._sheets.add("stopped", [[line] for line in stop_notice], frozen_rows=0)
+            sheet.set_tab_color(RED)
             self._sheets.warn_on_first_sheet("This workbook is not complete. See its last sheet, 'stopped'.")
         return self._sheets.close()
 

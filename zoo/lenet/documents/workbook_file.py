@@ -1,7 +1,7 @@
-"""Saves a workbook so that neither the run's work nor a person's is lost.
+"""Saves a workbook without losing the run's results, or overwriting what a person has edited.
 
 A saved workbook ends in a seal: a zip comment that holds the hash of all bytes before it. A program that
-saves the file again drops the comment or changes those bytes, so a fitting seal shows that nobody has.
+saves the file again drops the comment or changes those bytes, so a valid seal shows that nobody has.
 """
 
 import logging
@@ -26,7 +26,9 @@ def _sealed(content: bytes) -> bytes:
 
 
 def _is_sealed(content: bytes) -> bool:
-    return content.endswith(_seal_for(content[: -len(_seal_for(b""))]))
+    seal_length = len(_seal_for(b""))  # the same for every body
+    body = content[:-seal_length]
+    return content.endswith(_seal_for(body))
 
 
 def require_replaceable_workbook(path: Path, force: bool) -> None:
@@ -40,7 +42,7 @@ def require_replaceable_workbook(path: Path, force: bool) -> None:
 
 
 def free_name(path: Path, tag: str) -> Path:
-    """The first that is not taken of NAME-TAG.xlsx, NAME-TAG-2.xlsx and so on."""
+    """The first path among NAME-TAG.xlsx, NAME-TAG-2.xlsx and so on at which there is no file."""
     tags = (tag if number == 1 else f"{tag}-{number}" for number in count(1))
     names = (path.with_stem(f"{path.stem}-{numbered}") for numbered in tags)
     return next(name for name in names if not os.path.lexists(name))
@@ -55,7 +57,10 @@ def save_partial(content: bytes, path: Path) -> Path:
 
 
 def save_whole(content: bytes, path: Path, force: bool) -> Path:
-    """Saves a workbook, and returns where: beside `path` if someone saved or locked that during the run."""
+    """Saves the workbook of a finished run, and returns where.
+
+    If someone saved or locked `path` during the run, the workbook goes beside it under a free name.
+    """
     try:
         require_replaceable_workbook(path, force)
         write_atomically(path, _sealed(content))
