@@ -132,6 +132,10 @@ def test_a_total_is_not_accepted_on_a_part_that_it_had_to_change():
     )
 
 
+def test_a_sum_may_start_with_a_minus():
+    assert parse_sum("t = -a + b", "tab").terms == ((-1, "a"), (1, "b"), (-1, "t"))
+
+
 def test_a_name_in_a_sum_may_hold_any_sign():
     assert parse_sum("=t = q-1 - q", ["q", "q-1", "=t"]).terms == ((1, "q-1"), (-1, "q"), (-1, "=t"))
 

@@ -48,17 +48,17 @@ def _sides_of(text: str, names: Collection[str]) -> list[list[_Term]]:
     A name may hold any character, even a `-`, so the longest of the `names` that fits is taken.
     """
     any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    term = re.compile(rf"\s*(?P<operator>[-+=]?)\s*(?P<name>{any_name})\s*(?=[-+=]|$)")
+    term = re.compile(rf"\s*(?P<equals>=?)\s*(?P<sign>[-+]?)\s*(?P<name>{any_name})\s*(?=[-+=]|$)")
     sides: list[list[_Term]] = [[]]
     at = 0
     while at < len(text):
         match = term.match(text, at)
-        if not match or (match["operator"] == "=" and at == 0):
+        if not match or (match["equals"] and at == 0):
             unknown = re.split("[-+=]", text[at:].lstrip("+-= "))[0].strip()
             raise UsageError(f"sums: in '{text}', '{unknown}' is no name of this template")
-        if match["operator"] == "=":
+        if match["equals"]:
             sides.append([])
-        sign = -1 if match["operator"] == "-" else 1
+        sign = -1 if match["sign"] == "-" else 1
         sides[-1].append(_Term(sign, match["name"]))
         at = match.end()
     return sides
