@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -88,31 +89,51 @@ def _mark_among_whole_numbers(columns: Iterable[Sequence[str]]) -> str | None:
     return _leader(marks)
 
 
-def decimal_mark_shown(
-    columns: Sequence[Sequence[str]], other: Sequence[str], words: Callable[[], str]
-) -> str:
-    """The decimal mark that a page shows, or UNKNOWN.
+class _Evidence(NamedTuple):
+    """What a page's numbers say about its decimal mark."""
 
-    `columns` has the spellings in each column of its tables, and `other` those elsewhere. The language of its
-    `words` counts as one more sign. It is asked for only if it could matter. A number in groups, such as
-    3.677.472, is never outvoted.
-    """
+    signs: Counter[str]  # for each mark, how many numbers speak for it
+    proven: set[str]  # by numbers in groups, such as 3.677.472, which no misreading forms by chance
+    is_needed: bool  # whether any number's value depends on the mark
+
+
+def _evidence_in(columns: Sequence[Sequence[str]], other: Sequence[str]) -> _Evidence:
     signs = Counter[str]()
-    is_needed = False  # whether any number depends on the mark
-    proven: set[str] = set()  # by numbers in groups, which no misreading forms by chance
+    proven = set()
+    is_needed = False
     groups = [(column, True) for column in columns if not lists_notes(column)] + [(other, False)]
     for spellings, is_column in groups:
         numbers = _numbers_in(spellings)
         has_doubtful = any(map(_COULD_BE_EITHER.fullmatch, numbers))
         is_needed |= has_doubtful
         for number in numbers:
-            if mark := _decimal_mark_in(number, is_column and has_doubtful):
+            if mark := _decimal_mark_in(number, is_beside_a_doubtful=is_column and has_doubtful):
                 signs[MARK_NAMES[mark]] += 1
                 if _GROUPED.fullmatch(number):
                     proven.add(MARK_NAMES[mark])
+    return _Evidence(signs, proven, is_needed)
+
+
+def _would_lead_against_one_more(signs: Counter[str]) -> bool:
+    """Whether one mark leads so far that a further sign for the other could not change that."""
     most = max(signs.values(), default=0)
-    outweighs_language = most >= LEAD * (signs.total() - most + 1)
-    if is_needed and not outweighs_language and (by_language := decimal_mark_for(words())):
+    return most >= LEAD * (signs.total() - most + 1)
+
+
+def decimal_mark_shown(
+    columns: Sequence[Sequence[str]], other: Sequence[str], words: Callable[[], str]
+) -> str:
+    """The decimal mark that a page shows: "point", "comma" or UNKNOWN.
+
+    `columns` has the spellings in each column of its tables, and `other` those elsewhere. Each number that
+    can be read only one way is a sign for a mark, and the language of the page's `words` is one more.
+    A number in groups is never outvoted.
+    """
+    signs, proven, is_needed = _evidence_in(columns, other)
+    # Reading the words is slow, so it is done only if it could matter.
+    may_matter = is_needed and not _would_lead_against_one_more(signs)
+    by_language = decimal_mark_for(words()) if may_matter else None
+    if by_language:
         # A German firm's English report keeps its points. So the language alone may not make 1.250 a
         # fraction where 250 stands in its column, as the error would be a thousandfold.
         if not signs and by_language == _mark_among_whole_numbers(columns):
@@ -154,8 +175,8 @@ def brackets_in(rows: Iterable[Iterable[Sequence[Piece]]], script: Script) -> st
 def _sample_of_words(page: Image.Image, pieces: Sequence[Piece], script: Script) -> str:
     """All of a PDF's own words, and a few of those in its pixels."""
     words = [piece for piece in pieces if piece.is_sure and not script.is_number(piece)]
-    exact = [piece for piece in words if piece.text]
-    longest = sorted((piece for piece in words if not piece.text), key=lambda piece: -piece.length)
+    exact = [piece for piece in words if piece.is_text]
+    longest = sorted((piece for piece in words if not piece.is_text), key=lambda piece: -piece.length)
     wanted = max(SAMPLED_PHRASES - len(exact), 0)
     starts = [
         replace(piece, right=min(piece.right, piece.left + SAMPLED_LENGTH * piece.height))
@@ -173,7 +194,7 @@ def decimal_mark_on(
     other = [piece for piece in pieces if piece not in in_columns and not lies_on(boxes, piece)]
 
     def spellings_of(some: Sequence[Piece]) -> list[str]:
-        return [script.spelling(piece) for piece in some if piece.text or script.is_number(piece)]
+        return [script.spelling(piece) for piece in some if piece.is_text or script.is_number(piece)]
 
     return decimal_mark_shown(
         list(map(spellings_of, columns)), spellings_of(other), lambda: _sample_of_words(page, pieces, script)

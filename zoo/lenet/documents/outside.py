@@ -30,7 +30,9 @@ class Outside(NamedTuple):
 
 
 def _may_be_a_fragment(piece: Piece, script: Script) -> bool:
-    return not piece.text and not script.is_prose(piece) and len(script.spelling(piece)) <= LONGEST_FRAGMENT
+    return (
+        not piece.is_text and not script.is_prose(piece) and len(script.spelling(piece)) <= LONGEST_FRAGMENT
+    )
 
 
 def _standing_patches(ink: Image.Image, height: float) -> list[Box]:

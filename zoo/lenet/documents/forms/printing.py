@@ -17,7 +17,8 @@ from lenet.documents.geometry import holds, share_a_column
 from lenet.documents.ink import Blots, Pixels, bar, darkness, sample_of, window_of
 from lenet.documents.writing.pieces import Piece, usual_height
 from lenet.documents.writing.script import Script
-from lenet.documents.writing.survey import Survey, page_finder, strays_in
+from lenet.documents.writing.strays import mask_of_known_ink, strays_in
+from lenet.documents.writing.survey import Survey, page_finder
 from lenet.images.page import Box, around
 from lenet.reading.pipeline import Pipeline
 
@@ -213,5 +214,5 @@ class FormPrint:
         for piece in survey.pieces:
             new_pieces += self._new_parts_of(piece, page_ink, script)
         height = usual_height(new_pieces, default=self.box_height / 2)
-        pieces_rules_and_print = survey.explained(grey.shape, height) | self.mask
+        pieces_rules_and_print = mask_of_known_ink(survey, grey.shape, height) | self.mask
         return new_pieces + strays_in(grey, pieces_rules_and_print, height)

@@ -68,4 +68,4 @@ class PictureEdge:
             return True
         if self._cuts_most(grid.rows, are_upright=False, reach=height / 2):
             return True
-        return any(self.cuts_piece(piece) for piece in grid.pieces if not piece.text)
+        return any(self.cuts_piece(piece) for piece in grid.pieces if not piece.is_text)

@@ -8,7 +8,8 @@ from lenet.documents.tables.edges import PictureEdge
 from lenet.documents.tables.grids.grid import Grid
 from lenet.documents.tables.region import Region
 from lenet.documents.writing.pieces import Piece, usual_height
-from lenet.documents.writing.survey import Survey, strays_in
+from lenet.documents.writing.strays import mask_of_known_ink, strays_in
+from lenet.documents.writing.survey import Survey
 
 # In heights of the writing. What is left of a rule is a sliver so thin and near, or a stray blot so near.
 WALL_TRACE, FLOOR_TRACE = 1 / 3, 1 / 5
@@ -36,10 +37,10 @@ def _strays_in(
     if not parts_in_region.size:
         return []
     grey = np.asarray(page)
-    explained = survey.explained(grey.shape, height) | edge.mask
+    is_known = mask_of_known_ink(survey, grey.shape, height) | edge.mask
     strays = []
     for rows, columns in map(window_of, parts_in_region):
-        in_part = strays_in(grey[rows, columns], explained[rows, columns], height)
+        in_part = strays_in(grey[rows, columns], is_known[rows, columns], height)
         strays += [stray.moved(columns.start, rows.start) for stray in in_part]
     return strays
 

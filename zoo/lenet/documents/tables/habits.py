@@ -48,31 +48,40 @@ def _with_usual_decimals(box: ReadBox[Cell], line: ReadLine, counts: Counter[int
     return box.rejected("ambiguous") if lacks_its_point or has_an_odd_point else box
 
 
-def _with_decimals_weighed(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
-    """Weighs each number that was read from pixels by the decimals of its column.
-
-    A PDF's own text leaves no doubt to settle, and a stated number of decimals says more than a habit.
-    """
-    answers = {
+def _answers_to_compare(boxes: Boxes) -> dict[Place, str]:
+    """The answer of each cell that is not rejected, and for which the user stated no number of decimals."""
+    return {
         place: box.line.interpretation.answer
         for place, box in boxes.items()
         if box.line and box.line.interpretation.answer and not box.reject and box.facts.decimals is None
     }
-    numbers_by_row = Counter(row for row, _ in answers)
+
+
+def _rows_of_whole_headers(answers: Mapping[Place, str]) -> set[int]:
+    """The rows of several whole numbers that stand above the first decimals, as a header of years does."""
     rows_with_decimals = (row for (row, _), answer in answers.items() if _decimals(answer))
     first_row_with_decimals = min(rows_with_decimals, default=0)
-    # For each column, how many of its numbers have no decimals, one, two, and so on.
+    numbers_by_row = Counter(row for row, _ in answers)
+    return {row for row, count in numbers_by_row.items() if row < first_row_with_decimals and count > 1}
+
+
+def _with_decimals_as_in_their_columns(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
+    """Compares each number with how many decimals its column usually has, and mends or rejects an odd one.
+
+    Only numbers that were read from pixels change, since a PDF's own text leaves no doubt to settle.
+    """
+    answers = _answers_to_compare(boxes)
+    headers = _rows_of_whole_headers(answers)
     counts_by_column: dict[int, Counter[int]] = defaultdict(Counter)
     for (_, column), answer in answers.items():
         counts_by_column[column][_decimals(answer)] += 1
 
-    weighed = dict(boxes)
+    judged = dict(boxes)
     for row, column in answers:
         box = boxes[row, column]
-        is_header = row < first_row_with_decimals and numbers_by_row[row] > 1  # such as a row of years
-        if isinstance(box.line, ReadLine) and not is_header:
-            weighed[row, column] = _with_usual_decimals(box, box.line, counts_by_column[column])
-    return weighed
+        if isinstance(box.line, ReadLine) and row not in headers:
+            judged[row, column] = _with_usual_decimals(box, box.line, counts_by_column[column])
+    return judged
 
 
 def _holds_names(column: list[ReadBox[Cell]], is_first: bool) -> bool:
@@ -80,9 +89,8 @@ def _holds_names(column: list[ReadBox[Cell]], is_first: bool) -> bool:
     texts = [box for box in column if box.reject == "text"]
     mixed = [box for box in column if box.reject == "with-text"]
     letters = {"".join(filter(is_letter, box.spelling)) for box in mixed if isinstance(box.line, TextLine)}
-    return len(texts) > len(mixed) or (
-        is_first and len(letters) > max(len(mixed) / 2, FEWEST_FOR_A_PATTERN - 1)
-    )
+    have_varied_letters = len(letters) > len(mixed) / 2 and len(letters) >= FEWEST_FOR_A_PATTERN
+    return len(texts) > len(mixed) or (is_first and have_varied_letters)
 
 
 def _may_hide_an_amount(box: ReadBox[Cell], has_numbers_beside: bool) -> bool:
@@ -113,9 +121,12 @@ def _with_names_as_text(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
     return named
 
 
-def _with_bad_numbers_shown(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
-    """Hands a person each word under a column's numbers that holds a digit, or may be blurred digits."""
-    first_rows: dict[int, int] = {}
+def _with_number_like_words_flagged(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
+    """Changes `text` to a reason that a person must check, where a word may be a number of its column.
+
+    It may if it stands under that column's numbers, and is blurred digits or a number with a unit.
+    """
+    first_rows: dict[int, int] = {}  # for each column, the row of its first number
     for (row, column), box in sorted(boxes.items()):
         has_an_answer = box.line and box.line.interpretation.answer and not box.reject
         if has_an_answer or (box.reject == "with-text" and isinstance(box.line, TextLine) and column):
@@ -152,7 +163,7 @@ def _with_lists_of_notes_rejected(boxes: Boxes) -> dict[Place, ReadBox[Cell]]:
 def with_habits(boxes: Boxes, decimal_mark: str) -> dict[Place, ReadBox[Cell]]:
     """A table's cells, each judged again by the rest of its column. `decimal_mark` is the page's."""
     boxes = _with_names_as_text(boxes)
-    boxes = _with_bad_numbers_shown(boxes)
+    boxes = _with_number_like_words_flagged(boxes)
     if decimal_mark == "point":
         boxes = _with_lists_of_notes_rejected(boxes)
-    return _with_decimals_weighed(boxes)
+    return _with_decimals_as_in_their_columns(boxes)

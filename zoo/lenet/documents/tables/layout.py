@@ -58,7 +58,7 @@ class Layout:
         self._survey = Survey.of(page.grey, page_finder(pipeline.finder), Printed.on(page))
         self.script = Script(page.grey, self._survey.pieces, self._survey.upright, pipeline.line_reader)
         self.writing = [piece for piece in self._survey.pieces if piece.is_sure]
-        self._in_pixels = [piece for piece in self.writing if not piece.text]
+        self._in_pixels = [piece for piece in self.writing if not piece.is_text]
         struck = sum(is_struck(piece, self._survey.level) for piece in self._in_pixels)
         self._is_ruled_paper = struck >= RULED_PAPER * len(self.writing)
 
@@ -80,7 +80,7 @@ class Layout:
 
     def is_spoilt(self, piece: Piece) -> bool:
         """Whether a rule strikes it out, or the picture's edge cuts it. A PDF's text was checked already."""
-        if piece.text or not piece.is_sure:
+        if piece.is_text or not piece.is_sure:
             return False
         is_struck_out = not self._is_ruled_paper and is_struck(piece, self._survey.level)
         return is_struck_out or self._edge.cuts_piece(piece)
@@ -89,7 +89,7 @@ class Layout:
         """Whether it may be a part of another cell's number, or a stray stroke may have added a digit."""
         if piece in grid.disputed:
             return True
-        return not piece.text and piece.is_sure and is_crossed(piece, self._survey.upright, grid.columns)
+        return not piece.is_text and piece.is_sure and is_crossed(piece, self._survey.upright, grid.columns)
 
     def _in_page_order(self, grids: Iterable[Grid]) -> list[Grid]:
         """The grids from the top and the left. Those that the picture's edge cuts come last, by size."""
@@ -123,15 +123,19 @@ class Layout:
             numbers, loose.difference(numbers), places, self.page, self.script, self._pipeline, grammar
         )
 
+    def _grids(self) -> list[Grid]:
+        """The grid of each table on the page."""
+        by_region = {}  # Two regions may give the same grid.
+        for region in regions_on(self._survey, self.script):
+            if grid := fit_grid(region, self._survey, self.script):
+                by_region[grid.region] = grid
+        if sum(np.prod(grid.shape) for grid in by_region.values()) > MAX_CELLS:
+            raise ImageError(f"the page holds more than the limit of {MAX_CELLS:,} cells; crop it")
+        return list(by_region.values())
+
     def tables(self, grammar: Transducer) -> list[Table]:
         """The page's tables in reading order. `grammar` serves to read what lies sideways outside them."""
-        regions = regions_on(self._survey, self.script)
-        fitted = (fit_grid(region, self._survey, self.script) for region in regions)
-        grids = list(
-            {grid.region: grid for grid in fitted if grid}.values()
-        )  # Two regions may give one grid.
-        if sum(np.prod(grid.shape) for grid in grids) > MAX_CELLS:
-            raise ImageError(f"the page holds more than the limit of {MAX_CELLS:,} cells; crop it")
+        grids = self._grids()
         if not grids:
             return []
         tables = [Table(grid, []) for grid in self._in_page_order(grids)]

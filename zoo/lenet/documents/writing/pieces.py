@@ -21,6 +21,8 @@ SAME_LINE = 0.62
 
 @dataclass(frozen=True, eq=False)
 class Piece:
+    """A stretch of writing on one line, in the page's pixels. Two pieces are equal only if they are one."""
+
     left: float
     right: float
     y: float  # of its middle
@@ -28,7 +30,7 @@ class Piece:
     slope: float = 0
     is_light: bool = False
     odds: float = 0  # that it is writing at all
-    text: Phrase | None = None  # Its characters are those of this phrase that lie between its ends.
+    whole_phrase: Phrase | None = None  # the PDF's text that it was made or cut from
 
     @classmethod
     def of_text(cls, phrase: Phrase) -> "Piece":
@@ -53,18 +55,27 @@ class Piece:
     def box(self) -> tuple[float, float, float, float]:
         return self.left, self.y - self.height / 2, self.right, self.y + self.height / 2
 
+    @property
+    def is_text(self) -> bool:
+        """Whether it comes from a PDF's own text, and not from the finder."""
+        return self.whole_phrase is not None
+
     @cached_property
     def phrase(self) -> Phrase | None:
-        """The part of a PDF's text that lies between the piece's ends. None if only its pixels tell."""
-        if self.text is None:
+        """The piece's own characters: those of `whole_phrase` that lie between its left and right ends.
+
+        None if it is not text, or if it was cut so that it holds only spaces.
+        """
+        whole = self.whole_phrase
+        if whole is None:
             return None
-        left, _, right, _ = self.text.box
+        left, _, right, _ = whole.box
         if self.left <= left and right <= self.right:
-            return self.text
-        middles = self.text.boxes[:, ::2].mean(1)  # of each character, between its left and its right
-        is_written = np.array([not character.isspace() for character in self.text.text])
-        own = np.flatnonzero((self.left <= middles) & (middles <= self.right) & is_written)
-        return self.text.part(own[0], own[-1] + 1) if own.size else None
+            return whole
+        is_between = (self.left <= whole.xs) & (whole.xs <= self.right)
+        is_written = np.array([not character.isspace() for character in whole.text])
+        own = np.flatnonzero(is_between & is_written)
+        return whole.part(own[0], own[-1] + 1) if own.size else None
 
     def moved(self, across: float, down: float) -> "Piece":
         """The piece, moved by so many pixels: from a part of the page to the whole."""

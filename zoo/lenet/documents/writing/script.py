@@ -6,16 +6,15 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
 from PIL import Image
 
-from lenet.documents.writing.pieces import Piece, boxes_of, text_lines
+from lenet.documents.writing.framing import Framer
+from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.reconciling import reconciled
 from lenet.documents.writing.rules import Rules
 from lenet.images.printed.records import UNSPACED_GAP, Phrase
 from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.found import AnyLine
-from lenet.reading.line import Line
 from lenet.reading.line_reader import LineReader, Scored
 from lenet.reading.printed.numbers import read_phrase
 from lenet.reading.printed.spelling import spelling_of
@@ -24,15 +23,9 @@ from lenet.reading.spelling import OPENING_MARKS, is_number, spelled
 from lenet.reading.symbols import BREAK, SPACE
 
 # Lengths are in a piece's heights.
-REACH = 1.3  # how far a reading looks past a piece's ends, for a sign or a mark that the finder left out
-PAST_A_WALL = 0.4  # A digit may overhang its wall by this much.
-SHORT_OF_A_NEIGHBOUR = 0.2  # A reading stops this far before other writing, or else halfway.
-LEVEL_OVERLAP = 0.35  # A piece that shares less of the line's height is on another line.
 LONGEST_NUMBER = 16  # A longer piece is prose, and is read only if a cell holds it.
 LONGEST_SIGN = 2  # A longer piece is more than two marks, or an em dash, and is not read to see if it is one.
 PARTING_GAP = 0.2  # between the parts of a piece, so that neither takes in the wall between them
-LEAST_REACH = 0.05  # even where a neighbour touches, so that the outermost stroke stays whole
-SLOPE_DAMPING = 2  # Pieces that are spread over less than this show little of their line's slope.
 
 IsNumber = Callable[[Piece], bool]  # `Script.is_number`, for the steps that need no more of a script
 
@@ -71,54 +64,24 @@ class Script:
     ) -> None:
         """`is_over_print` says that a form's own print, which is no piece, may stand among the pieces."""
         self._is_over_print = is_over_print
-        self.page, self._walls, self._reader = page, walls, reader
-        self._sure_boxes = boxes_of([piece for piece in pieces if piece.is_sure])
+        self.page, self._reader = page, reader
+        self._framer = Framer(page.size, pieces, walls)
         self._scores: dict[tuple[Piece, ...], Scored] = {}
         self._spellings: dict[Piece, str] = {}
         self._are_numbers: dict[Piece, bool] = {}
 
-    def _reach(self, x: float, y: float, height: float, way: int) -> float:
-        """How far a strip may go on from a line's end. `way` is -1 to the left, and 1 to the right."""
-        lefts, tops, rights, bottoms = self._sure_boxes.T
-        shared = np.minimum(bottoms, y + height / 2) - np.maximum(tops, y - height / 2)
-        is_beyond = (shared > LEVEL_OVERLAP * height) & (way * (lefts + rights - 2 * x) > 0)
-        near_ends = lefts if way > 0 else rights
-        to_neighbour = (way * (near_ends[is_beyond] - x) / height).min(initial=np.inf)
-        to_walls = way * (self._walls.passing(y) - x) / height
-        by_neighbour = max(to_neighbour - SHORT_OF_A_NEIGHBOUR, to_neighbour / 2, LEAST_REACH)
-        by_wall = to_walls[to_walls > 0].min(initial=np.inf) + PAST_A_WALL
-        return float(height * min(REACH, by_neighbour, by_wall))
-
-    def _line(self, pieces: Sequence[Piece]) -> Line:
-        """The line through these pieces. The sure ones give its course and its size."""
-        guides = [piece for piece in pieces if piece.is_sure] or [max(pieces, key=lambda piece: piece.length)]
-        xs, ys, lengths = np.array([(piece.x, piece.y, piece.length) for piece in guides]).T
-        height = max(piece.height for piece in guides)
-        x, y = np.average(xs, weights=lengths), np.average(ys, weights=lengths)
-        slope = guides[0].slope
-        if len(guides) > 1:
-            spread = (xs - x) @ (xs - x) + (SLOPE_DAMPING * height) ** 2
-            slope = (xs - x) @ (ys - ys.mean()) / spread
-        ends = np.array([min(piece.left for piece in pieces), max(piece.right for piece in pieces)])
-        ends = ends.clip(0, self.page.width)
-        course = (y + slope * (ends - x)).clip(0, self.page.height)
-        first = ends[0] - self._reach(ends[0], course[0], height, -1)
-        last = ends[1] + self._reach(ends[1], course[1], height, 1)
-        longest = max(guides, key=lambda piece: piece.length)
-        return Line(ends, course, height, longest.is_light, room=(first, last))
-
     def _scored(self, *pieces: Piece) -> Scored:
         if pieces not in self._scores:
-            self._scores[pieces] = self._reader.score(self.page, self._line(pieces))
+            self._scores[pieces] = self._reader.score(self.page, self._framer.line_through(pieces))
         return self._scores[pieces]
 
     def _characters(self, piece: Piece) -> list[_Character]:
         """A piece's characters with their places: a PDF's own, or else the reader's likeliest."""
         if phrase := piece.phrase:
-            return list(map(_Character, spelling_of(phrase), phrase.boxes[:, ::2].mean(1).tolist()))
+            return list(map(_Character, spelling_of(phrase), phrase.xs.tolist()))
         strip, lattice = self._scored(piece)
         return [
-            _Character(name, strip.left + lattice.spans[stretch].mean() / strip.across)
+            _Character(name, strip.x_of(lattice.spans[stretch].mean()))
             for stretch, name in lattice.spelling(self._reader.recogniser.classes)
         ]
 
@@ -132,7 +95,7 @@ class Script:
 
     def is_prose(self, piece: Piece) -> bool:
         """Whether it is too long to be worth reading from its pixels."""
-        return piece.text is None and piece.length > LONGEST_NUMBER * piece.height
+        return not piece.is_text and piece.length > LONGEST_NUMBER * piece.height
 
     def is_number(self, piece: Piece) -> bool:
         """Whether it is mostly digits, whatever the grammar."""
@@ -143,7 +106,7 @@ class Script:
 
     def is_a_sign(self, piece: Piece) -> bool:
         """Whether it is only the marks that open a number, such as `$`, `<`, `-£` or `($`."""
-        if not piece.text and piece.length >= LONGEST_SIGN * piece.height:
+        if not piece.is_text and piece.length >= LONGEST_SIGN * piece.height:
             return False
         return bool(OPENING_MARKS.fullmatch(self.spelling(piece)))
 
@@ -170,14 +133,14 @@ class Script:
             y = piece.y + piece.slope * ((left + right) / 2 - piece.x)
             part = replace(piece, left=left + inset, right=right - inset, y=y)
             parts.append(Piece.of_text(part.phrase) if part.phrase else part)
-        is_other = (self._sure_boxes != piece.box).any(1)
-        self._sure_boxes = np.concatenate([self._sure_boxes[is_other], boxes_of(parts)])
+        self._framer.note_parts(piece, parts)
         return parts
 
     def joined(self, first: Piece, second: Piece) -> Piece:
         """One piece from the start of `first` to the end of `second`, at the level of the longer."""
         longer = max(first, second, key=lambda piece: piece.length)
-        return replace(longer, left=first.left, right=second.right, text=_together([first, second], SPACE))
+        phrase = _together([first, second], SPACE)
+        return replace(longer, left=first.left, right=second.right, whole_phrase=phrase)
 
     def _read_line(self, pieces: list[Piece], grammar: Transducer, is_comb: bool) -> Sequence[AnyLine]:
         """The numbers on one line of a cell: from a PDF's text, and from the pixels if there is more."""

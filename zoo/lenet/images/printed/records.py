@@ -45,6 +45,12 @@ class Phrase:
         lefts, tops, rights, bottoms = self.boxes.T.tolist()
         return min(lefts), min(tops), max(rights), max(bottoms)
 
+    @property
+    def xs(self) -> Places:
+        """The x of each character's middle."""
+        lefts, _, rights, _ = self.boxes.T
+        return np.asarray((lefts + rights) / 2)
+
     def moved(self, boxes: Places, turn: int) -> "Phrase":
         return Phrase(self.text, boxes, self.is_raised, self.shapes, turn, self.is_light, self.is_struck)
 

@@ -34,7 +34,7 @@ def _cuts_in(piece: Piece, lines: TableLines) -> list[float]:
 
 def _parted_from_its_amount(name: Piece, lines: TableLines, script: Script) -> list[Piece]:
     """A long name of a PDF's text, and apart from it the amount that ends it, if that stands in a column."""
-    if not name.text or not ends_in_money(script.spelling(name)) or not lines.ends_with_a_column(name):
+    if not name.is_text or not ends_in_money(script.spelling(name)) or not lines.ends_with_a_column(name):
         return [name]
     spaces = lines.spaces_in(name)
     if not spaces:

@@ -50,7 +50,7 @@ class Pair(NamedTuple):
     @property
     def gap(self) -> Span:
         """The stretch between them, with some slack where their ends come from the finder."""
-        slack = 0 if self.first.text else END_SLACK * self.first.height
+        slack = 0 if self.first.is_text else END_SLACK * self.first.height
         return self.first.right - slack, self.second.left + slack
 
     @property

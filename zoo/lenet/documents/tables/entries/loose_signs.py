@@ -1,6 +1,7 @@
 """Disputes the numbers beside a minus or a bracket that no number has taken. It may be the sign of either."""
 
 import re
+from itertools import pairwise
 from math import inf
 
 from lenet.documents.geometry import share_a_column
@@ -19,7 +20,7 @@ _SIGN_AFTER_A_GAP = re.compile(rf"[ |][{CURRENCIES}]?[-(][{CURRENCIES}]?$")
 
 
 def is_a_long_dash(piece: Piece) -> bool:
-    """Nobody sets one as a minus. Only a PDF's text tells it from one."""
+    """Whether a PDF's text shows it to be an em dash, which nobody sets as a minus. Pixels cannot tell."""
     return piece.phrase is not None and piece.phrase.text[-1] in "\N{EM DASH}\N{HORIZONTAL BAR}"
 
 
@@ -30,7 +31,10 @@ def _body_of(lines: list[list[Piece]], script: Script) -> list[list[Piece]]:
 
 
 def _marks_an_empty_cell(line: list[Piece], place: int, body: list[list[Piece]], script: Script) -> bool:
-    """Whether the dash at that place stands for an entry: another line has one there, or each has a dash."""
+    """Whether the dash at that place of the line stands for an empty cell, and is no minus.
+
+    It does if another line has an entry in the same stretch, or if every line has a dash there.
+    """
     dash = line[place]
     start = max((piece.right for piece in line[:place] if not script.is_a_sign(piece)), default=-inf)
     end = min((piece.left for piece in line[place + 1 :] if not script.is_a_sign(piece)), default=inf)
@@ -58,7 +62,7 @@ def signs_trail(lines: list[list[Piece]], script: Script) -> bool:
     body = _body_of(lines, script)
     for line in body:
         *rest, last = line
-        if last.text and script.is_number(last) and _CLOSING_SIGN.search(script.spelling(last)):
+        if last.is_text and script.is_number(last) and _CLOSING_SIGN.search(script.spelling(last)):
             return True
         if rest and script.is_number(rest[-1]) and script.is_a_sign(last):
             is_a_plus = script.spelling(last) == "+"
@@ -69,7 +73,9 @@ def signs_trail(lines: list[list[Piece]], script: Script) -> bool:
 
 def _may_hold_the_next_sign(piece: Piece, script: Script) -> bool:
     """Whether it ends in what may be the next number's sign, set at the far left of that one's cell."""
-    if not piece.text:  # From pixels, the reader does not reliably tell whether a space comes before a dash.
+    if (
+        not piece.is_text
+    ):  # From pixels, the reader does not reliably tell whether a space comes before a dash.
         return script.is_number(piece) and script.spelling(piece).endswith("-")
     spelling = script.spelling(piece)
     if _SIGN_AND_CODE.search(spelling):
@@ -82,12 +88,12 @@ def with_loose_signs_disputed(pieces: list[Piece], walls: list[Border], script: 
     body = _body_of(text_lines(pieces), script)
     disputed = []
     for line in body:
-        for place, piece in enumerate(line):
-            before, after = line[:place][-1:], line[place + 1 : place + 2]
-            if _is_loose(line, place, body, script):
-                disputed += before + after
-            elif (
-                after and _may_hold_the_next_sign(piece, script) and not wall_between(piece, after[0], walls)
-            ):
-                disputed += after
+        for place, (first, second) in enumerate(pairwise(line)):
+            if _is_loose(line, place + 1, body, script):
+                disputed.append(first)
+            may_hold_its_sign = _may_hold_the_next_sign(first, script) and not wall_between(
+                first, second, walls
+            )
+            if may_hold_its_sign or _is_loose(line, place, body, script):
+                disputed.append(second)
     return Regrouped(pieces, list(filter(script.is_number, disputed)))

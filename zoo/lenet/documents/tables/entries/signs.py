@@ -28,7 +28,7 @@ def _is_surely_a_sign(piece: Piece, lines: list[list[Piece]], script: Script) ->
     """Whether the piece is a lone sign. A blurred 5 looks like a $, but it stands in a column of digits."""
     if not script.is_a_sign(piece):
         return False
-    if piece.text:
+    if piece.is_text:
         return True
     alike = [other for line in lines for other in line if _is_alike_in_place_and_length(piece, other)]
     numbers = sum(map(script.is_number, alike))
@@ -111,20 +111,20 @@ def _joined_along(
     entries, disputed = [last], []
     while rest:
         piece, entry = rest.pop(), entries[-1]
-        if not _belongs_to(piece, entry, lines, script) or wall_between(piece, entry, walls):
+        before = rest[-1] if rest else None
+        is_its_sign = _belongs_to(piece, entry, lines, script) and not wall_between(piece, entry, walls)
+        if not is_its_sign:
             entries.append(piece)
-        elif (
-            rest
-            and not wall_between(rest[-1], piece, walls)
-            and _may_trail(rest[-1], piece, entry, side, script)
-        ):
+            continue
+        is_walled_off = before and wall_between(before, piece, walls)
+        if before and not is_walled_off and _may_trail(before, piece, entry, side, script):
             entries.append(piece)
-            if script.is_dash(piece):
-                disputed += [rest[-1], entry]
-        else:
-            if not has_inner_walls and _may_be_a_column_of_dashes(piece, entry, lines, script):
-                disputed.append(entry)
-            entries[-1] = script.joined(piece, entry)
+            if script.is_dash(piece):  # It may be the minus of either number.
+                disputed += [before, entry]
+            continue
+        if not has_inner_walls and _may_be_a_column_of_dashes(piece, entry, lines, script):
+            disputed.append(entry)
+        entries[-1] = script.joined(piece, entry)
     return Regrouped(entries[::-1], disputed)
 
 

@@ -109,26 +109,37 @@ WIDEST_STROKE = 2.5
 UNBENDING_ROUNDS = 4
 
 
+def _small_copy(grey: Pixels, scale: float) -> Pixels:
+    size = [max(round(side * scale), 1) for side in grey.shape[::-1]]
+    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+
+
+def _untilted(picture: Pixels, turn: Numbers, extent: Numbers) -> Pixels:
+    """The picture with the rotation `turn` undone about its middle, on a canvas of the size `extent`."""
+    middle = np.array(picture.shape[::-1]) / 2
+    to_tilted = np.column_stack([turn, middle - turn @ extent / 2])
+    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+    return cv2.warpAffine(picture, to_tilted, extent.round().astype(int).tolist(), flags=flags)
+
+
 def flattened(page: Page) -> tuple[Page, Pixels]:
     """The page with its lines straight and level, and the mask of the pixels that the picture shows of it."""
     grey = np.asarray(page.grey)
     scale = min(math.sqrt(SMALL_COPY_PIXELS / grey.size), 1)
-    small_size = np.array([max(round(side * scale), 1) for side in page.grey.size])
-    small = cv2.resize(grey, small_size.tolist(), interpolation=cv2.INTER_AREA)
+    small = _small_copy(grey, scale)
     unit = unit_of(small)
     dark = darkness(small, widest_stroke=WIDEST_STROKE * unit)
 
-    # First the tilt is undone, and then the bends that are left.
+    # First the tilt is undone.
     ink = _ink_points(dark)
     turn = _tilt_of(ink)
-    extent = abs(turn) @ small_size  # of the small copy, once it is turned
+    extent = abs(turn) @ small.shape[::-1]  # the width and height of the small copy, once it is turned
     flat_size = np.ceil(extent / scale).astype(int).clip(1)
     if flat_size.prod() > MOST_FLAT_PIXELS or flat_size.max() > LONGEST_FLAT_SIDE:
         raise ImageError("the picture is too long for its slant; crop it, or straighten it")
-    to_tilted = np.column_stack([turn, small_size / 2 - turn @ extent / 2])
-    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-    dark = cv2.warpAffine(dark, to_tilted, extent.round().astype(int), flags=flags)
+    dark = _untilted(dark, turn, extent)
 
+    # Then one bend is fitted to the level lines, and one to the upright ones.
     middle, half = extent / 2, max(small.shape) / 2
     turned_ink = ink @ turn
     fitted = _fitted_bend(dark, unit, middle, half, is_transposed=False)

@@ -46,10 +46,9 @@ def _number_below(number: Piece, numbers: Extents, words: Extents, prose: Extent
     lower_y = ys[nearest]
 
     drop = (lower_y - number.y) / number.height
-    is_too_far = drop >= DROP_PAST_BLANKS or (
-        drop >= DROP_PAST_WORDS and _has_a_word_between(number, lower_y, words)
-    )
-    if is_too_far or _is_cut_by_prose(number, lower_y, numbers, prose):
+    if drop >= DROP_PAST_WORDS and _has_a_word_between(number, lower_y, words):
+        return None
+    if drop >= DROP_PAST_BLANKS or _is_cut_by_prose(number, lower_y, numbers, prose):
         return None
     return nearest
 

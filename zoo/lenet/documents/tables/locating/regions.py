@@ -94,11 +94,8 @@ def _with_its_signs(cluster: list[Piece], pieces: list[Piece], script: Script) -
         for first, second in pairwise(line):
             if second in numbers and script.is_a_sign(first):
                 signs.append(first)
-            elif (
-                first in numbers
-                and gap_between(first, second) < FARTHEST_CLOSING_SIGN
-                and script.is_dash(second)
-            ):
+            is_near_a_number = first in numbers and gap_between(first, second) < FARTHEST_CLOSING_SIGN
+            if is_near_a_number and script.is_dash(second):
                 signs.append(second)
     return cluster + signs
 
