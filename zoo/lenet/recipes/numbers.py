@@ -46,7 +46,7 @@ RECIPES = (
         method="sweep",
         strip=StripGeometry(digit_height=22, stretch=1.25, reach=2.2, contrast="line"),
         frontend_version=3,
-        schedule=LineSchedule(epochs=280, batch_size=32, learning_rate=0.002, weight_decay=0.04, lines=6000),
+        schedule=LineSchedule(epochs=320, batch_size=32, learning_rate=0.002, weight_decay=0.04, lines=6000),
         train=_train,
         has_fresh_lines=True,
         notes=Notes(

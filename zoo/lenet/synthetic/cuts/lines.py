@@ -21,7 +21,7 @@ from lenet.synthetic.pages.stamps import add_watermark
 
 BLANK_SHARE, CROWDED_SHARE, CUT_SHARE = 0.015, 0.07, 0.03
 # Of the pages. A table gives a line for each of its cells, and so about a third of all lines.
-PAGE_SHARES = {"note": 92, "print": 11, "table": 6.5, "meter": 2, "rule": 0.4}
+PAGE_SHARES = {"note": 92, "print": 15, "table": 6.5, "meter": 2, "rule": 0.4}
 # As clarity. A label on what nobody could read would teach guessing. A cell's own rules lower it.
 CLEAR_NOTE, CLEAR_CELL = 0.6, 0.45
 TINY_PRINT, SMALLEST_SIDE = 9, 4  # in pixels: the height of a digit, and a side of a picture
@@ -152,16 +152,17 @@ def _from_a_note(sources: Sources, chance: Chance, plain: bool) -> Iterator[Cut]
 def printed_figure(sources: Sources, chance: Chance, height: float) -> Page:
     """One cell of a printed report, cut out with nothing around it, as from a screenshot or a JPEG."""
     scribe = Scribe(sources, chance)
-    writing = scribe.printed(columns.printed_column(chance)(), height)
+    writing = scribe.printed(columns.printed_column(chance, height)(), height)
     margins = [chance.uniform(0.05, most) for most in (1.5, 0.6, 1.5, 0.6)]
     sheet = notes.stacked([replace(writing, medium="screen")], margins, chance, tilt=0)
     if chance.happens(0.1):
         add_watermark(sheet, scribe, chance)
-    if chance.happens(0.35):
+    is_tiny = height < TINY_PRINT  # It survives neither paper nor strong compression.
+    if not is_tiny and chance.happens(0.4):
         sheet.medium = "paper"
-    page = picture(sheet, chance, wear=0.3)
+    page = picture(sheet, chance, wear=0.1 if is_tiny else 0.3)
     if chance.happens(0.35):
-        return replace(page, grey=as_jpeg(page.grey, chance.randint(30, 75)))
+        return replace(page, grey=as_jpeg(page.grey, chance.randint(55 if is_tiny else 30, 75)))
     return page
 
 
@@ -172,7 +173,7 @@ def line_cuts(sources: Sources, chance: Chance, plain: bool = False) -> Iterator
         if kind == "table":
             yield from cells_of_a_table(sources, chance)
         elif kind == "print" and not plain:
-            page = printed_figure(sources, chance, chance.log_uniform(6.5, 26))
+            page = printed_figure(sources, chance, chance.log_uniform(5.5, 26))
             yield page, page.written[0]
         elif kind == "meter" and sources.meters and not plain:
             yield (page := meter_reading(sources, chance)), page.written[0]

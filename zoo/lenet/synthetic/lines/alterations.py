@@ -14,6 +14,8 @@ from lenet.synthetic.planes import Points
 
 FINENESS = 4  # Strokes are drawn this many times too large, so that they can be thinner than a pixel.
 _AS_SPOILT = str.maketrans(dict.fromkeys(string.digits, SPOILT))
+# The widths of a strike, in heights of the digits. A hairline is no bolder than a cheque's fine pattern.
+FINEST_STRIKE, HAIRLINE, BOLDEST_STRIKE = 0.017, 0.045, 0.13
 STRIKES = {"level": 46, "slanting": 30, "double": 10, "crossed": 7, "zigzag": 7}
 
 
@@ -53,15 +55,17 @@ def _strike_levels(kind: str, characters: int, chance: Chance) -> list[Points]:
 def struck_out(writing: Writing, chance: Chance) -> Writing:
     """With a line, a cross or a zigzag through it, from a hairline to a felt pen's."""
     middle, height = writing.middle_and_height()
-    left = writing.boxes[0, 0] - height * chance.uniform(-0.08, 0.45)
-    right = writing.boxes[-1, 2] + height * chance.uniform(-0.08, 0.45)
+    width = max(height * chance.log_uniform(FINEST_STRIKE, BOLDEST_STRIKE), 0.6)
+    left = writing.boxes[0, 0] - height * chance.uniform(-0.08, 0.6)
+    right = writing.boxes[-1, 2] + height * chance.uniform(-0.08, 0.6)
     paths = [
         np.column_stack([np.linspace(left, right, len(levels)), middle + height * levels])
         for levels in _strike_levels(chance.among(STRIKES), len(writing.text), chance)
     ]
-    width = max(height * chance.log_uniform(0.04, 0.14), 0.6)
     struck = _with_strokes(writing, paths, width, chance.uniform(0.85, 1))
-    return replace(struck, text=writing.text.translate(_AS_SPOILT))
+    return replace(
+        struck, text=writing.text.translate(_AS_SPOILT), needs_plain_paper=width < HAIRLINE * height
+    )
 
 
 def circled(writing: Writing, chance: Chance) -> Writing:

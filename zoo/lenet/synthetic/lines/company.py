@@ -217,7 +217,7 @@ def _on_its_side(scribe: _Scribe, chance: Chance) -> Writing:
 
 
 KINDS = {
-    _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.8, _struck_out: 3.4,
+    _beside_words: 4.0, _in_cells: 2.2, _far_apart: 2.2, _with_a_power: 1.8, _struck_out: 4.2,
     _upside_down: 1.9, _mirrored: 1.0, _on_its_side: 0.8, _after_a_printed_sign: 2.5, _coil: 0.4,
     _in_a_comb: 3.8, _circled: 1.2, _with_a_lone_one: 0.9,
 }  # fmt: skip

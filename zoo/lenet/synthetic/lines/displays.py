@@ -17,6 +17,7 @@ from lenet.synthetic.planes import Points, paste
 
 PIXELS = 40  # a digit's height on the canvas
 PLAINLY_SMALLER = 0.72  # as a share of that height
+FAINTEST_POINT = 0.4  # against a lit segment
 SHORTEST_COUNTER, CLOCK_DIGITS = 4, 4
 # The segments are a to f, clockwise from the top, and g in the middle. Some characters have two forms.
 LIT = {
@@ -80,9 +81,9 @@ def seven_segments(text: str, chance: Chance) -> Writing:
     boxes, left, size = [], 0.0, 1.0
     for character in " " * chance.choices((0, 1, 2), (8, 1, 1))[0] + text:
         if character in ".:":
-            side, room = thickness * chance.uniform(0.7, 1.4), chance.choice((0, chance.uniform(0, 0.3)))
+            side, room = thickness * chance.uniform(0.5, 1.3), chance.choice((0, 0, chance.uniform(0, 0.3)))
             middle, left = left - (spacing - room) / 2, left + room
-            square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * max(side, 0.08 * fraction) / 2
+            square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * max(side, 0.06 * fraction) / 2
             levels = (1 + chance.uniform(-0.02, 0.06),) if character == "." else (0.28, 0.72)
             lit = [square + np.array([middle, level]) for level in levels]
             size = fraction if character == "." else size
@@ -92,8 +93,10 @@ def seven_segments(text: str, chance: Chance) -> Writing:
             polygons += [(ghost, corners) for corners in cell.values() if ghost]
             lit = [cell[name] for name in forms[character] if name in cell]
             left += (width + spacing) * size
-        if has_point or character != ".":
+        if character != ".":
             polygons += [(chance.uniform(0.8, 1), corners) for corners in lit]
+        elif has_point:  # So small a segment often comes out far paler than the long ones.
+            polygons += [(chance.uniform(FAINTEST_POINT, 1), corners) for corners in lit]
         if lit:
             boxes.append((*np.concatenate(lit).min(0), *np.concatenate(lit).max(0)))
 

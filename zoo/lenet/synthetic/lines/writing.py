@@ -32,6 +32,7 @@ class Writing:
     medium: Medium = "paper"
     walls: tuple[int, ...] = ()  # the places in `text` of the breaks that a table's walls run through
     comb: Literal["joined", "boxes"] | None = None  # a cell for each digit: with shared walls, or apart
+    needs_plain_paper: bool = False  # Its label rests on a hairline, which a pattern or a threshold hides.
 
     @classmethod
     def whole(cls, text: str, ink: Plane) -> "Writing":

@@ -14,6 +14,7 @@ DIGIT_LIKE_UNITS = ("l", "l", "l", "L", "s", "g", "t", "B", "hl", "lb", "oz")
 DIGIT_LIKE_WORDS = (
     "I", "II", "II", "III", "III", "IV", "VI", "O", "O", "O", "S", "S", "B", "Z", "D", "G", "Q", "ii", "OK",
 )  # fmt: skip
+SMALLEST_LETTERS = 11  # in pixels. In smaller print nobody can tell a lone O from a 0, or an S from a 5.
 FOR_NOTHING = ("-", "\N{EN DASH}", "n.a.", "NA", "*", "x", "...")
 
 
@@ -93,8 +94,9 @@ def _footnote(chance: Chance) -> str:
     return chance.among({"{}": 12, "({})": 2, "{})": 1}).format(mark).translate(raised)
 
 
-def misleading_print(chance: Chance) -> str:
-    """Print that looks like a digit and is none, alone or beside a number."""
+def misleading_print(chance: Chance, height: float) -> str:
+    """Print that looks like a digit and is none, alone or beside a number. `height` is a digit's."""
+    shows_letters = height >= SMALLEST_LETTERS
     number = numbers(chance, 5)()
     whole = str(chance.randint(1, chance.choice((9, 99, 99, 999))))
     arrow = chance.choice(texts.ARROWS)
@@ -105,15 +107,21 @@ def misleading_print(chance: Chance) -> str:
             chance.choice((arrow + space + number, arrow + number, number + space + arrow)): 15,
             chance.choice((whole, whole, whole + " ", "")) + chance.choice(texts.FRACTIONS): 13,
             chance.choice((number, whole, whole)) + " " + chance.choice(DIGIT_LIKE_UNITS): 15,
-            chance.choice(DIGIT_LIKE_WORDS): 17,
+            chance.choice(DIGIT_LIKE_WORDS): 13 * shows_letters,
             whole + chance.choice("!!!" + texts.DAGGERS): 7,
-            chance.choice("OSIB") + whole: 3,
+            chance.choice("OSIB") + whole: 3 * shows_letters,
         }
     )
 
 
 def lone_digits(chance: Chance) -> Column:
     return lambda: chance.choice("011123456789")
+
+
+def counts(chance: Chance) -> Column:
+    """Small whole numbers, with many zeros. Without these, a lone 0 would be no likelier than an O."""
+    largest = chance.choice((9, 9, 99))
+    return lambda: str(chance.randint(1, largest)) if chance.happens(0.7) else "0"
 
 
 def labels(chance: Chance) -> Column:
@@ -139,9 +147,13 @@ def any_column(chance: Chance, most_digits: int = 9) -> Column:
     return lambda: odd() if chance.happens(ODD_SHARE) else usual()
 
 
-def printed_column(chance: Chance) -> Column:
-    """Any column, or one of the kinds that only print has."""
-    usual = any_column(chance)
-    misleading = partial(misleading_print, chance)
-    shares: dict[Column, float] = {usual: 52, money(chance): 25, with_exponents(chance): 6, misleading: 17}
+def printed_column(chance: Chance, height: float) -> Column:
+    """Any column, or one of the kinds that only print has. `height` is that of its digits, in pixels."""
+    shares: dict[Column, float] = {
+        any_column(chance): 45,
+        money(chance): 22,
+        counts(chance): 13,
+        with_exponents(chance): 5,
+        partial(misleading_print, chance, height): 15,
+    }
     return chance.among(shares)

@@ -40,9 +40,10 @@ def stacked(writings: Sequence[Writing], margins: Sequence[float], chance: Chanc
         item = sheet.put(writing, x, y + middle)
         if has_fields or writing.walls or writing.comb:
             draw_field(sheet, item, chance)
-    if medium == "paper":
-        sheet.medium = chance.among(PAPER_SHARES)
-    if medium == "paper" and sheet.medium != "screen":
+    if medium != "paper" or any(writing.needs_plain_paper for writing in writings):
+        return sheet
+    sheet.medium = chance.among(PAPER_SHARES)
+    if sheet.medium != "screen":
         if chance.happens(0.45):
             sheet.print_securely(chance.uniform(0.1, 0.55), chance)
         elif chance.happens(0.45):

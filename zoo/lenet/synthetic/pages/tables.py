@@ -59,7 +59,7 @@ class _Style:
 
 def _texts_of_column(style: _Style, chance: Chance) -> kinds.Column:
     if style.kind == "report":
-        return kinds.printed_column(chance)
+        return kinds.printed_column(chance, style.size)
     if style.kind == "card" and chance.happens(0.6):
         return kinds.lone_digits(chance)
     if style.kind == "ledger" and chance.happens(0.5):
@@ -150,17 +150,12 @@ def _with_a_one_at_the_wall(
     writing: Writing, cell: Box, size: float, chance: Chance
 ) -> tuple[Writing, float]:
     """A plain stroke that all but merges with the wall. Also gives where the number then starts."""
-    stroke = bar(
-        size * chance.uniform(1, 1.35),
-        max(size * chance.uniform(0.07, 0.13), 1),
-        chance.gauss(0, 0.03),
-        chance,
-    )
-    one, gap, off = (
-        Writing.whole("1", stroke),
-        size * chance.uniform(0.12, 0.35),
-        size * chance.uniform(0.02, 0.12),
-    )
+    length = size * chance.uniform(1, 1.35)
+    thickness = max(size * chance.uniform(0.07, 0.13), 1)
+    stroke = bar(length, thickness, chance.gauss(0, 0.03), chance)
+    one = Writing.whole("1", stroke)
+    gap = size * chance.uniform(0.12, 0.35)  # to the other digits
+    off = size * chance.uniform(0.02, 0.12)  # from the wall
     if writing.ink.shape[1] + gap + off + stroke.shape[1] > cell[2] - cell[0]:
         return writing, (cell[0] + cell[2] - writing.ink.shape[1]) / 2
     if chance.happens(0.6):
@@ -211,7 +206,7 @@ def _fill(
         is_next_empty = column + 1 < len(by_column) and not by_column[column + 1][row]
         if spills and is_next_empty:
             x = right - width + size * chance.uniform(0.1, 1)
-        elif style.walls and writing.text.isdigit() and chance.happens(0.07):
+        elif style.walls and not style.is_printed and writing.text.isdigit() and chance.happens(0.07):
             writing, x = _with_a_one_at_the_wall(writing, box, size, chance)
         cells.append((box, sheet.put(writing, x + chance.gauss(0, unsteadiness / 2), y, str(place))))
     return cells
