@@ -62,7 +62,7 @@ def _ruled_borders(rules: Rules, along: Span, across: Span, height: float) -> li
     start, end = across
     near = rules[(rules.places > start - height) & (rules.places < end + height)]
     borders: list[Border] = []
-    for line in near.in_lines(*along, SAME_RULE * height):
+    for line in near.grouped_into_lines(*along, SAME_RULE * height):
         if line.drawn(*along) <= SHORTEST_BORDER:
             continue
         border = Border(line.place, line)

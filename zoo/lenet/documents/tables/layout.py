@@ -9,11 +9,11 @@ from lenet.documents.geometry import middle_of
 from lenet.documents.ink import Pixels
 from lenet.documents.outside import Outside, with_sideways
 from lenet.documents.tables.edges import PictureEdge
-from lenet.documents.tables.faint_ink import add_faint_ink
 from lenet.documents.tables.grids.grid import Grid, fit_grid
 from lenet.documents.tables.grids.wrapping import wrapped_numbers
 from lenet.documents.tables.locating.regions import regions_on
 from lenet.documents.tables.strokes import is_crossed, is_struck
+from lenet.documents.tables.uncertain_ink import add_uncertain_ink
 from lenet.documents.words import words_along
 from lenet.documents.writing.pieces import Piece, boxes_of, lies_on, usual_height
 from lenet.documents.writing.script import Script
@@ -144,6 +144,6 @@ class Layout:
             nearest = np.argmin([_distance(box, outside.region) for box in boxes])
             tables[nearest].outside.append(outside)
         for table in tables:
-            add_faint_ink(table.grid, self.page.grey, self._survey, self._edge)
+            add_uncertain_ink(table.grid, self.page.grey, self._survey, self._edge)
             table.grid.disputed.extend(wrapped_numbers(table.grid, self.script))
         return tables

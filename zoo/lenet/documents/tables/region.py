@@ -55,7 +55,7 @@ class Region:
             self.is_framed,
         )
 
-    def overlaps(self, other: "Region") -> bool:
+    def overlaps_much(self, other: "Region") -> bool:
         """Whether the two share so much that they must be one table."""
         width = min(self.right, other.right) - max(self.left, other.left)
         height = min(self.bottom, other.bottom) - max(self.top, other.top)

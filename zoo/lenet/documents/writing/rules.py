@@ -75,10 +75,11 @@ class Rules:
             reached = max(reached, own_end)
         return length / (end - start) if length else 0
 
-    def in_lines(self, start: float, end: float, slack: float) -> list["Rules"]:
-        """Groups the rules that reach into that stretch into lines, in the order of their places.
+    def grouped_into_lines(self, start: float, end: float, slack: float) -> list["Rules"]:
+        """Takes the rules that overlap `start` to `end`, and groups those that lie on one straight line.
 
-        Rules whose places differ by at most `slack` are one line: the fragments of a rule, or a double rule.
+        Such are the fragments of a worn rule, or a double rule: their places differ by at most `slack`.
+        The groups are sorted by place, so level ones from the top and upright ones from the left.
         """
         near = self[(self.starts < end) & (self.ends > start)]
         order = near.places.argsort()

@@ -7,4 +7,4 @@ from lenet.documents.writing.pieces import Piece
 
 class Regrouped(NamedTuple):
     pieces: list[Piece]
-    disputed: list[Piece]  # those of them that may be one number with their neighbour
+    disputed: list[Piece]  # those of them that may be only a part of a number, or several numbers

@@ -35,7 +35,7 @@ def _lines(rules: Rules, along: Span, across: Span, height: float) -> list[Rules
     """The long lines, in order, that run along one stretch and lie within the other."""
     start, end = across
     near = rules[(rules.places > start - height / 2) & (rules.places < end + height / 2)]
-    lines = near.in_lines(*along, SAME_RULE * height)
+    lines = near.grouped_into_lines(*along, SAME_RULE * height)
     shares = [line.drawn(*along) for line in lines]
     return [line for line, share in zip(lines, shares, strict=True) if share > SHORTEST_LINE * max(shares)]
 

@@ -48,7 +48,7 @@ def _with_sections_joined(regions: list[Region], height: float, page: Image.Imag
     joined: list[Region] = []
     for region in sorted(regions, key=lambda region: region.top):
         for index, upper in enumerate(joined):
-            if region.overlaps(upper) or _is_next_section(upper, region, height, page):
+            if region.overlaps_much(upper) or _is_next_section(upper, region, height, page):
                 joined[index] = upper.including(region.box)
                 break
         else:
@@ -64,7 +64,7 @@ def _as_wide_as_its_rules(region: Region, level: Rules, height: float) -> Region
     """Widens the region to the usual ends of the rules that span it, if there are two or more."""
     top, bottom = region.top - RULE_REACH * height, region.bottom + RULE_REACH * height
     near = level[(level.places > top) & (level.places < bottom)]
-    lines = near.in_lines(*region.xs, SAME_RULE * height)
+    lines = near.grouped_into_lines(*region.xs, SAME_RULE * height)
     ends = [(line.starts.min(), line.ends.max()) for line in lines if line.drawn(*region.xs) > UNBROKEN]
     if len(ends) <= 1:
         return region
@@ -142,7 +142,7 @@ def _framed_tables(survey: Survey, pieces: list[Piece], script: Script) -> list[
     frames.sort(key=lambda frame: frame.area, reverse=True)
     tables: list[Region] = []
     for index, frame in enumerate(frames):
-        if not any(map(frame.overlaps, tables)):
+        if not any(map(frame.overlaps_much, tables)):
             smaller = frames[index + 1 :]
             free = _pieces_free_for(frame, pieces, tables, smaller)
             seed = _with_row_names(frame, free, survey.level, height)
@@ -151,11 +151,11 @@ def _framed_tables(survey: Survey, pieces: list[Piece], script: Script) -> list[
     return _with_sections_joined(tables, height, script.page)
 
 
-def _without_overlaps(regions: list[Region]) -> list[Region]:
-    """Joins the regions that have grown into each other, so that no number is in two tables."""
+def _with_duplicates_merged(regions: list[Region]) -> list[Region]:
+    """Merges the regions that have grown so far into each other that they must be one table."""
     apart: list[Region] = []
     for region in regions:
-        while other := next(filter(region.overlaps, apart), None):
+        while other := next(filter(region.overlaps_much, apart), None):
             apart.remove(other)
             region = replace(region.including(other.box), is_framed=region.is_framed and other.is_framed)
         apart.append(region)
@@ -174,11 +174,11 @@ def regions_on(survey: Survey, script: Script) -> list[Region]:
     clusters = [_with_its_signs(cluster, rest, script) for cluster in clusters_of(numbers, words)]
     seeds = [_region_around(cluster, survey.level) for cluster in clusters]
     for index, seed in enumerate(seeds):
-        touched = next((table for table in tables if table.overlaps(seed)), None)
+        touched = next((table for table in tables if table.overlaps_much(seed)), None)
         if touched is None:
-            rivals = [other for other in seeds[index + 1 :] if not other.overlaps(seed)]
+            rivals = [other for other in seeds[index + 1 :] if not other.overlaps_much(seed)]
             tables.append(grown(seed, _pieces_free_for(seed, pieces, tables, rivals), is_number))
         elif not touched.is_framed or seed.area > touched.area:
             # A frame that is smaller than the cluster around it is only a ruled part of that table.
             tables[tables.index(touched)] = replace(touched.including(seed.box), is_framed=False)
-    return _without_overlaps(tables)
+    return _with_duplicates_merged(tables)

@@ -45,11 +45,14 @@ def _strays_in(
     return strays
 
 
-def add_faint_ink(grid: Grid, page: Image.Image, survey: Survey, edge: PictureEdge) -> None:
-    """Adds each faint piece and stray blot within the grid to the cells that it may belong to."""
+def add_uncertain_ink(grid: Grid, page: Image.Image, survey: Survey, edge: PictureEdge) -> None:
+    """Adds to each cell what may be writing: the finder's unsure pieces, and the ink that it missed.
+
+    Remnants of the grid's own rules are left out, and so is ink along the picture's `edge`.
+    """
     height = usual_height(grid.pieces or survey.pieces)
-    faint = [piece for piece in survey.pieces if not piece.is_sure]
-    for piece in faint + _strays_in(grid.region, page, survey, edge, height):
+    unsure = [piece for piece in survey.pieces if not piece.is_sure]
+    for piece in unsure + _strays_in(grid.region, page, survey, edge, height):
         if grid.region.holds(piece) and not _is_a_trace_of_a_rule(piece, grid, height):
             for place in grid.places_of(piece):
                 grid.cells.setdefault(place, []).append(piece)
