@@ -15,7 +15,7 @@ from lenet.web.demo.web_runtime import ARCHIVE
 
 # A test may stop its server while the page still asks for a picture.
 # Status 422 is how our servers send a message for the person.
-HARMLESS_IN_A_PAGE = re.compile("net::ERR_(CONNECTION|EMPTY)|status of 422")
+HARMLESS_IN_A_PAGE = re.compile("net::ERR_(CONNECTION|EMPTY|SOCKET_NOT_CONNECTED)|status of 422")
 
 
 def pytest_addoption(parser):
@@ -101,15 +101,17 @@ def model_copy(tmp_path):
 
 @pytest.fixture(scope="module")  # Playwright holds the thread's event loop, which other modules need.
 def browser(pytestconfig):
-    name = "firefox-esr" if pytestconfig.getoption("--firefox") else "chromium"
-    program = shutil.which(name) or pytest.skip(f"needs {name} on the PATH")
+    is_firefox = pytestconfig.getoption("--firefox")
+    # The whole Chromium opens a window of its own for each test, which costs more than a second.
+    names = ["firefox-esr"] if is_firefox else ["chromium-headless-shell", "chromium"]
+    program = next(filter(shutil.which, names), None) or pytest.skip(f"needs {names[0]} on the PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        if name == "chromium":
-            launched = playwright.chromium.launch(executable_path=program)
+        if is_firefox:
+            launched = playwright.firefox.launch(executable_path=shutil.which(program), channel="moz-firefox")
         else:
-            launched = playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+            launched = playwright.chromium.launch(executable_path=shutil.which(program))
         yield launched
         launched.close()
 
