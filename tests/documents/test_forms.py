@@ -62,6 +62,16 @@ def test_writing_that_leaves_its_box_is_never_cut_or_lost(reader, place):
     assert (spare.reject, spare.best) == ("outside", "53942")
 
 
+def test_a_sideways_number_beside_the_fields_gets_an_item(reader):
+    page = filled_form()
+    note = Image.new("L", (160, 60), page.getpixel((850, 330)))
+    write(note, (80, 30), "53942")
+    page.paste(note.rotate(90, expand=True), (820, 300))
+    *fields, extra = reader.read(page)
+    assert outcomes(fields) == EXPECTED
+    assert (extra.reject, extra.best, extra.turn) == ("outside", "53942", 270)
+
+
 def test_a_minus_before_the_box_is_not_dropped(tmp_path):
     write(page := blank_form(), (408, 436), "75.66", anchor="lm")
     write(page, (388, 436), "-")
