@@ -7,8 +7,9 @@ from PIL import Image
 from printed import body_of, pdf_of, picture_of, table, text
 
 import lenet
+from lenet.documents.brackets import brackets_shown
 from lenet.documents.language import decimal_mark_for
-from lenet.documents.notation import brackets_shown, decimal_mark_shown
+from lenet.documents.notation import decimal_mark_shown
 from lenet.documents.words import words_in
 from lenet.documents.writing.pieces import Piece
 
@@ -71,7 +72,38 @@ def test_the_decimal_mark_of_a_language(words, mark):
     ids=str,
 )
 def test_what_brackets_mean_in_a_table(cells, meaning):
+    assert brackets_shown({(0, column): cell for column, cell in enumerate(cells)}) == meaning
+
+
+@pytest.mark.parametrize(
+    ("rows", "meaning"),
+    [
+        ("Sales; $900 / Costs; (200) / Rent; (100) / Tax; (50) / Profit; $550", "minus"),
+        ("; 2023 / Sales; $900; (2.5) / Costs; (200); (1.5) / Rent; (100); (4.0) / Tax; 50; 1.0", "minus"),
+        ("Fees; $9; $(3) / Rent; 12; (1) / Tax; 15; (2)", "minus"),
+        ("Acme; (3); $495 / Cobalt; (7); $262 / Dynamo; (4); $661", "unknown"),
+        ("Earnings; $5,976 / Standard error; (402) / Hours; 1,210", "unknown"),
+        ("Women, n (%); 215; (53.3) / Cost; ; $4,120", "unknown"),
+    ],
+    ids=["expenses", "changes", "deficits", "ranks", "errors", "shares"],
+)
+def test_brackets_among_dollars_are_no_minus_where_the_table_shows_otherwise(rows, meaning):
+    lines = [row.split(";") for row in rows.split("/")]
+    cells = {(row, column): cell for row, line in enumerate(lines) for column, cell in enumerate(line)}
     assert brackets_shown(cells) == meaning
+
+
+@pytest.mark.parametrize(
+    ("prose", "mark"),
+    [
+        ("as shown in [1,2], [3,4], [5,6] and [9,10]", "point"),
+        ("F(1,24) = 9, F(2,24) = 3, F(1,12) = 8 and F(3,12) = 5", "point"),
+        ("pages 14,15, and notes 3,4 and 5,6 and 7,8", "unknown"),
+        ("at 12,5 and 9,3 and 7,1 and 8,2", "comma"),
+    ],
+)
+def test_citations_in_english_prose_make_no_decimal_comma(prose, mark):
+    assert decimal_mark_shown([["781,993", "8,209"]], [prose], lambda: ENGLISH) == mark
 
 
 @pytest.mark.parametrize("drawn", [pdf_of, picture_of])

@@ -1,4 +1,4 @@
-"""Settles once for each page what its marks mean: whether 28,408 has decimals, and (436) a minus."""
+"""Settles once for each page whether 28,408 has decimals, and gives a grammar the page's notation."""
 
 import re
 from collections import Counter
@@ -19,7 +19,6 @@ from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.symbols import CURRENCIES
 
 LEAD = 4  # One sign against four is a misreading or an aside. Against fewer, the signs disagree.
-ERROR_ROWS = 0.2  # as a share of a table's rows. In a regression about every second one has standard errors.
 SAMPLED_PHRASES = 10  # From pixels, so many of the longest show the language.
 SAMPLED_LENGTH = 30  # of each of those, in its heights: a few words, as the OCR takes time by the length
 
@@ -32,8 +31,7 @@ _SWISS = re.compile(r"\D*\d{1,3}(?:'\d{3})+(?:\.\d+)?")  # whose German goes wit
 _SHORT_WHOLE = re.compile(r"\D*[1-9]\d{0,2}")
 _NOTES = re.compile(r"[1-9]\d?(?:,[1-9]\d?)*")
 _DECIMAL = re.compile(r"(?P<sign>\D*?)(?P<whole>\d*)(?P<mark>[.,])\d+(?P<unit>%?)")
-_BRACKETED = re.compile(rf"[{CURRENCIES}]?\([{CURRENCIES}]?[\d.,]*\d%?\)%?")
-_NEGATIVE = re.compile(rf"[{CURRENCIES}]?-[{CURRENCIES}]?[.,]?\d|[\d.,]+-$")
+_CITATION = re.compile(r"\[\d+(?:,\d+)+\]|\(\d\d?(?:,\d\d?)+\)")  # as [3,4], or in F(1,24)
 
 
 def _decimal_mark_in(number: str, is_beside_a_doubtful: bool) -> str | None:
@@ -70,13 +68,25 @@ def _leader(signs: Counter[str]) -> str | None:
     return mark if count >= LEAD * (signs.total() - count) else None
 
 
-def lists_notes(column: Sequence[str]) -> bool:
-    """Whether a column's spellings look like the numbers of notes, such as 4 and 5,6: small, and rising."""
-    numbers = _numbers_in(column)
-    if not all(map(_NOTES.fullmatch, numbers)) or all("," in number for number in numbers):
+def _may_be_a_list(number: str) -> bool:
+    """Whether it may be the numbers of notes or pages, as 4 and 5,6 may: small, and rising."""
+    if not _NOTES.fullmatch(number):
         return False
-    notes = [[int(note) for note in number.split(",")] for number in numbers]
-    return all(own == sorted(set(own)) for own in notes)
+    notes = [int(note) for note in number.split(",")]
+    return notes == sorted(set(notes))
+
+
+def lists_notes(column: Sequence[str]) -> bool:
+    """Whether a column's spellings look like the numbers of notes, some of which stand alone."""
+    numbers = _numbers_in(column)
+    return all(map(_may_be_a_list, numbers)) and not all("," in number for number in numbers)
+
+
+def _telling_numbers_in(prose: Sequence[str]) -> list[str]:
+    """The numbers outside a page's tables. Citations are left out, and all that may be lists count as one."""
+    numbers = _numbers_in(_CITATION.sub(" ", spelling) for spelling in prose)
+    lists = [number for number in numbers if "," in number and _may_be_a_list(number)]
+    return [number for number in numbers if number not in lists] + lists[:1]
 
 
 def _mark_among_whole_numbers(columns: Iterable[Sequence[str]]) -> str | None:
@@ -101,9 +111,9 @@ def _evidence_in(columns: Sequence[Sequence[str]], other: Sequence[str]) -> _Evi
     signs = Counter[str]()
     proven = set()
     is_needed = False
-    groups = [(column, True) for column in columns if not lists_notes(column)] + [(other, False)]
-    for spellings, is_column in groups:
-        numbers = _numbers_in(spellings)
+    groups = [(_numbers_in(column), True) for column in columns if not lists_notes(column)]
+    groups.append((_telling_numbers_in(other), False))
+    for numbers, is_column in groups:
         has_doubtful = any(map(_COULD_BE_EITHER.fullmatch, numbers))
         is_needed |= has_doubtful
         for number in numbers:
@@ -143,33 +153,6 @@ def decimal_mark_shown(
     if leader is None or proven - {leader}:
         return UNKNOWN
     return leader
-
-
-def brackets_shown(spellings: Iterable[str]) -> str:
-    """What brackets mean: "minus" among numbers with a currency sign and no minus, and else UNKNOWN."""
-    plain = [spelling.replace(" ", "").replace("|", "") for spelling in spellings]
-    bracketed = [spelling for spelling in plain if _BRACKETED.fullmatch(spelling)]
-    numbers_its_columns = bracketed[:2] == ["(1)", "(2)"]
-    numbers = [spelling for spelling in plain if not any(map(str.isalpha, spelling))]
-    has_currency = any(sign in spelling for spelling in numbers for sign in CURRENCIES)
-    has_minus = any(map(_NEGATIVE.match, numbers))
-    return "minus" if has_currency and not has_minus and not numbers_its_columns else UNKNOWN
-
-
-def _spelling_of_box(pieces: Sequence[Piece], script: Script) -> str:
-    """What a cell or a field says, from the left. Prose is not read, and one letter stands for it."""
-    from_the_left = sorted((piece for piece in pieces if piece.is_sure), key=lambda piece: piece.x)
-    return "".join("x" if script.is_prose(piece) else script.spelling(piece) for piece in from_the_left)
-
-
-def brackets_in(rows: Iterable[Iterable[Sequence[Piece]]], script: Script) -> str:
-    """What brackets mean among these rows of cells or fields, each of which is given as its pieces."""
-    spellings = [[_spelling_of_box(pieces, script) for pieces in row] for row in rows]
-    # Standard errors stand in rows of their own, without a name. A statement has few such totals.
-    rows_of_brackets = sum(all(map(_BRACKETED.fullmatch, row)) for row in spellings)
-    if rows_of_brackets > max(1, len(spellings) * ERROR_ROWS):
-        return UNKNOWN
-    return brackets_shown(spelling for row in spellings for spelling in row)
 
 
 def _sample_of_words(page: Image.Image, pieces: Sequence[Piece], script: Script) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from lenet.documents.boxes import ReadBox, judged
+from lenet.documents.brackets import brackets_in
 from lenet.documents.forms.aligning import Aligner, Alignment
 from lenet.documents.forms.captions import has_other_captions
 from lenet.documents.forms.combs import comb_cells, skips_a_cell
@@ -18,7 +19,7 @@ from lenet.documents.forms.slips import overflows_of
 from lenet.documents.forms.template import Template, load_template
 from lenet.documents.forms.turning import upright_turn
 from lenet.documents.ink import Pixels, window_of
-from lenet.documents.notation import brackets_in, decimal_mark_on, in_notation
+from lenet.documents.notation import decimal_mark_on, in_notation
 from lenet.documents.outside import Outside, outside_items, with_sideways
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Field
@@ -193,7 +194,8 @@ class FormReader(PageReader[Field]):
         has_decimals = any(field.grammar.facts.keys.get("grammar") == "decimal" for field in self._fields)
         if decimal_mark is None and has_decimals:
             decimal_mark = decimal_mark_on(part.grey, script, writing + self._print.words, in_fields)
-        return Notation(decimal_mark, brackets_in([in_fields], script))
+        as_one_row = {(0, column): pieces for column, pieces in enumerate(in_fields)}
+        return Notation(decimal_mark, brackets_in(as_one_row, script))
 
     def _numbers_outside(
         self, part: Page, writing: list[Piece], in_fields: list[list[Piece]], level: Rules, script: Script

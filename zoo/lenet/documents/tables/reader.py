@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image
 
 from lenet.documents.boxes import ReadBox, judged
-from lenet.documents.notation import brackets_in, decimal_mark_on, in_notation
+from lenet.documents.brackets import brackets_in
+from lenet.documents.notation import decimal_mark_on, in_notation
 from lenet.documents.outside import outside_items
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Cell
@@ -114,7 +115,7 @@ class TableReader(GrammarReader[Cell]):
         grid, script = table.grid, layout.script
         rows, columns = grid.shape
         template = self._template if self._template and len(self._template.columns) == columns else None
-        shown = Notation(decimal_mark, brackets_in(grid.written_rows(), script))
+        shown = Notation(decimal_mark, brackets_in(grid.cells, script))
 
         def on_this_page(grammar: Transducer) -> Transducer:
             return in_notation(grammar, self._model.record.labels, self._stated, shown)

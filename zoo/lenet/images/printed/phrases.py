@@ -29,6 +29,7 @@ _RAISED = str.maketrans("0123456789+-()", _SUPERSCRIPTS)
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # The dots that lead the eye from a row's name to its numbers, and a typed rule.
 _LEADER = re.compile(r"\s*(?:[._·…]\s?){4,}\s*|\s*[-=─]{6,}\s*")
+_DIGITS_WITHOUT_A_POINT = re.compile(r"\d+(?![\d.,]*\d)")
 
 
 def _is_in_prose(word: Word) -> bool:
@@ -159,15 +160,22 @@ class _Joiner:
         )
 
 
+def _start_after(leader: re.Match[str], text: str) -> int:
+    """Where the writing after a leader starts. The leader's last dot may be the point of .05."""
+    end = leader.end()
+    if not leader[0].endswith(" .") or not _DIGITS_WITHOUT_A_POINT.match(text, end):
+        return end
+    if leader[0].endswith(" . ."):  # Nothing tells the two apart, and with both dots no grammar takes it.
+        return end - len(". .")
+    return end - len(".")
+
+
 def _without_leaders(phrase: Phrase) -> Iterator[Phrase]:
     start = 0
     for leader in _LEADER.finditer(phrase.text):
-        # The last dot may be the point of .05, so it stays with a digit that it touches.
-        end = leader.end()
-        touches_a_digit = phrase.text[end - 1] == "." and phrase.text[end : end + 1].isdigit()
         if leader.start() > start:
             yield phrase.part(start, leader.start())
-        start = end - 1 if touches_a_digit and phrase.text[end - 2] == " " else end
+        start = _start_after(leader, phrase.text)
     if not start:
         yield phrase
     elif start < len(phrase.text):

@@ -19,7 +19,7 @@ _THOUSANDS = re.compile(r"\D*[1-9]\d{0,2}([ |]\d{3})+(?!\d).*")  # as 1 250 000
 _EVEN_GROUPS = re.compile(r"\d( \d){2,}|\d\d( \d\d){2,}|\d{4}( \d{4}){2,}( \d{1,3})?")  # as on a bank card
 _RAISED_AT_AN_END = re.compile(r"^\^+|\^[ ^]*(?=\D*$)")  # before all else, or after the last digit
 _NO_FOOTNOTE = re.compile(  # Raised digits that may be a part of the value.
-    r"""(?<![\d.,]) 10 [⁰¹²³⁴-⁹]                        # a power of ten
+    r"""(?<![\d.,]) (?:10|2) [⁰¹²³⁴-⁹]                  # a power of ten or two
     | [⁻⁺]                                              # a sign
     | (?<![.,]\d) (?<![.,]\d\d) \d \s? [⁰¹²³⁴-⁹]{2} (?![⁰¹²³⁴-⁹⁾])  # cents
     | \d [.,] \s? [⁰¹²³⁴-⁹]                             # decimals after their mark

@@ -13,6 +13,7 @@ _AS_A_READER = str.maketrans(
     {"\N{EN DASH}": "-", "\N{EM DASH}": "-", "\N{HORIZONTAL BAR}": "-", "\N{MIDDLE DOT}": "."}
     | {"\N{RIGHT SINGLE QUOTATION MARK}": "'", "\N{ASTERISK OPERATOR}": "*"}
     | dict.fromkeys("₩₪₫₦₱₴₺₽฿₡₵₸", CURRENCIES[0])  # A grammar drops one sign as it does another.
+    | dict.fromkeys("\N{DAGGER}\N{DOUBLE DAGGER}", RAISED)  # They mark a footnote even on the baseline.
     | {SPOILT: "!", BREAK: "¦", RAISED: "ˆ"}  # These would pass for a reader's symbols.  # noqa: RUF001
 )
 _CAPTION_COLON = re.compile(r"(?<=[^\W\d]):")
@@ -20,6 +21,7 @@ _GAP_BETWEEN_NUMBERS = re.compile(r"(?<=[\d%)])\s(?=[-+($€£¥₹]*\.?\d|[$€
 # What stands before and after a space that may only part the groups of one number.
 _GROUP_BEFORE_SPACE = re.compile(r"(?<![\d.,])\d+ $")
 _GROUP_AFTER_SPACE = re.compile(r"\d+(?![\d.,]*\d)|\d{3}(?:[.,]\d+)?(?![\d.,]*\d)")
+_GROUPED_DECIMALS = re.compile(r"(?<=[.,]\d{3}) (?=\d{1,3}(?![\d.,%]))")  # as scientists set 3.141 593
 
 
 def _with_breaks(spelled: str) -> str:
@@ -28,7 +30,8 @@ def _with_breaks(spelled: str) -> str:
     for gap in _GAP_BETWEEN_NUMBERS.finditer(spelled):
         follows_a_group = _GROUP_BEFORE_SPACE.search(spelled, 0, gap.end())
         precedes_a_group = _GROUP_AFTER_SPACE.match(spelled, gap.end())
-        if not (follows_a_group and precedes_a_group):
+        parts_decimals = _GROUPED_DECIMALS.match(spelled, gap.start())
+        if not ((follows_a_group and precedes_a_group) or parts_decimals):
             letters[gap.start()] = BREAK
     return "".join(letters)
 

@@ -15,7 +15,6 @@ from lenet.documents.tables.entries.regrouped import Regrouped
 from lenet.documents.tables.entries.spaces import spaces_in
 from lenet.documents.writing.pieces import Piece
 from lenet.documents.writing.script import Script
-from lenet.reading.spelling import ends_in_money
 
 _BARE_DIGITS = re.compile(r"[\d |]+")
 
@@ -32,23 +31,12 @@ def _cuts_in(piece: Piece, lines: TableLines) -> list[float]:
     return sorted(cuts)
 
 
-def _parted_from_its_amount(name: Piece, lines: TableLines, script: Script) -> list[Piece]:
-    """A long name of a PDF's text, and apart from it the amount that ends it, if that stands in a column."""
-    if not name.is_text or not ends_in_money(script.spelling(name)) or not lines.ends_with_a_column(name):
-        return [name]
-    spaces = lines.spaces_in(name)
-    if not spaces:
-        return [name]
-    parts = script.parted(name, [middle_of(spaces[-1])])
-    return parts if script.is_number(parts[-1]) and script.spelling(parts[0])[-1] not in "-(" else [name]
-
-
 def _parted_at_gutters(piece: Piece, lines: TableLines, script: Script) -> list[Piece]:
     """The numbers that a piece holds, if it runs across gutters. Otherwise the piece itself."""
     # A row of numbers that nearly touch is so long that it passes for prose, until it is parted.
     passes_for_prose = script.is_prose(piece)
     if not passes_for_prose and not script.is_number(piece):
-        return _parted_from_its_amount(piece, lines, script)
+        return [piece]
     cuts = _cuts_in(piece, lines)
     if not cuts:
         return [piece]

@@ -128,12 +128,6 @@ class TableLines:
                 return True
         return False
 
-    def ends_with_a_column(self, piece: Piece) -> bool:
-        """Whether several numbers of other lines end where the piece does."""
-        _, _, rights, _ = self._number_boxes.T
-        is_flush = abs(rights - piece.right) < END_SLACK * piece.height
-        return bool(is_flush.sum() > 1)
-
     def has_a_header(self, xs: Span) -> bool:
         """Whether any header stands over this stretch."""
         headers = (piece for line in self._header_lines for piece in line)

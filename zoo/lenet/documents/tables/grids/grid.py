@@ -1,7 +1,6 @@
 """Fits a grid of rows and columns to the writing in a table's region. A border never cuts a number."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
@@ -49,11 +48,6 @@ class Grid:
         left, right = self.columns[column].place, self.columns[column + 1].place
         top, bottom = self.rows[row].place, self.rows[row + 1].place
         return left, top, right, bottom
-
-    def written_rows(self) -> list[list[list[Piece]]]:
-        """For each row with writing, the pieces of each of its cells that has any."""
-        by_row = groupby(sorted(self.cells), key=lambda place: place[0])
-        return [[self.cells[place] for place in places] for _, places in by_row]
 
     def pieces_by_column(self) -> list[list[Piece]]:
         columns: list[list[Piece]] = [[] for _ in self.columns[1:]]

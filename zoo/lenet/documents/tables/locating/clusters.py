@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, Extents
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, Extents, holds
 from lenet.documents.writing.pieces import SAME_LINE, Piece, boxes_of, hull_of, usual_height
 from lenet.documents.writing.rules import groups_of
 
@@ -100,14 +100,26 @@ def _continues(upper: list[Piece], lower: list[Piece]) -> bool:
     return min(_share_in_columns_of(lower, upper), _share_in_columns_of(upper, lower)) > SHARED_COLUMNS
 
 
+def _take_turns(one: list[Piece], other: list[Piece], words: list[Piece]) -> bool:
+    """Whether the two are side by side with no word between, as an account's inner and outer columns are.
+
+    No row has a number in both of those, so nothing links them.
+    """
+    lefts, tops, rights, bottoms = np.transpose([hull_of(one), hull_of(other)])
+    left, top, right, bottom = rights.min(), tops.max(), lefts.max(), bottoms.min()  # of the space between
+    is_beside = bool(left < right and top < bottom)
+    return is_beside and not any(holds((left, top, right, bottom), word) for word in words)
+
+
 def clusters_of(numbers: list[Piece], words: list[Piece]) -> list[list[Piece]]:
     """The numbers of each likely table, the largest first. `words` are the page's other pieces."""
     groups = [group for group in _linked_numbers(numbers, words) if len(group) >= FEWEST_FOR_A_PATTERN]
     clusters: list[list[Piece]] = []
     for group in sorted(groups, key=lambda group: hull_of(group)[1]):
-        above = next((cluster for cluster in clusters if _continues(cluster, group)), None)
-        if above:
-            above.extend(group)
+        for cluster in clusters:
+            if _continues(cluster, group) or _take_turns(cluster, group, words):
+                cluster.extend(group)
+                break
         else:
             clusters.append(group)
     return sorted(clusters, key=len, reverse=True)

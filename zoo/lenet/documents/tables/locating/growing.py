@@ -23,6 +23,8 @@ COLUMN_REACH = 4
 LONGEST_ROW_NAME = 1.5 * PROSE_LENGTH
 # As a share of the table's rows. Half of them may be level with a neighbouring table's by chance.
 FILLED_ROWS = 0.6
+# As a share of the table's rows. A regression names only every second one.
+NAMED_ROWS = 0.45
 
 
 def _neighbour_of(row: list[Piece], side: int, beyond: list[Piece], height: float) -> Piece | None:
@@ -36,8 +38,14 @@ def _is_near(piece: Piece, x: float, height: float) -> bool:
     return abs(piece.x - x) - piece.length / 2 < COLUMN_REACH * height
 
 
+def _is_a_row_name(piece: Piece, side: int, is_number: IsNumber) -> bool:
+    """Whether it is a few words of a PDF's text on the table's left. In pixels, clutter passes for those."""
+    is_short = piece.length < PROSE_LENGTH * piece.height
+    return side == LEFT and piece.is_text and is_short and not is_number(piece)
+
+
 def _next_column(region: Region, side: int, pieces: list[Piece], is_number: IsNumber) -> list[Piece]:
-    """The pieces that extend the table by a column on that side. Beside a frame, only near numbers do."""
+    """The pieces that extend the table by a column on that side. Beside a frame, they must be near."""
     inside = region.pieces_among(pieces)
     height = usual_height(inside)
     rows = text_lines([piece for piece in inside if is_number(piece)])
@@ -50,7 +58,8 @@ def _next_column(region: Region, side: int, pieces: list[Piece], is_number: IsNu
         nearest = _neighbour_of(row, side, beyond, height)
         if nearest is None:
             continue
-        may_join = not region.is_framed or (_is_near(nearest, edge, height) and is_number(nearest))
+        is_an_entry = is_number(nearest) or _is_a_row_name(nearest, side, is_number)
+        may_join = not region.is_framed or (_is_near(nearest, edge, height) and is_an_entry)
         if may_join and nearest.length < LONGEST_ROW_NAME * height:
             neighbours.append(nearest)
     if not neighbours:
@@ -58,8 +67,9 @@ def _next_column(region: Region, side: int, pieces: list[Piece], is_number: IsNu
 
     middle = float(np.median([piece.x for piece in neighbours]))
     column = [piece for piece in neighbours if _is_near(piece, middle, height)]
-    fills_most_rows = len(column) > 1 and len(column) >= FILLED_ROWS * len(rows)
-    return column if fills_most_rows else []
+    are_names = not region.is_framed and all(_is_a_row_name(piece, side, is_number) for piece in column)
+    fewest = (NAMED_ROWS if are_names else FILLED_ROWS) * len(rows)
+    return column if len(column) > 1 and len(column) >= fewest else []
 
 
 def _with_further_columns(region: Region, pieces: list[Piece], is_number: IsNumber) -> Region:
