@@ -1,7 +1,7 @@
 """Statements as spreadsheets and browsers print them: no sign is dropped, and no amount hides in words."""
 
 import pytest
-from printed import HEIGHT, body_of, line, pdf_of, table, text
+from printed import HEIGHT, body_of, line, pdf_of, place_of, table, text
 
 import lenet
 
@@ -172,4 +172,22 @@ def test_the_language_alone_makes_no_fraction_of_thousands_among_whole_numbers()
 def test_a_list_of_notes_is_no_fraction_and_no_sign_of_the_decimal_mark():
     rows = [["4", "28,408"], ["5,6", "12,750"], ["7", "3,120"], ["12,13", "9,045"]]
     expected = [["4", "28408"], ["ambiguous", "12750"], ["7", "3120"], ["ambiguous", "9045"]]
-    assert body_of(cells_of(table(rows))) == expected
+    assert body_of(cells_of(table(rows, header=["Item", "Note", "Sum"]))) == expected
+
+
+def test_small_decimals_that_look_like_notes_keep_the_language_from_deciding_alone():
+    rows = [["1,5", "1,250"], ["2", "2,375"], ["2,5", "3,125"], ["3,5", "4,750"]]
+    assert {weight for _, weight in body_of(cells_of(table(rows)))} == {"ambiguous"}
+
+
+@pytest.mark.parametrize("ending", ["  -", "  CR"])
+def test_a_closing_sign_after_two_spaces_is_not_lost_beside_a_column_of_credits(ending):
+    rows = [["12.80" + ending, ""], ["", "45.10"], ["17.25" + ending, ""], ["", "88.00"], ["", "9.50"]]
+    cells = cells_of(table(rows, is_ruled=False))
+    assert [cell.label for cell in cells if cell.label] == ["45.10", "88.00", "9.50"]
+
+
+def test_raised_cents_after_thousands_are_no_footnote():
+    x, y = place_of(1, 1)
+    content = table([["$1,299", "14"], ["$45.50", "15"]]) + text(x + 30.6, y - 3.5, "99", size=6)
+    assert body_of(cells_of(content))[0] == ["no-match", "14"]

@@ -36,6 +36,37 @@ def test_a_long_name_that_nearly_touches_its_numbers_keeps_none_of_them():
     assert rows_in(content) == rows
 
 
+@pytest.mark.parametrize(("amount", "expected"), [("1 250.00", "1250.00"), ("-$ 45.20", "-45.20")])
+def test_a_long_name_keeps_no_part_of_the_amount_after_it(amount, expected):
+    content = ""
+    for row, name in enumerate(TEAMS):
+        content += text(30, TOP + PITCH * row, name) + text(130.2, TOP + PITCH * row, "310.25")
+        content += flush_right(220, row, "14")
+    start = 160.8 - {"1 250.00": 38.9, "-$ 45.20": 36.7}[amount]
+    content += text(start - 87, TOP + 4 * PITCH, "Borussia Dortmund") + text(start, TOP + 4 * PITCH, amount)
+    content += flush_right(220, 4, "14")
+    assert rows_in(content)[-1] == ["Borussia Dortmund", expected, "14"]
+
+
+def test_a_number_that_a_name_has_run_into_needs_a_person_if_it_fits_no_column():
+    rows = [*zip(TEAMS, ["310", "422", "135", "918"], strict=True), ("Borussia Dortmund", "48125")]
+    content = ""
+    for row, (name, number) in enumerate(rows):
+        content += text(30, TOP + PITCH * row, name) + text(117.5, TOP + PITCH * row, number)
+        content += flush_right(220, row, "14")
+    assert rows_in(content)[-1] == ["?", "", "14"]
+
+
+def test_a_unit_in_another_font_stays_with_its_number():
+    content = ""
+    for row, name in enumerate(TEAMS):
+        content += (
+            text(30, TOP + PITCH * row, name) + flush_right(120, row, "14") + flush_right(200, row, "77")
+        )
+        content += text(202.8, TOP + PITCH * row, "million", font="Serif") + flush_right(290, row, "15")
+    assert rows_in(content) == [[name, "14", "?", "15"] for name in TEAMS]
+
+
 def test_quantities_that_nearly_touch_their_names_get_a_column():
     rows = [["2", "Chair", "149"], ["12", "Notebook", "3"], ["1", "Desk", "620"], ["100", "Envelope", "12"]]
     content = ""

@@ -19,7 +19,10 @@ ERROR_ROWS = 0.2  # as a share of a table's rows. In a regression about every se
 _BRACKETED = re.compile(rf"[{CURRENCIES}]?\([{CURRENCIES}]?[\d.,]*\d%?\)%?")
 _NEGATIVE = re.compile(rf"[{CURRENCIES}]?-[{CURRENCIES}]?[.,]?\d|[\d.,]+-$")
 _NAMES_A_STATISTIC = re.compile(
-    r"(?i:(?:standard|std\.?)(?:err|dev)|^t-?(?:stat|value))|\(S\.?[ED]\.?\)|\b[nN]\(%\)"
+    r"""(?i: (?:standard|std\.?) (?:err|deviation|dev\b) | ^t-?(?:stat|value) )
+    | \(S\.?[ED]\.?\) | ^SD$
+    | (?:[nN]|No\.?) \(%\)  # a count with its share""",
+    re.VERBOSE,
 )
 
 

@@ -27,7 +27,8 @@ _COULD_BE_EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}%?")
 _GROUPED = re.compile(
     r"\D*[1-9]\d{0,2}(?P<separator>[.,])(?:\d\d(?P=separator))*\d{3}(?P<rest>(?:[.,]\d+)*)%?"
 )
-_SWISS = re.compile(r"\D*\d{1,3}(?:'\d{3})+(?:\.\d+)?")  # whose German goes with a decimal point
+_SWISS = re.compile(r"\D*\d{1,3}(?:'\d{3})+(?:(?P<mark>[.,])\d+)?")
+_HEADER_OF_NOTES = re.compile(r"(?i)\b(?:not[ae]s?|notas|noter|anm|anhang|annexe|toelichting|ref)\b")
 _SHORT_WHOLE = re.compile(r"\D*[1-9]\d{0,2}")
 _NOTES = re.compile(r"[1-9]\d?(?:,[1-9]\d?)*")
 _DECIMAL = re.compile(r"(?P<sign>\D*?)(?P<whole>\d*)(?P<mark>[.,])\d+(?P<unit>%?)")
@@ -41,8 +42,8 @@ def _decimal_mark_in(number: str, is_beside_a_doubtful: bool) -> str | None:
     """
     if _COULD_BE_EITHER.fullmatch(number):
         return None
-    if _SWISS.fullmatch(number):
-        return "."
+    if swiss := _SWISS.fullmatch(number):
+        return swiss["mark"]
     if grouped := _GROUPED.fullmatch(number):
         separator, later_groups = grouped["separator"], grouped["rest"]
         is_well_formed = re.fullmatch(rf"(\{separator}\d{{3}})*([^\d{separator}]\d+)?", later_groups)
@@ -54,6 +55,10 @@ def _decimal_mark_in(number: str, is_beside_a_doubtful: bool) -> str | None:
     may_be_a_label = decimal["mark"] == "." and re.fullmatch(r"0?[1-9]|[1-9]\d", decimal["whole"])
     is_a_value = decimal["sign"] or decimal["unit"] or not may_be_a_label
     return decimal["mark"] if is_a_value or is_beside_a_doubtful else None
+
+
+def _name_of_mark_in(doubtful: str) -> str:
+    return MARK_NAMES["," if "," in doubtful else "."]
 
 
 def _numbers_in(spellings: Iterable[str]) -> list[str]:
@@ -82,11 +87,18 @@ def lists_notes(column: Sequence[str]) -> bool:
     return all(map(_may_be_a_list, numbers)) and not all("," in number for number in numbers)
 
 
-def _telling_numbers_in(prose: Sequence[str]) -> list[str]:
-    """The numbers outside a page's tables. Citations are left out, and all that may be lists count as one."""
-    numbers = _numbers_in(_CITATION.sub(" ", spelling) for spelling in prose)
+def _with_lists_counted_once(numbers: list[str]) -> list[str]:
+    """The numbers, with only one of those such as 5,6. That is too weak a sign to decide, but can object."""
     lists = [number for number in numbers if "," in number and _may_be_a_list(number)]
     return [number for number in numbers if number not in lists] + lists[:1]
+
+
+def _telling_numbers_in(column: Sequence[str]) -> list[str]:
+    """Those of a column's numbers that may be signs of the decimal mark."""
+    if not lists_notes(column):
+        return _numbers_in(column)
+    is_headed_so = any(map(_HEADER_OF_NOTES.search, column))
+    return [] if is_headed_so else _with_lists_counted_once(_numbers_in(column))
 
 
 def _mark_among_whole_numbers(columns: Iterable[Sequence[str]]) -> str | None:
@@ -95,7 +107,7 @@ def _mark_among_whole_numbers(columns: Iterable[Sequence[str]]) -> str | None:
     for numbers in map(_numbers_in, columns):
         if any(map(_SHORT_WHOLE.fullmatch, numbers)):
             doubtful = filter(_COULD_BE_EITHER.fullmatch, numbers)
-            marks.update(MARK_NAMES["," if "," in number else "."] for number in doubtful)
+            marks.update(map(_name_of_mark_in, doubtful))
     return _leader(marks)
 
 
@@ -111,13 +123,17 @@ def _evidence_in(columns: Sequence[Sequence[str]], other: Sequence[str]) -> _Evi
     signs = Counter[str]()
     proven = set()
     is_needed = False
-    groups = [(_numbers_in(column), True) for column in columns if not lists_notes(column)]
-    groups.append((_telling_numbers_in(other), False))
+    in_prose = _numbers_in(_CITATION.sub(" ", spelling) for spelling in other)
+    groups = [(_telling_numbers_in(column), True) for column in columns]
+    groups.append((_with_lists_counted_once(in_prose), False))
+    has_apostrophes = any(_SWISS.fullmatch(number) for numbers, _ in groups for number in numbers)
     for numbers, is_column in groups:
-        has_doubtful = any(map(_COULD_BE_EITHER.fullmatch, numbers))
-        is_needed |= has_doubtful
+        doubtful = list(filter(_COULD_BE_EITHER.fullmatch, numbers))
+        is_needed |= bool(doubtful)
+        if has_apostrophes:  # Those part the thousands, so a point or a comma does not.
+            signs.update(map(_name_of_mark_in, doubtful))
         for number in numbers:
-            if mark := _decimal_mark_in(number, is_beside_a_doubtful=is_column and has_doubtful):
+            if mark := _decimal_mark_in(number, is_beside_a_doubtful=is_column and bool(doubtful)):
                 signs[MARK_NAMES[mark]] += 1
                 if _GROUPED.fullmatch(number):
                     proven.add(MARK_NAMES[mark])

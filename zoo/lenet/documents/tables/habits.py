@@ -9,6 +9,7 @@ from lenet.documents.boxes import ReadBox
 from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
 from lenet.documents.notation import lists_notes
 from lenet.documents.results import Cell
+from lenet.documents.tables.entries.names import ends_in_a_cell
 from lenet.documents.tables.grids.grid import Place
 from lenet.reading.decoding.weighing import judged_by, reweighed
 from lenet.reading.printed.numbers import TextLine
@@ -96,7 +97,7 @@ def _holds_names(column: list[ReadBox[Cell]], is_first: bool) -> bool:
 def _may_hide_an_amount(box: ReadBox[Cell], has_numbers_beside: bool) -> bool:
     """Whether a name's number matters. In a PDF's text, that of `Cheque 000412` beside an amount does not."""
     if isinstance(box.line, TextLine) and has_numbers_beside:
-        return ends_in_money(box.spelling)
+        return ends_in_money(box.spelling) or ends_in_a_cell(box.line.phrase)
     return holds_an_amount(box.spelling)
 
 

@@ -35,6 +35,8 @@ _DIGITS_WITHOUT_A_POINT = re.compile(r"\d+(?![\d.,]*\d)")
 def _is_in_prose(word: Word) -> bool:
     """Whether it is letters without digits. A currency's code in capitals may open the next cell."""
     is_a_code = word.text.isupper() and len(word.text.strip("-($")) <= len("USD")
+    if word.text in ("CR", "DR"):  # These close an amount, and give its sign.
+        return True
     return not word.has_digits and any(map(str.isalpha, word.text)) and not is_a_code
 
 

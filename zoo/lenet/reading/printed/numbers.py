@@ -21,7 +21,7 @@ _RAISED_AT_AN_END = re.compile(r"^\^+|\^[ ^]*(?=\D*$)")  # before all else, or a
 _NO_FOOTNOTE = re.compile(  # Raised digits that may be a part of the value.
     r"""(?<![\d.,]) (?:10|2) [⁰¹²³⁴-⁹]                  # a power of ten or two
     | [⁻⁺]                                              # a sign
-    | (?<![.,]\d) (?<![.,]\d\d) \d \s? [⁰¹²³⁴-⁹]{2} (?![⁰¹²³⁴-⁹⁾])  # cents
+    | (?<![.,]\d) \d \s? [⁰¹²³⁴-⁹]{2} (?![⁰¹²³⁴-⁹⁾])    # cents
     | \d [.,] \s? [⁰¹²³⁴-⁹]                             # decimals after their mark
     | (?<![\d.,]) \d [.,] \d\d ⁹                        # the last digit of a price of fuel""",
     re.VERBOSE,

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from math import inf
 
-from lenet.documents.geometry import share_a_column
+from lenet.documents.geometry import WIDEST_SPACE, gap_between, share_a_column
 from lenet.documents.tables.borders import Border
 from lenet.documents.tables.entries.lines import header_among
 from lenet.documents.tables.entries.regrouped import Regrouped
@@ -48,11 +48,17 @@ def _marks_an_empty_cell(line: list[Piece], place: int, body: list[list[Piece]],
     )
 
 
+def _is_as_near_as_a_closing_minus(number: Piece, dash: Piece, script: Script) -> bool:
+    return script.is_number(number) and script.is_dash(dash) and gap_between(number, dash) < WIDEST_SPACE
+
+
 def _is_loose(line: list[Piece], place: int, body: list[list[Piece]], script: Script) -> bool:
     """Whether the piece at that place is a minus or a bracket that is neither in an entry nor one itself."""
     piece = line[place]
     if not script.is_a_sign(piece) or is_a_long_dash(piece):
         return False
+    if place and _is_as_near_as_a_closing_minus(line[place - 1], piece, script):
+        return True
     spelling = script.spelling(piece)
     return "(" in spelling or ("-" in spelling and not _marks_an_empty_cell(line, place, body, script))
 
@@ -85,9 +91,10 @@ def _may_hold_the_next_sign(piece: Piece, script: Script) -> bool:
 
 def with_loose_signs_disputed(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
     """The same pieces. A number is disputed if it may have lost its sign."""
-    body = _body_of(text_lines(pieces), script)
+    lines = text_lines(pieces)
+    body = _body_of(lines, script)
     disputed = []
-    for line in body:
+    for line in lines:  # What passes for a header of years may be a row of amounts.
         for place, (first, second) in enumerate(pairwise(line)):
             if _is_loose(line, place + 1, body, script):
                 disputed.append(first)

@@ -9,15 +9,26 @@ from lenet.documents.tables.entries.regrouped import Regrouped
 from lenet.documents.tables.entries.spaces import spaces_in
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script
-from lenet.images.printed.records import UNSPACED_GAP
+from lenet.images.printed.records import UNSPACED_GAP, Phrase
 from lenet.reading.spelling import ends_in_money, holds_a_word
 
-_ENDS_IN_A_CELL = re.compile(rf"{UNSPACED_GAP}\W*\d[\d.,']*\W*$")
-_STARTS_WITH_A_NUMBER = re.compile(rf"\d[\d.,]*{UNSPACED_GAP}")
+_ENDS_IN_A_CELL = re.compile(rf"{UNSPACED_GAP}[^\w{UNSPACED_GAP}]*\d[\d., ']*\W*$")
+_STARTS_WITH_A_CELL = re.compile(rf"\d[\d.,]*{UNSPACED_GAP}(?P<name>.+)")
+_ENDS_AS_A_NAME = re.compile(r"[^\W\d][.):]*$")  # and not in what may be the start of a number
 
 
-def _is_a_name(piece: Piece, script: Script) -> bool:
-    return piece.is_text and holds_a_word(script.spelling(piece))
+def ends_in_a_cell(phrase: Phrase) -> bool:
+    """Whether it ends in a number that no typed space joins to it, as the text of two cells does."""
+    return bool(_ENDS_IN_A_CELL.search(phrase.text))
+
+
+def _unspaced_gaps_in(piece: Piece) -> list[Span]:
+    """The xs between two of its words at which the PDF holds no space. Sideways text has none."""
+    phrase = piece.phrase
+    if phrase is None or phrase.turn or UNSPACED_GAP not in phrase.text:
+        return []
+    boxes = phrase.boxes[[character == UNSPACED_GAP for character in phrase.text]]
+    return [(left, right) for left, _, right, _ in boxes.tolist()]
 
 
 def _ends_with_a_column(piece: Piece, numbers: list[Piece]) -> bool:
@@ -25,52 +36,53 @@ def _ends_with_a_column(piece: Piece, numbers: list[Piece]) -> bool:
     return sum(abs(number.right - piece.right) < END_SLACK * piece.height for number in numbers) > 1
 
 
-def _may_end_in_an_entry(piece: Piece, is_a_row_name: bool, script: Script) -> bool:
-    """Whether a PDF's words end in money or, in a row's name, in a number that no typed space joins to them.
+def _gaps_before_an_entry(piece: Piece, is_a_row_name: bool, script: Script) -> list[Span]:
+    """The gaps of a PDF's words, if they end in an entry of the table. That follows the last of these.
 
     `FY 2023` and `VAT 20%` may end with a column too, but their numbers are part of them.
     """
-    if piece.phrase is None or script.is_number(piece):
-        return False
-    ends_in_a_cell = is_a_row_name and bool(_ENDS_IN_A_CELL.search(piece.phrase.text))
-    return ends_in_a_cell or ends_in_money(script.spelling(piece))
+    if piece.phrase is None or piece.phrase.turn or script.is_number(piece):
+        return []
+    ends_in_an_amount = ends_in_money(script.spelling(piece))
+    if ends_in_a_cell(piece.phrase) and (is_a_row_name or ends_in_an_amount):
+        return _unspaced_gaps_in(piece)
+    return spaces_in(piece, script.page) if ends_in_an_amount else []
 
 
 def _with_last_numbers_parted(
     name: Piece, is_a_row_name: bool, numbers: list[Piece], script: Script
-) -> list[Piece]:
-    """The name, and apart from it each number at its end that stands in one of the table's columns."""
-    if not _may_end_in_an_entry(name, is_a_row_name, script) or not _ends_with_a_column(name, numbers):
-        return [name]
-    spaces = spaces_in(name, script.page)
-    if not spaces:
-        return [name]
-    rest, last = script.parted(name, [middle_of(spaces[-1])])
-    keeps_its_sign = script.spelling(rest).endswith(("-", "("))
-    if keeps_its_sign or not script.is_number(last):
-        return [name]
-    return [*_with_last_numbers_parted(rest, is_a_row_name, numbers, script), last]
+) -> Regrouped:
+    """The name, and apart from it each number at its end that stands in one of the table's columns.
 
-
-def _first_unspaced_gap(piece: Piece) -> Span | None:
-    """The first stretch between two of its words at which the PDF holds no space, as between two cells."""
-    if piece.phrase is None or UNSPACED_GAP not in piece.phrase.text:
-        return None
-    left, _, right, _ = piece.phrase.boxes[piece.phrase.text.index(UNSPACED_GAP)]
-    return left, right
+    Such a number is disputed if the name may have kept its sign or its first digits.
+    """
+    gaps = _gaps_before_an_entry(name, is_a_row_name, script)
+    if not gaps or not _ends_with_a_column(name, numbers):
+        return Regrouped([name], [])
+    rest, last = script.parted(name, [middle_of(gaps[-1])])
+    parts, disputed = _with_last_numbers_parted(rest, is_a_row_name, numbers, script)
+    follows_a_whole_entry = len(parts) > 1 or _ENDS_AS_A_NAME.search(script.spelling(rest))
+    if not follows_a_whole_entry:
+        disputed.append(last)
+    return Regrouped([*parts, last], disputed)
 
 
 def _with_first_numbers_parted(pieces: list[Piece], script: Script) -> list[Piece]:
-    """Parts a column of quantities or ranks from the names after it, and its header from theirs."""
-    names = [piece for piece in pieces if piece.phrase and _STARTS_WITH_A_NUMBER.match(piece.phrase.text)]
-    gutters = [gap for name in names if _is_a_name(name, script) and (gap := _first_unspaced_gap(name))]
+    """Parts a first column of quantities or ranks from the names after it, and its header from theirs."""
+    gutters = {}  # by the name after each. A word that repeats is a unit, and stays with its number.
+    for first, *_ in text_lines(pieces):
+        match = _STARTS_WITH_A_CELL.match(first.phrase.text) if first.phrase else None
+        gaps = _unspaced_gaps_in(first)
+        if match and gaps and holds_a_word(match["name"]):
+            gutters[match["name"]] = gaps[0]
+
+    def is_a_gutter(gap: Span) -> bool:
+        return sum(spans_overlap(gap, gutter) for gutter in gutters.values()) >= FEWEST_FOR_A_PATTERN
+
     parts = []
     for piece in pieces:
-        gap = _first_unspaced_gap(piece)
-        if gap and sum(spans_overlap(gap, gutter) for gutter in gutters) >= FEWEST_FOR_A_PATTERN:
-            parts += script.parted(piece, [middle_of(gap)])
-        else:
-            parts.append(piece)
+        cuts = [middle_of(gap) for gap in _unspaced_gaps_in(piece) if is_a_gutter(gap)]
+        parts += script.parted(piece, cuts) if cuts else [piece]
     return parts
 
 
@@ -79,7 +91,9 @@ def with_names_parted(pieces: list[Piece], walls: list[Border], script: Script) 
     pieces = _with_first_numbers_parted(pieces, script)
     numbers = list(filter(script.is_number, pieces))
     row_names = {line[0] for line in text_lines(pieces) if any(map(script.is_number, line))}
-    parts = []
+    parted = Regrouped([], [])
     for piece in pieces:
-        parts += _with_last_numbers_parted(piece, piece in row_names, numbers, script)
-    return Regrouped(parts, [])
+        parts, disputed = _with_last_numbers_parted(piece, piece in row_names, numbers, script)
+        parted.pieces.extend(parts)
+        parted.disputed.extend(disputed)
+    return parted
