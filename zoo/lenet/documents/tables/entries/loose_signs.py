@@ -48,17 +48,11 @@ def _marks_an_empty_cell(line: list[Piece], place: int, body: list[list[Piece]],
     )
 
 
-def _is_as_near_as_a_closing_minus(number: Piece, dash: Piece, script: Script) -> bool:
-    return script.is_number(number) and script.is_dash(dash) and gap_between(number, dash) < WIDEST_SPACE
-
-
 def _is_loose(line: list[Piece], place: int, body: list[list[Piece]], script: Script) -> bool:
     """Whether the piece at that place is a minus or a bracket that is neither in an entry nor one itself."""
     piece = line[place]
     if not script.is_a_sign(piece) or is_a_long_dash(piece):
         return False
-    if place and _is_as_near_as_a_closing_minus(line[place - 1], piece, script):
-        return True
     spelling = script.spelling(piece)
     return "(" in spelling or ("-" in spelling and not _marks_an_empty_cell(line, place, body, script))
 
@@ -89,6 +83,11 @@ def _may_hold_the_next_sign(piece: Piece, script: Script) -> bool:
     return script.is_number(piece) and bool(_SIGN_AFTER_A_GAP.search(spelling))
 
 
+def _may_close(number: Piece, dash: Piece, script: Script) -> bool:
+    """Whether the dash stands as near to the number before it as a closing minus does."""
+    return script.is_dash(dash) and not is_a_long_dash(dash) and gap_between(number, dash) < WIDEST_SPACE
+
+
 def with_loose_signs_disputed(pieces: list[Piece], walls: list[Border], script: Script) -> Regrouped:
     """The same pieces. A number is disputed if it may have lost its sign."""
     lines = text_lines(pieces)
@@ -98,9 +97,10 @@ def with_loose_signs_disputed(pieces: list[Piece], walls: list[Border], script: 
         for place, (first, second) in enumerate(pairwise(line)):
             if _is_loose(line, place + 1, body, script):
                 disputed.append(first)
-            may_hold_its_sign = _may_hold_the_next_sign(first, script) and not wall_between(
-                first, second, walls
-            )
-            if may_hold_its_sign or _is_loose(line, place, body, script):
+            if _is_loose(line, place, body, script):
+                disputed.append(second)
+            if _may_close(first, second, script) and not wall_between(first, second, walls):
+                disputed.append(first)
+            if _may_hold_the_next_sign(first, script) and not wall_between(first, second, walls):
                 disputed.append(second)
     return Regrouped(pieces, list(filter(script.is_number, disputed)))
