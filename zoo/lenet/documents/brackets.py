@@ -4,14 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, Place
 from lenet.documents.writing.pieces import Piece
 from lenet.documents.writing.script import Script
 from lenet.reading.decoding.notation import UNKNOWN
 from lenet.reading.spelling import YEAR, is_number
 from lenet.reading.symbols import CURRENCIES
 
-Place = tuple[int, int]  # a row and a column
 Spellings = Mapping[Place, str]  # of the cells with writing, without their spaces
 
 ERROR_ROWS = 0.2  # as a share of a table's rows. In a regression about every second one has standard errors.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from lenet.documents.writing.pieces import Piece, boxes_of
 from lenet.images.page import Numbers
 
+Place = tuple[int, int]  # a row and a column
 Span = tuple[float, float]  # a stretch along one axis, from its low end to its high one
 
 # In heights of the writing: about half a digit. So narrow a gap parts nothing.

@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from lenet.documents.boxes import ReadBox
-from lenet.documents.geometry import FEWEST_FOR_A_PATTERN
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, Place
 from lenet.documents.notation import lists_notes
 from lenet.documents.results import Cell
 from lenet.documents.tables.entries.names import ends_in_a_cell
-from lenet.documents.tables.grids.grid import Place
 from lenet.reading.decoding.weighing import judged_by, reweighed
 from lenet.reading.printed.numbers import TextLine
 from lenet.reading.read_line import ReadLine

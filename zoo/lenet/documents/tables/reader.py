@@ -10,12 +10,13 @@ from PIL import Image
 
 from lenet.documents.boxes import ReadBox, judged
 from lenet.documents.brackets import brackets_in
+from lenet.documents.geometry import Place
 from lenet.documents.notation import decimal_mark_on, in_notation
 from lenet.documents.outside import outside_items
 from lenet.documents.picture import draw_regions
 from lenet.documents.results import Cell
 from lenet.documents.tables.flattening.pages import flattened
-from lenet.documents.tables.grids.grid import Grid, Place
+from lenet.documents.tables.grids.grid import Grid
 from lenet.documents.tables.habits import with_habits
 from lenet.documents.tables.layout import Layout, Table
 from lenet.documents.tables.template import load_table_template

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import msgspec
 
+from lenet.documents.geometry import Place
 from lenet.documents.sums import Sum, parse_sum
-from lenet.documents.tables.grids.cells import Place
 from lenet.documents.templates import NotationKeys, NumberKeys, blaming, checked, template_text
 from lenet.errors import UsageError
 from lenet.reading.decoding.notation import Notation

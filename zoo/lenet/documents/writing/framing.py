@@ -7,9 +7,8 @@ import numpy as np
 from lenet.documents.writing.pieces import Piece, boxes_of
 from lenet.documents.writing.rules import Rules
 from lenet.images.page import Numbers
+from lenet.reading.finding.following import LEFTWARDS, RIGHTWARDS
 from lenet.reading.line import Line
-
-LEFTWARDS, RIGHTWARDS = -1, 1
 
 # Lengths are in a piece's heights.
 REACH = 1.3  # how far a reading looks past a piece's ends, for a sign or a mark that the finder left out

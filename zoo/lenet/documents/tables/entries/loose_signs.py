@@ -73,9 +73,8 @@ def signs_trail(lines: list[list[Piece]], script: Script) -> bool:
 
 def _may_hold_the_next_sign(piece: Piece, script: Script) -> bool:
     """Whether it ends in what may be the next number's sign, set at the far left of that one's cell."""
-    if (
-        not piece.is_text
-    ):  # From pixels, the reader does not reliably tell whether a space comes before a dash.
+    # From pixels, the reader does not reliably tell whether a space comes before a dash.
+    if not piece.is_text:
         return script.is_number(piece) and script.spelling(piece).endswith("-")
     spelling = script.spelling(piece)
     if _SIGN_AND_CODE.search(spelling):
@@ -94,10 +93,11 @@ def with_loose_signs_disputed(pieces: list[Piece], walls: list[Border], script: 
     body = _body_of(lines, script)
     disputed = []
     for line in lines:  # What passes for a header of years may be a row of amounts.
+        are_loose = [_is_loose(line, place, body, script) for place in range(len(line))]
         for place, (first, second) in enumerate(pairwise(line)):
-            if _is_loose(line, place + 1, body, script):
+            if are_loose[place + 1]:
                 disputed.append(first)
-            if _is_loose(line, place, body, script):
+            if are_loose[place]:
                 disputed.append(second)
             if _may_close(first, second, script) and not wall_between(first, second, walls):
                 disputed.append(first)

@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 
-from lenet.documents.geometry import Span, middle_of, width_of
+from lenet.documents.geometry import Place, Span, middle_of, width_of
 from lenet.documents.tables.borders import WELL_DRAWN, Border, strips_between
 from lenet.documents.tables.grids.rows import ColumnOf, Rows
 from lenet.documents.writing.pieces import Piece
 from lenet.documents.writing.rules import Rules
-
-Place = tuple[int, int]  # a row and a column
 
 # As a share of a cell's side. A rule of which less is drawn there was left out on purpose.
 LEFT_OUT = 0.15

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, TOUCHING
+from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, TOUCHING, Place
 from lenet.documents.tables.borders import (
     CROSSED_STRIP,
     SMALLEST_CELL,
@@ -16,7 +16,6 @@ from lenet.documents.tables.borders import (
     with_faded_borders,
 )
 from lenet.documents.tables.entries.settling import entries_among
-from lenet.documents.tables.grids.cells import Place as Place
 from lenet.documents.tables.grids.cells import cells_of
 from lenet.documents.tables.grids.columns import column_of, columns_of
 from lenet.documents.tables.grids.rows import rows_of
