@@ -7,11 +7,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from lenet.documents.geometry import FEWEST_FOR_A_PATTERN, Span, share_a_column, width_of
+from lenet.documents.geometry import (
+    FEWEST_FOR_A_PATTERN,
+    WIDEST_SPACE,
+    Span,
+    gap_between,
+    share_a_column,
+    width_of,
+)
 from lenet.documents.ink import runs_of
 from lenet.documents.tables.borders import DOUBLE_CELL, Border, in_order, strip_at
 from lenet.documents.writing.pieces import Piece, boxes_of
+from lenet.documents.writing.script import IsNumber
 from lenet.images.page import Numbers
+from lenet.reading.finding.votes import TRIMMED
 
 # Against the pieces in the fullest column on its emptier side. A few merged cells may run across a gutter.
 CROSSING_SHARE = 0.25
@@ -66,6 +75,18 @@ def _gutters(boxes: Numbers, least_width: float = 0, least_rows: float = 0) -> l
     return []
 
 
+def _cores_of(pieces: list[Piece], crowded: set[Piece]) -> Numbers:
+    """Their boxes. A crowded piece loses the ends that were added to the finder's, which may overlap."""
+    insets = [TRIMMED * piece.height if piece in crowded and not piece.is_text else 0 for piece in pieces]
+    return boxes_of(pieces) + np.outer(insets, (1, 0, -1, 0))
+
+
+def _crowded_numbers(rows: list[list[Piece]], is_number: IsNumber) -> set[Piece]:
+    """The numbers that are at most a space away from the next."""
+    pairs = (pair for row in rows for pair in pairwise(row) if gap_between(*pair) < WIDEST_SPACE)
+    return {piece for pair in pairs if all(map(is_number, pair)) for piece in pair}
+
+
 def _with_headers_over_their_numbers(
     borders: list[Border], header: list[Piece], body: list[Piece]
 ) -> list[Border]:
@@ -98,7 +119,7 @@ FEWEST_PARTED_ROWS = 2
 
 
 def columns_of(
-    walls: list[Border], header: list[Piece], rows: list[list[Piece]], height: float
+    walls: list[Border], header: list[Piece], rows: list[list[Piece]], height: float, is_number: IsNumber
 ) -> list[Border]:
     """The borders of all columns: the walls, and the gutters between them.
 
@@ -111,16 +132,17 @@ def columns_of(
 
     widths = np.diff([wall.place for wall in walls])
     is_walled_table = len(widths) >= FEWEST_FOR_A_PATTERN
+    crowded = _crowded_numbers(rows, is_number)
     gutters: list[float] = []
     for start, end in pairwise(walls):
-        boxes = boxes_of([piece for piece in pieces if start.place < piece.x < end.place])
+        between = [piece for piece in pieces if start.place < piece.x < end.place]
         is_usual_width = end.place - start.place < DOUBLE_CELL * np.median(widths)
         if is_walled_table and start.rules and end.rules and is_usual_width:
             # The walls say that this is one column, so it takes more to show that it is two.
             least_rows = max(len(rows) / 2, FEWEST_PARTED_ROWS)
-            gutters += _gutters(boxes, WALLED_GUTTER * height, least_rows)
+            gutters += _gutters(boxes_of(between), WALLED_GUTTER * height, least_rows)
         else:
-            gutters += _gutters(boxes)
+            gutters += _gutters(_cores_of(between, crowded))
     borders = in_order([*walls, *map(Border, gutters)])
 
     if rows and not header:

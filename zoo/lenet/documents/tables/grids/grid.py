@@ -15,6 +15,7 @@ from lenet.documents.tables.borders import (
     strips_between,
     with_faded_borders,
 )
+from lenet.documents.tables.entries.lines import pairs_in, spell_one_number
 from lenet.documents.tables.entries.settling import entries_among
 from lenet.documents.tables.grids.cells import cells_of
 from lenet.documents.tables.grids.columns import column_of, columns_of
@@ -100,6 +101,18 @@ def _header_and_rows(pieces: list[Piece], script: Script) -> tuple[list[Piece], 
     return max(above, key=len, default=[]), rows
 
 
+def numbers_that_would_join(cell: list[Piece], script: Script) -> list[Piece]:
+    """The separate entries that would be read as one number, because no gutter was found between them."""
+    if len(cell) == 1:
+        return []
+    joining: list[Piece] = []
+    for line in text_lines(cell):
+        for pair in pairs_in(line):
+            if all(map(script.is_number, pair)) and spell_one_number(*map(script.spelling, pair)):
+                joining += pair
+    return joining
+
+
 def _strips_to_keep(borders: list[Border], crossing: list[Border], written: set[int]) -> list[int]:
     """The indices of the rows, or of the columns, that are part of the table and no margin.
 
@@ -159,10 +172,12 @@ def fit_grid(region: Region, survey: Survey, script: Script) -> Grid | None:
     walls = _walls_of(region, pieces, survey.upright, height)
     pieces, disputed = entries_among(pieces, walls, script)
     header, rows_with_numbers = _header_and_rows(pieces, script)
-    columns = columns_of(walls, header, rows_with_numbers, height)
+    columns = columns_of(walls, header, rows_with_numbers, height, script.is_number)
     column_indices = {piece: column_of(piece, columns) for piece in pieces}
     rows = rows_of(region, column_indices, survey.level, height, script.is_number)
     cells = cells_of(rows, columns, column_indices, survey.level)
+    for cell in cells.values():
+        disputed += numbers_that_would_join(cell, script)
 
     grid = _without_margins(Grid(columns, rows.borders, cells, disputed))
     return grid if grid and _is_a_table(grid, script) else None
