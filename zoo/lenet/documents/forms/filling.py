@@ -103,8 +103,9 @@ class FieldFiller:
         `floor` is the y of the rule under the piece. In such a gap, that rule is the field's top edge, and
         no walls rise from it.
         """
-        wall_xs = self.survey.upright.passing(piece.y)
+        upright = self.survey.upright
         slack = OVERHANG * piece.height
+        wall_xs = upright[upright.ends > floor - slack].passing(piece.y)
         for left, top, right, _ in self.boxes:
             if left < piece.x < right and abs(floor - top) < slack:
                 has_a_wall = ((left - slack < wall_xs) & (wall_xs < right + slack)).any()
