@@ -1,17 +1,20 @@
 """The readers and PP-OCRv6, on every measuring set of whole numbers.
 
-python -m benchmarks readers
+python -m benchmarks readers [NAME ...]
+
+With names, it measures only those readers again, and keeps the figures of the others and of PP-OCRv6.
 """
 
 import logging
 import re
+import sys
 from functools import cache
 from typing import Any
 
 from rapidocr import RapidOCR
 
 import lenet
-from benchmarks.common import save
+from benchmarks.common import load, save
 from benchmarks.measurements.number_sets import (
     SETS,
     Truths,
@@ -73,18 +76,18 @@ def _peer(sets: dict[str, Truths]) -> dict[str, Any]:
     return figures
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
     logging.disable(logging.WARNING)
     sets = {title: crops_of(title) for title in SETS}
-    save(
-        "readers",
-        {
-            "images": {title: len(truths) for title, truths in sets.items()},
-            "models": {name: _ours(name, sets) for name in shipped_of(lenet.ReaderRecord)},
-            "peers": {"PP-OCRv6 small": _peer(sets)},
-        },
-    )
+    if names:
+        result = load("readers")
+    else:
+        images = {title: len(truths) for title, truths in sets.items()}
+        result = {"images": images, "models": {}, "peers": {"PP-OCRv6 small": _peer(sets)}}
+    for name in names or shipped_of(lenet.ReaderRecord):
+        result["models"][lenet.model_info(name).name] = _ours(name, sets)
+    save("readers", result)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

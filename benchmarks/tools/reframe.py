@@ -64,6 +64,7 @@ def reframe_reader(model: Model[ReaderRecord]) -> None:
         calibration=calibration,
         test_error=error.fraction,
         results=(error, on_mnist),
+        notes=replace(model.record.notes, failures=recipe.notes.failures),
     )
     _store(model, record, recipe.frontend())
 
