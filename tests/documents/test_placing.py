@@ -322,3 +322,33 @@ def test_a_sideways_number_beside_a_table_gets_an_item(number, turn):
     cells = lenet.read_table(page, words=False)
     assert [(cell.best, cell.turn) for cell in cells if cell.reject == "outside"] == [(number, 360 - turn)]
     assert rows_of(cells) == TIGHT
+
+
+def test_a_number_that_a_long_name_runs_into_is_never_lost(read):
+    rows = [["34", "13"], ["35", "20"], ["36", "48"], ["37", "52"], ["38", "69"]]
+    sheet = Sheet()
+    sheet.row(TOP, "Team", ["P", "W"], [120, 136])
+    for row, name in enumerate(["Mainz", "Bochum", "Borussia Dortmund", "Bremen", "Hamburg"]):
+        sheet.row(TOP + PITCH * (row + 1), name, rows[row], [120, 136])
+    assert_right_or_rejected(rows_of(read(sheet))[-5:], rows)
+
+
+def test_the_edges_of_shaded_cells_make_no_columns():
+    sheet, ends = Sheet(), [180, 230, 280]
+    for row in range(len(TIGHT)):
+        for column, end in enumerate(ends):
+            if (row + column) % 2:
+                top = TOP + PITCH * row + 4
+                sheet.fill(end - 42, top, end + 8, top + PITCH, grey=0.55)
+    sheet.table(["North", "South", "West"], TIGHT, ends)
+    assert_right_or_rejected(rows_of(lenet.read_table(sheet.picture(), words=False))[-4:], TIGHT)
+
+
+def test_a_column_of_signs_before_its_numbers_keeps_them(read):
+    signs, sheet = "+-+--+", Sheet()
+    rows = [[f"{row + 3}1.5", f"{row + 2}4.7"] for row in range(len(signs))]
+    sheet.table(["Sales", "Change"], rows, [180, 260])
+    for row, sign in enumerate(signs):
+        sheet.write(230, TOP + PITCH * (row + 1), sign.replace("-", "\N{EN DASH}"))
+        rows[row][1] = sign + rows[row][1]
+    assert_right_or_rejected(rows_of(read(sheet)), rows)

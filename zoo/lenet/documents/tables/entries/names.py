@@ -1,4 +1,4 @@
-"""Parts a row's name from the numbers beside it, where a PDF sets them so close that they make one phrase."""
+"""Parts a row's name from the numbers beside it, where they stand so close that they make one piece."""
 
 import re
 
@@ -13,6 +13,7 @@ from lenet.images.printed.records import UNSPACED_GAP, Phrase
 from lenet.reading.spelling import ends_in_money, holds_a_word
 
 _ENDS_IN_A_CELL = re.compile(rf"{UNSPACED_GAP}[^\w{UNSPACED_GAP}]*\d[\d., ']*\W*$")
+_ENDS_IN_A_NUMBER = re.compile(r"\d\W?$")
 _STARTS_WITH_A_CELL = re.compile(rf"\d[\d.,]*{UNSPACED_GAP}(?P<name>.+)")
 _ENDS_AS_A_NAME = re.compile(r"[^\W\d][.):]*$")  # and not in what may be the start of a number
 
@@ -32,16 +33,27 @@ def _unspaced_gaps_in(piece: Piece) -> list[Span]:
 
 
 def _ends_with_a_column(piece: Piece, numbers: list[Piece]) -> bool:
-    """Whether several of the table's numbers end where the piece does."""
+    """Whether several of the table's numbers end where the piece does.
+
+    In pixels they need only stand over or under its end, since the finder may have joined them to the next.
+    """
+    if not piece.is_text:
+        last_digit_x = piece.right - piece.height / 2
+        return sum(number.left < last_digit_x < number.right for number in numbers) > 1
     return sum(abs(number.right - piece.right) < END_SLACK * piece.height for number in numbers) > 1
 
 
 def _gaps_before_an_entry(piece: Piece, is_a_row_name: bool, script: Script) -> list[Span]:
-    """The gaps of a PDF's words, if they end in an entry of the table. That follows the last of these.
+    """The gaps between a piece's words, if they end in an entry of the table. That follows the last of these.
 
     `FY 2023` and `VAT 20%` may end with a column too, but their numbers are part of them.
     """
-    if piece.phrase is None or piece.phrase.turn or script.is_number(piece):
+    if script.is_number(piece):
+        return []
+    if piece.phrase is None:
+        may_hold_an_entry = is_a_row_name and _ENDS_IN_A_NUMBER.search(script.spelling(piece))
+        return spaces_in(piece, script.page) if may_hold_an_entry else []
+    if piece.phrase.turn:
         return []
     ends_in_an_amount = ends_in_money(script.spelling(piece))
     if ends_in_a_cell(piece.phrase) and (is_a_row_name or ends_in_an_amount):
@@ -54,7 +66,8 @@ def _with_last_numbers_parted(
 ) -> Regrouped:
     """The name, and apart from it each number at its end that stands in one of the table's columns.
 
-    Such a number is disputed if the name may have kept its sign or its first digits.
+    Such a number is disputed if the name may have kept its sign or its first digits. In pixels it always is,
+    as nothing there tells the space of `VAT 20%` from a gutter.
     """
     gaps = _gaps_before_an_entry(name, is_a_row_name, script)
     if not gaps or not _ends_with_a_column(name, numbers):
@@ -62,7 +75,7 @@ def _with_last_numbers_parted(
     rest, last = script.parted(name, [middle_of(gaps[-1])])
     parts, disputed = _with_last_numbers_parted(rest, is_a_row_name, numbers, script)
     follows_a_whole_entry = len(parts) > 1 or _ENDS_AS_A_NAME.search(script.spelling(rest))
-    if not follows_a_whole_entry:
+    if not (last.is_text and follows_a_whole_entry):
         disputed.append(last)
     return Regrouped([*parts, last], disputed)
 

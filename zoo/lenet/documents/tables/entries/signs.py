@@ -11,6 +11,7 @@ from lenet.documents.tables.entries.regrouped import Regrouped
 from lenet.documents.tables.entries.walls import wall_between
 from lenet.documents.writing.pieces import Piece, text_lines
 from lenet.documents.writing.script import Script
+from lenet.reading.symbols import SPOILT
 
 
 class SignSide(NamedTuple):
@@ -46,6 +47,8 @@ def _is_in_another_column(sign: Piece, number: Piece, lines: list[list[Piece]], 
         entries = [piece for piece in line if not script.is_a_sign(piece)]
         for entry, following in zip_longest(entries, entries[1:]):
             if not sign.left < entry.right < number.left:
+                continue
+            if not entry.is_text and script.spelling(entry) == SPOILT:  # It may be a misread sign itself.
                 continue
             if line_index >= header_lines and script.is_number(entry):
                 return True

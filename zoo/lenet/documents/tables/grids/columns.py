@@ -9,7 +9,7 @@ import numpy as np
 
 from lenet.documents.geometry import (
     FEWEST_FOR_A_PATTERN,
-    WIDEST_SPACE,
+    TOUCHING,
     Span,
     gap_between,
     share_a_column,
@@ -82,8 +82,8 @@ def _cores_of(pieces: list[Piece], crowded: set[Piece]) -> Numbers:
 
 
 def _crowded_numbers(rows: list[list[Piece]], is_number: IsNumber) -> set[Piece]:
-    """The numbers that are at most a space away from the next."""
-    pairs = (pair for row in rows for pair in pairwise(row) if gap_between(*pair) < WIDEST_SPACE)
+    """The numbers that all but touch the next."""
+    pairs = (pair for row in rows for pair in pairwise(row) if gap_between(*pair) < TOUCHING)
     return {piece for pair in pairs if all(map(is_number, pair)) for piece in pair}
 
 

@@ -93,7 +93,8 @@ def _walls_of(region: Region, pieces: list[Piece], upright: Rules, height: float
 
 def _header_and_rows(pieces: list[Piece], script: Script) -> tuple[list[Piece], list[list[Piece]]]:
     """The fullest line over the first number, and the lines that hold numbers."""
-    lines = text_lines(pieces)
+    # The edge of a shaded cell may pass for a piece, but spells nothing.
+    lines = text_lines([piece for piece in pieces if script.is_prose(piece) or script.spelling(piece)])
     rows = [line for line in lines if any(map(script.is_number, line))]
     if not rows:
         return [], []
@@ -108,7 +109,11 @@ def numbers_that_would_join(cell: list[Piece], script: Script) -> list[Piece]:
     joining: list[Piece] = []
     for line in text_lines(cell):
         for pair in pairs_in(line):
-            if all(map(script.is_number, pair)) and spell_one_number(*map(script.spelling, pair)):
+            if not all(map(script.is_number, pair)):
+                continue
+            first, second = map(script.spelling, pair)
+            is_parted_by_a_space = first[-1].isdigit() and second[0].isdigit()  # and not by a comma
+            if is_parted_by_a_space and spell_one_number(first, second):
                 joining += pair
     return joining
 
