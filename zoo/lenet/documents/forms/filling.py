@@ -105,6 +105,7 @@ class FieldFiller:
         """
         upright = self.survey.upright
         slack = OVERHANG * piece.height
+        # The walls of the box above may run on a little, but they do not reach this floor.
         wall_xs = upright[upright.ends > floor - slack].passing(piece.y)
         for left, top, right, _ in self.boxes:
             if left < piece.x < right and abs(floor - top) < slack:

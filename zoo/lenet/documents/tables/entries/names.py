@@ -46,7 +46,8 @@ def _ends_with_a_column(piece: Piece, numbers: list[Piece]) -> bool:
 def _gaps_before_an_entry(piece: Piece, is_a_row_name: bool, script: Script) -> list[Span]:
     """The gaps between a piece's words, if they end in an entry of the table. That follows the last of these.
 
-    `FY 2023` and `VAT 20%` may end with a column too, but their numbers are part of them.
+    `FY 2023` and `VAT 20%` may end with a column too, but their numbers are part of them. Only a
+    PDF's text can tell those from an entry.
     """
     if script.is_number(piece):
         return []

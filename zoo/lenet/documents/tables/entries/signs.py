@@ -48,7 +48,8 @@ def _is_in_another_column(sign: Piece, number: Piece, lines: list[list[Piece]], 
         for entry, following in zip_longest(entries, entries[1:]):
             if not sign.left < entry.right < number.left:
                 continue
-            if not entry.is_text and script.spelling(entry) == SPOILT:  # It may be a misread sign itself.
+            may_be_a_misread_sign = not entry.is_text and script.spelling(entry) == SPOILT
+            if may_be_a_misread_sign:
                 continue
             if line_index >= header_lines and script.is_number(entry):
                 return True

@@ -76,9 +76,9 @@ def _gutters(boxes: Numbers, least_width: float = 0, least_rows: float = 0) -> l
 
 
 def _cores_of(pieces: list[Piece], crowded: set[Piece]) -> Numbers:
-    """Their boxes. A crowded piece loses the ends that were added to the finder's, which may overlap."""
+    """Their boxes. A crowded piece from the finder loses its padding, which may overlap its neighbour."""
     insets = [TRIMMED * piece.height if piece in crowded and not piece.is_text else 0 for piece in pieces]
-    return boxes_of(pieces) + np.outer(insets, (1, 0, -1, 0))
+    return boxes_of(pieces) + np.outer(insets, (1, 0, -1, 0))  # left, top, right, bottom
 
 
 def _crowded_numbers(rows: list[list[Piece]], is_number: IsNumber) -> set[Piece]:
