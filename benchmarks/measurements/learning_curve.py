@@ -1,9 +1,8 @@
 """How the default reader's top-1 on real crops grows with the lines that its run has seen.
 
-python -m benchmarks learning_curve CHECKPOINT [CHECKPOINT ...]
+python -m benchmarks learning_curve [CHECKPOINT ...]
 
-Each is a copy of a run's `strings.pt`, and adds one point to the curve. Its learning rate has not
-fallen yet, so it reads worse than a finished run of that length would. The curve chooses no weights.
+Each is a copy of a run's `strings.pt`, and adds one point to the curve. The shipped reader is its last point.
 """
 
 import sys
@@ -65,13 +64,13 @@ def main(checkpoints: list[str]) -> None:
     right = {}
     with suppress(FileNotFoundError):
         right = load("learning_curve")["right"]
-    if "shipped" not in right:
-        right["shipped"] = _right_by_set(RECIPE.name, sets)
+    right.pop("shipped", None)
     for checkpoint in checkpoints:
         network, lines = _restored(Path(checkpoint))
         with TemporaryDirectory() as scratch:
             _write_reader(network, Path(scratch, "reader"))
             right[str(lines)] = _right_by_set(Path(scratch, "reader"), sets)
+    right["shipped"] = _right_by_set(RECIPE.name, sets)
     save("learning_curve", {"images": {title: len(crops) for title, crops in sets.items()}, "right": right})
 
 

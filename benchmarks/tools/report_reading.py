@@ -84,6 +84,16 @@ def _tuning(results: dict[str, Any]) -> str:
     return f"{table(header, map(row, cases))}\n\nOn {tuning['machine']}, one thread a run."
 
 
+def _learning_curve() -> str:
+    curve = load("learning_curve")
+    images = curve["images"]
+    rows = []
+    for point, right in curve["right"].items():
+        lines_seen = f"{int(point):,}" if point.isdigit() else point
+        rows.append((lines_seen, *(f"{right[title] / total:.1%}" for title, total in images.items())))
+    return table(("Lines seen", *images), rows)
+
+
 def reading_tables() -> dict[str, str]:
     results, speed = load("readers"), load("readers_speed")
     images, seconds = results["images"], speed["cheque_seconds"]
@@ -120,6 +130,7 @@ def reading_tables() -> dict[str, str]:
             ),
         ),
         "readers-finetuning": _tuning(results),
+        "learning-curve": _learning_curve(),
         "readers-stages": table(
             ("Model", "Error after the characters", "After the strings"),
             (

@@ -41,10 +41,7 @@ def cell_at(cells, x, y):
 
 @pytest.mark.parametrize("kind", ["report", "sheet", "card"])
 @pytest.mark.parametrize("seed", range(2))
-def test_an_accepted_number_does_not_depend_on_the_framing(kind, seed, request):
-    if (kind, seed) == ("sheet", 1):
-        reason = "in one framing, the reader takes a + that stands far from its number for part of the wall"
-        request.applymarker(pytest.mark.xfail(strict=True, reason=reason))
+def test_an_accepted_number_does_not_depend_on_the_framing(kind, seed):
     reader, chance = TableReader(words=False, threads=1), Chance(f"framing-{kind}-{seed}")
     grey = picture(table(Sources(), chance, 5, 4, kind).sheet, chance, wear=0, legible=0).grey
     page = ImageOps.expand(Image.fromarray(grey), 50, int(grey[0, 0]))

@@ -132,11 +132,7 @@ def test_light_print_on_dark_rows_and_faint_pencil_are_read():
         (["3,806", "5,695", "2,431"], ["ambiguous"] * 3),
         (["77.39 CR", "5.2 M", "15 Dec"], ["with-text"] * 3),
         (["42", "<0.05", "12.80-"], ["42", "no-match", "no-match"]),
-        pytest.param(
-            ["7/8", "<0.05", "12.80-"],
-            ["no-match"] * 3,
-            marks=pytest.mark.xfail(strict=True, reason="7/8 is rejected, but only as ambiguous"),
-        ),
+        (["7/8", "<0.05", "12.80-"], ["no-match"] * 3),
     ],
     ids=[
         "lost point",

@@ -49,7 +49,7 @@ def cutters():
     model, builder = open_reader("numbers"), Builder("strip")
     crop = Crop.of(builder["image"])
     line = line_from(votes_on(crop, Network(builder, onnx.load_from_string(model.frontend), "finder")))
-    ink = strips.shown_by(FIRST_LOOK, strips.cut_strip(crop, line, model.record.strip))
+    ink = strips.at_first_look(strips.cut_strip(crop, line, model.record.strip))
     session = session_of(builder, make_tensor_value_info("image", onnx.TensorProto.UINT8, ["H", "W", 4]), ink)
 
     def in_python(image):

@@ -260,6 +260,7 @@ def test_an_impossible_figure_in_an_exported_file_is_damage(tmp_path):
         ("lenet5.mnist", 3, "7ef4af6d5908363c"),
         ("lenet-deep.photos", 2, "8a41fd62bf991ffd"),
         ("lenet5-sdnn.strings", 1, "8b51065a9a72b6cb"),
+        ("lenet5-context.numbers", 3, "e5d0d0fa3ef76565"),
     ],
 )
 def test_an_old_export_gets_the_front_end_that_it_was_calibrated_with(name, version, start, tmp_path):

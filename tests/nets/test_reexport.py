@@ -89,7 +89,7 @@ def test_the_graph_keeps_the_onnx_contract(any_name):
         ]
         assert len(content) <= {
             "lenet5-sdnn.strings": 2e6,
-            "lenet5-context.numbers": 3.8e6,
+            "lenet5-context.numbers": 7.5e6,
             "lenet5-wide.cifar10": 1.2e6,
         }.get(any_name, 1e6)
 
@@ -128,12 +128,9 @@ def test_the_shipped_line_finder_is_the_pytorch_one(reader_name, size):
         )
 
 
-def test_the_record_describes_its_network_and_its_recipe(any_name, request):
+def test_the_record_describes_its_network_and_its_recipe(any_name):
     record, recipe = lenet.model_info(any_name), recipes().get(any_name)
     assert record.layers == layer_table(lenet.load_torch(any_name), record.input_shape)
-    if any_name == "lenet5-context.numbers":
-        reason = "its recipe now starts from random weights, and that run has not finished"
-        request.applymarker(pytest.mark.xfail(strict=True, reason=reason))
     if recipe is None:
         with pytest.raises(lenet.UsageError, match=f"retired; check out commit {record.training.commit[:7]}"):
             lenet.train(any_name)

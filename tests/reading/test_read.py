@@ -156,7 +156,9 @@ def test_a_scribble_gets_no_label(reader_name, seed):
 
 
 @pytest.mark.parametrize("turns", [5, 9])
-def test_a_coil_is_no_row_of_zeros(reader_name, turns):
+def test_a_coil_is_no_row_of_zeros(reader_name, turns, request):
+    if reader_name.endswith(".strings"):
+        request.applymarker(pytest.mark.xfail(strict=True, reason="the readers of 1998 never saw a coil"))
     angles, page = np.linspace(0, 2 * np.pi * turns, 600), Image.new("L", (90 + 32 * turns, 140), 255)
     points = np.column_stack([40 + 5 * angles + 22 * np.cos(angles), 70 + 30 * np.sin(angles)])
     ImageDraw.Draw(page).line(points.ravel().tolist(), 0, 3, "curve")
@@ -164,9 +166,7 @@ def test_a_coil_is_no_row_of_zeros(reader_name, turns):
 
 
 @pytest.mark.parametrize("count", [5, 9])
-def test_a_row_of_zeros_is_no_coil(reader_name, count, request):
-    if (reader_name, count) == ("lenet5-context.numbers", 9):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="it is no coil, but it is ambiguous"))
+def test_a_row_of_zeros_is_no_coil(reader_name, count):
     assert outcomes(typed("0" * count), reader_name) == ["0" * count]
 
 

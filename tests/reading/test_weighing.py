@@ -46,10 +46,10 @@ def test_any_odds_give_probabilities(seed):
             assert sum(found.readings.values()) - ROUNDING <= found.legible <= 1 + ROUNDING
 
 
-def test_no_odds_get_a_struck_out_number_accepted():
+def test_no_odds_get_a_line_accepted_that_has_no_chance():
     random = np.random.default_rng(0)
     facts = grammar_for({"range": (0, 20), "decimals": 1}, "0123456789.,").facts
     for _ in range(300):
-        struck = replace(any_line(random), log_odds=-math.inf, misfit="not-a-character")
-        for found in (any_weighing(struck, random), with_facts(struck, facts)):
+        hopeless = replace(any_line(random), log_odds=-math.inf, misfit="not-a-character")
+        for found in (any_weighing(hopeless, random), with_facts(hopeless, facts)):
             assert (found.reject(0), found.margin) == ("not-a-character", 0)

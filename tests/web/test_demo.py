@@ -154,9 +154,7 @@ def test_it_reads_a_whole_number_and_shows_all_that_it_saw(page, address):
     assert (seen.height, top < 8, bottom > 24) == (32, True, True)
 
 
-@pytest.mark.xfail(
-    strict=True, reason="only new weights can fix it: `numbers` takes a lone straight 1 for a rule"
-)
+@pytest.mark.xfail(strict=True, reason="`numbers` takes a lone straight 1 for a rule")
 def test_a_lone_straight_1_is_read(page, address):
     answer = visit_the_reader(page, address)
     draw_with_mouse(page, [(40, 20), (40, 260)])
@@ -164,14 +162,16 @@ def test_a_lone_straight_1_is_read(page, address):
     assert answer.inner_text() == "1"
 
 
-def test_no_stroke_is_dropped(page, address):
+def test_a_thin_1_that_stands_apart_from_its_7_is_read(page, address):
     answer = visit_the_reader(page, address)
     draw_with_mouse(page, [(40, 20), (40, 260)])
     expect(answer).to_have_text(re.compile("^(1|not sure)$"))
     draw_with_mouse(page, [(200, 25), (360, 25), (270, 260)])
     expect(answer).to_have_text("17")
 
-    page.locator("#clear").click()
+
+def test_no_stroke_is_dropped(page, address):
+    answer = visit_the_reader(page, address)
     draw_with_mouse(page, [(300 + x / 3, 90 + y / 3) for x, y in SEVEN])
     expect(answer).to_have_text("7")
     draw_with_mouse(page, [(10, 115), (10, 160)])

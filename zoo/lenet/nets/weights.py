@@ -19,7 +19,7 @@ from lenet.nets.spotter import Spotter
 Network = TypeVar("Network", bound=nn.Module)
 SPOTTER_WEIGHTS = "spotter.safetensors"
 LINE_FINDER_WEIGHTS = {1: "line-finder.safetensors"} | {
-    each: f"line-finder-{each}.safetensors" for each in (2, 3)
+    each: f"line-finder-{each}.safetensors" for each in (2, 3, 4)
 }
 
 

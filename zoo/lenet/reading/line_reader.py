@@ -11,9 +11,9 @@ from lenet.reading.decoding.lattice import Lattice
 from lenet.reading.decoding.parting import Part, as_one, has_a_word, numbers_in
 from lenet.reading.decoding.transducer import Transducer
 from lenet.reading.decoding.weighing import with_facts
-from lenet.reading.doubts import with_doubts
 from lenet.reading.line import Line
 from lenet.reading.looks import FIRST_LOOK, FURTHER_LOOKS, mean_of, needs_another
+from lenet.reading.missed_points import with_point_checked
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.recogniser import Recogniser
 from lenet.reading.recognising.strips import Strip, cut_strip
@@ -143,7 +143,7 @@ class LineReader:
         written = []
         for number in numbers:
             weighed = replace(number, interpretation=with_facts(number.interpretation, grammar.facts))
-            judged = with_doubts(weighed, grammar)
+            judged = with_point_checked(weighed, grammar)
             is_grain = judged.strip.line.may_be_grain and not judged.interpretation.is_likely
             if judged.interpretation.misfit != "blank" and not is_grain:
                 written.append(judged)

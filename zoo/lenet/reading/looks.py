@@ -1,4 +1,8 @@
-"""More looks at a doubtful number, at other sizes and slants. Their mean errs less than any one."""
+"""The ways in which a line is shown to the network.
+
+The verdict comes from the first look. Further ones, at other sizes and slants, improve the guess for a number
+that the first finds unlikely. Only what is known besides, such as a range or a sum, can then accept it.
+"""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -13,10 +17,6 @@ from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.slant import UPRIGHT, more_upright
 
 HOPELESS = -5.0  # as log-odds; below this, another look seldom finds a guess
-# An answer with positive log-odds below this must be confirmed by a second look, in the exported file too.
-# At 0 the verdict comes from one look, and further ones only improve the guess for what is rejected. That
-# needs a reader that was calibrated so: this one would accept twice as many wrong numbers.
-CONFIRMED_BELOW = 3.0
 RUN_OUT = 8  # columns of paper, as a line has in its training bundle; a cut digit is named only there
 USUAL_PITCH = 21  # from one digit to the next, in a strip's columns
 # A further look goes this far towards the usual pitch, as a power, and at most by this factor.
@@ -55,12 +55,11 @@ FURTHER_LOOKS = (
 
 
 def needs_another(looks: list[ReadLine]) -> bool:
-    """Whether a number is still doubtful after these looks. Two that agree are enough, if one is sure."""
+    """Whether a guess needs one more look. It does not once a later look finds the first answer likely."""
     first, last = looks[0].interpretation, looks[-1].interpretation
     if len(looks) == 1:
-        return HOPELESS < first.log_odds < CONFIRMED_BELOW
-    are_both_unsure = first.log_odds < 0 and last.log_odds < 0
-    return first.answer != last.answer or are_both_unsure
+        return HOPELESS < first.log_odds < 0
+    return first.answer != last.answer or not last.is_likely
 
 
 def mean_of(looks: list[ReadLine]) -> ReadLine:
@@ -77,9 +76,7 @@ def mean_of(looks: list[ReadLine]) -> ReadLine:
 
     best = max(looks, key=sureness)
     chance, own_log_odds = sureness(best)
-    log_odds = min(log_odds_of(chance), own_log_odds)  # The mean is never surer than the look that is kept.
-    if not looks[0].interpretation.is_likely:  # The further looks were only for a better guess.
-        log_odds = min(log_odds, CONFIRMED_BELOW)
+    log_odds = min(log_odds_of(chance), own_log_odds, 0)  # It stays a guess.
     # The readings of the other looks are left out, as they have no path through this one's lattice.
     readings = {reading: mean_chance(reading) for reading in best.interpretation.readings}
     legible = fmean([look.interpretation.legible for look in looks])

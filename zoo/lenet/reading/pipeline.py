@@ -24,7 +24,6 @@ from lenet.reading.printed.spelling import spans_of_phrase, spelling_of
 from lenet.reading.read_line import ReadLine
 from lenet.reading.recognising.recogniser import Recogniser
 from lenet.reading.recognising.strips import HEIGHT
-from lenet.reading.signs import with_sign_checked
 
 MAX_WRITING = 20_000  # the length of all lines together, in line heights
 # In pixels: a small picture and a short strip, on which the graphs are tried.
@@ -74,7 +73,7 @@ class Pipeline:
             raise ImageError(
                 f"the image holds more than the limit of about {MAX_WRITING:,} characters; crop it"
             )
-        return list(map(with_sign_checked, self.line_reader.read_all(page, lines, grammar)))
+        return self.line_reader.read_all(page, lines, grammar)
 
     def numbers_on(self, page: Page, grammar: Transducer) -> list[AnyLine]:
         """The numbers of a page's own text, and those that its other ink holds, in reading order."""

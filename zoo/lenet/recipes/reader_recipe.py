@@ -40,7 +40,7 @@ from lenet.training.lines.lessons import Lessons, Lines, LineSchedule
 from lenet.training.precision import round_kernels
 from lenet.training.recipe import Assessment, FolderRecipe
 
-HELD_OUT_STRINGS = 6000
+HELD_OUT_STRINGS = 10_000
 
 
 Settings = TypeVar("Settings", bound=LineSchedule)

@@ -15,7 +15,7 @@ HALF_A_DIGIT = 1 / 3
 def is_struck(piece: Piece, level: Rules) -> bool:
     """Whether a level rule runs through the piece's middle, from its first character to its last.
 
-    This is for a rule that runs on, as through a whole row. `reading.striking` finds a stroke that ends with
+    This is for a rule that runs on, as through a whole row. The reader itself sees a stroke that ends with
     its number.
     """
     half_a_digit = HALF_A_DIGIT * piece.height

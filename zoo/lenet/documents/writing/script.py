@@ -18,7 +18,6 @@ from lenet.reading.found import AnyLine
 from lenet.reading.line_reader import LineReader, Scored
 from lenet.reading.printed.numbers import read_phrase
 from lenet.reading.printed.spelling import spelling_of
-from lenet.reading.signs import with_sign_checked
 from lenet.reading.spelling import OPENING_MARKS, is_number, spelled
 from lenet.reading.symbols import BREAK, SPACE
 
@@ -150,7 +149,7 @@ class Script:
         if not other_ink and not self._is_over_print:
             return exact
         seen = self._reader.read(self.page, self._scored(*pieces), grammar, is_comb)
-        return reconciled(exact, list(map(with_sign_checked, seen)), other_ink)
+        return reconciled(exact, seen, other_ink)
 
     def read(self, pieces: Sequence[Piece], grammar: Transducer, is_comb: bool = False) -> list[AnyLine]:
         """All that the pieces of one cell or field say. A doubtful mark on a line of its own says nothing."""

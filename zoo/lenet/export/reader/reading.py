@@ -2,21 +2,20 @@
 
 from typing import NamedTuple
 
-from lenet.export.reader import doubts
 from lenet.export.reader.answers import Answer, answer_for, chance_of
 from lenet.export.reader.arithmetic import FAR, Network, highest, is_any, lowest
 from lenet.export.reader.bimachine import bimachine_of
 from lenet.export.reader.characters import Characters, Number, chances_from, characters_in, number_among
 from lenet.export.reader.crop import Crop
 from lenet.export.reader.lines import Line
-from lenet.export.reader.strips import Strip, cut_strip, shown_by
+from lenet.export.reader.missed_points import could_hide_a_point, may_end_in_cents
+from lenet.export.reader.strips import Strip, at_first_look, cut_strip
 from lenet.models.graph_builder import Value
 from lenet.models.record import GAP, RUBBISH, ReaderRecord
-from lenet.reading import looks
 from lenet.reading.decoding.interpreting import SUREST
 from lenet.reading.decoding.transducer import Transducer
-from lenet.reading.doubts import takes_any_point
 from lenet.reading.line_reader import OVERRUN
+from lenet.reading.missed_points import takes_any_point
 from lenet.reading.spelling import is_figure, is_letter
 from lenet.reading.symbols import BREAK, SPACE, SPOILT
 
@@ -60,7 +59,7 @@ def read_line(
     """`minds_points` says whether a decimal point that may have been missed is a reason for doubt."""
     sees_layout = BREAK in record.classes  # The reader of 1998 does not, and gets one plain look.
     strip = cut_strip(crop, line, record.strip)
-    ink = shown_by(looks.FIRST_LOOK, strip) if sees_layout else strip.ink
+    ink = at_first_look(strip) if sees_layout else strip.ink
     chances = chances_from(network(ink), record.classes)
     characters = characters_in(chances, record.classes)
     number = number_among(characters, chances)
@@ -68,19 +67,12 @@ def read_line(
     answer = answer_for(number, tables)
     chance = chance_of(answer, number.chances) * number.chance_of_ends * line.chance
 
-    digits = doubts.Digits(number.characters)
-    if sees_layout and looks.CONFIRMED_BELOW:
-        is_needed = (_log_odds(chance) > 0) & (_log_odds(chance) < looks.CONFIRMED_BELOW)
-        second = doubts.chance_at_second_look(answer, digits, is_needed, crop, line, network, record)
-        chance = is_needed.where((chance + second * line.chance) / 2, chance)
     log_odds = _log_odds(chance)
-    is_struck_out = (log_odds > 0) & doubts.is_struck_out(digits, strip, line, record.strip)
-    is_scribble = is_struck_out | doubts.is_a_coil(digits, strip)
     is_unsure = answer.is_unsure
     if minds_points and "." in record.labels and any("." in output for output in tables.outputs):
-        is_unsure = is_unsure | doubts.may_end_in_cents(digits, answer, strip, line, record.strip)
+        is_unsure = is_unsure | may_end_in_cents(number.characters, answer, strip, line, record.strip)
     if minds_points and takes_any_point(grammar):
-        is_unsure = is_unsure | doubts.could_hide_a_point(digits, strip)
+        is_unsure = is_unsure | could_hide_a_point(number.characters, strip)
 
     is_too_long = strip.is_cut_short | characters.are_too_many | answer.is_too_long
     may_hold_more = line.has_company | number.is_one_of_several | is_too_long
@@ -90,8 +82,8 @@ def read_line(
     return Reading(
         number=number,
         answer=answer,
-        log_odds=is_scribble.where(-FAR, is_unsure.where(log_odds.op("Min", 0.0), log_odds)),
+        log_odds=is_unsure.where(log_odds.op("Min", 0.0), log_odds),
         is_blank=~is_written & ~line.has_company,
-        is_no_number=_is_no_number(number, answer) | is_scribble,
+        is_no_number=_is_no_number(number, answer),
         may_hold_more=may_hold_more,
     )

@@ -1,6 +1,6 @@
 """`reading.recognising.strips` and `slant` as a graph: from a line of the crop to the network's input."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from lenet.export.reader.crop import HAMMING, Crop, rounded
 from lenet.export.reader.lines import Line
 from lenet.models.graph_builder import Value
 from lenet.models.record import StripGeometry
-from lenet.reading.looks import RUN_OUT, Look
+from lenet.reading.looks import FIRST_LOOK, RUN_OUT
 from lenet.reading.recognising import slant
 from lenet.reading.recognising import strips as rules
 from lenet.reading.recognising.strips import HEIGHT, PADDING, SHADE_COLUMNS, SHADE_ROWS
@@ -50,13 +50,13 @@ class _Band(NamedTuple):
     is_cut_short: Value
 
 
-def _band_around(line: Line, crop: Crop, geometry: StripGeometry, widening: Any) -> _Band:
+def _band_around(line: Line, crop: Crop, geometry: StripGeometry) -> _Band:
     scale = geometry.digit_height / line.height
     reach, half_height = line.height * geometry.reach, (HEIGHT / 2 + 1) / scale
     left, right = (line.left - reach).relu(), (line.right + reach).op("Min", crop.across.length)
     top = (lowest(line.ys) - half_height).relu()
     bottom = (highest(line.ys) + half_height).op("Min", crop.down.length)
-    width = ((right - left) * scale * widening * geometry.stretch).op("Round").op("Max", rules.NARROWEST)
+    width = ((right - left) * scale * geometry.stretch).op("Round").op("Max", rules.NARROWEST)
     height = ((bottom - top) * scale).op("Round").op("Max", rules.LOWEST)
     across, down = width / (right - left), height / (bottom - top)
 
@@ -125,9 +125,8 @@ def _full_ink(darkness: Value, band: _Band, line: Line, geometry: StripGeometry)
     return darkest.op("GatherElements", rank.as_index(), axis=1).op("Max", rules.LEAST_CONTRAST)
 
 
-def cut_strip(crop: Crop, line: Line, geometry: StripGeometry, widening: Any = 1.0) -> Strip:
-    """`widening` multiplies the geometry's stretch."""
-    band = _band_around(line, crop, geometry, widening)
+def cut_strip(crop: Crop, line: Line, geometry: StripGeometry) -> Strip:
+    band = _band_around(line, crop, geometry)
     brightness, is_inside = _levelled(band, line)
     darkness = _darkness(line.is_light.where(255 - brightness, brightness), is_inside)
     ink = (darkness / _full_ink(darkness, band, line, geometry)).clip().op("Pad", [0, PADDING, 0, PADDING])
@@ -136,13 +135,13 @@ def cut_strip(crop: Crop, line: Line, geometry: StripGeometry, widening: Any = 1
     return Strip(ink, columns, band.left - PADDING / band.across, band.across, band.is_cut_short)
 
 
-def shown_by(look: Look, strip: Strip) -> Value:
-    """The network's input, as `Look.at` gives it for a look of gamma 1."""
+def at_first_look(strip: Strip) -> Value:
+    """The network's input, as `FIRST_LOOK.at` gives it."""
     shifts = np.arange(-slant.WIDEST_SHIFT, slant.WIDEST_SHIFT + 1)
     strokes = (slant.SHIFTS[:, None, :, None] == shifts).astype(float)  # a kernel for each slant
     body = strip.ink.part(0, slant.BODY.start, slant.BODY.stop).op("Unsqueeze", [0, 1])
     piles = body.op("Conv", strokes, kernel_shape=strokes.shape[2:], pads=[0, slant.WIDEST_SHIFT] * 2)
     best = (piles * piles).reduce("Sum", 3).reshape(1, -1).op("ArgMax", axis=1)
-    shear = looked_up(slant.shear_for(slant.SLANTS, look.upright), best)
+    shear = looked_up(slant.shear_for(slant.SLANTS, FIRST_LOOK.upright), best)
     places = clipped(strip.columns + shear * slant.RISES, 0.0, highest(strip.columns) - 0.001)
     return _interpolated(strip.ink, places, 1).op("Pad", [0, 0, 0, RUN_OUT])

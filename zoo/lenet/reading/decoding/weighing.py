@@ -27,7 +27,7 @@ class Chances(NamedTuple):
 def chances_of(found: Interpretation) -> Chances:
     """The chances of a line's readings, rescaled to agree with its odds, which a rule may have changed.
 
-    A line whose odds were set to nothing, as a struck-out one's are, has no readings.
+    A line whose answer has no chance at all has no readings.
     """
     own = next((said for said in found.readings if settled(said) == found.answer), None)
     chance_now = found.confidence(temperature=1)

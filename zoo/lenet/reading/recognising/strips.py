@@ -43,16 +43,6 @@ class Strip:
     across: float  # the strip's columns per page pixel
     down: float  # its rows per page pixel
 
-    @property
-    def columns_per_height(self) -> float:
-        """One line height, in the strip's columns."""
-        return self.line.height * self.across
-
-    @property
-    def rows_per_height(self) -> float:
-        """One line height, in the strip's rows."""
-        return self.line.height * self.down
-
     def x_of(self, columns: Places) -> Places:
         """Where a column lies on the page."""
         return self.left + columns / self.across

@@ -52,7 +52,7 @@ LOOSEST_BOUND = 0.1  # on the error; it is what those odds allow
 LARGEST_CROP = 600_000  # pixels; every crop stays in memory
 CUTS = 6  # of each crop, each a little off, as the line finder may be
 STRETCH_SPREAD = 0.1  # of those cuts' widths, as a logarithm
-SCHEDULE = LineSchedule(epochs=6, batch_size=8, learning_rate=0.0007, weight_decay=0, lines=2000)
+SCHEDULE = LineSchedule(epochs=6, batch_size=8, learning_rate=0.0003, weight_decay=0, lines=2000)
 USUAL_CROPS = 240  # The schedule's epochs are for this many. More get fewer epochs, and fewer get more.
 
 

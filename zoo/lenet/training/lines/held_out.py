@@ -16,7 +16,7 @@ from lenet.reading.decoding.transducer import Transducer, answer_to
 from lenet.reading.symbols import BREAK, SPACE
 from lenet.synthetic.camera.picture import Page
 from lenet.synthetic.chance import Chance
-from lenet.synthetic.cuts.lines import CUT_SHARE, Cut, cells_of_a_table, cut_short, page_of
+from lenet.synthetic.cuts.lines import TINY_PRINT, Cut, cells_of_a_table, page_of, printed_figure
 from lenet.synthetic.glyphs.sources import SCRIBBLE, Sources
 from lenet.synthetic.lines.company import any_writing
 from lenet.synthetic.lines.in_type import side_by_side
@@ -24,7 +24,8 @@ from lenet.synthetic.lines.texts import as_labelled
 from lenet.synthetic.pages.notes import any_margins
 
 HELD_OUT = "legible numbers of held-out notaries, and composed ones of held-out writers and fonts"
-REAL_SHARE, TABLE_SHARE = 0.1, 0.05  # at most; and of the composed pages, each of which gives several cells
+REAL_SHARE = 0.06  # at most
+PAGE_SHARES = {"note": 80, "print": 15, "table": 5}  # of the composed pages; a table gives several cells
 # As clarity. Training takes much worse pictures than people bring, and a threshold fitted on those would
 # reject many numbers that are read right.
 LEGIBLE = 0.85
@@ -37,19 +38,21 @@ MNIST_GAPS = (-1, 4)
 class Sample(NamedTuple):
     grey: NDArray[np.uint8]
     grammar: Transducer
-    truth: str | None  # None if it should be rejected
+    truth: str | None  # None if a real crop's text does not fit the grammar
 
 
 def _composed(sources: Sources, chance: Chance, plain: bool) -> Iterator[Cut]:
     while True:
-        if not plain and chance.happens(TABLE_SHARE):
+        kind = "note" if plain else chance.among(PAGE_SHARES)
+        if kind == "table":
             yield from cells_of_a_table(sources, chance)
-            continue
-        writing = any_writing(chance.log_uniform(18, 45), sources, chance, plain)
-        page = page_of([writing], any_margins(chance), chance)
-        if not plain and chance.happens(CUT_SHARE):
-            page = cut_short(page, chance)
-        yield page, page.written[0]
+        elif kind == "print":
+            page = printed_figure(sources, chance, chance.log_uniform(TINY_PRINT, 26))
+            yield page, page.written[0]
+        else:
+            writing = any_writing(chance.log_uniform(18, 45), sources, chance, plain)
+            page = page_of([writing], any_margins(chance), chance)
+            yield page, page.written[0]
 
 
 def _legible_crops(sources: Sources, chance: Chance, plain: bool) -> Iterator[tuple[Page, str]]:
@@ -97,11 +100,17 @@ def held_out_strings(count: int, labels: tuple[str, ...]) -> Iterator[Sample]:
     for scan in real:
         yield Sample(scan.grey, bare, answer_to(scan.text, bare))
 
-    crops = _legible_crops(replace(sources, registers=[]), chance, plain)
-    for page, text in islice(crops, count - len(real)):
-        grammar = _first_fitting(text, strict, plain) if chance.happens(0.5) else None
-        grammar = grammar or bare
-        yield Sample(page.grey, grammar, _answer_to(text, grammar, plain))
+    def composed() -> Iterator[Sample]:
+        for page, text in _legible_crops(replace(sources, registers=[]), chance, plain):
+            grammar = _first_fitting(text, strict, plain) if chance.happens(0.5) else None
+            grammar = grammar or bare
+            truth = _answer_to(text, grammar, plain)
+            # What is no number is left out. Its label often rests on what nobody could see, as whether a
+            # ring is an O, or how far a meter's drum has turned.
+            if truth:
+                yield Sample(page.grey, grammar, truth)
+
+    yield from islice(composed(), count - len(real))
 
 
 def mnist_strings(known: tuple[str, ...]) -> Iterator[Sample]:
