@@ -1,6 +1,6 @@
 """Draws what the composer makes, with the text of each thing and its box, to compare with real pictures.
 
-python -m benchmarks contact_sheet scenes|lines|pages sheet.png [SEED]
+python -m benchmarks contact_sheet scenes|lines|rare|pages sheet.png [SEED]
 """
 
 import sys
@@ -13,6 +13,7 @@ from lenet.recipes.scene_sets import any_subject
 from lenet.synthetic.camera.picture import Page
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.cuts.lines import any_page, line_cuts
+from lenet.synthetic.cuts.rare import rare_cut
 from lenet.synthetic.cuts.scenes import scenes_of
 from lenet.synthetic.glyphs.sources import Sources
 
@@ -38,14 +39,26 @@ def lines(sources: Sources, chance: Chance) -> Captioned:
     )
 
 
+def rare(sources: Sources, chance: Chance) -> Captioned:
+    cuts = (rare_cut(sources, chance) for _ in count())
+    return ((Image.fromarray(page.grey), each.text if each else "") for page, each in cuts)
+
+
 def pages(sources: Sources, chance: Chance) -> Captioned:
     return ((boxed(page := any_page(sources, chance)), f"{len(page.written)} items") for _ in count())
 
 
+# What makes each kind of picture, and its size on the sheet.
+KINDS = {
+    "scenes": (scenes, (76, 76)),
+    "lines": (lines, (196, 56)),
+    "rare": (rare, (196, 56)),
+    "pages": (pages, (396, 284)),
+}
+
+
 def main(kind: str, output: str, seed: str = "0") -> None:
-    make, cell = {"scenes": (scenes, (76, 76)), "lines": (lines, (196, 56)), "pages": (pages, (396, 284))}[
-        kind
-    ]
+    make, cell = KINDS[kind]
     sheet, (across, down) = Image.new("RGB", (WIDTH, HEIGHT), "#b6c4d2"), (cell[0] + 4, cell[1] + CAPTION + 2)
     columns, made = WIDTH // across, make(Sources.load(held_out=False), Chance(seed))
     for place, (image, text) in enumerate(islice(made, columns * (HEIGHT // down))):

@@ -110,7 +110,8 @@ def test_folded_normalisation_leaves_the_same_scores_in_a_plain_network():
 
 
 def fresh_lines():
-    return FreshLines(bundles.Composer(Sources(), readers.GEOMETRY, LABELS), count=12, seed=0)
+    composer = bundles.Composer(Sources(), readers.GEOMETRY, LABELS)
+    return FreshLines(lambda stage: composer, count=12, seed=0)
 
 
 def test_each_fresh_line_is_shown_twice():
@@ -126,7 +127,7 @@ def test_each_fresh_line_is_shown_twice():
 def test_a_bundle_that_is_too_small_to_normalise_is_left_out():
     one_window = bundles.bundle_of([bundles.MarkedStrip(np.zeros((32, 32)), [], np.zeros((0, 2)))])
     composer = SimpleNamespace(bundles=lambda count, name: [one_window, lines_of_digits()])
-    assert {len(bundle.ink) for bundle in FreshLines(composer, 5, 0)("strings", 0)} == {4}
+    assert {len(bundle.ink) for bundle in FreshLines(lambda stage: composer, 5, 0)("strings", 0)} == {4}
 
 
 def test_the_default_readers_run_resumes_to_the_same_weights(tmp_path, monkeypatch):

@@ -18,6 +18,9 @@ from lenet.training.normalising import batch_normalised
 
 # The CTC loss alone is slow to find where the characters are, so the first lines also say where each is.
 CENTRING_EPOCHS = 2
+# The next stage adds the rare kinds of line. Its rate and its length are these shares of the long stage's.
+REFINING_RATE_SHARE, REFINING_SHARE = 0.2, 0.2
+RARE_SHARE = 0.2  # of the lines, from then on
 # Training ends with a gentle pass without batch statistics, and with little warping, as a user's lines come.
 SETTLING_RATE, SETTLING_SHARE = 0.00004, 0.02
 
@@ -32,6 +35,12 @@ def _train(lessons: Lessons, schedule: LineSchedule, note_error: Callable[[str],
         centring = replace(schedule, epochs=CENTRING_EPOCHS)
         lessons.teach("centring", partial(sweeping.string_loss, anchoring=1), centring, wobble=0.6)
         lessons.teach("strings", sweeping.anchored_loss, schedule, wobble=0.6)
+        refining = replace(
+            schedule,
+            epochs=math.ceil(REFINING_SHARE * schedule.epochs),
+            learning_rate=REFINING_RATE_SHARE * schedule.learning_rate,
+        )
+        lessons.teach("refining", sweeping.anchored_loss, refining, wobble=0.45)
     epochs = math.ceil(SETTLING_SHARE * schedule.epochs)
     settling = replace(schedule, epochs=epochs, learning_rate=SETTLING_RATE)
     lessons.teach("settling", sweeping.anchored_loss, settling, wobble=0.3)
@@ -49,6 +58,7 @@ RECIPES = (
         schedule=LineSchedule(epochs=320, batch_size=32, learning_rate=0.002, weight_decay=0.04, lines=6000),
         train=_train,
         has_fresh_lines=True,
+        rare_shares={"refining": RARE_SHARE, "settling": RARE_SHARE},
         notes=Notes(
             use="It reads handwritten, printed and displayed numbers from crops, photos and pages. Where a "
             "wrong number is costly, fine-tune or calibrate it on your own images, and have a person check "

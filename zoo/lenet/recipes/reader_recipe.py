@@ -1,7 +1,7 @@
 """What the recipes of all readers share: composed lines in, a calibrated model folder out."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -61,6 +61,7 @@ class ReaderRecipe(FolderRecipe[Settings]):
     dataset: str = "strings"
     frontend_version: int = 1
     has_fresh_lines: bool = False  # in each epoch
+    rare_shares: Mapping[str, float] = field(default_factory=dict)  # of the fresh lines, by stage
 
     @property
     def input_shape(self) -> tuple[int, int, int]:
@@ -91,8 +92,12 @@ class ReaderRecipe(FolderRecipe[Settings]):
         if credits.LECTAUREP not in self.notes.credits:
             sources = replace(sources, registers=[])
         composer = Composer(sources, self.strip, self.labels)
+
+        def composer_for(stage: str) -> Composer:
+            return replace(composer, rare_share=self.rare_shares.get(stage, 0))
+
         if self.has_fresh_lines:
-            return FreshLines(composer, count, seed)
+            return FreshLines(composer_for, count, seed)
         return stored_lines(composer, count, seed, workspace)
 
     def learn(

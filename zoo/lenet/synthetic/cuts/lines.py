@@ -1,6 +1,6 @@
 """What a reader is shown: a line with what lies around it on its page. Its finder sees the whole page."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -149,10 +149,15 @@ def _from_a_note(sources: Sources, chance: Chance, plain: bool) -> Iterator[Cut]
         yield page, written
 
 
-def printed_figure(sources: Sources, chance: Chance, height: float) -> Page:
+def printed_figure(
+    sources: Sources,
+    chance: Chance,
+    height: float,
+    column: Callable[[Chance, float], columns.Column] = columns.printed_column,
+) -> Page:
     """One cell of a printed report, cut out with nothing around it, as from a screenshot or a JPEG."""
     scribe = Scribe(sources, chance)
-    writing = scribe.printed(columns.printed_column(chance, height)(), height)
+    writing = scribe.printed(column(chance, height)(), height)
     margins = [chance.uniform(0.05, most) for most in (1.5, 0.6, 1.5, 0.6)]
     sheet = notes.stacked([replace(writing, medium="screen")], margins, chance, tilt=0)
     if chance.happens(0.1):

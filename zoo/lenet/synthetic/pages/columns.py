@@ -88,7 +88,7 @@ def with_exponents(chance: Chance) -> Column:
     return number
 
 
-def _footnote(chance: Chance) -> str:
+def footnote(chance: Chance) -> str:
     raised = str.maketrans({plain: superscript for superscript, plain in SUPERSCRIPTS.items()})
     mark = chance.among({chance.choice("112233456789"): 14, chance.choice("abcde"): 4, "12": 0.5})
     return chance.among({"{}": 12, "({})": 2, "{})": 1}).format(mark).translate(raised)
@@ -103,7 +103,7 @@ def misleading_print(chance: Chance, height: float) -> str:
     space = chance.choice(("", "", " "))
     return chance.among(
         {
-            chance.choice((number, whole)) + _footnote(chance): 30,
+            chance.choice((number, whole)) + footnote(chance): 30,
             chance.choice((arrow + space + number, arrow + number, number + space + arrow)): 15,
             chance.choice((whole, whole, whole + " ", "")) + chance.choice(texts.FRACTIONS): 13,
             chance.choice((number, whole, whole)) + " " + chance.choice(DIGIT_LIKE_UNITS): 15,

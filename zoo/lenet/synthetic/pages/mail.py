@@ -30,7 +30,7 @@ def _digits(count: int, chance: Chance) -> str:
     return "".join(chance.choices("0123456789", k=count))
 
 
-def _sum(chance: Chance) -> str:
+def any_sum(chance: Chance) -> str:
     if chance.happens(0.3):
         return texts.rupees(chance).lstrip("₹ ")
     whole = int(texts.digits_of(chance.choices(range(2, 8), (3, 8, 7, 5, 3, 1))[0], chance)) or 5
@@ -115,7 +115,7 @@ class _Mail(Scribe):
 
 def cheque(sources: Sources, chance: Chance) -> Piece:
     mail, small = _Mail(1000, chance.randint(420, 500), sources, chance), chance.uniform(10, 14)
-    is_typed, text = chance.happens(0.12), None if chance.happens(0.06) else _sum(chance)
+    is_typed, text = chance.happens(0.12), None if chance.happens(0.06) else any_sum(chance)
     hand, write = (small * 1.25, mail.printed) if is_typed else (chance.uniform(16, 32), mail.written)
     sign = mail.printed(chance.choice(("$", "$", "$", "€", "£", "₹", "Rs.")), chance.uniform(14, 30))
     kind = chance.among({"box": 14, "rule": 4, "bare": 1})
@@ -157,7 +157,7 @@ def note(sources: Sources, chance: Chance, is_zip: bool) -> Piece:
     mail, height = _Mail(640, 300, sources, chance), chance.uniform(16, 34)
     write, numbers = chance.choice((mail.printed, mail.written)), []
     for _ in range(chance.choice((1, 1, 2))):
-        text = _digits(5, chance) if is_zip else _sum(chance)
+        text = _digits(5, chance) if is_zip else any_sum(chance)
         caption = [mail.printed(chance.choice(texts.CAPTIONS), height * 0.8)] * chance.happens(0.4)
         if mail.put_anywhere(in_a_row([*caption, write(text, height)], height * 0.7)):
             numbers.append(text)

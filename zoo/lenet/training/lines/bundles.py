@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import compress, groupby, islice
+from itertools import chain, compress, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ from lenet.reading.symbols import BREAK, SYMBOLS
 from lenet.synthetic.camera.picture import Page, Written
 from lenet.synthetic.chance import Chance
 from lenet.synthetic.cuts.lines import line_cuts
+from lenet.synthetic.cuts.rare import rare_cut
 from lenet.synthetic.glyphs.sources import Sources
 from lenet.synthetic.lines.texts import as_labelled
 from lenet.synthetic.planes import Points
@@ -68,6 +69,7 @@ class Composer:
     sources: Sources
     geometry: StripGeometry
     labels: tuple[str, ...]
+    rare_share: float = 0  # of its lines, which are of the kinds in `synthetic.cuts.rare`
 
     def strip(self, page: Page, written: Written | None, chance: Chance) -> MarkedStrip:
         # What the edge of a shadow leaves is clutter to learn from.
@@ -88,8 +90,12 @@ class Composer:
 
     def bundles(self, lines: int, name: str) -> Iterator[Bundle]:
         """The same for the same `name`."""
-        cuts = line_cuts(self.sources, chance := Chance(name), plain=not set(SYMBOLS) <= set(self.labels))
-        return bundled(self.strip(page, written, chance) for page, written in islice(cuts, lines))
+        chance = Chance(name)
+        is_plain = not set(SYMBOLS) <= set(self.labels)
+        rare_count = round(self.rare_share * lines)
+        usual = islice(line_cuts(self.sources, chance, is_plain), lines - rare_count)
+        rare = (rare_cut(self.sources, chance) for _ in range(rare_count))
+        return bundled(self.strip(page, written, chance) for page, written in chain(usual, rare))
 
 
 def bundle_of(strips: list[MarkedStrip]) -> Bundle:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import torch
@@ -46,8 +46,8 @@ class _NewLines(Dataset[list[Bundle]]):
 class FreshLines:
     """Gives each epoch `count` new lines, and those of an earlier epoch again. All follow from the seed."""
 
-    def __init__(self, composer: Composer, count: int, seed: int) -> None:
-        self._composer = composer
+    def __init__(self, composer_for: Callable[[str], Composer], count: int, seed: int) -> None:
+        self._composer_for = composer_for  # takes a stage's name
         self._count = count
         self._seed = seed
         self._expected: tuple[str, int] | None = None  # the stage and the epoch that `_upcoming` gives next
@@ -57,7 +57,8 @@ class FreshLines:
     def _start_at(self, stage: str, epoch: int) -> None:
         """Starts composing for a new stage, or for a run that resumes within one."""
         first = max(epoch - REPEAT_AFTER, 0)
-        self._upcoming = _NewLines(self._composer, self._count, f"{self._seed}/{stage}").starting_at(first)
+        new_lines = _NewLines(self._composer_for(stage), self._count, f"{self._seed}/{stage}")
+        self._upcoming = new_lines.starting_at(first)
         self._recent.extend(itertools.islice(self._upcoming, epoch - first))
 
     def __call__(self, stage: str, epoch: int) -> list[Bundle]:
