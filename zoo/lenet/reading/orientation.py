@@ -40,7 +40,8 @@ def _one_way_digits(lines: Iterable[ReadLine]) -> int:
 
 def _is_plainly_upright(lines: list[ReadLine]) -> bool:
     """Whether the lines read so well that no other way up is worth trying."""
-    spoilt = sum(glyph.written == SPOILT for line in lines for glyph in line.interpretation.seen)
+    # Lines are counted and not characters, as one long line in a foreign script may be spoilt throughout.
+    spoilt = sum(any(glyph.written == SPOILT for glyph in line.interpretation.seen) for line in lines)
     evidence = _one_way_digits(lines)
     if evidence >= FEWEST_DIGITS:
         return evidence > LEAD * spoilt
