@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from lenet.reading.symbols import BREAK
+from lenet.reading.symbols import BREAK, RAISED, SPACE
 from lenet.synthetic import planes
 from lenet.synthetic.camera.picture import Page, picture
 from lenet.synthetic.chance import Chance, Plane
@@ -14,6 +14,7 @@ from lenet.synthetic.cuts.lines import Cut, printed_figure
 from lenet.synthetic.glyphs.sources import Font, Sources
 from lenet.synthetic.lines import texts
 from lenet.synthetic.lines.by_hand import write_by_hand
+from lenet.synthetic.lines.company import write
 from lenet.synthetic.lines.in_type import in_font
 from lenet.synthetic.lines.writing import Writing, join
 from lenet.synthetic.pages import columns, mail, notes
@@ -122,7 +123,34 @@ def in_an_amount_box(sources: Sources, chance: Chance) -> Page:
     return _on_a_note(replace(line, walls=(len(first.text),)), chance)
 
 
-KINDS = {broken_type: 7, footnote_first: 3, after_capitals: 2, in_an_amount_box: 9}
+def cents_without_a_point(sources: Sources, chance: Chance) -> Page:
+    """Cents that only a space or a step up parts from the whole amount. They may be as large as the rest."""
+    height, print_share = chance.uniform(16, 36), float(chance.happens(0.4))
+    style = chance.random()  # The same draws give both parts the same font or pen.
+    whole, cents = (
+        write(texts.digits_of(count, chance), sources, Chance(style), print_share).at_height(height)
+        # One digit that hangs below the next two is everyday handwriting.
+        for count in (chance.randint(1 if print_share else 2, 4), 2)
+    )
+    usual_gap = max(whole.usual_gap, cents.usual_gap)
+    if chance.happens(0.35):
+        return _on_a_note(join(whole, usual_gap + height * chance.uniform(0.45, 1), cents, SPACE), chance)
+    size = chance.uniform(0.65, 1)
+    step = chance.uniform(0.36, 0.6)  # between the feet of the two, in heights
+    rise = height * (step - (1 - size) / 2)
+    line = join(whole, usual_gap + height * chance.uniform(0, 0.4), cents.at_height(height * size), rise=rise)
+    # A finder may follow all the digits, or the whole amount alone.
+    page = _on_a_note(line if chance.happens(0.5) else replace(line, text=whole.text + 2 * RAISED), chance)
+    return replace(page, written=[replace(page.written[0], text=whole.text + 2 * RAISED)])
+
+
+KINDS = {
+    broken_type: 7,
+    footnote_first: 3,
+    after_capitals: 2,
+    in_an_amount_box: 8,
+    cents_without_a_point: 2,
+}
 
 
 def rare_cut(sources: Sources, chance: Chance) -> Cut:
