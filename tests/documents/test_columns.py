@@ -3,8 +3,8 @@
 from types import SimpleNamespace
 
 from lenet.documents.tables.borders import Border
+from lenet.documents.tables.entries.lines import numbers_that_would_join
 from lenet.documents.tables.grids.columns import columns_of
-from lenet.documents.tables.grids.grid import numbers_that_would_join
 from lenet.documents.writing.pieces import Piece
 
 HEIGHT = 18

@@ -62,6 +62,22 @@ def pairs_in(line: list[Piece]) -> list[Pair]:
     return [Pair(first, second) for first, second in pairwise(line)]
 
 
+def numbers_that_would_join(cell: list[Piece], script: Script) -> list[Piece]:
+    """The separate entries that would be read as one number, because no gutter was found between them."""
+    if len(cell) == 1:
+        return []
+    joining: list[Piece] = []
+    for line in text_lines(cell):
+        for pair in pairs_in(line):
+            if not all(map(script.is_number, pair)):
+                continue
+            first, second = map(script.spelling, pair)
+            is_parted_by_a_space = first[-1].isdigit() and second[0].isdigit()  # and not by a comma
+            if is_parted_by_a_space and spell_one_number(first, second):
+                joining += pair
+    return joining
+
+
 class TableLines:
     """A table's lines of writing, and what they say about a space in one of them."""
 

@@ -15,7 +15,7 @@ from lenet.documents.tables.borders import (
     strips_between,
     with_faded_borders,
 )
-from lenet.documents.tables.entries.lines import pairs_in, spell_one_number
+from lenet.documents.tables.entries.lines import numbers_that_would_join
 from lenet.documents.tables.entries.settling import entries_among
 from lenet.documents.tables.grids.cells import cells_of
 from lenet.documents.tables.grids.columns import column_of, columns_of
@@ -100,22 +100,6 @@ def _header_and_rows(pieces: list[Piece], script: Script) -> tuple[list[Piece], 
         return [], []
     above = [line for line in lines if line[0].y < rows[0][0].y]
     return max(above, key=len, default=[]), rows
-
-
-def numbers_that_would_join(cell: list[Piece], script: Script) -> list[Piece]:
-    """The separate entries that would be read as one number, because no gutter was found between them."""
-    if len(cell) == 1:
-        return []
-    joining: list[Piece] = []
-    for line in text_lines(cell):
-        for pair in pairs_in(line):
-            if not all(map(script.is_number, pair)):
-                continue
-            first, second = map(script.spelling, pair)
-            is_parted_by_a_space = first[-1].isdigit() and second[0].isdigit()  # and not by a comma
-            if is_parted_by_a_space and spell_one_number(first, second):
-                joining += pair
-    return joining
 
 
 def _strips_to_keep(borders: list[Border], crossing: list[Border], written: set[int]) -> list[int]:
