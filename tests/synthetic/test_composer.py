@@ -1,5 +1,6 @@
 """The composer says truly what it drew, and where."""
 
+import re
 from itertools import chain, islice
 
 import numpy as np
@@ -10,12 +11,13 @@ from lenet.reading.symbols import RAISED, SPOILT
 from lenet.synthetic import planes
 from lenet.synthetic.camera.picture import View, picture
 from lenet.synthetic.chance import Chance
-from lenet.synthetic.cuts import subjects
+from lenet.synthetic.cuts import rare, subjects
 from lenet.synthetic.cuts.lines import line_cuts
 from lenet.synthetic.cuts.scenes import scenes_of
 from lenet.synthetic.glyphs.sources import HELD_OUT_FONTS, HELD_OUT_GROUPS, SCRIBBLE, Sources, each_of
 from lenet.synthetic.lines import alterations, drums, texts
 from lenet.synthetic.lines.in_type import in_font
+from lenet.synthetic.lines.writing import Writing
 from lenet.synthetic.pages import mail, tables
 from lenet.synthetic.pages.forms import Design
 from lenet.synthetic.pages.scribe import Scribe
@@ -55,6 +57,30 @@ def test_lines_follow_from_their_seed_and_need_no_data_set():
         return [page.grey.tobytes() for page, _ in islice(line_cuts(Sources(), Chance(seed)), 60)]
 
     assert cuts(1) == cuts(1) != cuts(2)
+
+
+@pytest.mark.parametrize(
+    ("kind", "label"),
+    [
+        (rare.footnote_first, r"\^+[^^]+"),
+        (rare.after_capitals, r"([A-Za-z]+ )?[A-Z]{2} \d+"),
+        (rare.cents_without_a_point, r"\d+( \d\d|\^\^)"),
+        (rare.in_an_amount_box, r"[₹$€£]\|?\d[\d.,/=-]*|\d[\d.,/=-]*\|[₹$€£]"),
+    ],
+)
+def test_a_rare_line_is_labelled_as_its_kind(kind, label, sources):
+    for seed in range(20):
+        (written,) = kind(sources[False], Chance(seed)).written
+        assert re.fullmatch(label, written.text)
+        assert len(written.spans) == len(written.text)
+
+
+def test_broken_type_loses_hairlines_and_keeps_its_stems():
+    ink = np.zeros((64, 60), np.float32)
+    ink[2:62, 40:52] = ink[40:42, 4:40] = 1
+    worn = [rare.with_broken_hairlines(Writing.whole("4", ink), Chance(seed)).ink for seed in range(10)]
+    assert min(each[10:54, 46].min() for each in worn) > 0.9
+    assert sum(each[40, 8:36].min() < 0.3 * each[40, 8:36].max() for each in worn) >= 5
 
 
 def test_whole_writers_meters_and_font_families_are_held_out(sources):

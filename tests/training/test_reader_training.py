@@ -124,6 +124,15 @@ def test_each_fresh_line_is_shown_twice():
     assert shown(1) < shown(1 + REPEAT_AFTER)
 
 
+def test_rare_lines_take_their_share_and_leave_the_usual_ones_as_they_are():
+    def texts(rare_share):
+        composer = bundles.Composer(Sources(), readers.GEOMETRY, LABELS, rare_share)
+        return {row.tobytes() for bundle in composer.bundles(40, "lines") for row in bundle.classes}
+
+    usual, mixed = texts(0), texts(0.25)
+    assert 8 <= len(mixed - usual) <= 10
+
+
 def test_a_bundle_that_is_too_small_to_normalise_is_left_out():
     one_window = bundles.bundle_of([bundles.MarkedStrip(np.zeros((32, 32)), [], np.zeros((0, 2)))])
     composer = SimpleNamespace(bundles=lambda count, name: [one_window, lines_of_digits()])

@@ -52,7 +52,7 @@ def _has_hairlines(font: Font) -> bool:
     return bool(zero.ink[:, width // 2].sum() < HAIRLINE * zero.ink[height // 2].sum())
 
 
-def _with_broken_hairlines(writing: Writing, chance: Chance) -> Writing:
+def with_broken_hairlines(writing: Writing, chance: Chance) -> Writing:
     """A stretch of hairline is missing from some digits. A 4 without its diagonal is then much like a 1."""
     ink, height = writing.ink.copy(), writing.middle_and_height()[1]
     hairlines = _hairlines(ink) * (ink > 0)
@@ -80,7 +80,7 @@ def broken_type(sources: Sources, chance: Chance) -> Page | None:
     writing = in_font(text, next(filter(_has_hairlines, fonts), None), tracking=chance.uniform(-3, 6))
     if not writing or set(text) == {"1"}:  # In old-style figures, those would be Roman numerals.
         return None
-    worn = _with_broken_hairlines(writing, chance).stretched(chance.uniform(0.85, 1.2))
+    worn = with_broken_hairlines(writing, chance).stretched(chance.uniform(0.85, 1.2))
     return _on_a_note(replace(worn.at_height(chance.uniform(13, 32)), needs_plain_paper=True), chance)
 
 
