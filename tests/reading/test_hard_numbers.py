@@ -104,6 +104,13 @@ def test_a_raised_digit_rejects_its_number(write):
     assert_right_or_rejected(row(write("375"), 0.1, power))
 
 
+@pytest.mark.parametrize("gap", [0.1, 0.4])
+def test_a_footnote_before_a_number_is_none_of_its_digits(gap):
+    footnote = Image.new("L", (20, 2 * HEIGHT), 255)
+    footnote.paste(tight(printed("2"), 25), (0, 14))
+    assert_right_or_rejected(row(footnote, gap, printed("4,582")), "4582", decimal_mark="point")
+
+
 @pytest.mark.parametrize("turn", [90, 180, 270])
 def test_a_turned_number_gives_no_fragment(write, turn):
     assert_right_or_rejected(row(write("73425")).rotate(turn, expand=True), "73425")
@@ -188,17 +195,13 @@ def found(data_set):
     return [(case, reader(**case.options).read(case.path)) for case in hard_numbers()]
 
 
-LEGIBLE_BOTH_WAYS = "upside-down-3.jpg"  # It has a test of its own, so that it hides no other failure.
-
-
 def is_accepted_wrong(case, items):
     return bool({item.label for item in items} - {None, *case.right})
 
 
 def test_the_hard_numbers_are_not_accepted_wrong(found):
     assert len(found) == 120
-    others = [(case, items) for case, items in found if case.path.name != LEGIBLE_BOTH_WAYS]
-    assert [case.path.name for case, items in others if is_accepted_wrong(case, items)] == []
+    assert [case.path.name for case, items in found if is_accepted_wrong(case, items)] == []
 
 
 def vanishes(case, items):
@@ -207,16 +210,8 @@ def vanishes(case, items):
 
 
 def test_no_upright_hard_number_vanishes(found):
-    tested_apart = ("sideways", LEGIBLE_BOTH_WAYS)
-    upright = [(case, items) for case, items in found if not case.path.name.startswith(tested_apart)]
+    upright = [(case, items) for case, items in found if not case.path.name.startswith("sideways")]
     assert [case.path.name for case, items in upright if vanishes(case, items)] == []
-
-
-@pytest.mark.xfail(strict=True, reason="turned round, it looks like a clear 1185, and is accepted as that")
-def test_a_number_that_is_legible_upside_down_is_rejected(found):
-    (turned,) = [(case, items) for case, items in found if case.path.name == LEGIBLE_BOTH_WAYS]
-    assert not is_accepted_wrong(*turned)
-    assert not vanishes(*turned)
 
 
 @pytest.mark.parametrize("place", range(8))

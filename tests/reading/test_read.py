@@ -70,7 +70,8 @@ def test_a_grammar_reads_what_fits_it_and_forces_nothing(text, options, expected
 def test_raised_cents_are_not_read_as_hundreds():
     page = on_page(typed("38"), (260, 110), (0, 0))
     ImageDraw.Draw(page).text((132, 14), "50", 0, ImageFont.load_default(50))
-    assert outcomes(page, grammar="amount") == ["ambiguous"]
+    assert outcomes(page, grammar="amount") == ["no-match"]
+    assert outcomes(page, "lenet5-sdnn.strings", grammar="amount") == ["ambiguous"]  # by rule
 
 
 def test_a_wide_gap_parts_two_columns_but_not_a_sign_from_its_amount(reader_name):

@@ -164,7 +164,7 @@ def test_the_field_locators_recipe_writes_penalties_that_find_an_amount(sources,
     monkeypatch.setattr(field_locator, "ROUNDS_PER_SHARD", 1)
     shards = []
     monkeypatch.setattr(field_locator, "in_shards", lambda _, make, __: shards.append(make(0)) or shards[0])
-    content = (lenet.train("field-locator", tmp_path / "run") / FIELD_LOCATOR).read_bytes()
+    content = (lenet.train("field-locator", tmp_path / "run", epochs=300) / FIELD_LOCATOR).read_bytes()
     weights = load_locator_weights(SimpleNamespace(helpers={FIELD_LOCATOR: content}))
 
     (made,) = shards

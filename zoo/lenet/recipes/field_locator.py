@@ -26,7 +26,7 @@ from lenet.training.loop import Schedule, fit
 from lenet.training.recipe import WeightsRecipe
 from lenet.training.shards import Arrays, in_shards
 
-SHARDS, ROUNDS_PER_SHARD, HIDDEN = 12, 6, 24
+SHARDS, ROUNDS_PER_SHARD, HIDDEN = 36, 6, 24
 REJECTION_WORTH = 0.05  # against 1 for the right answer and 0 for a wrong one
 NOISE = 0.15  # on the cues, since real pages differ from ours
 

@@ -76,7 +76,7 @@ RECIPES = (
                 "A bare 1 that touches a box's wall may be taken for the wall.",
                 "Hurried or old hands are often rejected, as are a 9 like a P and a 5 like a tick.",
                 "On a blurred display the point may be lost.",
-                "A footnote before a number, or one that is barely raised, may be read as a digit.",
+                "A footnote that is barely raised may be read as a digit, and a lone printed I as a 1.",
                 "A number that is mirrored or upside down may be accepted if it still looks like one.",
                 "Digits that are faded, or crossed by other writing, may be misread or dropped.",
             ),
