@@ -26,9 +26,9 @@ DATE = r"\d\d/\d\d/\d{4}"
 @pytest.fixture(scope="module")
 def file_of(tmp_path_factory):
     @cache
-    def export(**options):
+    def export(model="numbers", **options):
         return lenet.export_onnx(
-            "numbers", tmp_path_factory.mktemp("one") / "one.onnx", image_input=True, **options
+            model, tmp_path_factory.mktemp("one") / "one.onnx", image_input=True, **options
         )
 
     return export
@@ -115,13 +115,24 @@ def test_it_doubts_a_point_that_blur_may_hide_as_the_command_does(read):
     assert read(blurred, grammar="amount")[0] == "407258"
 
 
+def with_cents_at(place):
+    crop, font = Image.new("L", (240, 80), 255), ImageFont.load_default(56)
+    for text, corner in (("47", (32, 60)), ("20", place)):
+        ImageDraw.Draw(crop).text(corner, text, 0, font, anchor="ls")
+    return crop
+
+
 def test_it_doubts_raised_cents_as_the_command_does(read):
-    crop, font = Image.new("L", (200, 80), 255), ImageFont.load_default(56)
-    for text, place in (("47", (32, 60)), ("20", (100, 43))):
-        ImageDraw.Draw(crop).text(place, text, 0, font, anchor="ls")
+    crop = with_cents_at((100, 43))
     (item,) = lenet.read(crop, grammar="amount")
-    assert (item.best, item.reject, read(crop, grammar="amount")[2]) == ("4720", "ambiguous", 3)
-    assert read(crop, ignore_marks=True)[0] == "4720"
+    assert item.reject == REASONS[read(crop, grammar="amount")[2]] == "ambiguous"
+
+
+def test_a_reader_that_sees_no_spaces_doubts_cents_by_the_commands_rule(read):
+    crop, model = with_cents_at((122, 60)), "lenet5-sdnn.strings"
+    (item,) = lenet.read(crop, model=model, grammar="amount")
+    assert (item.best, item.reject, read(crop, model=model, grammar="amount")[2]) == ("4720", "ambiguous", 3)
+    assert read(crop, model=model, ignore_marks=True)[0] == "4720"
 
 
 def test_without_rejection_a_text_that_breaks_the_grammar_still_has_no_label(read):

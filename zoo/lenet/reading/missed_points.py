@@ -1,7 +1,7 @@
 """Doubts a sure number whose decimal point may be missing, by the look of its ink.
 
-One rule is for cents that stand apart, and one for blur. The composer draws both, but the networks still
-accept some of each. `export.reader.missed_points` has the same rules in ONNX.
+One rule is for cents that stand apart, which the readers of 1998 have no class for. The other is for blur,
+where even `numbers` accepts some wrongly. `export.reader.missed_points` has the same rules in ONNX.
 """
 
 from dataclasses import replace
