@@ -22,6 +22,8 @@ from lenet.training.loop import fit
 REHEARSAL_WEIGHT = 1.0
 WOBBLE = 1.2  # stronger than in training from composed lines, since the crops are few
 
+RARE_SHARE = 0.2  # of the rehearsed lines
+
 
 class Rehearsal:
     """Composed lines of every kind, which a network should go on scoring as it does now.
@@ -30,7 +32,7 @@ class Rehearsal:
     """
 
     def __init__(self, network: nn.Module, base: ReaderRecord, schedule: LineSchedule, seed: int) -> None:
-        composer = Composer(Sources(), base.strip, base.labels)
+        composer = Composer(Sources(), base.strip, base.labels, RARE_SHARE)
         self.bundles = list(composer.bundles(schedule.lines, f"{seed}/rehearsal"))
         with torch.no_grad():
             network.to(schedule.device).eval()
