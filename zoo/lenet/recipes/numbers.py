@@ -16,6 +16,7 @@ from lenet.training.lines import sweeping
 from lenet.training.lines.lessons import Lessons, LineSchedule
 from lenet.training.normalising import batch_normalised
 
+REFINING, SETTLING = "refining", "settling"  # the last two stages
 # The CTC loss alone is slow to find where the characters are, so the first lines also say where each is.
 CENTRING_EPOCHS = 2
 # The next stage adds the rare kinds of line. Its rate and its length are these shares of the long stage's.
@@ -40,10 +41,10 @@ def _train(lessons: Lessons, schedule: LineSchedule, note_error: Callable[[str],
             epochs=math.ceil(REFINING_SHARE * schedule.epochs),
             learning_rate=REFINING_RATE_SHARE * schedule.learning_rate,
         )
-        lessons.teach("refining", sweeping.anchored_loss, refining, wobble=0.45)
+        lessons.teach(REFINING, sweeping.anchored_loss, refining, wobble=0.45)
     epochs = math.ceil(SETTLING_SHARE * schedule.epochs)
     settling = replace(schedule, epochs=epochs, learning_rate=SETTLING_RATE)
-    lessons.teach("settling", sweeping.anchored_loss, settling, wobble=0.3)
+    lessons.teach(SETTLING, sweeping.anchored_loss, settling, wobble=0.3)
 
 
 RECIPES = (
@@ -58,7 +59,7 @@ RECIPES = (
         schedule=LineSchedule(epochs=320, batch_size=32, learning_rate=0.002, weight_decay=0.04, lines=6000),
         train=_train,
         has_fresh_lines=True,
-        rare_shares={"refining": RARE_SHARE, "settling": RARE_SHARE},
+        rare_shares={REFINING: RARE_SHARE, SETTLING: RARE_SHARE},
         notes=Notes(
             use="It reads handwritten, printed and displayed numbers from crops, photos and pages. Where a "
             "wrong number is costly, fine-tune or calibrate it on your own images, and have a person check "

@@ -57,7 +57,7 @@ def read_line(
     crop: Crop, line: Line, network: Network, record: ReaderRecord, grammar: Transducer, minds_points: bool
 ) -> Reading:
     """`minds_points` says whether a decimal point that may have been missed is a reason for doubt."""
-    sees_layout = BREAK in record.classes  # The reader of 1998 does not, and gets one plain look.
+    sees_layout = BREAK in record.classes  # The reader of 1998 does not, and its strip keeps its slant.
     strip = cut_strip(crop, line, record.strip)
     ink = at_first_look(strip) if sees_layout else strip.ink
     chances = chances_from(network(ink), record.classes)

@@ -24,7 +24,7 @@ INKED = 0.5
 HAIRLINE = 0.55  # A hairline is thinner than this share of the thickest stroke.
 FONTS_TRIED = 20
 WEAR = 0.3  # These lines turn on a small detail, which a bad picture would hide.
-CLEAR = 0.68  # as clarity; it is more than a note's, as a bold sign is clear even beside faint digits
+CLEAR = 0.68  # as clarity; more than CLEAR_NOTE, since a bold sign makes faint digits seem clear
 LOOKALIKE_CAPITALS = "OOOOIILDSBZGQ"
 
 
@@ -77,8 +77,9 @@ def broken_type(sources: Sources, chance: Chance) -> Page | None:
     if chance.happens(0.6):  # The digit that suffers most, or the one that it comes to look like.
         text = text.replace(chance.choice([each for each in text if each.isdigit()]), chance.choice("441"))
     fonts = (sources.any_font(chance) for _ in range(FONTS_TRIED))
-    writing = in_font(text, next(filter(_has_hairlines, fonts), None), tracking=chance.uniform(-3, 6))
-    if not writing or set(text) == {"1"}:  # In old-style figures, those would be Roman numerals.
+    font = next(filter(_has_hairlines, fonts), None)  # None is Pillow's own.
+    writing = in_font(text, font, tracking=chance.uniform(-3, 6))
+    if not writing or set(text) == {"1"}:  # In some book faces, these look like Roman numerals.
         return None
     worn = with_broken_hairlines(writing, chance).stretched(chance.uniform(0.85, 1.2))
     return _on_a_note(replace(worn.at_height(chance.uniform(13, 32)), needs_plain_paper=True), chance)
@@ -125,13 +126,17 @@ def in_an_amount_box(sources: Sources, chance: Chance) -> Page:
 
 def cents_without_a_point(sources: Sources, chance: Chance) -> Page:
     """Cents that only a space or a step up parts from the whole amount. They may be as large as the rest."""
-    height, print_share = chance.uniform(16, 36), float(chance.happens(0.4))
+    height = chance.uniform(16, 36)
+    is_printed = chance.happens(0.4)
     style = chance.random()  # The same draws give both parts the same font or pen.
-    whole, cents = (
-        write(texts.digits_of(count, chance), sources, Chance(style), print_share).at_height(height)
-        # One digit that hangs below the next two is everyday handwriting.
-        for count in (chance.randint(1 if print_share else 2, 4), 2)
-    )
+
+    def written(digit_count: int) -> Writing:
+        text = texts.digits_of(digit_count, chance)
+        return write(text, sources, Chance(style), print_share=float(is_printed)).at_height(height)
+
+    # By hand, one digit that hangs below the next two is ordinary wavering.
+    whole = written(chance.randint(1 if is_printed else 2, 4))
+    cents = written(2)
     usual_gap = max(whole.usual_gap, cents.usual_gap)
     if chance.happens(0.35):
         return _on_a_note(join(whole, usual_gap + height * chance.uniform(0.45, 1), cents, SPACE), chance)
@@ -139,11 +144,16 @@ def cents_without_a_point(sources: Sources, chance: Chance) -> Page:
     step = chance.uniform(0.36, 0.6)  # between the feet of the two, in heights
     rise = height * (step - (1 - size) / 2)
     line = join(whole, usual_gap + height * chance.uniform(0, 0.4), cents.at_height(height * size), rise=rise)
-    # A finder may follow all the digits, or the whole amount alone.
-    page = _on_a_note(line if chance.happens(0.5) else replace(line, text=whole.text + 2 * RAISED), chance)
-    return replace(page, written=[replace(page.written[0], text=whole.text + 2 * RAISED)])
+    label = whole.text + 2 * RAISED
+    # A finder may follow all the digits, or the whole amount alone. A line is framed by what it calls digits.
+    follows_all_digits = chance.happens(0.5)
+    if not follows_all_digits:
+        line = replace(line, text=label)
+    page = _on_a_note(line, chance)
+    return replace(page, written=[replace(page.written[0], text=label)])
 
 
+# Each kind, with its weight among these.
 KINDS = {
     broken_type: 7,
     footnote_first: 3,

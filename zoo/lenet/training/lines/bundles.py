@@ -81,6 +81,7 @@ class Composer:
             return MarkedStrip(cut(line).ink, [], np.zeros((0, 2)))
         strip, rubbish = cut(roughly(written.line, chance)), len(self.labels) + 1
         text = as_labelled(written.text)
+        # A symbol of the layout is left out if this reader has no class for it.
         is_said = [each in self.labels or each not in SYMBOLS for each in text]
         said = compress(text, is_said)
         classes = [self.labels.index(each) if each in self.labels else rubbish for each in said]
@@ -89,7 +90,7 @@ class Composer:
         return MarkedStrip(ink, classes, (written.spans[is_said] - strip.left) * strip.across)
 
     def bundles(self, lines: int, name: str) -> Iterator[Bundle]:
-        """The same for the same `name`."""
+        """Composes so many lines, which follow from the `name`. Any that is too wide is left out."""
         chance = Chance(name)
         is_plain = not set(SYMBOLS) <= set(self.labels)
         rare_count = round(self.rare_share * lines)
@@ -135,7 +136,7 @@ def stored_lines(
 
     shards = shards_of(math.ceil(lines / LINES_PER_SHARD), shard, workspace / "lines")
     parts = (part for each in shards for part in each.values())
-    bundles = list(map(Bundle, parts, parts, parts))
+    bundles = list(map(Bundle, parts, parts, parts))  # Each takes the next three arrays.
     return lambda stage, epoch: bundles
 
 

@@ -68,6 +68,7 @@ class FreshLines:
         self._expected = stage, epoch + 1
         new = next(self._upcoming)
         self._recent.append(new)
+        # A stage's first epochs have no earlier lines, and show their own twice.
         earlier = self._recent[0] if epoch >= REPEAT_AFTER else new
         bundles = earlier + new
         Chance(f"{self._seed}/{stage}-{epoch}/order").shuffle(bundles)

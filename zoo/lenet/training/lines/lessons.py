@@ -40,7 +40,7 @@ class Lessons:
     def teach(
         self, stage: str, loss: Loss, schedule: LineSchedule, wobble: float = 1, share: float = 1
     ) -> None:
-        """Each `stage` has a checkpoint and an order of its own. It takes that `share` of the bundles."""
+        """Each `stage` has a checkpoint of its own. It takes that `share` of the bundles."""
         bundles_in = lru_cache(1)(partial(self.lines, stage))
 
         def batch_loss(batch: Tensor, done: float) -> Tensor:
