@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -117,9 +117,13 @@ class _Line(NamedTuple):
         return abs(largest.y - piece.y) < SAME_LINE * max(largest.height, piece.height)
 
 
-# Most steps that read a table start from its lines, and leave its pieces as they are.
-@lru_cache(maxsize=8)
-def _lines_of(pieces: tuple[Piece, ...]) -> list[list[Piece]]:
+def text_lines(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    """Sorts pieces into lines from the top, and each line from the left.
+
+    A line's largest piece sets its level. A piece between two lines joins the one whose largest is larger.
+    """
+    if len(pieces) == 1:
+        return [list(pieces)]
     widest_reach = SAME_LINE * max((piece.height for piece in pieces), default=0)
     largest_first = sorted(pieces, key=lambda piece: (not piece.is_sure, -piece.length * piece.height))
     levels: list[float] = []  # of the lines, from the top
@@ -135,13 +139,3 @@ def _lines_of(pieces: tuple[Piece, ...]) -> list[list[Piece]]:
             levels.insert(index, piece.y)
             lines.insert(index, _Line(rank, [piece]))
     return [sorted(line.pieces, key=lambda piece: piece.x) for line in lines]
-
-
-def text_lines(pieces: Sequence[Piece]) -> list[list[Piece]]:
-    """Sorts pieces into lines from the top, and each line from the left.
-
-    A line's largest piece sets its level. A piece between two lines joins the one whose largest is larger.
-    """
-    if len(pieces) == 1:
-        return [list(pieces)]
-    return [line.copy() for line in _lines_of(tuple(pieces))]
