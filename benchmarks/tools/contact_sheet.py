@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageOps
 from lenet.recipes.scene_sets import any_subject
 from lenet.synthetic.camera.picture import Page
 from lenet.synthetic.chance import Chance
-from lenet.synthetic.cuts.lines import any_page, line_cuts
+from lenet.synthetic.cuts.lines import Cut, any_page, line_cuts
 from lenet.synthetic.cuts.rare import rare_cut
 from lenet.synthetic.cuts.scenes import scenes_of
 from lenet.synthetic.glyphs.sources import Sources
@@ -33,15 +33,16 @@ def scenes(sources: Sources, chance: Chance) -> Captioned:
     return ((Image.fromarray(scene.grey), scene.text) for scene in made)
 
 
+def captioned(cuts: Iterator[Cut]) -> Captioned:
+    return ((Image.fromarray(page.grey), written.text if written else "") for page, written in cuts)
+
+
 def lines(sources: Sources, chance: Chance) -> Captioned:
-    return (
-        (Image.fromarray(page.grey), each.text if each else "") for page, each in line_cuts(sources, chance)
-    )
+    return captioned(line_cuts(sources, chance))
 
 
 def rare(sources: Sources, chance: Chance) -> Captioned:
-    cuts = (rare_cut(sources, chance) for _ in count())
-    return ((Image.fromarray(page.grey), each.text if each else "") for page, each in cuts)
+    return captioned(rare_cut(sources, chance) for _ in count())
 
 
 def pages(sources: Sources, chance: Chance) -> Captioned:

@@ -21,7 +21,6 @@ REFINING, SETTLING = "refining", "settling"  # the last two stages
 CENTRING_EPOCHS = 2
 # The next stage adds the rare kinds of line. Its rate and its length are these shares of the long stage's.
 REFINING_RATE_SHARE, REFINING_SHARE = 0.2, 0.2
-RARE_SHARE = 0.2  # of the lines, from then on
 # Training ends with a gentle pass without batch statistics, and with little warping, as a user's lines come.
 SETTLING_RATE, SETTLING_SHARE = 0.00004, 0.02
 
@@ -59,7 +58,7 @@ RECIPES = (
         schedule=LineSchedule(epochs=320, batch_size=32, learning_rate=0.002, weight_decay=0.04, lines=6000),
         train=_train,
         has_fresh_lines=True,
-        rare_shares={REFINING: RARE_SHARE, SETTLING: RARE_SHARE},
+        rare_stages=(REFINING, SETTLING),
         notes=Notes(
             use="It reads handwritten, printed and displayed numbers from crops, photos and pages. Where a "
             "wrong number is costly, fine-tune or calibrate it on your own images, and have a person check "

@@ -1,7 +1,7 @@
 """What the recipes of all readers share: composed lines in, a calibrated model folder out."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -32,6 +32,7 @@ from lenet.reading.recognising.recogniser import Recogniser
 from lenet.reading.recognising.segmentation import SIDE
 from lenet.reading.recognising.strips import HEIGHT
 from lenet.reading.recognising.sweep import WINDOW
+from lenet.synthetic.cuts.rare import RARE_SHARE
 from lenet.synthetic.glyphs.sources import Sources
 from lenet.training.lines import held_out
 from lenet.training.lines.bundles import Composer, stored_lines, typical_ink
@@ -61,7 +62,7 @@ class ReaderRecipe(FolderRecipe[Settings]):
     dataset: str = "strings"
     frontend_version: int = 1
     has_fresh_lines: bool = False  # in each epoch
-    rare_shares: Mapping[str, float] = field(default_factory=dict)  # of the fresh lines, by stage
+    rare_stages: tuple[str, ...] = ()  # those whose fresh lines include the rare kinds
 
     @property
     def input_shape(self) -> tuple[int, int, int]:
@@ -94,7 +95,7 @@ class ReaderRecipe(FolderRecipe[Settings]):
         composer = Composer(sources, self.strip, self.labels)
 
         def composer_for(stage: str) -> Composer:
-            return replace(composer, rare_share=self.rare_shares.get(stage, 0))
+            return replace(composer, rare_share=RARE_SHARE) if stage in self.rare_stages else composer
 
         if self.has_fresh_lines:
             return FreshLines(composer_for, count, seed)

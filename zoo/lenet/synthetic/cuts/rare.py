@@ -20,6 +20,7 @@ from lenet.synthetic.lines.writing import Writing, join
 from lenet.synthetic.pages import columns, mail, notes
 from lenet.synthetic.pages.scribe import Scribe, in_a_row
 
+RARE_SHARE = 0.2  # of all lines, wherever a reader is shown these kinds
 INKED = 0.5
 HAIRLINE = 0.55  # A hairline is thinner than this share of the thickest stroke.
 FONTS_TRIED = 20
@@ -58,9 +59,11 @@ def with_broken_hairlines(writing: Writing, chance: Chance) -> Writing:
     hairlines = _hairlines(ink) * (ink > 0)
     down, across = planes.axes(ink.shape)
     for character, (left, _, right, _) in zip(writing.text, writing.boxes, strict=True):
-        places = np.argwhere(hairlines * (across > left) * (across < right)).tolist()
         is_broken = character.isdigit() and chance.happens(0.85 if character == "4" else 0.35)
-        if not (is_broken and places):
+        if not is_broken:
+            continue
+        places = np.argwhere(hairlines * (across > left) * (across < right)).tolist()
+        if not places:
             continue
         y, x = chance.choice(places)
         distance = np.hypot(down - y, across - x)

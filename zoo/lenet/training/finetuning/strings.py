@@ -13,6 +13,7 @@ from torch.nn import functional as F
 from lenet.errors import DataError
 from lenet.models.record import ReaderRecord
 from lenet.reading.symbols import RAISED, SPOILT
+from lenet.synthetic.cuts.rare import RARE_SHARE
 from lenet.synthetic.glyphs.sources import Sources
 from lenet.training.lines.bundles import MOST_CHARACTERS, NO_CHARACTER, Composer, MarkedStrip, bundled
 from lenet.training.lines.lessons import LineSchedule
@@ -21,8 +22,6 @@ from lenet.training.loop import fit
 
 REHEARSAL_WEIGHT = 1.0
 WOBBLE = 1.2  # stronger than in training from composed lines, since the crops are few
-
-RARE_SHARE = 0.2  # of the rehearsed lines
 
 
 class Rehearsal:
